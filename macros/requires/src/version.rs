@@ -1,0 +1,41 @@
+use std::cmp::Ordering;
+use std::fmt;
+use std::str::FromStr;
+
+/// A JDK version, with as many parts as were written. JDK 8's `1.8.0_472` is `8.0.472`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Version(Vec<u32>);
+
+impl Version {
+    /// Reads the `java.version` property: `1.8.0_472`, `17.0.18-internal`, `26-ea`.
+    pub fn from_property(text: &str) -> Option<Self> {
+        let numbers = text.split(['-', '+']).next()?;
+        let numbers = numbers.strip_prefix("1.").unwrap_or(numbers);
+        numbers.replace('_', ".").parse().ok()
+    }
+
+    /// The feature release: 17 for 17.0.18.
+    pub fn release(&self) -> u32 {
+        self.0[0]
+    }
+
+    /// Compares only the parts that `bound` has, so 17.0.18 equals the bound 17.
+    pub fn compare_with_bound(&self, bound: &Self) -> Ordering {
+        let padded = self.0.iter().copied().chain(std::iter::repeat(0));
+        padded.take(bound.0.len()).cmp(bound.0.iter().copied())
+    }
+}
+
+impl FromStr for Version {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.split('.').map(str::parse).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0.iter().map(u32::to_string).collect::<Vec<_>>().join("."))
+    }
+}
