@@ -1,0 +1,122 @@
+//! Leads the JVM's callbacks to closures, and switches events on and off.
+
+use super::Recorder;
+use crate::sys::{jvmtiEnv, jvmtiEventCallbacks};
+use crate::{Jvmti, Nullable, Result, Thread, journal};
+use std::any::Any;
+use std::ffi::c_void;
+use std::sync::{Arc, RwLock};
+
+const FIRST_EVENT: i32 = 50;
+
+/// An event, as the specification lists it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EventKind {
+    pub name: &'static str,
+    pub number: i32,
+    /// The first release that has the event, or 0 if all do.
+    pub since: u32,
+}
+
+pub trait Event: Sized + 'static {
+    const KIND: EventKind;
+
+    /// The C function that receives the event.
+    #[doc(hidden)]
+    const CALLBACK: *const c_void;
+}
+
+type Handler<E> = Box<dyn Fn(Jvmti, E) -> Result<()> + Send + Sync>;
+
+struct Entry {
+    env: Jvmti,
+    number: i32,
+    callback: usize,
+    handler: Arc<dyn Any + Send + Sync>,
+}
+
+/// Never held across a call into the JVM, where a thread can be suspended.
+static ENTRIES: RwLock<Vec<Entry>> = RwLock::new(Vec::new());
+const UNPOISONED: &str = "nothing panics under this lock";
+
+pub(super) fn dispatch<E: Event>(env: *mut jvmtiEnv, read: impl FnOnce(Jvmti) -> Result<E>) {
+    journal::guard(E::KIND.name, || {
+        let entries = ENTRIES.read().expect(UNPOISONED);
+        let entry = entries.iter().find(|e| e.env.raw.pointer == env && e.number == E::KIND.number);
+        let Some((env, handler)) = entry.map(|e| (e.env, Arc::clone(&e.handler))) else {
+            return Ok(());
+        };
+        drop(entries);
+        let handler = handler.downcast_ref::<Handler<E>>().expect("a number has one event type");
+        handler(env, read(env)?)
+    });
+}
+
+impl Jvmti {
+    /// Sets the callback of one event, without enabling it. An error that the handler returns
+    /// fails the case.
+    pub fn on<E: Event>(
+        self,
+        handler: impl Fn(Jvmti, E) -> Result<()> + Send + Sync + 'static,
+    ) -> Result<()> {
+        let handler: Handler<E> = Box::new(handler);
+        let (number, callback) = (E::KIND.number, E::CALLBACK as usize);
+        let entry = Entry { env: self, number, callback, handler: Arc::new(handler) };
+        let mut callbacks: jvmtiEventCallbacks = [std::ptr::null(); _];
+        let mut entries = ENTRIES.write().expect(UNPOISONED);
+        let earlier = entries.iter().position(|e| e.env == self && e.number == number);
+        // Dropped after the lock, since a handler may own Java objects.
+        let _replaced = earlier.map(|index| entries.swap_remove(index));
+        entries.push(entry);
+        for entry in entries.iter().filter(|entry| entry.env == self) {
+            callbacks[(entry.number - FIRST_EVENT) as usize] = entry.callback as *const c_void;
+        }
+        drop(entries);
+        // SAFETY: each entry has the signature of its event, and the JVM copies what it knows.
+        unsafe { self.raw.SetEventCallbacks(&callbacks, size_of_val(&callbacks) as i32) }
+    }
+
+    /// Sets a callback that keeps what `select` returns, without enabling the event.
+    pub fn listen<E: Event, T: Send + 'static>(
+        self,
+        select: impl Fn(Jvmti, E) -> Result<Option<T>> + Send + Sync + 'static,
+    ) -> Result<Recorder<T>> {
+        let recorder = Recorder::new(E::KIND.name);
+        let writer = recorder.clone();
+        self.on(move |env, event| {
+            if let Some(item) = select(env, event)? {
+                writer.push(item);
+            }
+            Ok(())
+        })?;
+        Ok(recorder)
+    }
+
+    /// Like [`Jvmti::listen`], and enables the event for all threads.
+    pub fn record<E: Event, T: Send + 'static>(
+        self,
+        select: impl Fn(Jvmti, E) -> Result<Option<T>> + Send + Sync + 'static,
+    ) -> Result<Recorder<T>> {
+        let recorder = self.listen(select)?;
+        self.enable::<E>(None).map(|()| recorder)
+    }
+
+    /// Enables an event for one thread, or for all with `None`.
+    pub fn enable<E: Event>(self, thread: Option<&Thread>) -> Result<()> {
+        self.set_event_notification_mode(true, E::KIND.number, thread)
+    }
+
+    pub fn disable<E: Event>(self, thread: Option<&Thread>) -> Result<()> {
+        self.set_event_notification_mode(false, E::KIND.number, thread)
+    }
+
+    pub fn set_event_notification_mode<'a>(
+        self,
+        enable: bool,
+        event: i32,
+        thread: impl Nullable<'a>,
+    ) -> Result<()> {
+        // SAFETY: the reference is null or valid, and the JVM checks the number.
+        unsafe { self.raw.SetEventNotificationMode(enable.into(), event, thread.or_null()) }
+    }
+}

@@ -1,0 +1,93 @@
+//! The file through which code inside the JVM tells the harness how far it got.
+//!
+//! It lies in the launch's directory, apart from the JVM's output, which may be cut or may lie.
+//! A record is a kind, a space and a text, ended by NUL and a newline. `conform.Report` writes
+//! the same format.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+pub const FILE_NAME: &str = "journal";
+const TERMINATOR: &str = "\0\n";
+/// A broken callback may fail on each of millions of events.
+const MAX_ERRORS: usize = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// The agent has loaded.
+    Loaded,
+    /// The checks inside the JVM ran to their end.
+    Passed,
+    /// The guest ran to its end.
+    Finished,
+    /// A check inside the JVM failed: its place, a newline and the message.
+    Failed,
+    Skipped,
+    /// Something went wrong that no check expected.
+    Error,
+    /// `key = value`, for the case's body.
+    Fact,
+    /// `key = value`, for the result file.
+    Observed,
+}
+
+impl Kind {
+    const ALL: [Self; 8] = [
+        Self::Loaded,
+        Self::Passed,
+        Self::Finished,
+        Self::Failed,
+        Self::Skipped,
+        Self::Error,
+        Self::Fact,
+        Self::Observed,
+    ];
+}
+
+pub fn record(kind: Kind, text: impl Display) {
+    let text = text.to_string().replace('\0', "\\0");
+    // One appending write per record keeps the records of several threads apart.
+    let written = (File::options().append(true).create(true).open(FILE_NAME))
+        .and_then(|mut file| file.write_all(format!("{kind:?} {text}{TERMINATOR}").as_bytes()));
+    if let Err(error) = written {
+        // A lost record could turn a failure into a pass.
+        let _ = writeln!(std::io::stderr(), "cannot write the journal: {error}");
+        std::process::abort();
+    }
+    if matches!(kind, Kind::Failed | Kind::Error) {
+        let _ = writeln!(std::io::stderr(), "{kind:?}: {text}");
+    }
+}
+
+pub fn record_error(error: impl Display) {
+    static RECORDED: AtomicUsize = AtomicUsize::new(0);
+    if RECORDED.fetch_add(1, Ordering::Relaxed) < MAX_ERRORS {
+        record(Kind::Error, error);
+    }
+}
+
+/// The complete records of a journal.
+pub fn parse(journal: &str) -> impl Iterator<Item = (Kind, &str)> {
+    journal.split_inclusive(TERMINATOR).filter_map(|record| {
+        let (kind, text) = record.strip_suffix(TERMINATOR)?.split_once(' ')?;
+        Some((Kind::ALL.into_iter().find(|known| format!("{known:?}") == kind)?, text))
+    })
+}
+
+/// Runs code that the JVM called. An error or a panic is recorded, and gives `None`.
+pub fn guard<T, E: Display>(place: &str, work: impl FnOnce() -> Result<T, E>) -> Option<T> {
+    match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(Ok(value)) => return Some(value),
+        Ok(Err(error)) => record_error(format_args!("in {place}: {error}")),
+        Err(panic) => record_error(format_args!("in {place}: panic: {}", panic_text(&*panic))),
+    }
+    None
+}
+
+pub fn panic_text(panic: &(dyn std::any::Any + Send)) -> &str {
+    let formatted = panic.downcast_ref::<String>().map(String::as_str);
+    formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message")
+}

@@ -1,0 +1,72 @@
+use crate::sys::jvmtiCapabilities;
+use crate::{Error, Jvmti, Result, output};
+use jvm_conform_requires::{JVMTI_CAPABILITIES, did_you_mean};
+use std::fmt;
+
+/// A set of JVMTI capabilities.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Capabilities(pub u128);
+
+impl Capabilities {
+    /// The set with these names, such as `can_suspend`.
+    pub fn named(names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+        names.into_iter().try_fold(Self(0), |set, name| {
+            let name = name.as_ref();
+            let bit =
+                JVMTI_CAPABILITIES.iter().position(|known| *known == name).ok_or_else(|| {
+                    let hint = did_you_mean(name, JVMTI_CAPABILITIES.iter().copied());
+                    Error::Usage(format!("unknown capability `{name}`{hint}"))
+                })?;
+            Ok(Self(set.0 | 1 << bit))
+        })
+    }
+
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
+        let known = JVMTI_CAPABILITIES.iter().enumerate();
+        known.filter(move |(bit, _)| self.0 >> bit & 1 == 1).map(|(_, name)| *name)
+    }
+
+    pub fn contains(self, name: &str) -> bool {
+        self.names().any(|member| member == name)
+    }
+
+    pub fn from_raw(words: jvmtiCapabilities) -> Self {
+        Self(words.iter().rev().fold(0, |bits, &word| bits << 32 | u128::from(word)))
+    }
+
+    pub fn to_raw(self) -> jvmtiCapabilities {
+        std::array::from_fn(|word| (self.0 >> (32 * word)) as u32)
+    }
+}
+
+impl fmt::Debug for Capabilities {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let reserved = self.0 >> JVMTI_CAPABILITIES.len();
+        f.debug_set()
+            .entries(self.names())
+            .entries((reserved != 0).then_some("reserved bits"))
+            .finish()
+    }
+}
+
+impl Jvmti {
+    pub fn get_potential_capabilities(self) -> Result<Capabilities> {
+        // SAFETY: `output` provides the place for the result.
+        output(|set| unsafe { self.raw.GetPotentialCapabilities(set) }).map(Capabilities::from_raw)
+    }
+
+    pub fn get_capabilities(self) -> Result<Capabilities> {
+        // SAFETY: `output` provides the place for the result.
+        output(|set| unsafe { self.raw.GetCapabilities(set) }).map(Capabilities::from_raw)
+    }
+
+    pub fn add_capabilities(self, set: Capabilities) -> Result<()> {
+        // SAFETY: the set outlives the call.
+        unsafe { self.raw.AddCapabilities(&set.to_raw()) }
+    }
+
+    pub fn relinquish_capabilities(self, set: Capabilities) -> Result<()> {
+        // SAFETY: the set outlives the call.
+        unsafe { self.raw.RelinquishCapabilities(&set.to_raw()) }
+    }
+}

@@ -1,0 +1,70 @@
+//! Environments and phases.
+
+use crate::jni::java_vm;
+use crate::sys::{RawEnv, jvmtiEnv};
+use crate::{Error, Result, output};
+use std::ptr::null_mut;
+
+const VERSION_1_2: i32 = 0x3001_0200;
+
+/// A JVMTI environment. Each has its own capabilities, callbacks and tags.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Jvmti {
+    /// For calls that the safe methods rule out, such as passing a null pointer.
+    pub raw: RawEnv,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    OnLoad,
+    Primordial,
+    Start,
+    Live,
+    Dead,
+}
+
+impl Jvmti {
+    /// A new environment, with no capabilities.
+    pub fn new() -> Result<Self> {
+        let oldest = Self::with_version(VERSION_1_2)?;
+        if oldest.raw.major == 1 {
+            return Ok(oldest);
+        }
+        // A JVM may keep old behaviour for an environment that asks for an old version.
+        let newest = Self::with_version(oldest.get_version_number()?)?;
+        // SAFETY: the first environment is not used again.
+        unsafe { oldest.raw.DisposeEnvironment() }?;
+        Ok(newest)
+    }
+
+    /// A new environment of the given `JVMTI_VERSION`.
+    pub fn with_version(version: i32) -> Result<Self> {
+        let java_vm = java_vm()?;
+        let mut pointer = null_mut();
+        // SAFETY: the JVM is the one that loaded this library.
+        let status = unsafe { ((**java_vm).v1_2.GetEnv)(java_vm, &mut pointer, version) };
+        if status != jni_sys::JNI_OK {
+            return Err(Error::Usage(format!("GetEnv returned {status} for version {version:#x}")));
+        }
+        let mut env = Self { raw: RawEnv { pointer: pointer.cast::<jvmtiEnv>(), major: 1 } };
+        env.raw.major = (env.get_version_number()? as u32 >> 16) & 0xfff;
+        Ok(env)
+    }
+
+    pub fn get_version_number(self) -> Result<i32> {
+        // SAFETY: `output` provides the place for the result.
+        output(|version| unsafe { self.raw.GetVersionNumber(version) })
+    }
+
+    pub fn get_phase(self) -> Result<Phase> {
+        // SAFETY: `output` provides the place for the result.
+        match output(|phase| unsafe { self.raw.GetPhase(phase) })? {
+            1 => Ok(Phase::OnLoad),
+            2 => Ok(Phase::Primordial),
+            6 => Ok(Phase::Start),
+            4 => Ok(Phase::Live),
+            8 => Ok(Phase::Dead),
+            other => Err(Error::Malformed(format!("the phase {other}"))),
+        }
+    }
+}

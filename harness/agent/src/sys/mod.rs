@@ -1,0 +1,8 @@
+//! JVMTI as C sees it, under the specification's names.
+#![allow(non_camel_case_types, non_snake_case)]
+
+mod functions;
+mod types;
+
+pub use functions::{FUNCTIONS, Function, RawEnv};
+pub use types::*;

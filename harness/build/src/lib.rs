@@ -1,0 +1,92 @@
+//! Embeds a suite's guests, snapshots, known defects and agent. A suite's `build.rs` is:
+//!
+//! ```ignore
+//! fn main() {
+//!     jvm_conform_build::Suite::new("gc").guests("guests").snapshots("snapshots").agent().embed();
+//! }
+//! ```
+
+mod agent;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+/// Folders are relative to the suite's `Cargo.toml`.
+#[derive(Default)]
+#[must_use]
+pub struct Suite {
+    name: String,
+    guests: Option<PathBuf>,
+    snapshots: Option<PathBuf>,
+    known_defects: Option<PathBuf>,
+    agent: bool,
+}
+
+impl Suite {
+    pub fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    /// The Java sources. Other files there become resources on the class path.
+    pub fn guests(self, folder: impl Into<PathBuf>) -> Self {
+        Self { guests: Some(folder.into()), ..self }
+    }
+
+    pub fn snapshots(self, folder: impl Into<PathBuf>) -> Self {
+        Self { snapshots: Some(folder.into()), ..self }
+    }
+
+    /// The TOML files of known defects.
+    pub fn known_defects(self, folder: impl Into<PathBuf>) -> Self {
+        Self { known_defects: Some(folder.into()), ..self }
+    }
+
+    /// Also builds the suite as a JVMTI agent, for cases that run code inside the JVM.
+    pub fn agent(self) -> Self {
+        Self { agent: true, ..self }
+    }
+
+    /// Writes what `jvm_conform_case::suite!()` includes.
+    pub fn embed(self) {
+        println!("cargo::rerun-if-changed=build.rs");
+        let suite = if agent::is_being_built() { Self::new(&self.name) } else { self };
+        let out_dir = path_from_cargo("OUT_DIR");
+        let agent = match suite.agent {
+            true => format!("include_bytes!({:?})", agent::build(&out_dir)),
+            false => "&[]".to_owned(),
+        };
+        let [guests, snapshots, known_defects] =
+            [suite.guests, suite.snapshots, suite.known_defects]
+                .map(|folder| folder.as_deref().map(embedded_files).unwrap_or_default());
+        let source = format!(
+            "::jvm_conform_case::Suite {{ name: {:?}, crate_name: env!(\"CARGO_CRATE_NAME\"), \
+             guests: &[{guests}], snapshots: &[{snapshots}], known_defects: &[{known_defects}], \
+             agent: {agent} }}",
+            suite.name
+        );
+        fs::write(out_dir.join("suite.rs"), source).expect("OUT_DIR is writable");
+    }
+}
+
+fn path_from_cargo(variable: &str) -> PathBuf {
+    env::var_os(variable).unwrap_or_else(|| panic!("cargo sets {variable}")).into()
+}
+
+fn embedded_files(folder: &Path) -> String {
+    let folder = path_from_cargo("CARGO_MANIFEST_DIR").join(folder);
+    println!("cargo::rerun-if-changed={}", folder.display());
+    let mut source = String::new();
+    for entry in walkdir::WalkDir::new(&folder).sort_by_file_name() {
+        let entry = entry.unwrap_or_else(|error| panic!("cannot embed: {error}"));
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        if entry.path().is_file() && !is_hidden {
+            let relative =
+                entry.path().strip_prefix(&folder).expect("the walk stays in the folder");
+            source += &format!(
+                "::jvm_conform_case::EmbeddedFile {{ path: {relative:?}, bytes: include_bytes!({:?}) }},\n",
+                entry.path()
+            );
+        }
+    }
+    source
+}

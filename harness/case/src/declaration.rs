@@ -1,0 +1,90 @@
+//! What `#[jvm_test]` expands to.
+
+use crate::{Jvm, Outcome, Parameter, Setup, Vm};
+
+#[linkme::distributed_slice]
+pub static DECLARATIONS: [Declaration];
+
+/// One function marked `#[jvm_test]`.
+pub struct Declaration {
+    pub module: &'static str,
+    pub function: &'static str,
+    /// The doc comment.
+    pub rule: &'static str,
+    pub file: &'static str,
+    pub line: u32,
+    pub bug: Option<&'static str>,
+    /// The releases from which a snapshot of their own holds.
+    pub variants: &'static [u32],
+    /// Hands out one instance per combination of parameters.
+    #[doc(hidden)]
+    pub expand: fn(&mut dyn FnMut(Instance)),
+}
+
+impl Declaration {
+    pub(crate) fn crate_name(&self) -> &'static str {
+        self.module.split("::").next().unwrap_or_default()
+    }
+
+    /// `topic::function`, which is the case's name without suite and parameters.
+    pub(crate) fn path(&self) -> String {
+        match self.module.split_once("::") {
+            Some((_, topic)) => format!("{topic}::{}", self.function),
+            None => self.function.to_owned(),
+        }
+    }
+
+    pub(crate) fn instances(&self) -> Vec<Instance> {
+        let mut instances = Vec::new();
+        (self.expand)(&mut |instance| instances.push(instance));
+        instances
+    }
+}
+
+pub(crate) type InsideCheck = Box<dyn Fn(&Vm) -> Outcome + Send + Sync>;
+
+/// Where a case's checks run.
+#[derive(Default)]
+pub enum Body {
+    /// Launch the guest and compare its output with the snapshot.
+    #[default]
+    Empty,
+    Outside(Box<dyn Fn(Jvm) -> Outcome + Send + Sync>),
+    Inside(InsideCheck),
+}
+
+/// A declaration with its parameters filled in.
+#[derive(Default)]
+pub struct Instance {
+    pub setup: Setup,
+    pub(crate) body: Body,
+    pub(crate) on_load: Option<InsideCheck>,
+    labels: Vec<String>,
+}
+
+impl Instance {
+    pub fn add_parameter(&mut self, name: &str, value: impl Parameter) {
+        self.labels.push(format!("{name}={}", value.label()));
+        value.configure(&mut self.setup);
+    }
+
+    pub fn check_from_outside(&mut self, body: impl Fn(Jvm) -> Outcome + Send + Sync + 'static) {
+        self.body = Body::Outside(Box::new(body));
+    }
+
+    pub fn check_from_inside(&mut self, body: impl Fn(&Vm) -> Outcome + Send + Sync + 'static) {
+        self.setup.load_suite_agent();
+        self.setup.checks_inside = true;
+        self.body = Body::Inside(Box::new(body));
+    }
+
+    pub fn run_on_load(&mut self, hook: impl Fn(&Vm) -> Outcome + Send + Sync + 'static) {
+        self.setup.load_suite_agent();
+        self.on_load = Some(Box::new(hook));
+    }
+
+    /// `[name=value,...]`, or nothing for a case without parameters.
+    pub(crate) fn suffix(&self) -> String {
+        if self.labels.is_empty() { String::new() } else { format!("[{}]", self.labels.join(",")) }
+    }
+}

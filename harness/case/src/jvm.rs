@@ -1,0 +1,108 @@
+use crate::{Agent, Exit, Outcome, Run, Setup, Version, Words};
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// What the harness does for a running case.
+pub trait Host: Send + Sync {
+    fn launch(&self, setup: &Setup) -> Outcome<Run>;
+    fn compare_with_snapshot(&self, text: &str) -> Outcome;
+    fn observe(&self, key: &str, value: String);
+    fn holds(&self, requirement: &str) -> bool;
+    fn version(&self) -> &Version;
+    fn home(&self) -> &Path;
+    fn guest_classes(&self, debug_info: bool) -> Outcome<PathBuf>;
+    fn agent_library(&self) -> Outcome<PathBuf>;
+    fn scratch(&self) -> Outcome<PathBuf>;
+}
+
+/// The JVM under test, set up as the case declares. The methods that change it return a copy, so
+/// that one body can launch several variations.
+#[derive(Clone)]
+pub struct Jvm {
+    host: Arc<dyn Host>,
+    setup: Setup,
+}
+
+impl Jvm {
+    pub fn new(host: Arc<dyn Host>, setup: Setup) -> Self {
+        Self { host, setup }
+    }
+
+    /// Launches the JVM and waits for it. A crash, a hang, an unexpected exit, an early end or a
+    /// failure inside the JVM fails the case, even if the body ignores the result.
+    pub fn run(&self) -> Outcome<Run> {
+        self.host.launch(&self.setup)
+    }
+
+    /// A copy with any change to the setup.
+    #[must_use]
+    pub fn with(&self, change: impl FnOnce(&mut Setup)) -> Self {
+        let mut copy = self.clone();
+        change(&mut copy.setup);
+        copy
+    }
+
+    #[must_use]
+    pub fn flags(&self, flags: impl Words) -> Self {
+        self.with(|setup| setup.add_flags(flags))
+    }
+
+    #[must_use]
+    pub fn args(&self, args: impl Words) -> Self {
+        self.with(|setup| setup.args.extend(args.words()))
+    }
+
+    #[must_use]
+    pub fn agent(&self, agent: impl Into<Agent>) -> Self {
+        self.with(|setup| setup.agents.push(agent.into()))
+    }
+
+    #[must_use]
+    pub fn exit(&self, exit: Exit) -> Self {
+        self.with(|setup| setup.exit = exit)
+    }
+
+    /// Compares the text with the case's snapshot.
+    pub fn snapshot(&self, text: impl Display) -> Outcome {
+        self.host.compare_with_snapshot(&text.to_string())
+    }
+
+    /// Notes behaviour in the result file. The value must be the same in each run on one JDK.
+    pub fn observe(&self, key: &str, value: impl Display) {
+        self.host.observe(key, value.to_string());
+    }
+
+    /// Whether a requirement holds: `jvm.has("jdk >= 17")`.
+    pub fn has(&self, requirement: &str) -> bool {
+        self.host.holds(requirement)
+    }
+
+    pub fn version(&self) -> &Version {
+        self.host.version()
+    }
+
+    /// The feature release: 17 for 17.0.18.
+    pub fn release(&self) -> u32 {
+        self.version().release()
+    }
+
+    pub fn home(&self) -> &Path {
+        self.host.home()
+    }
+
+    /// The folder of the compiled guests, which is shared and must not be changed.
+    pub fn guest_classes(&self) -> Outcome<PathBuf> {
+        self.host.guest_classes(self.setup.debug_info)
+    }
+
+    /// The suite's agent as a file.
+    pub fn agent_library(&self) -> Outcome<PathBuf> {
+        self.host.agent_library()
+    }
+
+    /// A folder of this case, for files that a launch needs.
+    pub fn scratch(&self) -> Outcome<PathBuf> {
+        self.host.scratch()
+    }
+}

@@ -1,0 +1,55 @@
+//! What a case is written against. A suite needs only [`prelude`].
+//!
+//! A suite is compiled twice, for the harness and as the agent that the JVM loads. So this crate
+//! stays small, and `jvm-conform-core` does the launching behind [`Host`].
+
+mod agents;
+mod checks;
+mod declaration;
+mod entry;
+mod failure;
+mod jvm;
+mod parameter;
+mod run;
+mod setup;
+mod suite;
+mod vm;
+
+pub use agents::{Agent, JavaAgent};
+pub use declaration::{Body, Declaration};
+pub use failure::{Failure, FailureKind, Outcome};
+pub use jvm::{Host, Jvm};
+pub use jvm_conform_agent as agent;
+pub use jvm_conform_macros::jvm_test;
+pub use jvm_conform_requires::Version;
+pub use parameter::{Collector, DebugInfo, Parameter, Tier};
+pub use run::{GUEST_PREFIX, Run};
+pub use setup::{Exit, Setup, Words};
+pub use suite::{Case, EmbeddedFile, Suite};
+pub use vm::Vm;
+
+/// All that a case imports.
+pub mod prelude {
+    pub use crate::agent::events::*;
+    pub use crate::agent::{Class, Code, Jvmti, Object, Thread, Value};
+    pub use crate::{
+        Agent, Collector, DebugInfo, Exit, Failure, JavaAgent, Jvm, Outcome, Parameter, Run, Setup,
+        Tier, Vm, agent, check, check_contains, check_eq, check_err, check_within, fail, jvm_test,
+        skip,
+    };
+}
+
+/// Defines `SUITE` from what the build script embedded. It stands once in a suite's `lib.rs`.
+#[macro_export]
+macro_rules! suite {
+    () => {
+        pub static SUITE: $crate::Suite = include!(concat!(env!("OUT_DIR"), "/suite.rs"));
+    };
+}
+
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::checks::{compare, expect_code, expect_within};
+    pub use crate::declaration::{DECLARATIONS, Declaration, Instance};
+    pub use linkme;
+}

@@ -1,0 +1,136 @@
+use crate::Agent;
+use std::path::PathBuf;
+use std::time::Duration;
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// What a case needs and how it launches its JVM: the keys of `#[jvm_test]` as data.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Setup {
+    /// Requirement expressions, all of which must hold.
+    pub requires: Vec<String>,
+    /// The class to run. With none, the JVM starts and ends.
+    pub guest: Option<String>,
+    pub args: Vec<String>,
+    pub flags: Vec<String>,
+    pub agents: Vec<Agent>,
+    /// Entries of the class path after the suite's guests.
+    pub class_path: Vec<PathBuf>,
+    /// Variables added to the clean environment.
+    pub environment: Vec<(String, String)>,
+    /// The JVMTI capabilities that the suite's agent adds when it loads.
+    pub capabilities: Vec<String>,
+    /// Whether the JVM starts with the suite's agent.
+    pub suite_agent: bool,
+    /// Whether the case's body runs in place of the guest's `main`.
+    pub checks_inside: bool,
+    /// Whether the guests are compiled with `-g` or with `-g:none`.
+    pub debug_info: bool,
+    pub timeout: Duration,
+    pub exit: Exit,
+    pub covers: Vec<String>,
+}
+
+/// How the JVM is expected to end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Code(i32),
+    /// Any code but 0, without a crash.
+    Nonzero,
+    /// A fatal error or a signal.
+    Crash,
+    /// Any code, without a crash.
+    Any,
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self {
+            requires: Vec::new(),
+            guest: None,
+            args: Vec::new(),
+            flags: Vec::new(),
+            agents: Vec::new(),
+            class_path: Vec::new(),
+            environment: Vec::new(),
+            capabilities: Vec::new(),
+            suite_agent: false,
+            checks_inside: false,
+            debug_info: true,
+            timeout: DEFAULT_TIMEOUT,
+            exit: Exit::Code(0),
+            covers: Vec::new(),
+        }
+    }
+}
+
+impl Setup {
+    pub fn require(&mut self, requirement: impl Into<String>) {
+        self.requires.push(requirement.into());
+    }
+
+    pub fn add_flags(&mut self, flags: impl Words) {
+        self.flags.extend(flags.words());
+    }
+
+    /// Has the suite's agent add a JVMTI capability, and requires that the JVM offers it.
+    pub fn add_capability(&mut self, name: &str) {
+        self.load_suite_agent();
+        self.require(format!("jvmti.{name}"));
+        self.capabilities.push(name.to_owned());
+    }
+
+    pub fn load_suite_agent(&mut self) {
+        if !std::mem::replace(&mut self.suite_agent, true) {
+            self.require("jvmti");
+        }
+    }
+}
+
+/// One string or several, wherever flags or arguments are given.
+pub trait Words {
+    fn words(&self) -> Vec<String>;
+}
+
+impl Words for str {
+    fn words(&self) -> Vec<String> {
+        vec![self.to_owned()]
+    }
+}
+
+impl Words for String {
+    fn words(&self) -> Vec<String> {
+        vec![self.clone()]
+    }
+}
+
+impl<T: Words + ?Sized> Words for &T {
+    fn words(&self) -> Vec<String> {
+        (**self).words()
+    }
+}
+
+impl<T: Words> Words for [T] {
+    fn words(&self) -> Vec<String> {
+        self.iter().flat_map(Words::words).collect()
+    }
+}
+
+impl<T: Words, const N: usize> Words for [T; N] {
+    fn words(&self) -> Vec<String> {
+        self.as_slice().words()
+    }
+}
+
+impl<T: Words> Words for Vec<T> {
+    fn words(&self) -> Vec<String> {
+        self.as_slice().words()
+    }
+}
+
+impl<T: Words> Words for Option<T> {
+    fn words(&self) -> Vec<String> {
+        self.as_slice().words()
+    }
+}

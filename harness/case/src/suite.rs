@@ -1,0 +1,49 @@
+use crate::declaration::DECLARATIONS;
+use crate::{Body, Declaration, Setup};
+
+/// A crate of cases, with the files that its build script embedded.
+pub struct Suite {
+    pub name: &'static str,
+    pub crate_name: &'static str,
+    pub guests: &'static [EmbeddedFile],
+    pub snapshots: &'static [EmbeddedFile],
+    pub known_defects: &'static [EmbeddedFile],
+    /// This crate built as a JVMTI agent, or nothing.
+    pub agent: &'static [u8],
+}
+
+pub struct EmbeddedFile {
+    /// Relative to the folder that was embedded.
+    pub path: &'static str,
+    pub bytes: &'static [u8],
+}
+
+pub struct Case {
+    /// `suite::topic::function[parameters]`
+    pub name: String,
+    pub suite: &'static Suite,
+    pub declaration: &'static Declaration,
+    pub setup: Setup,
+    pub body: Body,
+}
+
+impl Suite {
+    /// All cases, in the order of their source files.
+    pub fn cases(&'static self) -> Vec<Case> {
+        let mut declarations: Vec<&Declaration> = DECLARATIONS
+            .iter()
+            .filter(|declared| declared.crate_name() == self.crate_name)
+            .collect();
+        declarations.sort_by_key(|declared| (declared.module, declared.line, declared.function));
+        let expand = |declaration: &'static Declaration| {
+            declaration.instances().into_iter().map(move |instance| Case {
+                name: format!("{}::{}{}", self.name, declaration.path(), instance.suffix()),
+                suite: self,
+                declaration,
+                setup: instance.setup,
+                body: instance.body,
+            })
+        };
+        declarations.into_iter().flat_map(expand).collect()
+    }
+}

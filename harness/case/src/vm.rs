@@ -1,0 +1,133 @@
+use crate::agent::events::Recorder;
+use crate::agent::journal::{self, Kind};
+use crate::agent::{Arguments, Class, Error, FromValue, JavaMethod, Jvmti, Object, Result};
+use crate::{Failure, Outcome};
+use std::any::Any;
+use std::fmt::Display;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+/// How long to wait for a condition before calling it false.
+const PATIENCE: Duration = Duration::from_secs(20);
+const UNPOISONED: &str = "nothing panics under this lock";
+
+pub(crate) static GUEST: OnceLock<(String, Class)> = OnceLock::new();
+static AT_CHECKPOINT: Mutex<Option<Arc<dyn Fn() + Send + Sync>>> = Mutex::new(None);
+static KEPT: Mutex<Vec<Box<dyn Any + Send>>> = Mutex::new(Vec::new());
+
+/// The JVM from inside. It has the methods of [`Jvmti`], on an environment that holds the
+/// case's `capabilities`.
+#[derive(Clone, Copy)]
+pub struct Vm {
+    pub(crate) env: Jvmti,
+    pub(crate) release: u32,
+}
+
+impl std::ops::Deref for Vm {
+    type Target = Jvmti;
+
+    fn deref(&self) -> &Jvmti {
+        &self.env
+    }
+}
+
+fn guest() -> Result<&'static (String, Class)> {
+    GUEST.get().ok_or_else(|| Error::Usage("no guest has been loaded".into()))
+}
+
+pub(crate) fn reach_checkpoint() {
+    let action = AT_CHECKPOINT.lock().expect(UNPOISONED).clone();
+    if let Some(action) = action {
+        action();
+    }
+}
+
+impl Vm {
+    /// The feature release: 17 for 17.0.18.
+    pub fn release(&self) -> u32 {
+        self.release
+    }
+
+    /// The guest class, initialised.
+    pub fn guest(&self) -> Result<Class> {
+        Ok(guest()?.1.clone())
+    }
+
+    /// A class nested in the guest, initialised.
+    pub fn nested(&self, name: &str) -> Result<Class> {
+        Object::find_class(&format!("{}${name}", guest()?.0))
+    }
+
+    /// A method of the guest.
+    pub fn method(&self, name: &str) -> Result<JavaMethod> {
+        self.guest()?.method(name)
+    }
+
+    /// Calls a static method of the guest.
+    pub fn call<R: FromValue>(&self, name: &str, arguments: impl Arguments) -> Result<R> {
+        self.guest()?.call_static(name, arguments)
+    }
+
+    /// Calls a static method of the guest for its effect.
+    pub fn run(&self, name: &str, arguments: impl Arguments) -> Result<()> {
+        self.call(name, arguments)
+    }
+
+    /// Reads a static field of the guest.
+    pub fn get<R: FromValue>(&self, name: &str) -> Result<R> {
+        self.guest()?.get_static(name)
+    }
+
+    /// Runs `action` whenever a guest calls `Agent.checkpoint()`, on that thread, where the
+    /// caller's frame has depth 1. The recorder gets what `action` returns; a failure in it
+    /// fails the case.
+    pub fn at_checkpoints<T: Send + 'static>(
+        &self,
+        action: impl Fn(&Vm) -> Outcome<T> + Send + Sync + 'static,
+    ) -> Recorder<T> {
+        let recorder = Recorder::new("Agent.checkpoint()");
+        let (vm, writer) = (*self, recorder.clone());
+        let action = Arc::new(move || {
+            crate::entry::report(|| action(&vm).map(|item| writer.push(item)));
+        });
+        let _dropped_after_the_lock = AT_CHECKPOINT.lock().expect(UNPOISONED).replace(action);
+        recorder
+    }
+
+    /// Polls until the condition holds. `what` completes "waited in vain until".
+    #[track_caller]
+    pub fn wait_until(&self, what: &str, mut holds: impl FnMut() -> Result<bool>) -> Outcome {
+        let deadline = Instant::now() + PATIENCE;
+        while !holds()? {
+            if Instant::now() > deadline {
+                return Err(Failure::check(format_args!("waited in vain until {what}")));
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        Ok(())
+    }
+
+    /// Reports a value that a body outside the JVM reads with [`Run::fact`](crate::Run::fact).
+    pub fn report(&self, key: &str, value: impl Display) {
+        journal::record(Kind::Fact, format_args!("{key} = {value}"));
+    }
+
+    /// Notes behaviour in the result file. The value must be the same in each run on one JDK.
+    pub fn observe(&self, key: &str, value: impl Display) {
+        journal::record(Kind::Observed, format_args!("{key} = {value}"));
+    }
+
+    /// Keeps a value from `on_load` for the body.
+    pub fn keep(&self, value: impl Any + Send) {
+        KEPT.lock().expect(UNPOISONED).push(Box::new(value));
+    }
+
+    /// Takes back the first value of this type that was kept.
+    pub fn kept<T: Any>(&self) -> Result<T> {
+        let mut kept = KEPT.lock().expect(UNPOISONED);
+        let index = kept.iter().position(|value| value.is::<T>());
+        let value = index.and_then(|index| kept.remove(index).downcast().ok());
+        let missing = || Error::Usage(format!("no {} was kept", std::any::type_name::<T>()));
+        value.map(|value| *value).ok_or_else(missing)
+    }
+}
