@@ -1,0 +1,78 @@
+use crate::{JdkArguments, SUITES, SelectionArguments};
+use anyhow::Result;
+use jvm_conform_case::Case;
+use jvm_conform_core::Settings;
+use jvm_conform_core::gate::Gate;
+use jvm_conform_core::report::{counted, printable};
+use jvm_conform_requires::{CAPABILITIES, Facts, JVMTI_CAPABILITIES};
+use std::io::Write;
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub struct Doctor {
+    #[command(flatten)]
+    selection: SelectionArguments,
+    #[command(flatten)]
+    jdks: JdkArguments,
+    /// Also name each case that would be skipped
+    #[arg(long)]
+    verbose: bool,
+}
+
+impl Doctor {
+    pub fn execute(self) -> Result<ExitCode> {
+        let cases = self.selection.cases()?;
+        let (runner, jdks) = self.jdks.open(Settings::new(&SUITES)?)?;
+        let mut out = std::io::stdout();
+        for jdk in &jdks {
+            writeln!(
+                out,
+                "JDK {} at {}\n{}",
+                jdk.version,
+                jdk.home.display(),
+                printable(&jdk.profile.vm)
+            )?;
+            write_capabilities(&mut out, runner.gate(jdk))?;
+            write_skips(&mut out, runner.gate(jdk), &cases, self.verbose)?;
+        }
+        writeln!(out, "Cache: {}", runner.cache().root().display())?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn write_capabilities(out: &mut impl Write, gate: Gate) -> Result<()> {
+    writeln!(out, "\nCapabilities:")?;
+    for name in CAPABILITIES {
+        let answer = gate.lacks(name).map_or("yes".to_owned(), |why| format!("no: {why}"));
+        writeln!(out, "  {name:<16}{answer}")?;
+    }
+    for family in ["flag.", "module.", "tool.", "jvmti."] {
+        let count =
+            gate.jdk.profile.capabilities.iter().filter(|name| name.starts_with(family)).count();
+        writeln!(out, "  {:<16}{count} found", format!("{family}*"))?;
+    }
+    for name in JVMTI_CAPABILITIES.iter().map(|can| format!("jvmti.{can}")) {
+        if let Some(why) = gate.lacks(&name) {
+            writeln!(out, "  {name}  no: {why}")?;
+        }
+    }
+    Ok(())
+}
+
+fn write_skips(out: &mut impl Write, gate: Gate, cases: &[Case], verbose: bool) -> Result<()> {
+    let skips: Vec<(&str, String)> = cases
+        .iter()
+        .filter_map(|case| Some((case.name.as_str(), gate.admit(&case.setup).err()?.message)))
+        .collect();
+    writeln!(
+        out,
+        "\n{} cases would run, {} would be skipped:",
+        cases.len() - skips.len(),
+        skips.len()
+    )?;
+    writeln!(out, "{}", counted(skips.iter().map(|(_, reason)| reason.as_str())))?;
+    for (name, reason) in skips.iter().filter(|_| verbose) {
+        writeln!(out, "skip  {name}: {reason}")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,155 @@
+//! The folder of build products and of the files of failed cases.
+
+use anyhow::{Context, Result, ensure};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+const KEEP_RUNS_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+
+#[derive(Clone, Debug)]
+pub struct Cache {
+    root: PathBuf,
+}
+
+/// A hash of all that an entry depends on.
+#[derive(Default)]
+pub(crate) struct Key(blake3::Hasher);
+
+impl Key {
+    pub fn add(&mut self, part: impl AsRef<[u8]>) -> &mut Self {
+        let part = part.as_ref();
+        self.0.update(&part.len().to_le_bytes()).update(part);
+        self
+    }
+
+    pub fn hex(&self) -> String {
+        self.0.finalize().to_hex()[..24].to_owned()
+    }
+}
+
+impl Cache {
+    /// `JVM_CONFORM_CACHE`, or `jvm-conform` in the user's cache folder.
+    pub fn from_environment() -> Result<Self> {
+        match std::env::var_os("JVM_CONFORM_CACHE").filter(|path| !path.is_empty()) {
+            Some(path) => Self::at(Path::new(&path)),
+            None => {
+                let base = dirs::cache_dir().context("no cache folder; set JVM_CONFORM_CACHE")?;
+                Self::at(&base.join("jvm-conform"))
+            }
+        }
+    }
+
+    pub fn at(root: &Path) -> Result<Self> {
+        let root = std::path::absolute(root)?;
+        ensure!(
+            root.to_str().is_some_and(|path| !path.contains([':', '='])),
+            "a JVM cannot load classes and agents from {}, since the path has ':' or '=' or is \
+             not UTF-8; set JVM_CONFORM_CACHE to another folder",
+            root.display()
+        );
+        fs::create_dir_all(&root).with_context(|| {
+            format!("cannot create the cache {}; JVM_CONFORM_CACHE moves it", root.display())
+        })?;
+        Ok(Self { root })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    fn section(&self, name: &str) -> Result<PathBuf> {
+        let section = self.root.join(name);
+        fs::create_dir_all(&section)
+            .with_context(|| format!("cannot create {}", section.display()))?;
+        Ok(section)
+    }
+
+    /// The folder that `build` fills, once for all threads and processes. It appears whole or
+    /// not at all.
+    pub(crate) fn entry(
+        &self,
+        section: &str,
+        key: &Key,
+        build: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<PathBuf> {
+        let entry = self.root.join(section).join(key.hex());
+        if entry.exists() {
+            return Ok(entry);
+        }
+        let section = self.section(section)?;
+        let lock_path = entry.with_extension("lock");
+        let _lock = File::create(&lock_path)
+            .and_then(|lock| lock.lock().map(|()| lock))
+            .with_context(|| format!("cannot lock {}", lock_path.display()))?;
+        if !entry.exists() {
+            let draft = tempfile::Builder::new().prefix("draft-").tempdir_in(section)?;
+            build(draft.path())?;
+            fs::rename(draft.path(), &entry)?;
+        }
+        Ok(entry)
+    }
+
+    /// An embedded file, on disk under this name.
+    pub(crate) fn file(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let write = |folder: &Path| Ok(fs::write(folder.join(name), bytes)?);
+        Ok(self.entry("files", Key::default().add(name).add(bytes), write)?.join(name))
+    }
+
+    /// A new folder for the launches of one case.
+    pub(crate) fn new_run_folder(&self, name: &str) -> Result<tempfile::TempDir> {
+        let runs = self.section("runs")?;
+        let plain = |c: char| if c.is_ascii_alphanumeric() || c == '_' { c } else { '-' };
+        let prefix: String =
+            name.replace("::", "-").chars().map(plain).take(120).chain(['.']).collect();
+        (tempfile::Builder::new().prefix(&prefix).tempdir_in(&runs))
+            .with_context(|| format!("cannot create a folder in {}", runs.display()))
+    }
+
+    /// Removes the files of cases that failed more than a week ago.
+    pub(crate) fn prune_runs(&self) {
+        for run in fs::read_dir(self.root.join("runs")).into_iter().flatten().flatten() {
+            let age = run.metadata().and_then(|data| data.modified()).map(|time| time.elapsed());
+            if matches!(age, Ok(Ok(age)) if age > KEEP_RUNS_FOR) {
+                // Another run may be pruning too.
+                let _ = fs::remove_dir_all(run.path());
+            }
+        }
+    }
+}
+
+/// Editors on Windows put a byte-order mark first, which neither javac nor insta skips.
+pub(crate) fn without_bom(text: &[u8]) -> &[u8] {
+    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    #[test]
+    fn concurrent_callers_share_one_build_and_a_failed_one_leaves_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::at(folder.path()).unwrap();
+        let half_done = |draft: &Path| {
+            fs::write(draft.join("half"), "")?;
+            anyhow::bail!("interrupted")
+        };
+        assert!(cache.entry("section", &Key::default(), half_done).is_err());
+        let builds = AtomicUsize::new(0);
+        let build = |draft: &Path| {
+            builds.fetch_add(1, Ordering::SeqCst);
+            Ok(fs::write(draft.join("whole"), "")?)
+        };
+        std::thread::scope(|scope| {
+            for _ in 0..8 {
+                scope.spawn(|| {
+                    let entry = cache.entry("section", &Key::default(), build).unwrap();
+                    assert!(entry.join("whole").exists() && !entry.join("half").exists());
+                });
+            }
+        });
+        assert_eq!(builds.into_inner(), 1);
+    }
+}

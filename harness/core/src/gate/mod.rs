@@ -1,0 +1,74 @@
+//! Decides whether a case can run on a JDK, and says why not.
+
+pub mod cpu;
+mod options;
+
+pub use options::VmOptions;
+
+use crate::jdk::Jdk;
+use jvm_conform_case::{Failure, Outcome, Setup};
+use jvm_conform_requires::{Facts, Requirement, Version};
+
+/// A JDK as this run uses it: on this CPU, with the user's options.
+#[derive(Clone, Copy)]
+pub struct Gate<'a> {
+    pub jdk: &'a Jdk,
+    pub options: &'a VmOptions,
+}
+
+impl Gate<'_> {
+    /// Fails with a skip if a requirement is missing or a `--vm-option` contradicts the case.
+    pub fn admit(&self, setup: &Setup) -> Outcome {
+        for text in &setup.requires {
+            if let Some(unmet) = parse(text)?.unmet(self) {
+                return Err(Failure::skip(format_args!("needs {unmet}")));
+            }
+        }
+        self.options.contradiction(setup).map_or(Ok(()), |reason| Err(Failure::skip(reason)))
+    }
+}
+
+pub(crate) fn parse(requirement: &str) -> Outcome<Requirement> {
+    let invalid =
+        |error| Failure::harness(format_args!("in the requirement `{requirement}`: {error}"));
+    requirement.parse().map_err(invalid)
+}
+
+impl Facts for Gate<'_> {
+    fn version(&self) -> &Version {
+        &self.jdk.version
+    }
+
+    fn lacks(&self, capability: &str) -> Option<String> {
+        match capability {
+            "cpu.rtm" => cpu::lacks_rtm().map(str::to_owned),
+            "rtm" => {
+                ["vm.rtm", "compiler.c2", "cpu.rtm"].into_iter().find_map(|part| self.lacks(part))
+            }
+            "gc.reclaims" => self.options.takes_away(capability),
+            _ => self.jdk.lacks(capability).or_else(|| self.options.takes_away(capability)),
+        }
+    }
+}
+
+/// The build alone, whatever the CPU and the options.
+impl Facts for Jdk {
+    fn version(&self) -> &Version {
+        &self.version
+    }
+
+    fn lacks(&self, capability: &str) -> Option<String> {
+        let why = match capability.split('.').next() {
+            _ if self.profile.capabilities.contains(capability) => return None,
+            _ if capability == "vm.rtm" => "this JVM has no RTM locking",
+            Some("gc") => "this JVM has no such collector",
+            Some("compiler") => "this JVM has no such compiler",
+            Some("flag") => "this JVM has no such flag",
+            Some("jvmti") => "this JVM does not offer it",
+            Some("vm") => "this JVM is of another kind",
+            Some("os" | "arch") => "this JVM is for another platform",
+            _ => "this JDK does not have it",
+        };
+        Some(why.to_owned())
+    }
+}

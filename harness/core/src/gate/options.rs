@@ -1,0 +1,188 @@
+//! The user's `--vm-option`s, and the cases that they contradict.
+
+use jvm_conform_case::{Collector, Setup};
+
+#[derive(Clone, Debug, Default)]
+pub struct VmOptions(pub Vec<String>);
+
+/// An option as a name and a value, so that two spellings of one setting compare equal.
+struct Setting<'a> {
+    written: &'a str,
+    name: &'a str,
+    value: &'a str,
+}
+
+const MODE: &str = "execution mode";
+const COLLECTOR: &str = "collector";
+const SHORT_FORMS: [(&str, &str); 5] = [
+    ("-Xmx", "MaxHeapSize"),
+    ("-Xms", "InitialHeapSize"),
+    ("-Xmn", "NewSize"),
+    ("-Xss", "ThreadStackSize"),
+    ("-Xshare:", "class sharing"),
+];
+/// Pairs of sizes of which the first must not exceed the second.
+const ORDERED_SIZES: [(&str, &str); 2] =
+    [("InitialHeapSize", "MaxHeapSize"), ("NewSize", "MaxHeapSize")];
+
+impl<'a> Setting<'a> {
+    fn parse(written: &'a str) -> Option<Self> {
+        let setting = |name, value| Some(Self { written, name, value });
+        if let Some(flag) = written.strip_prefix("-XX:") {
+            return match flag.split_at_checked(1)? {
+                ("+", name) if Collector::ALL.iter().any(|gc| gc.flag_name() == name) => {
+                    setting(COLLECTOR, name)
+                }
+                (sign @ ("+" | "-"), name) => setting(name, sign),
+                // Each of these adds to the ones before.
+                _ if flag.starts_with("CompileCommand=") => None,
+                _ => flag.split_once('=').and_then(|(name, value)| setting(name, value)),
+            };
+        }
+        if matches!(written, "-Xint" | "-Xcomp" | "-Xmixed") {
+            return setting(MODE, written);
+        }
+        if written.starts_with("-D") {
+            return written.split_once('=').and_then(|(name, value)| setting(name, value));
+        }
+        SHORT_FORMS.iter().find_map(|(prefix, name)| setting(name, written.strip_prefix(prefix)?))
+    }
+
+    fn number(&self) -> Option<u64> {
+        let unit = self.value.chars().last()?.to_ascii_lowercase();
+        match "kmgt".find(unit) {
+            Some(power) => self.value[..self.value.len() - 1]
+                .parse::<u64>()
+                .ok()?
+                .checked_mul(1024 << (10 * power)),
+            None => self.value.parse().ok(),
+        }
+    }
+
+    fn exceeds(&self, other: &Self) -> bool {
+        ORDERED_SIZES.contains(&(self.name, other.name)) && self.number() > other.number()
+    }
+
+    fn switches_off(&self, other: &Self) -> bool {
+        other.name == COLLECTOR && (self.name, self.value) == (other.value, "-")
+    }
+
+    fn contradicts(&self, other: &Self) -> bool {
+        let same_value =
+            self.value == other.value || self.number().is_some() && self.number() == other.number();
+        self.name == other.name && !same_value
+            || [(self, other), (other, self)].iter().any(|(a, b)| a.exceeds(b) || a.switches_off(b))
+    }
+
+    fn takes_away(&self, capability: &str) -> bool {
+        let collector = Collector::ALL.into_iter().find(|gc| gc.capability() == capability);
+        match (capability, self.name, self.value) {
+            ("gc.reclaims", COLLECTOR, name) => name == Collector::Epsilon.flag_name(),
+            (_, COLLECTOR, name) => collector.is_some_and(|gc| gc.flag_name() != name),
+            ("compiler.c1" | "compiler.c2", MODE, "-Xint")
+            | ("compiler.c1" | "compiler.c2", "UseCompiler", "-")
+            | ("compiler.c1", "TieredCompilation", "-")
+            | ("compiler.c1", "TieredStopAtLevel", "0")
+            | ("compiler.c2", "TieredStopAtLevel", "0" | "1" | "2" | "3") => true,
+            (_, name, "-") => collector.is_some_and(|gc| gc.flag_name() == name),
+            _ => false,
+        }
+    }
+}
+
+impl VmOptions {
+    /// The settings in force: of two with one name, the JVM takes the later.
+    fn settings(&self) -> Vec<Setting<'_>> {
+        let mut settings: Vec<Setting> = Vec::new();
+        for setting in self.0.iter().filter_map(|option| Setting::parse(option)) {
+            settings.retain(|earlier| earlier.name != setting.name);
+            settings.push(setting);
+        }
+        settings
+    }
+
+    /// The option that rules a capability out.
+    pub(super) fn takes_away(&self, capability: &str) -> Option<String> {
+        let culprit = self.settings().into_iter().find(|setting| setting.takes_away(capability))?;
+        Some(format!("--vm-option {} rules it out", culprit.written))
+    }
+
+    /// The option that goes against a flag of the case, or that sets a flag which the case covers
+    /// but does not set, and so expects at its default.
+    pub(super) fn contradiction(&self, setup: &Setup) -> Option<String> {
+        let flags = || setup.flags.iter().filter_map(|flag| Setting::parse(flag));
+        self.settings().into_iter().find_map(|option| {
+            let written = option.written;
+            if let Some(flag) = flags().find(|flag| flag.contradicts(&option)) {
+                return Some(format!(
+                    "--vm-option {written} contradicts the case's {}",
+                    flag.written
+                ));
+            }
+            let is_covered = setup.covers.iter().any(|item| item == option.name);
+            (is_covered && !flags().any(|flag| flag.name == option.name))
+                .then(|| format!("--vm-option {written} sets the flag that the case checks"))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn options(line: &str) -> VmOptions {
+        VmOptions(line.split(' ').map(str::to_owned).collect())
+    }
+
+    fn contradicts(line: &str, flag: &str) -> bool {
+        let mut setup = Setup::default();
+        setup.add_flags(flag);
+        setup.covers.push("RTMRetryCount".into());
+        options(line).contradiction(&setup).is_some()
+    }
+
+    #[test]
+    fn opposite_settings_contradict() {
+        for (option, flag) in [
+            ("-XX:+UseSerialGC", "-XX:+UseG1GC"),
+            ("-XX:-UseG1GC", "-XX:+UseG1GC"),
+            ("-XX:-UseTLAB", "-XX:+UseTLAB"),
+            ("-Xint", "-Xcomp"),
+            ("-XX:MaxHeapSize=1g", "-Xmx64m"),
+            ("-Xms1g", "-Xmx64m"),
+            ("-Xmx8m", "-Xmn16m"),
+            ("-Da=1", "-Da=2"),
+            ("-XX:RTMRetryCount=1", "-Xint"),
+        ] {
+            assert!(contradicts(option, flag), "{option} {flag}");
+        }
+    }
+
+    #[test]
+    fn equal_and_unrelated_settings_do_not() {
+        for (option, flag) in [
+            ("-XX:+UseG1GC", "-XX:+UseG1GC"),
+            ("-XX:MaxHeapSize=65536K", "-Xmx64m"),
+            ("-Xms8m", "-Xmx64m"),
+            ("-XX:-UseTLAB -XX:+UseTLAB", "-XX:+UseTLAB"),
+            ("-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,A.b"),
+            ("-XX:RTMRetryCount=1", "-XX:RTMRetryCount=1"),
+            ("-XX:é -XX: -Xmx", "-Xint"),
+        ] {
+            assert!(!contradicts(option, flag), "{option} {flag}");
+        }
+    }
+
+    #[test]
+    fn options_take_capabilities_away() {
+        for (option, lost, kept) in [
+            ("-XX:+UseSerialGC", "gc.g1", "gc.serial"),
+            ("-XX:+UseEpsilonGC", "gc.reclaims", "gc.epsilon"),
+            ("-XX:TieredStopAtLevel=1", "compiler.c2", "compiler.c1"),
+            ("-Xint", "compiler.c1", "jvmti"),
+        ] {
+            assert!(options(option).takes_away(lost).unwrap().contains(option));
+            assert_eq!(options(option).takes_away(kept), None);
+        }
+    }
+}

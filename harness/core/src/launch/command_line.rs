@@ -1,0 +1,90 @@
+//! Turns a case's setup into a `java` command line.
+
+use super::Command;
+use crate::gate::VmOptions;
+use crate::jdk::Jdk;
+use anyhow::{Context, Result, ensure};
+use jvm_conform_case::{Agent, JavaAgent, Setup};
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use zip::write::SimpleFileOptions;
+
+pub struct JavaLine<'a> {
+    pub jdk: &'a Jdk,
+    pub options: &'a VmOptions,
+    pub case_name: &'a str,
+    pub setup: &'a Setup,
+    pub classes: &'a Path,
+    pub suite_agent: Option<PathBuf>,
+}
+
+impl JavaLine<'_> {
+    /// Also writes the agent jars that the line names into `directory`.
+    pub fn command(&self, directory: &Path) -> Result<Command> {
+        let setup = self.setup;
+        let mut command = Command::new(&self.jdk.tool("java"), directory);
+        command.environment.extend(setup.environment.iter().cloned());
+        command.arguments(self.options.0.iter().chain(&setup.flags));
+        if let Some(library) = &self.suite_agent {
+            let options = format!("{},{}", self.jdk.version.release(), self.case_name);
+            command.argv.push(agent_option("-agentpath", library, Some(&options)));
+        }
+        for (index, agent) in setup.agents.iter().enumerate() {
+            command.argv.push(match agent {
+                Agent::Java(agent) => {
+                    let jar = directory.join(format!("agent-{}.jar", index + 1));
+                    write_jar(agent, &jar)
+                        .with_context(|| format!("cannot write {}", jar.display()))?;
+                    agent_option("-javaagent", &jar, agent.options.as_ref())
+                }
+                Agent::Jar { path, options } => {
+                    agent_option("-javaagent", &std::path::absolute(path)?, options.as_ref())
+                }
+                Agent::Native { path, options } => {
+                    agent_option("-agentpath", &std::path::absolute(path)?, options.as_ref())
+                }
+                other => anyhow::bail!("cannot load {other:?}"),
+            });
+        }
+        let class_path =
+            std::iter::once(self.classes).chain(setup.class_path.iter().map(PathBuf::as_path));
+        command.arguments(["-cp", &std::env::join_paths(class_path)?.to_string_lossy()]);
+        command.arguments([
+            "conform.Main",
+            if setup.checks_inside { "check" } else { "run" },
+            self.guest()?,
+        ]);
+        command.arguments(&setup.args);
+        Ok(command)
+    }
+
+    fn guest(&self) -> Result<&str> {
+        let Some(guest) = &self.setup.guest else { return Ok("-") };
+        let is_compiled = self.classes.join(guest.replace('.', "/") + ".class").exists();
+        ensure!(
+            is_compiled || !self.setup.class_path.is_empty(),
+            "the suite has no guest class {guest} on this JDK"
+        );
+        Ok(guest)
+    }
+}
+
+fn agent_option(kind: &str, path: &Path, options: Option<&String>) -> String {
+    let options = options.map(|options| format!("={options}")).unwrap_or_default();
+    format!("{kind}:{}{options}", path.display())
+}
+
+fn write_jar(agent: &JavaAgent, path: &Path) -> Result<()> {
+    let mut jar = zip::ZipWriter::new(File::create(path)?);
+    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    jar.start_file("META-INF/MANIFEST.MF", stored)?;
+    jar.write_all(b"Manifest-Version: 1.0\n")?;
+    for (name, value) in &agent.manifest {
+        // A manifest line has at most 72 bytes, and goes on after a space.
+        let line = format!("{name}: {value}");
+        jar.write_all(&line.as_bytes().chunks(70).collect::<Vec<_>>().join(&b"\n "[..]))?;
+        jar.write_all(b"\n")?;
+    }
+    Ok(jar.finish().map(drop)?)
+}

@@ -1,0 +1,138 @@
+//! Decides whether a JVM ended as its case expects, before the case looks at its output.
+
+use super::Finished;
+use jvm_conform_case::agent::journal::{self, Kind};
+use jvm_conform_case::{Exit, Failure, FailureKind, Outcome, Run, Setup};
+use nix::sys::signal::Signal;
+use std::fs;
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+
+/// All that a launch left behind.
+pub struct Observation {
+    pub finished: Finished,
+    directory: PathBuf,
+    journal: String,
+    /// The name and the text of the `hs_err` file.
+    crash_report: Option<(String, String)>,
+}
+
+fn read_lossy(path: &Path) -> String {
+    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
+}
+
+fn wrong<T>(message: impl std::fmt::Display) -> Outcome<T> {
+    Err(Failure::new(FailureKind::Check, message))
+}
+
+impl Observation {
+    pub fn collect(finished: Finished, directory: &Path) -> Self {
+        let names = fs::read_dir(directory).into_iter().flatten().flatten();
+        let mut names = names.map(|entry| entry.file_name().to_string_lossy().into_owned());
+        let crash_report = names.find(|name| name.starts_with("hs_err")).map(|name| {
+            let text = read_lossy(&directory.join(&name));
+            (name, text)
+        });
+        let journal = read_lossy(&directory.join(journal::FILE_NAME));
+        Self { finished, directory: directory.to_owned(), journal, crash_report }
+    }
+
+    pub fn records(&self, wanted: Kind) -> impl Iterator<Item = &str> {
+        journal::parse(&self.journal).filter(move |(kind, _)| *kind == wanted).map(|(_, text)| text)
+    }
+
+    /// Looks at the gravest signs first, so that a crash is never reported as its consequences.
+    pub fn judge(&self, setup: &Setup) -> Outcome<Run> {
+        let crash = self.crash();
+        if let Some(crash) = crash.as_ref().filter(|_| setup.exit != Exit::Crash) {
+            return wrong(format_args!("the JVM crashed: {crash}"));
+        }
+        self.judge_journal()?;
+        let Some(status) = self.finished.status else {
+            let dump = match self.finished.stdout.contains("Full thread dump") {
+                true => "its thread dump is in stdout",
+                false => "it gave no thread dump",
+            };
+            let seconds = self.finished.elapsed.as_secs_f64();
+            return wrong(format_args!("the JVM hung: timed out after {seconds:.1} s; {dump}"));
+        };
+        let code = status.code().unwrap_or(-1);
+        match setup.exit {
+            Exit::Code(expected) if code != expected => {
+                wrong(format_args!("the JVM exited with {code}, expected {expected}"))
+            }
+            Exit::Nonzero if code == 0 => wrong("the JVM exited with 0, expected a failure"),
+            Exit::Crash if crash.is_none() => {
+                wrong(format_args!("the JVM exited with {code}, expected a crash"))
+            }
+            _ => self.judge_completeness(setup, code),
+        }?;
+        let mut run = Run::default();
+        run.exit_code = status.code();
+        run.stdout.clone_from(&self.finished.stdout);
+        run.stderr.clone_from(&self.finished.stderr);
+        run.directory.clone_from(&self.directory);
+        run.agent_facts = self.records(Kind::Fact).map(str::to_owned).collect();
+        Ok(run)
+    }
+
+    fn judge_journal(&self) -> Outcome {
+        if let Some(error) = self.records(Kind::Error).next() {
+            return wrong(format_args!("unexpected error inside the JVM: {error}"));
+        }
+        if let Some(record) = self.records(Kind::Failed).next() {
+            let (place, message) = record.split_once('\n').unwrap_or(("", record));
+            let mut failure = Failure::new(FailureKind::Check, message);
+            failure.place = (!place.is_empty()).then(|| place.to_owned());
+            return Err(failure);
+        }
+        self.records(Kind::Skipped).next().map_or(Ok(()), |reason| Err(Failure::skip(reason)))
+    }
+
+    /// An exit code proves nothing unless the guest and the agent say that they got to the end.
+    fn judge_completeness(&self, setup: &Setup, code: i32) -> Outcome {
+        let due = [
+            (Kind::Loaded, setup.suite_agent && code == 0, "the agent never loaded"),
+            (Kind::Passed, setup.checks_inside, "the checks inside it never finished"),
+            (Kind::Finished, code == 0, "the guest never finished"),
+        ];
+        match due.iter().find(|(kind, is_due, _)| *is_due && self.records(*kind).next().is_none()) {
+            Some((.., what)) => {
+                wrong(format_args!("the JVM exited with {code} without running the checks: {what}"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn crash(&self) -> Option<String> {
+        if let Some((name, text)) = &self.crash_report {
+            return Some(format!("{}; see {name}", crash_headline(text)));
+        }
+        // `-XX:ErrorFile` may have sent the report elsewhere.
+        if let Some(start) = self.finished.stdout.find("# A fatal error has been detected") {
+            return Some(crash_headline(&self.finished.stdout[start..]));
+        }
+        let status = self.finished.status?;
+        // A wrapper script passes a signal on as 128 plus its number.
+        let fatal = [Signal::SIGABRT, Signal::SIGSEGV, Signal::SIGBUS, Signal::SIGILL];
+        let passed_on =
+            fatal.into_iter().find(|signal| status.code() == Some(128 + *signal as i32));
+        let number = status.signal().or(passed_on.map(|signal| signal as i32))?;
+        let signal =
+            Signal::try_from(number).map_or_else(|_| format!("signal {number}"), |s| s.to_string());
+        Some(format!("ended by {signal}, with no hs_err file"))
+    }
+}
+
+/// The error and the problematic frame, from the comment that opens a crash report.
+fn crash_headline(report: &str) -> String {
+    let lines: Vec<&str> = (report.lines().take_while(|line| line.starts_with('#')))
+        .map(|line| line[1..].trim())
+        .filter(|line| !line.is_empty() && !line.starts_with("A fatal error"))
+        .collect();
+    let error = lines.iter().take_while(|line| !line.starts_with("JRE version")).take(2);
+    let frame = lines.iter().skip_while(|line| **line != "Problematic frame:").nth(1);
+    let parts: Vec<&str> =
+        error.chain(frame).map(|line| line.split(", pid=").next().unwrap_or(line)).collect();
+    if parts.is_empty() { "a fatal error".to_owned() } else { parts.join(", ") }
+}

@@ -1,0 +1,10 @@
+//! Starts a JVM, watches it, and judges how it ended.
+
+mod capture;
+mod command_line;
+mod judge;
+mod process;
+
+pub(crate) use command_line::JavaLine;
+pub(crate) use judge::Observation;
+pub(crate) use process::{Command, Finished, IGNORED_VARIABLES, forbid_core_dumps};

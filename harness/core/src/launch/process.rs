@@ -1,0 +1,199 @@
+//! Runs one process so that nothing of it outlives the launch or the harness.
+
+use super::capture::{Capture, OUTPUT_CAP};
+use anyhow::{Context, Result, ensure};
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use nix::sys::signal::{Signal, killpg};
+use nix::unistd::Pid;
+use std::io::{self, PipeReader, PipeWriter, Read};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+/// Variables that would add options to the JVM, and that users may expect to.
+pub const IGNORED_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"];
+/// Variables that a launcher may need in order to start at all.
+const INHERITED_VARIABLES: [&str; 3] = ["PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"];
+/// How long a hung JVM gets for its thread dump, and a killed one to close its pipes.
+const GRACE: Duration = Duration::from_secs(3);
+
+/// A crash that a case provokes must not write gigabytes. Children inherit the limit.
+pub fn forbid_core_dumps() -> Result<()> {
+    let (_, hard) = getrlimit(Resource::RLIMIT_CORE)?;
+    Ok(setrlimit(Resource::RLIMIT_CORE, 0, hard)?)
+}
+
+pub struct Command {
+    pub argv: Vec<String>,
+    pub environment: Vec<(String, String)>,
+    pub directory: PathBuf,
+}
+
+pub struct Finished {
+    /// `None` if the process was still running at the timeout.
+    pub status: Option<ExitStatus>,
+    pub stdout: String,
+    pub stderr: String,
+    /// Whether either stream went past the cap.
+    pub output_cut: bool,
+    pub elapsed: Duration,
+}
+
+impl Command {
+    pub fn new(program: &Path, directory: &Path) -> Self {
+        let inherited = INHERITED_VARIABLES
+            .iter()
+            .filter_map(|name| Some((name.to_string(), std::env::var(name).ok()?)));
+        // Plain C would keep decimal points too, but make paths with accents unreadable.
+        let locale = ("LC_ALL".to_owned(), "C.UTF-8".to_owned());
+        Self {
+            argv: vec![program.display().to_string()],
+            environment: inherited.chain([locale]).collect(),
+            directory: directory.to_owned(),
+        }
+    }
+
+    pub fn arguments(&mut self, arguments: impl IntoIterator<Item = impl ToString>) {
+        self.argv.extend(arguments.into_iter().map(|argument| argument.to_string()));
+    }
+
+    /// A line for a POSIX shell that runs the same.
+    pub fn shell_line(&self) -> String {
+        let variables = self
+            .environment
+            .iter()
+            .map(|(name, value)| format!("{name}={}", shell_words::quote(value)));
+        let directory = self.directory.to_string_lossy();
+        let variables = variables.collect::<Vec<_>>().join(" ");
+        format!(
+            "(cd {} && env -i {variables} {})",
+            shell_words::quote(&directory),
+            shell_words::join(&self.argv)
+        )
+    }
+
+    pub fn run(&self, timeout: Duration) -> Result<Finished> {
+        let group = ProcessGroup::new().context("cannot start the watchdog shell")?;
+        let ((stdout, stdout_writer), (stderr, stderr_writer)) = (Stream::new()?, Stream::new()?);
+        let (started, leader) = (Instant::now(), group.id.as_raw());
+        let child = duct::cmd(&self.argv[0], &self.argv[1..])
+            .dir(&self.directory)
+            .full_env(self.environment.iter().cloned())
+            .stdin_null()
+            .stdout_file(stdout_writer)
+            .stderr_file(stderr_writer)
+            .unchecked()
+            .before_spawn(move |command| {
+                command.process_group(leader);
+                Ok(())
+            })
+            .start()
+            .with_context(|| format!("cannot start {}", self.argv[0]))?;
+        let status = child.wait_timeout(timeout)?.map(|output| output.status);
+        let elapsed = started.elapsed();
+        if status.is_none() {
+            group.signal(Signal::SIGQUIT);
+            stdout.wait_until(|capture| capture.text().contains("\nJNI global ref"));
+        }
+        drop(group);
+        child.kill()?;
+        child.wait()?;
+        let ((stdout, stdout_cut), (stderr, stderr_cut)) = (stdout.finish(), stderr.finish());
+        Ok(Finished { status, stdout, stderr, output_cut: stdout_cut || stderr_cut, elapsed })
+    }
+}
+
+impl Finished {
+    pub fn succeeded(&self) -> bool {
+        self.status.is_some_and(|status| status.success())
+    }
+
+    /// For the harness's own uses of a JDK, where any failure is an error.
+    pub fn into_success(self, what: &str) -> Result<Self> {
+        let ending = self.status.map_or("a timeout".to_owned(), |status| status.to_string());
+        let output: Vec<&str> = self.stdout.lines().chain(self.stderr.lines()).take(60).collect();
+        ensure!(self.succeeded(), "{what} ended with {ending}\n{}", output.join("\n"));
+        Ok(self)
+    }
+}
+
+/// A process group led by a shell that kills it when a pipe from the harness closes, which
+/// happens even if the harness dies of SIGKILL.
+struct ProcessGroup {
+    id: Pid,
+    watchdog: duct::Handle,
+    _lifeline: PipeWriter,
+}
+
+impl ProcessGroup {
+    fn new() -> io::Result<Self> {
+        let (reader, lifeline) = io::pipe()?;
+        let watchdog =
+            duct::cmd!("/bin/sh", "-c", "trap '' QUIT HUP INT TERM; read _; kill -s KILL 0")
+                .stdin_file(reader)
+                .stdout_null()
+                .stderr_null()
+                .unchecked()
+                .before_spawn(|command| {
+                    command.process_group(0);
+                    Ok(())
+                })
+                .start()?;
+        Ok(Self { id: Pid::from_raw(watchdog.pids()[0] as i32), watchdog, _lifeline: lifeline })
+    }
+
+    fn signal(&self, signal: Signal) {
+        // The leader is not reaped before the drop, so the id is still this group's. It may be empty.
+        let _ = killpg(self.id, signal);
+    }
+}
+
+impl Drop for ProcessGroup {
+    fn drop(&mut self) {
+        self.signal(Signal::SIGKILL);
+        let _ = self.watchdog.wait();
+    }
+}
+
+/// One output stream, which a thread drains. The flag says that it has ended.
+struct Stream(Arc<(Mutex<(Capture, bool)>, Condvar)>);
+
+impl Stream {
+    fn new() -> io::Result<(Self, PipeWriter)> {
+        let (reader, writer) = io::pipe()?;
+        let shared = Arc::new((Mutex::new((Capture::new(OUTPUT_CAP), false)), Condvar::new()));
+        let for_thread = Self(Arc::clone(&shared));
+        std::thread::Builder::new().spawn(move || for_thread.drain(reader))?;
+        Ok((Self(shared), writer))
+    }
+
+    fn state(&self) -> MutexGuard<'_, (Capture, bool)> {
+        self.0.0.lock().expect("nothing panics under this lock")
+    }
+
+    fn drain(&self, mut reader: PipeReader) {
+        let mut buffer = [0; 1 << 16];
+        while let Ok(count @ 1..) = reader.read(&mut buffer) {
+            self.state().0.push(&buffer[..count]);
+            self.0.1.notify_all();
+        }
+        self.state().1 = true;
+        self.0.1.notify_all();
+    }
+
+    /// Waits for the condition, the stream's end or the end of the grace.
+    fn wait_until(&self, holds: impl Fn(&Capture) -> bool) {
+        drop(self.0.1.wait_timeout_while(self.state(), GRACE, |(capture, ended)| {
+            !*ended && !holds(capture)
+        }));
+    }
+
+    /// A process that left the group may hold the pipe open, so this does not wait for ever.
+    fn finish(self) -> (String, bool) {
+        self.wait_until(|_| false);
+        let capture = &self.state().0;
+        (capture.text(), capture.is_cut())
+    }
+}

@@ -1,0 +1,24 @@
+//! Runs cases against real JDKs.
+//!
+//! Data flows one way: cases, [`plan`], gate, build, launch, observation, verdict, [`report`].
+//! `cargo test`, `cargo xtask run-suites` and the installed binary all go through [`Runner`].
+
+mod cache;
+mod execute;
+pub mod gate;
+mod guests;
+pub mod jdk;
+pub mod known_defects;
+mod launch;
+pub mod plan;
+pub mod report;
+pub mod results;
+mod runner;
+mod schedule;
+pub mod snapshots;
+pub mod trials;
+
+pub use cache::Cache;
+pub use guests::lint_guests;
+pub use runner::{Runner, Settings};
+pub use schedule::{Ending, Schedule};

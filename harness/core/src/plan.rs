@@ -1,0 +1,63 @@
+//! Chooses the cases of a run.
+
+use anyhow::{Result, bail, ensure};
+use jvm_conform_case::{Case, Suite};
+use jvm_conform_requires::did_you_mean;
+use std::collections::HashSet;
+
+/// A case is chosen if it matches one entry of each list that is not empty.
+#[derive(Debug, Default)]
+pub struct Selection {
+    /// Substrings of case names.
+    pub filters: Vec<String>,
+    pub suites: Vec<String>,
+    pub covers: Vec<String>,
+}
+
+pub fn all_cases(suites: &[&'static Suite]) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    for suite in suites {
+        let own = suite.cases();
+        // The linker drops the cases of a crate that nothing refers to.
+        ensure!(!own.is_empty(), "the suite {} has no cases", suite.name);
+        cases.extend(own);
+    }
+    let mut names = HashSet::new();
+    if let Some(twin) = cases.iter().find(|case| !names.insert(&case.name)) {
+        bail!("two cases are named {}", twin.name);
+    }
+    Ok(cases)
+}
+
+impl Selection {
+    pub fn cases(&self, suites: &[&'static Suite]) -> Result<Vec<Case>> {
+        let names: Vec<&str> = suites.iter().map(|suite| suite.name).collect();
+        if let Some(unknown) = self.suites.iter().find(|name| !names.contains(&name.as_str())) {
+            bail!("there is no suite `{unknown}`; the suites are {}", names.join(", "));
+        }
+        let mut cases = all_cases(suites)?;
+        let covered = || cases.iter().flat_map(|case| &case.setup.covers).map(String::as_str);
+        if !self.covers.is_empty()
+            && !covered().any(|item| self.covers.iter().any(|wanted| wanted == item))
+        {
+            bail!(
+                "no case covers `{}`{}",
+                self.covers.join("` or `"),
+                did_you_mean(&self.covers[0], covered())
+            );
+        }
+        cases.retain(|case| {
+            let any = |list: &[String], matches: &dyn Fn(&String) -> bool| {
+                list.is_empty() || list.iter().any(matches)
+            };
+            any(&self.filters, &|filter| case.name.contains(filter))
+                && any(&self.suites, &|suite| case.suite.name == suite)
+                && any(&self.covers, &|item| case.setup.covers.contains(item))
+        });
+        ensure!(
+            !cases.is_empty(),
+            "the selection matches no case; `jvm-conform list` names them all"
+        );
+        Ok(cases)
+    }
+}

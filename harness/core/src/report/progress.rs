@@ -1,0 +1,50 @@
+//! Results as they come: a bar on a terminal, a line each in a pipe.
+
+use super::{details, printable, verdict_style};
+use crate::results::{CaseResult, Verdict};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use std::io::Write;
+use std::time::Duration;
+
+pub struct Progress {
+    bar: ProgressBar,
+    names_jdk: bool,
+}
+
+impl Progress {
+    /// `names_jdk` puts the JDK's version on each line.
+    pub fn new(planned: usize, names_jdk: bool) -> Self {
+        let style = ProgressStyle::with_template("{bar:30.cyan} {pos}/{len} {elapsed} {wide_msg}");
+        let bar = ProgressBar::with_draw_target(Some(planned as u64), ProgressDrawTarget::stdout())
+            .with_style(style.expect("the template is valid"));
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(Duration::from_millis(250));
+        }
+        Self { bar, names_jdk }
+    }
+
+    pub fn show(&self, result: &CaseResult) {
+        self.bar.inc(1);
+        if !self.bar.is_hidden() && matches!(result.verdict, Verdict::Pass | Verdict::Skip) {
+            return self.bar.set_message(result.case.clone());
+        }
+        let verdict = verdict_style(result.verdict).apply_to(result.verdict);
+        let jdk =
+            if self.names_jdk { format!(" on {}", result.jdk_version) } else { String::new() };
+        let rest = match result.verdict {
+            Verdict::Pass => format!(" ({:.2} s)\n", result.seconds),
+            Verdict::Fail | Verdict::Error => format!("\n{}", details(result)),
+            _ => format!(": {}\n", printable(&result.reason).replace('\n', " ")),
+        };
+        // With the reader gone, the run still has an exit code and a result file to give.
+        let _ = self
+            .bar
+            .suspend(|| write!(std::io::stdout(), "{verdict:<5} {}{jdk}{rest}", result.case));
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

@@ -1,0 +1,120 @@
+//! What the cases of one run share: settings, JDKs and build products.
+
+use crate::gate::{Gate, VmOptions};
+use crate::jdk::Jdk;
+use crate::known_defects::KnownDefects;
+use crate::launch::{self, Command};
+use crate::snapshots::Blessing;
+use crate::{Cache, guests};
+use anyhow::{Context, Result, ensure};
+use jvm_conform_case::{Failure, Outcome, Suite};
+use std::collections::HashMap;
+use std::env::consts::DLL_SUFFIX;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+#[non_exhaustive]
+pub struct Settings {
+    pub vm_options: VmOptions,
+    pub timeout_factor: f64,
+    pub known_defects: KnownDefects,
+    /// If present, collects output instead of comparing it with snapshots.
+    pub blessing: Option<Blessing>,
+}
+
+impl Settings {
+    pub fn new(suites: &[&Suite]) -> Result<Self> {
+        let known_defects = KnownDefects::of(suites)?;
+        Ok(Self {
+            vm_options: VmOptions::default(),
+            timeout_factor: 1.0,
+            known_defects,
+            blessing: None,
+        })
+    }
+}
+
+type Product = Arc<OnceLock<Outcome<PathBuf>>>;
+
+pub struct Runner {
+    pub settings: Settings,
+    pub(crate) cache: Cache,
+    /// Remembers failures too, so that a broken build is tried once.
+    products: Mutex<HashMap<String, Product>>,
+}
+
+impl Runner {
+    pub fn new(settings: Settings, cache: Cache) -> Result<Arc<Self>> {
+        launch::forbid_core_dumps()?;
+        cache.prune_runs();
+        Ok(Arc::new(Self { settings, cache, products: Mutex::default() }))
+    }
+
+    /// What to tell the user, once, about variables that no JVM under test will see.
+    pub fn environment_note() -> Option<String> {
+        let set: Vec<&str> = launch::IGNORED_VARIABLES
+            .into_iter()
+            .filter(|name| std::env::var_os(name).is_some())
+            .collect();
+        let names = set.join(", ");
+        (!set.is_empty())
+            .then(|| format!("note: the JVMs run without {names}; use --vm-option to pass options"))
+    }
+
+    /// Opens a JDK, and makes sure that it starts with the user's options.
+    pub fn open_jdk(&self, path: &Path) -> Result<Arc<Jdk>> {
+        let jdk = Jdk::open(path, &self.cache)?;
+        let home = jdk.home.display();
+        ensure!(
+            jdk.tool("javac").exists(),
+            "{home} is not a full JDK: it has no bin/javac for the guests"
+        );
+        let options = &self.settings.vm_options.0;
+        if !options.is_empty() {
+            let folder = self.cache.new_run_folder("options")?;
+            let mut command = Command::new(&jdk.tool("java"), folder.path());
+            command.arguments(options.iter().map(String::as_str).chain(["-version"]));
+            (command.run(Duration::from_secs(60))?.into_success("java -version")).with_context(
+                || format!("the JDK at {home} does not start with {}", options.join(" ")),
+            )?;
+        }
+        Ok(Arc::new(jdk))
+    }
+
+    pub fn cache(&self) -> &Cache {
+        &self.cache
+    }
+
+    pub fn gate<'a>(&'a self, jdk: &'a Jdk) -> Gate<'a> {
+        Gate { jdk, options: &self.settings.vm_options }
+    }
+
+    fn product(&self, key: String, build: impl FnOnce() -> Result<PathBuf>) -> Outcome<PathBuf> {
+        let product = Arc::clone(
+            self.products.lock().expect("nothing panics under this lock").entry(key).or_default(),
+        );
+        product.get_or_init(|| build().map_err(Failure::harness)).clone()
+    }
+
+    pub(crate) fn guest_classes(
+        &self,
+        suite: &Suite,
+        jdk: &Jdk,
+        debug_info: bool,
+    ) -> Outcome<PathBuf> {
+        let key = format!("guests {} {} {debug_info}", suite.name, jdk.fingerprint);
+        self.product(key, || guests::compiled(suite, jdk, debug_info, &self.cache))
+    }
+
+    pub(crate) fn agent_library(&self, suite: &Suite) -> Outcome<PathBuf> {
+        self.product(format!("agent {}", suite.name), || {
+            ensure!(
+                !suite.agent.is_empty(),
+                "the suite {} has no agent; call .agent() in its build.rs",
+                suite.name
+            );
+            self.cache.file(&format!("lib{}{DLL_SUFFIX}", suite.name), suite.agent)
+        })
+    }
+}

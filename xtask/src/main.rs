@@ -1,0 +1,50 @@
+//! `cargo xtask`: commands for people who work in the checkout.
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use jvm_conform::{JdkArguments, Run, SUITES};
+use jvm_conform_core::snapshots::Blessing;
+use jvm_conform_core::{Settings, lint_guests};
+use std::path::Path;
+use std::process::ExitCode;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run cases on a JDK, as `jvm-conform run` does
+    RunSuites(Run),
+    /// Run cases and write what they print as their snapshots
+    Bless(Run),
+    /// Compile all guests with `-Xlint:all -Werror`
+    LintGuests(JdkArguments),
+}
+
+fn main() -> ExitCode {
+    jvm_conform::exit_code(match Task::parse() {
+        Task::RunSuites(run) => run.execute(),
+        Task::Bless(run) => bless(run),
+        Task::LintGuests(jdks) => lint(jdks),
+    })
+}
+
+fn bless(run: Run) -> Result<ExitCode> {
+    let mut settings = Settings::new(&SUITES)?;
+    settings.blessing = Some(Blessing::default());
+    let (runner, code) = run.execute_with(settings)?;
+    let checkout =
+        Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the checkout");
+    ensure!(checkout.join("snapshots").is_dir(), "{} has no snapshots folder", checkout.display());
+    let blessing = runner.settings.blessing.as_ref().expect("it was set above");
+    let written = blessing.write(&checkout.join("snapshots"))?;
+    println!("\n{} snapshots written; read each before you commit it", written.len());
+    written.iter().for_each(|path| println!("  {}", path.display()));
+    Ok(code.into())
+}
+
+fn lint(jdks: JdkArguments) -> Result<ExitCode> {
+    for jdk in jdks.open(Settings::new(&SUITES)?)?.1 {
+        SUITES.iter().try_for_each(|suite| lint_guests(suite, &jdk))?;
+        println!("the guests compile without warnings on {}", jdk.version);
+    }
+    Ok(ExitCode::SUCCESS)
+}
