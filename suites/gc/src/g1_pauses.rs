@@ -1,0 +1,94 @@
+//! G1's young, remark and full pauses, each provoked and then seen by three witnesses.
+
+use crate::log::{self, Pause};
+use jvm_conform_case::prelude::*;
+
+/// A young generation that holds all of start-up, so that the guest causes every pause.
+const G1: [&str; 5] = ["-XX:+UseG1GC", "-Xms128m", "-Xmx128m", "-Xmn32m", "-XX:-DisableExplicitGC"];
+
+/// `System.gc()` runs a full collection, or with this flag a concurrent cycle.
+fn explicit_gc(pause: Pause) -> &'static str {
+    match pause {
+        Pause::Remark => "-XX:+ExplicitGCInvokesConcurrent",
+        _ => "-XX:-ExplicitGCInvokesConcurrent",
+    }
+}
+
+/// Filling eden causes a young pause; `System.gc()` causes a full pause, or with
+/// `ExplicitGCInvokesConcurrent` a young pause and then a remark. The log has those and no others.
+#[jvm_test(
+    requires = "gc.g1",
+    guest = "PauseProvoker",
+    args = ["{pause:?}"],
+    flags = [G1, explicit_gc(pause)],
+    each(pause = [Young, Remark, Full]),
+    covers = ["UseG1GC", "ExplicitGCInvokesConcurrent"],
+)]
+fn log_shows_the_pause(jvm: Jvm, pause: Pause) -> Outcome {
+    let expected: &[Pause] = match pause {
+        Pause::Remark => &[Pause::Young, Pause::Remark, Pause::Cleanup],
+        _ => &[pause],
+    };
+    check_eq!(log::pauses(&log::logging(&jvm).run()?)?, expected);
+    Ok(())
+}
+
+fn report_pauses(vm: &Vm) -> Outcome {
+    let vm = *vm;
+    vm.on(move |_, _: GarbageCollectionStart| {
+        vm.report("event", "start");
+        Ok(())
+    })?;
+    vm.on(move |_, _: GarbageCollectionFinish| {
+        vm.report("event", "finish");
+        Ok(())
+    })?;
+    vm.enable::<GarbageCollectionStart>(None)?;
+    Ok(vm.enable::<GarbageCollectionFinish>(None)?)
+}
+
+/// JVMTI posts a start and then a finish for each pause in the log. JDK 8 leaves out cleanup.
+#[jvm_test(
+    requires = "gc.g1",
+    guest = "PauseProvoker",
+    args = ["{pause:?}"],
+    flags = [G1, explicit_gc(pause)],
+    capabilities = [can_generate_garbage_collection_events],
+    on_load = report_pauses,
+    each(pause = [Young, Remark, Full]),
+    covers = ["GarbageCollectionStart", "GarbageCollectionFinish"],
+)]
+fn jvmti_brackets_the_pause(jvm: Jvm, pause: Pause) -> Outcome {
+    let run = log::logging(&jvm).run()?;
+    let mut pauses = log::pauses(&run)?;
+    check!(pauses.contains(&pause), "the log has no {pause:?} pause: {pauses:?}");
+    pauses.retain(|logged| *logged != Pause::Cleanup || jvm.release() >= 11);
+    check_eq!(run.facts::<String>("event")?, ["start", "finish"].repeat(pauses.len()));
+    Ok(())
+}
+
+/// The young generation's bean counts a young pause, the old generation's a full one, and from 20
+/// on a third bean counts remark and cleanup.
+#[jvm_test(
+    requires = "gc.g1",
+    guest = "PauseProvoker",
+    args = ["{pause:?}"],
+    flags = [G1, explicit_gc(pause)],
+    each(pause = [Young, Full]),
+    variants = [20],
+    covers = ["GarbageCollectorMXBean.getCollectionCount"],
+)]
+fn beans_count_the_pause(pause: Pause) {}
+
+/// From 20 on, the bean `G1 Concurrent GC` counts the remark and the cleanup pause of a cycle.
+#[jvm_test(
+    requires = "gc.g1 & jdk >= 20",
+    guest = "PauseProvoker",
+    args = ["Remark"],
+    flags = [G1, explicit_gc(Pause::Remark)],
+    covers = ["GarbageCollectorMXBean.getCollectionCount"],
+)]
+fn concurrent_bean_counts_remark_and_cleanup(jvm: Jvm) -> Outcome {
+    check_eq!(jvm.run()?.fact::<u32>("G1 Concurrent GC")?, 2);
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! A `-javaagent` splices a counter into a method that computes 6 + 7.
+
+use jvm_conform_case::prelude::*;
+
+/// When the transformer meets the class.
+#[derive(Clone, Copy, Debug)]
+enum Moment {
+    Load,
+    Retransform,
+}
+
+impl Parameter for Moment {
+    fn configure(self, setup: &mut Setup) {
+        if let Self::Retransform = self {
+            setup.covers.push("Instrumentation.retransformClasses".into());
+        }
+    }
+}
+
+/// An agent that adds no transformer leaves 6 + 7 at 13, and counts nothing.
+#[jvm_test(guest = "Addition", agents = ["SplicingAgent=none"], args = ["Load"])]
+fn no_transformer_changes_nothing() {}
+
+/// A transformer that returns null is offered the class once, and leaves it as it was.
+#[jvm_test(
+    guest = "Addition",
+    agents = ["SplicingAgent=null"],
+    args = ["{at:?}"],
+    each(at = [Load, Retransform]),
+    covers = ["Instrumentation.addTransformer", "ClassFileTransformer.transform"],
+)]
+fn null_transformer_changes_nothing(jvm: Jvm, at: Moment) -> Outcome {
+    let run = jvm.run()?;
+    check_eq!(run.facts::<String>("offered")?, [format!("{at:?}")]);
+    check_eq!(run.fact::<i32>("result")?, 13);
+    check_eq!(run.facts::<i32>("count")?, [0, 0]);
+    Ok(())
+}
+
+/// With a counter spliced in, the count is 0 before the call, the result 13, and the count 1 after
+/// it.
+#[jvm_test(
+    guest = "Addition",
+    agents = ["SplicingAgent=counter"],
+    args = ["{at:?}"],
+    each(at = [Load, Retransform], tier = [Interpreted, C2]),
+    covers = ["Instrumentation.addTransformer", "ClassFileTransformer.transform"],
+)]
+fn counter_sees_the_one_call(jvm: Jvm, at: Moment, tier: Tier) -> Outcome {
+    let run = jvm.run()?;
+    check_eq!(run.facts::<String>("offered")?, [format!("{at:?}")]);
+    check_eq!(run.fact::<i32>("result")?, 13, "6 + 7 ({tier:?})");
+    check_eq!(run.facts::<i32>("count")?, [0, 1]);
+    Ok(())
+}

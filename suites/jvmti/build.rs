@@ -1,0 +1,7 @@
+fn main() {
+    jvm_conform_build::Suite::new("jvmti")
+        .guests("guests")
+        .snapshots("../../snapshots/jvmti")
+        .agent()
+        .embed();
+}
