@@ -1,6 +1,7 @@
 //! The `jvm-conform` command, as a library so that `cargo xtask` runs the same code.
 
 mod arguments;
+mod coverage;
 mod doctor;
 mod list;
 mod run;
@@ -33,6 +34,8 @@ enum Command {
     List(list::List),
     /// Show what a JDK can do, and which cases would be skipped and why
     Doctor(doctor::Doctor),
+    /// Show which cases cover each function, event and flag, and what has none
+    Coverage(coverage::Coverage),
 }
 
 pub fn main() -> ExitCode {
@@ -40,6 +43,7 @@ pub fn main() -> ExitCode {
         Command::Run(run) => run.execute(),
         Command::List(list) => list.execute(),
         Command::Doctor(doctor) => doctor.execute(),
+        Command::Coverage(coverage) => coverage.execute(),
     })
 }
 

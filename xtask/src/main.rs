@@ -1,5 +1,7 @@
 //! `cargo xtask`: commands for people who work in the checkout.
 
+mod mutate;
+
 use anyhow::{Result, ensure};
 use clap::Parser;
 use jvm_conform::{JdkArguments, Run, SUITES};
@@ -15,6 +17,8 @@ enum Task {
     RunSuites(Run),
     /// Run cases and write what they print as their snapshots
     Bless(Run),
+    /// Plant defects in a JVM's JVMTI, and list those that the suite misses
+    Mutate(mutate::Mutate),
     /// Compile all guests with `-Xlint:all -Werror`
     LintGuests(JdkArguments),
 }
@@ -23,19 +27,28 @@ fn main() -> ExitCode {
     jvm_conform::exit_code(match Task::parse() {
         Task::RunSuites(run) => run.execute(),
         Task::Bless(run) => bless(run),
+        Task::Mutate(mutate) => checkout().and_then(|checkout| mutate.execute(checkout)),
         Task::LintGuests(jdks) => lint(jdks),
     })
+}
+
+fn checkout() -> Result<&'static Path> {
+    let checkout =
+        Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the checkout");
+    ensure!(
+        checkout.join("snapshots").is_dir(),
+        "{} is no longer the checkout",
+        checkout.display()
+    );
+    Ok(checkout)
 }
 
 fn bless(run: Run) -> Result<ExitCode> {
     let mut settings = Settings::new(&SUITES)?;
     settings.blessing = Some(Blessing::default());
     let (runner, code) = run.execute_with(settings)?;
-    let checkout =
-        Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the checkout");
-    ensure!(checkout.join("snapshots").is_dir(), "{} has no snapshots folder", checkout.display());
     let blessing = runner.settings.blessing.as_ref().expect("it was set above");
-    let written = blessing.write(&checkout.join("snapshots"))?;
+    let written = blessing.write(&checkout()?.join("snapshots"))?;
     println!("\n{} snapshots written; read each before you commit it", written.len());
     written.iter().for_each(|path| println!("  {}", path.display()));
     Ok(code.into())

@@ -1,0 +1,63 @@
+use crate::SelectionArguments;
+use anyhow::Result;
+use jvm_conform_case::agent::events::EVENTS;
+use jvm_conform_case::agent::sys::FUNCTIONS;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{BufWriter, Write};
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub struct Coverage {
+    #[command(flatten)]
+    selection: SelectionArguments,
+}
+
+impl Coverage {
+    pub fn execute(self) -> Result<ExitCode> {
+        let cases = self.selection.cases()?;
+        let mut covering: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+        for case in &cases {
+            for item in &case.setup.covers {
+                covering.entry(item).or_default().insert(&case.name);
+            }
+        }
+        let specifications: [(&str, Vec<&str>); 2] = [
+            ("JVMTI functions", FUNCTIONS.iter().map(|function| function.name).collect()),
+            ("JVMTI events", EVENTS.iter().map(|event| event.name).collect()),
+        ];
+        let mut out = BufWriter::new(std::io::stdout());
+        let mut totals = String::new();
+        for (title, items) in specifications {
+            let rows: Vec<Row> = items
+                .iter()
+                .map(|item| (*item, covering.remove(item).unwrap_or_default()))
+                .collect();
+            let missing: Vec<&str> =
+                rows.iter().filter(|(_, cases)| cases.is_empty()).map(|(item, _)| *item).collect();
+            write_section(&mut out, title, rows)?;
+            totals +=
+                &format!("{title}: {} of {} covered\n", items.len() - missing.len(), items.len());
+            totals.extend(missing.iter().map(|item| format!("  no case: {item}\n")));
+        }
+        write_section(&mut out, "Flags and Java methods", covering)?;
+        write!(out, "{totals}")?;
+        out.flush()?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// An item and the names of the cases that cover it.
+type Row<'a> = (&'a str, BTreeSet<&'a str>);
+
+fn write_section<'a>(
+    out: &mut impl Write,
+    title: &str,
+    rows: impl IntoIterator<Item = Row<'a>>,
+) -> Result<()> {
+    writeln!(out, "{title}")?;
+    for (item, cases) in rows.into_iter().filter(|(_, cases)| !cases.is_empty()) {
+        writeln!(out, "  {item} ({})", cases.len())?;
+        cases.iter().try_for_each(|case| writeln!(out, "    {case}"))?;
+    }
+    Ok(writeln!(out)?)
+}

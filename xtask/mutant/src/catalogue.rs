@@ -1,0 +1,189 @@
+//! Derives the defects from the functions' signatures.
+
+use jvm_conform_agent::events::EVENTS;
+use jvm_conform_agent::sys::*;
+use std::mem::offset_of;
+
+pub struct Mutant {
+    /// The function or event, as cases cover it.
+    pub item: &'static str,
+    /// `item:defect`
+    pub name: String,
+    pub since: u32,
+    /// The position of the table entry to replace.
+    pub(crate) position: usize,
+    pub(crate) defect: Defect,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Defect {
+    NoEffect,
+    SwallowedError,
+    WrongInput { parameter: usize, change: Change },
+    WrongOutput { parameter: usize, place: Place, offset: usize, change: Change },
+    LostEvent(i32),
+    DoubledEvent(i32),
+}
+
+/// Where an output parameter leads.
+#[derive(Clone, Copy)]
+pub(crate) enum Place {
+    Single,
+    /// Each element of an array that the JVM allocates or, if `given`, that the caller does.
+    Elements {
+        count: Count,
+        stride: usize,
+        given: bool,
+    },
+}
+
+/// The parameter that has an array's length.
+#[derive(Clone, Copy)]
+pub(crate) enum Count {
+    Input(usize),
+    Output(usize),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Change {
+    NextInt,
+    NextLong,
+    /// For times, where one more could not be told from the truth.
+    DoubledLong,
+    OneFewer,
+    /// The lowest bit of a boolean, a byte, a floating-point number or a set.
+    FlippedBit,
+    ZeroInt,
+    NullPointer,
+    LastCharacter,
+    /// The object's class in place of the object.
+    OtherObject,
+}
+
+use Change::*;
+
+/// Inputs for which the next number has the same visible effect.
+const INEXACT_INPUTS: [&str; 3] = ["millis", "size", "size_of_callbacks"];
+
+pub fn catalogue() -> Vec<Mutant> {
+    let mut mutants = Vec::new();
+    let mut add = |item, since, position, (label, defect): (String, Defect)| {
+        mutants.push(Mutant { item, name: format!("{item}:{label}"), since, position, defect });
+    };
+    for function in FUNCTIONS {
+        let plain = [
+            ("no-effect".into(), Defect::NoEffect),
+            ("swallowed-error".into(), Defect::SwallowedError),
+        ];
+        let specific =
+            (0..function.parameters.len()).flat_map(|index| parameter_defects(function, index));
+        for defect in plain.into_iter().chain(specific) {
+            add(function.name, function.since, function.position, defect);
+        }
+    }
+    let set_callbacks = FUNCTIONS.iter().find(|function| function.name == "SetEventCallbacks");
+    let position = set_callbacks.expect("the table has it").position;
+    for event in EVENTS {
+        add(event.name, event.since, position, ("lost".into(), Defect::LostEvent(event.number)));
+        add(
+            event.name,
+            event.since,
+            position,
+            ("doubled".into(), Defect::DoubledEvent(event.number)),
+        );
+    }
+    mutants
+}
+
+fn parameter_defects(function: &Function, parameter: usize) -> Vec<(String, Defect)> {
+    let (name, ty) = function.parameters[parameter];
+    let Some(pointee) = ty.strip_prefix("*mut ") else {
+        let change = match ty {
+            _ if INEXACT_INPUTS.contains(&name) => return Vec::new(),
+            "jint" if name.ends_with("count") => OneFewer,
+            "jint" if name == "heap_filter" => ZeroInt,
+            "jint" => NextInt,
+            "jlong" | "jlocation" => NextLong,
+            "jfloat" | "jdouble" | "jboolean" => FlippedBit,
+            _ => return Vec::new(),
+        };
+        return vec![(format!("wrong-input-{name}"), Defect::WrongInput { parameter, change })];
+    };
+    let (element, given) = match (name, pointee.strip_prefix("*mut ")) {
+        ("mem" | "prefixes", _) => return Vec::new(),
+        ("frame_buffer" | "results", _) => (Some(pointee), true),
+        ("mem_ptr" | "data_ptr" | "function_table", _) | (_, Some("c_char")) => (None, false),
+        (_, element) => (element, false),
+    };
+    let (stride, fields) = fields(element.unwrap_or(pointee), name);
+    let place = match element {
+        Some(_) => Place::Elements { count: count_of(function, parameter), stride, given },
+        None => Place::Single,
+    };
+    let name = name.trim_end_matches("_ptr");
+    let defect = |(field, offset, change): Field| {
+        let label =
+            format!("wrong-output-{name}{}{field}", if field.is_empty() { "" } else { "." });
+        (label, Defect::WrongOutput { parameter, place, offset, change })
+    };
+    fields.into_iter().map(defect).collect()
+}
+
+/// The nearest output that is a count, or else the first input, which is the request's length.
+fn count_of(function: &Function, array: usize) -> Count {
+    let counts =
+        function.parameters.iter().enumerate().filter(|(_, (name, _))| name.ends_with("count_ptr"));
+    let nearest =
+        counts.map(|(index, _)| index).min_by_key(|index| (index.abs_diff(array), *index));
+    nearest.map_or(Count::Input(0), Count::Output)
+}
+
+type Field = (&'static str, usize, Change);
+
+/// The size of a type, and what can be changed in it.
+fn fields(ty: &str, parameter: &str) -> (usize, Vec<Field>) {
+    macro_rules! structure {
+        ($ty:ty: $($field:ident $change:ident),*) => {
+            (size_of::<$ty>(), vec![$((stringify!($field), offset_of!($ty, $field), $change)),*])
+        };
+    }
+    let whole = |size, change| (size, vec![("", 0, change)]);
+    let pointer = |change| whole(size_of::<usize>(), change);
+    match ty {
+        "jint" if parameter.ends_with("count_ptr") => whole(4, OneFewer),
+        "jint" => whole(4, NextInt),
+        "jlong" if parameter == "nanos_ptr" => whole(8, DoubledLong),
+        "jlong" | "jlocation" => whole(8, NextLong),
+        "u8" | "jboolean" | "jfloat" | "jdouble" | "jvmtiCapabilities" => whole(1, FlippedBit),
+        "jobject" | "jclass" | "jthread" | "jthreadGroup" => pointer(OtherObject),
+        "*mut c_char" => pointer(LastCharacter),
+        "jvmtiThreadInfo" => structure!(jvmtiThreadInfo: name LastCharacter, priority NextInt,
+            is_daemon FlippedBit, thread_group OtherObject, context_class_loader OtherObject),
+        "jvmtiThreadGroupInfo" => structure!(jvmtiThreadGroupInfo: parent OtherObject,
+            name LastCharacter, max_priority NextInt, is_daemon FlippedBit),
+        "jvmtiMonitorStackDepthInfo" => {
+            structure!(jvmtiMonitorStackDepthInfo: monitor OtherObject, stack_depth NextInt)
+        }
+        "jvmtiFrameInfo" => structure!(jvmtiFrameInfo: method NullPointer, location NextLong),
+        "jvmtiStackInfo" => {
+            structure!(jvmtiStackInfo: thread OtherObject, state NextInt, frame_count OneFewer)
+        }
+        "jvmtiMonitorUsage" => {
+            structure!(jvmtiMonitorUsage: owner OtherObject, entry_count NextInt,
+            waiter_count OneFewer, notify_waiter_count OneFewer)
+        }
+        "jvmtiLineNumberEntry" => {
+            structure!(jvmtiLineNumberEntry: start_location NextLong, line_number NextInt)
+        }
+        "jvmtiLocalVariableEntry" => structure!(jvmtiLocalVariableEntry: start_location NextLong,
+            length NextInt, name LastCharacter, signature LastCharacter,
+            generic_signature LastCharacter, slot NextInt),
+        "jvmtiExtensionFunctionInfo" => structure!(jvmtiExtensionFunctionInfo: func NullPointer,
+            id LastCharacter, param_count OneFewer),
+        "jvmtiExtensionEventInfo" => structure!(jvmtiExtensionEventInfo:
+            extension_event_index NextInt, id LastCharacter, param_count OneFewer),
+        "jvmtiTimerInfo" => structure!(jvmtiTimerInfo: max_value NextLong,
+            may_skip_forward FlippedBit, may_skip_backward FlippedBit, kind NextInt),
+        _ => pointer(NullPointer),
+    }
+}

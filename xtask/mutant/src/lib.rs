@@ -1,0 +1,8 @@
+//! Defects for a JVM's JVMTI function table. All HotSpot agents share that table, so an agent
+//! that rewrites an entry makes a defective JVM for the suite's agent.
+
+mod catalogue;
+mod plant;
+
+pub use catalogue::{Mutant, catalogue};
+pub use plant::plant;

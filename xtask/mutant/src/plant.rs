@@ -1,0 +1,167 @@
+//! Puts a defective function into the table.
+
+use crate::catalogue::{Change, Count, Defect, Place, catalogue};
+use jvm_conform_agent::sys::{jobject, jvmtiEventCallbacks};
+use jvm_conform_agent::{Error, Jni, Jvmti, Result};
+use std::ffi::{CStr, c_char, c_void};
+use std::mem::transmute;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// On the 64-bit Unix ABIs, integers and floating-point numbers travel in separate registers and
+/// the caller cleans up. So this one signature can forward any JVMTI function.
+type AnyFunction = unsafe extern "C" fn(usize, usize, usize, usize, usize, usize, f64) -> i32;
+/// Likewise for callbacks, which have up to ten arguments.
+type AnyCallback =
+    unsafe extern "C" fn(usize, usize, usize, usize, usize, usize, usize, usize, usize, usize);
+
+const FIRST_EVENT: i32 = 50;
+
+static PLANTED: OnceLock<(Defect, AnyFunction, bool)> = OnceLock::new();
+static DOUBLED_CALLBACK: AtomicUsize = AtomicUsize::new(0);
+
+pub fn plant(name: &str) -> Result<()> {
+    let mutant = catalogue().into_iter().find(|mutant| mutant.name == name);
+    let mutant = mutant.ok_or_else(|| Error::Usage(format!("there is no mutant {name:?}")))?;
+    let env = Jvmti::new()?.raw;
+    let original = env.address(mutant.item, mutant.position, mutant.since)?;
+    let takes_float = mutant.item.ends_with("Float") || mutant.item.ends_with("Double");
+    // SAFETY: see `AnyFunction`. HotSpot's table is writable, and no other thread uses it yet.
+    unsafe {
+        PLANTED.get_or_init(|| {
+            (mutant.defect, transmute::<*const c_void, AnyFunction>(original), takes_float)
+        });
+        *(*env.pointer()).add(mutant.position - 1).cast_mut() = defective as *const c_void;
+    }
+    Ok(())
+}
+
+unsafe extern "C" fn defective(
+    env: usize,
+    a: usize,
+    b: usize,
+    c: usize,
+    d: usize,
+    e: usize,
+    float: f64,
+) -> i32 {
+    let &(defect, original, takes_float) = PLANTED.get().expect("it is set before the entry is");
+    let mut arguments = [a, b, c, d, e];
+    // SAFETY: the arguments are the caller's, but for the planted change.
+    let call =
+        |[a, b, c, d, e]: [usize; 5], float: f64| unsafe { original(env, a, b, c, d, e, float) };
+    match defect {
+        Defect::NoEffect => 0,
+        Defect::SwallowedError => {
+            call(arguments, float);
+            0
+        }
+        Defect::WrongInput { change: Change::FlippedBit, .. } if takes_float => {
+            call(arguments, f64::from_bits(float.to_bits() ^ 1))
+        }
+        Defect::WrongInput { parameter, change } => {
+            // SAFETY: the change is to a number, which fits in its argument.
+            unsafe { apply(change, (&raw mut arguments[parameter]).cast()) };
+            call(arguments, float)
+        }
+        Defect::WrongOutput { parameter, place, offset, change } => {
+            let code = call(arguments, float);
+            if code == 0 && arguments[parameter] != 0 {
+                // SAFETY: the call has filled the output, whose layout the catalogue describes.
+                unsafe {
+                    for start in outputs(&arguments, parameter, place) {
+                        apply(change, start.add(offset));
+                    }
+                }
+            }
+            code
+        }
+        Defect::LostEvent(_) | Defect::DoubledEvent(_) if a == 0 => call(arguments, float),
+        Defect::LostEvent(number) | Defect::DoubledEvent(number) => {
+            let mut callbacks: jvmtiEventCallbacks = [std::ptr::null(); _];
+            let size = (b as i32).clamp(0, size_of_val(&callbacks) as i32) as usize;
+            // SAFETY: the caller gave this many bytes.
+            unsafe { callbacks.as_mut_ptr().cast::<u8>().copy_from(a as *const u8, size) };
+            let callback = &mut callbacks[(number - FIRST_EVENT) as usize];
+            if matches!(defect, Defect::LostEvent(_)) {
+                *callback = std::ptr::null();
+            } else if !callback.is_null() {
+                DOUBLED_CALLBACK.store(*callback as usize, Ordering::SeqCst);
+                *callback = twice as *const c_void;
+            }
+            arguments[0] = callbacks.as_ptr() as usize;
+            call(arguments, float)
+        }
+    }
+}
+
+#[allow(clippy::too_many_arguments)]
+unsafe extern "C" fn twice(
+    a: usize,
+    b: usize,
+    c: usize,
+    d: usize,
+    e: usize,
+    f: usize,
+    g: usize,
+    h: usize,
+    i: usize,
+    j: usize,
+) {
+    // SAFETY: see `AnyCallback`; the address was stored before this function was installed.
+    unsafe {
+        let callback = transmute::<usize, AnyCallback>(DOUBLED_CALLBACK.load(Ordering::SeqCst));
+        callback(a, b, c, d, e, f, g, h, i, j);
+        callback(a, b, c, d, e, f, g, h, i, j);
+    }
+}
+
+/// The start of the output, or of each of its elements.
+///
+/// # Safety
+///
+/// The arguments are those of a call that succeeded, and `place` describes the parameter.
+unsafe fn outputs(arguments: &[usize], parameter: usize, place: Place) -> Vec<*mut u8> {
+    let pointer = arguments[parameter] as *mut u8;
+    let Place::Elements { count, stride, given } = place else { return vec![pointer] };
+    // SAFETY: the caller's promise.
+    unsafe {
+        let start = if given { pointer } else { *pointer.cast::<*mut u8>() };
+        let count = match count {
+            Count::Input(index) => arguments[index] as i32,
+            Count::Output(index) => *(arguments[index] as *const i32),
+        };
+        (0..count.max(0) as usize).map(|index| start.add(index * stride)).collect()
+    }
+}
+
+/// # Safety
+///
+/// `place` holds a value of the type that the change is for.
+unsafe fn apply(change: Change, place: *mut u8) {
+    let (int, long) = (place.cast::<i32>(), place.cast::<i64>());
+    // SAFETY: the caller's promise.
+    unsafe {
+        match change {
+            Change::NextInt => *int = (*int).wrapping_add(1),
+            Change::NextLong => *long = (*long).wrapping_add(1),
+            Change::DoubledLong => *long = (*long).wrapping_mul(2),
+            Change::OneFewer => *int -= i32::from(*int > 0),
+            Change::FlippedBit => *place ^= 1,
+            Change::ZeroInt => *int = 0,
+            Change::NullPointer => *place.cast::<usize>() = 0,
+            Change::LastCharacter => {
+                let text = *place.cast::<*mut c_char>();
+                if !text.is_null() && *text != 0 {
+                    *text.add(CStr::from_ptr(text).count_bytes() - 1) ^= 1;
+                }
+            }
+            Change::OtherObject => {
+                let object = place.cast::<jobject>();
+                if let Some(env) = Jni::current().ok().filter(|_| !(*object).is_null()) {
+                    *object = ((**env.pointer()).v1_6.GetObjectClass)(env.pointer(), *object);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Plants one JVMTI defect at a time, and lists those that no case notices.
+
+use anyhow::{Context, Result, ensure};
+use jvm_conform::SUITES;
+use jvm_conform_case::Case;
+use jvm_conform_core::gate::VmOptions;
+use jvm_conform_core::jdk::{Jdk, default_home};
+use jvm_conform_core::plan::Selection;
+use jvm_conform_core::results::{CaseResult, Verdict};
+use jvm_conform_core::{Cache, Runner, Settings};
+use jvm_conform_mutant::{Mutant, catalogue};
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::sync::{Arc, Mutex, OnceLock};
+
+#[derive(clap::Args)]
+pub struct Mutate {
+    /// Take mutants whose name contains any of these
+    #[arg(value_name = "FILTER")]
+    filters: Vec<String>,
+    /// Take the mutants of this function or event (repeatable)
+    #[arg(long, value_name = "ITEM")]
+    covers: Vec<String>,
+    /// Take only every Nth mutant
+    #[arg(long, value_name = "N", default_value = "1")]
+    every: NonZero<usize>,
+    /// The JDK to plant defects in [default: JAVA_HOME, then the java on PATH]
+    #[arg(long, value_name = "HOME")]
+    jdk: Option<PathBuf>,
+    /// How many mutants run at once [default: the number of cores]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    /// Exit 1 if a smaller percentage is killed
+    #[arg(long, value_name = "PERCENT", default_value = "95")]
+    min_killed: usize,
+}
+
+/// A case, and how long it takes on the sound JVM if it passes there.
+struct Witness {
+    case: Arc<Case>,
+    sound_seconds: OnceLock<Option<f64>>,
+}
+
+struct Laboratory {
+    cache: Cache,
+    sound: Arc<Runner>,
+    jdk: Arc<Jdk>,
+    library: PathBuf,
+    witnesses: Vec<Witness>,
+}
+
+impl Mutate {
+    pub fn execute(self, checkout: &Path) -> Result<ExitCode> {
+        let laboratory =
+            Laboratory::new(&self.jdk.clone().map_or_else(default_home, Ok)?, checkout)?;
+        let wanted = |mutant: &Mutant| {
+            mutant.since <= laboratory.jdk.version.release()
+                && (self.covers.is_empty() || self.covers.iter().any(|item| item == mutant.item))
+                && (self.filters.is_empty()
+                    || self.filters.iter().any(|part| mutant.name.contains(part)))
+        };
+        let mutants: Vec<Mutant> =
+            catalogue().into_iter().filter(wanted).step_by(self.every.get()).collect();
+        ensure!(!mutants.is_empty(), "the selection matches no mutant");
+        let queue = Mutex::new(mutants.iter());
+        let next = || queue.lock().expect("nothing panics under this lock").next();
+        let work = || -> Result<Vec<&str>> {
+            let mut survivors = Vec::new();
+            while let Some(mutant) = next() {
+                if !laboratory.is_killed(mutant)? {
+                    survivors.push(mutant.name.as_str());
+                }
+            }
+            Ok(survivors)
+        };
+        let jobs = self.jobs.map_or_else(std::thread::available_parallelism, Ok)?.get();
+        let mut survivors = std::thread::scope(|scope| {
+            let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
+            workers
+                .into_iter()
+                .map(|worker| worker.join().expect("no worker panics"))
+                .collect::<Result<Vec<_>>>()
+        })?
+        .concat();
+        survivors.sort_unstable();
+        let (all, killed) = (mutants.len(), mutants.len() - survivors.len());
+        println!("\n{killed} of {all} mutants killed ({:.1}%)", 100.0 * killed as f64 / all as f64);
+        survivors.iter().for_each(|name| println!("  survivor: {name}"));
+        Ok(ExitCode::from(u8::from(100 * killed < self.min_killed * all)))
+    }
+}
+
+impl Laboratory {
+    fn new(home: &Path, checkout: &Path) -> Result<Self> {
+        let cache = Cache::from_environment()?;
+        let sound = Runner::new(Settings::new(&SUITES)?, cache.clone())?;
+        let cases =
+            Selection { suites: vec!["jvmti".into()], ..Selection::default() }.cases(&SUITES)?;
+        let witnesses = cases
+            .into_iter()
+            .map(|case| Witness { case: Arc::new(case), sound_seconds: OnceLock::new() });
+        let library = build_agent(checkout)?;
+        // A JVM that cannot start with the agent would seem to kill every mutant.
+        let mut trial = Settings::new(&[])?;
+        trial.vm_options = planting(&library, &catalogue()[0]);
+        let jdk = Runner::new(trial, cache.clone())?.open_jdk(home)?;
+        Ok(Self { cache, jdk, sound, library, witnesses: witnesses.collect() })
+    }
+
+    /// Runs the cases that cover the mutant's item, until one fails that passes on the sound JVM.
+    fn is_killed(&self, mutant: &Mutant) -> Result<bool> {
+        let covers =
+            |witness: &&Witness| witness.case.setup.covers.iter().any(|item| item == mutant.item);
+        let mut witnesses: Vec<&Witness> = self.witnesses.iter().filter(covers).collect();
+        // The tables of errors cover many items, and are the likeliest killers of only one kind.
+        witnesses.sort_by_key(|witness| witness.case.setup.covers.len());
+        if mutant.name.ends_with("swallowed-error") {
+            witnesses.reverse();
+        }
+        for Witness { case, sound_seconds } in witnesses {
+            let measure = || {
+                Some(self.run(&self.sound, case))
+                    .filter(|r| r.verdict == Verdict::Pass)
+                    .map(|r| r.seconds)
+            };
+            let Some(seconds) = *sound_seconds.get_or_init(measure) else { continue };
+            let mut settings = Settings::new(&[])?;
+            settings.vm_options = planting(&self.library, mutant);
+            // Many mutants make a case wait for ever.
+            settings.timeout_factor = (3.0 + 10.0 * seconds) / case.setup.timeout.as_secs_f64();
+            let result = self.run(&Runner::new(settings, self.cache.clone())?, case);
+            ensure!(
+                result.verdict != Verdict::Error,
+                "{} under {}: {}",
+                case.name,
+                mutant.name,
+                result.reason
+            );
+            if result.verdict == Verdict::Fail {
+                let reason: String =
+                    result.reason.lines().next().unwrap_or_default().chars().take(100).collect();
+                println!(
+                    "killed   {} by {}: {}",
+                    mutant.name,
+                    case.name,
+                    jvm_conform_core::report::printable(&reason)
+                );
+                return Ok(true);
+            }
+        }
+        println!("survived {}", mutant.name);
+        Ok(false)
+    }
+
+    fn run(&self, runner: &Arc<Runner>, case: &Arc<Case>) -> CaseResult {
+        let result = runner.execute(case, &self.jdk);
+        // These failures are wanted, and their files would only fill the cache.
+        let _ = result.files.as_ref().map(std::fs::remove_dir_all);
+        result
+    }
+}
+
+fn planting(library: &Path, mutant: &Mutant) -> VmOptions {
+    VmOptions(vec![format!("-agentpath:{}={}", library.display(), mutant.name)])
+}
+
+fn build_agent(checkout: &Path) -> Result<PathBuf> {
+    let cargo = std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
+    let built = Command::new(cargo)
+        .args(["build", "--quiet", "--package", "jvm-conform-mutant", "--example", "mutant"])
+        .current_dir(checkout)
+        .status()?;
+    ensure!(built.success(), "the mutating agent does not compile");
+    let xtask = std::env::current_exe()?;
+    let target = xtask.ancestors().nth(2).context("xtask is not in a target folder")?;
+    Ok(target.join(format!("debug/examples/{DLL_PREFIX}mutant{DLL_SUFFIX}")))
+}
