@@ -1,0 +1,6 @@
+//! The binary as scripts use it.
+
+mod commands;
+mod stand_ins;
+mod stored_files;
+mod support;

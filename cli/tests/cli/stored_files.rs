@@ -1,0 +1,69 @@
+//! Files that users keep. Each released format has a sample here, which must never change.
+
+use crate::support::*;
+use jvm_conform_core::results::{ResultFile, Verdict};
+use std::fs;
+
+const KNOWN_DEFECTS_1: &str = include_str!("formats/known-defects-1.toml");
+const RESULTS_1: &str = include_str!("formats/results-1.json");
+
+#[test]
+fn the_result_file_has_the_promised_fields() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["run", CASE, "--json", "results.json"]).expect(0, &[]);
+    let (file, result) = (sandbox.result_file(), sandbox.first_result());
+    assert_eq!(file["format"], 1);
+    assert_eq!(
+        [&result["case"], &result["jdk"], &result["verdict"], &result["reason"]],
+        [CASE, REAL_JDK.to_str().unwrap(), "pass", ""]
+    );
+    assert!(result["covers"].is_array() && result["seconds"].is_f64());
+    assert!(result["launches"][0]["argv"][0].as_str().unwrap().ends_with("bin/java"));
+    assert!(result["launches"][0]["seconds"].is_f64());
+}
+
+#[test]
+fn results_of_format_1_open_whole() {
+    let file: ResultFile = serde_json::from_str(RESULTS_1).unwrap();
+    assert_eq!(file.results[0].verdict, Verdict::Fail);
+    assert_eq!(
+        serde_json::to_value(&file).unwrap(),
+        serde_json::from_str::<serde_json::Value>(RESULTS_1).unwrap()
+    );
+}
+
+#[test]
+fn known_defects_of_format_1_apply_however_they_were_saved() {
+    for text in
+        [KNOWN_DEFECTS_1.to_owned(), format!("\u{feff}{}", KNOWN_DEFECTS_1.replace('\n', "\r\n"))]
+    {
+        let sandbox = Sandbox::new();
+        fs::write(sandbox.path("défauts connus.toml"), text).unwrap();
+        let run = |script: &str, more: &[&str]| {
+            ran(sandbox
+                .stand_in(script, &[CASE, "--known-defects", "défauts connus.toml"])
+                .args(more))
+        };
+        run(r#""$real" "$@" | sed s/13/14/"#, &[]).expect(0, &["JDK-0000001: Adds one too many."]);
+        assert_eq!(sandbox.first_result()["verdict"], "known-defect");
+        run("exit 7", &["--deny", "known-defect"]).expect(1, &["known-defect instrumentation"]);
+        run("exit 8", &[]).expect(1, &["fail  instrumentation"]);
+        run(r#""$real" "$@""#, &[]).expect(0, &["unexpected-pass instrumentation"]);
+    }
+}
+
+#[test]
+fn a_faulty_known_defect_list_is_refused_with_its_cause() {
+    let sandbox = Sandbox::new();
+    for (text, code, cause) in [
+        (KNOWN_DEFECTS_1.replace("format = 1", "format = 2"), 2, "upgrade jvm-conform"),
+        (KNOWN_DEFECTS_1.replace("note", "notes"), 2, "unknown field `notes`"),
+        (KNOWN_DEFECTS_1.replace("jdk >= 8", "8 and later"), 2, "line 5"),
+        (KNOWN_DEFECTS_1.replace("exited with 7", " "), 2, "empty symptom"),
+        ("#".repeat(5 << 20), 2, "larger than 4 MiB"),
+        (KNOWN_DEFECTS_1.replace("nothing", "nothin"), 0, "which is no case; did you mean"),
+    ] {
+        fs::write(sandbox.path("list.toml"), text).unwrap();
+        sandbox.run(&["run", CASE, "--known-defects", "list.toml"]).expect(code, &[cause]);
+    }
+}
