@@ -3,8 +3,9 @@
 use crate::SUITES;
 use anyhow::Result;
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jvm_conform_case::Case;
-use jvm_conform_core::gate::VmOptions;
+use jvm_conform_core::gate::{RtmMode, VmOptions};
 use jvm_conform_core::jdk::{Jdk, default_home};
 use jvm_conform_core::plan::Selection;
 use jvm_conform_core::{Cache, Runner, Settings};
@@ -38,6 +39,18 @@ pub struct JdkArguments {
     /// An option for every JVM under test (repeatable)
     #[arg(long = "vm-option", value_name = "OPTION", allow_hyphen_values = true, value_parser = vm_option)]
     vm_options: Vec<String>,
+    /// What executes RTM transactions; auto takes hardware where the CPU has it, else software
+    #[arg(long, value_name = "MODE", default_value = "auto", value_parser = one_of(RtmMode::NAMES))]
+    rtm: RtmMode,
+}
+
+/// Parses one of these names into its value.
+pub fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    values: [(&'static str, T); N],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(values.map(|(name, _)| name)).map(move |given| {
+        values.iter().find(|(name, _)| *name == given).expect("clap checked it").1
+    })
 }
 
 fn vm_option(text: &str) -> Result<String, &'static str> {
@@ -51,6 +64,7 @@ fn vm_option(text: &str) -> Result<String, &'static str> {
 impl JdkArguments {
     pub fn open(self, mut settings: Settings) -> Result<(Arc<Runner>, Vec<Arc<Jdk>>)> {
         settings.vm_options = VmOptions(self.vm_options);
+        settings.rtm = self.rtm;
         let runner = Runner::new(settings, Cache::from_environment()?)?;
         let homes = if self.jdks.is_empty() { vec![default_home()?] } else { self.jdks };
         let mut jdks: Vec<Arc<Jdk>> = Vec::new();

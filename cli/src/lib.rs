@@ -39,6 +39,7 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    jvm_conform_core::serve_software_tsx();
     exit_code(match CommandLine::parse().command {
         Command::Run(run) => run.execute(),
         Command::List(list) => list.execute(),

@@ -1,6 +1,6 @@
+use crate::arguments::one_of;
 use crate::{JdkArguments, SUITES, SelectionArguments};
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jvm_conform_core::report::{Progress, summary};
 use jvm_conform_core::results::{Verdict, check_writable};
 use jvm_conform_core::{Ending, Runner, Schedule, Settings};
@@ -31,7 +31,7 @@ pub struct Run {
     #[arg(long, value_name = "F", default_value = "1", value_parser = factor, allow_negative_numbers = true)]
     timeout_factor: f64,
     /// Exit 1 if a case has this verdict (repeatable)
-    #[arg(long, value_name = "VERDICT", value_parser = verdict())]
+    #[arg(long, value_name = "VERDICT", value_parser = one_of(Verdict::ALL.map(|verdict| (verdict.name(), verdict))))]
     deny: Vec<Verdict>,
     /// More known defects, in addition to those built in (repeatable)
     #[arg(long, value_name = "FILE")]
@@ -46,12 +46,6 @@ fn factor(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|factor: &f64| factor.is_finite() && *factor > 0.0)
         .ok_or("expected a number above 0")
-}
-
-fn verdict() -> impl TypedValueParser<Value = Verdict> {
-    PossibleValuesParser::new(Verdict::ALL.map(Verdict::name)).map(|name| {
-        Verdict::ALL.into_iter().find(|verdict| verdict.name() == name).expect("clap checked it")
-    })
 }
 
 impl Run {

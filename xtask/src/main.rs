@@ -24,6 +24,7 @@ enum Task {
 }
 
 fn main() -> ExitCode {
+    jvm_conform_core::serve_software_tsx();
     jvm_conform::exit_code(match Task::parse() {
         Task::RunSuites(run) => run.execute(),
         Task::Bless(run) => bless(run),

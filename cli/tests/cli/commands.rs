@@ -55,6 +55,17 @@ fn a_contradicting_option_skips_with_its_reason() {
 }
 
 #[test]
+fn rtm_off_skips_and_a_result_says_which_tsx_ran() {
+    let sandbox = Sandbox::new();
+    let case = "rtm::elision::uncontended_lock_is_a_transaction[lock=Inflated]";
+    sandbox.run(&["run", case, "--rtm", "off"]).expect(0, &[&format!("skip  {case}: needs rtm: ")]);
+    sandbox.run(&["run", case, "--rtm", "software", "--json", "results.json"]).expect(0, &[]);
+    let result = sandbox.first_result();
+    // The JDK may have no RTM locking, or the machine no ptrace.
+    assert_eq!(result["rtm"] == "software", result["verdict"] == "pass", "{result}");
+}
+
+#[test]
 fn an_option_reaches_the_jvm_and_its_logs_disturb_no_snapshot() {
     let sandbox = Sandbox::new();
     sandbox

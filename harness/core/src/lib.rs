@@ -20,5 +20,6 @@ pub mod trials;
 
 pub use cache::Cache;
 pub use guests::lint_guests;
+pub use jvm_conform_tsx::launcher::serve_if_asked as serve_software_tsx;
 pub use runner::{Runner, Settings};
 pub use schedule::{Ending, Schedule};

@@ -1,5 +1,6 @@
 //! Verdicts, results and the result file. Fields may be added, with defaults, but never removed.
 
+use crate::gate::Tsx;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -76,6 +77,9 @@ pub struct CaseResult {
     pub bug: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<String>,
+    /// What executed the transactions of a case that requires RTM.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rtm: Option<Tsx>,
     /// Behaviour that the case noted, which may rightly differ between releases.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub observed: BTreeMap<String, String>,

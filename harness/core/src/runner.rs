@@ -1,6 +1,6 @@
 //! What the cases of one run share: settings, JDKs and build products.
 
-use crate::gate::{Gate, VmOptions};
+use crate::gate::{Gate, RtmMode, VmOptions};
 use crate::jdk::Jdk;
 use crate::known_defects::KnownDefects;
 use crate::launch::{self, Command};
@@ -17,6 +17,7 @@ use std::time::Duration;
 #[non_exhaustive]
 pub struct Settings {
     pub vm_options: VmOptions,
+    pub rtm: RtmMode,
     pub timeout_factor: f64,
     pub known_defects: KnownDefects,
     /// If present, collects output instead of comparing it with snapshots.
@@ -28,6 +29,7 @@ impl Settings {
         let known_defects = KnownDefects::of(suites)?;
         Ok(Self {
             vm_options: VmOptions::default(),
+            rtm: RtmMode::Auto,
             timeout_factor: 1.0,
             known_defects,
             blessing: None,
@@ -87,7 +89,7 @@ impl Runner {
     }
 
     pub fn gate<'a>(&'a self, jdk: &'a Jdk) -> Gate<'a> {
-        Gate { jdk, options: &self.settings.vm_options }
+        Gate { jdk, options: &self.settings.vm_options, rtm: self.settings.rtm }
     }
 
     fn product(&self, key: String, build: impl FnOnce() -> Result<PathBuf>) -> Outcome<PathBuf> {

@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 /// The `main` of a test target with `harness = false`.
 pub fn main(suites: &[&'static Suite]) -> ExitCode {
+    crate::serve_software_tsx();
     let arguments = Arguments::from_args();
     match trials(suites, &arguments) {
         Ok(trials) => libtest_mimic::run(&arguments, trials).exit_code(),

@@ -17,6 +17,7 @@ pub const CAPABILITIES: &[&str] = &[
     "os.linux",
     "os.macos",
     "rtm",
+    "rtm.software",
     "vm.debug",
     "vm.hotspot",
     "vm.openj9",

@@ -75,10 +75,10 @@ impl CaseHost {
 
     fn launch_and_judge(&self, setup: &Setup) -> Outcome<Run> {
         let settings = &self.runner.settings;
-        self.runner.gate(&self.jdk).admit(setup)?;
+        let gate = self.runner.gate(&self.jdk);
+        gate.admit(setup)?;
         let line = JavaLine {
-            jdk: &self.jdk,
-            options: &settings.vm_options,
+            gate,
             case_name: &self.case.name,
             setup,
             classes: &self.guest_classes(setup.debug_info)?,

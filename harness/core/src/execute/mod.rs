@@ -31,6 +31,7 @@ impl Runner {
         let prepared = gate
             .admit(&case.setup)
             .and_then(|()| self.guest_classes(case.suite, jdk, case.setup.debug_info));
+        result.rtm = prepared.as_ref().ok().and_then(|_| gate.tsx_for(&case.setup));
         let started = Instant::now();
         let outcome = prepared.and_then(|_| run_body(case, &host));
         result.seconds = started.elapsed().as_secs_f64();

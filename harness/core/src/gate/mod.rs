@@ -2,8 +2,10 @@
 
 pub mod cpu;
 mod options;
+mod rtm;
 
 pub use options::VmOptions;
+pub use rtm::{RtmMode, Tsx};
 
 use crate::jdk::Jdk;
 use jvm_conform_case::{Failure, Outcome, Setup};
@@ -14,6 +16,7 @@ use jvm_conform_requires::{Facts, Requirement, Version};
 pub struct Gate<'a> {
     pub jdk: &'a Jdk,
     pub options: &'a VmOptions,
+    pub rtm: RtmMode,
 }
 
 impl Gate<'_> {
@@ -25,6 +28,15 @@ impl Gate<'_> {
             }
         }
         self.options.contradiction(setup).map_or(Ok(()), |reason| Err(Failure::skip(reason)))
+    }
+
+    /// What executes the transactions of a case that was admitted, if it requires any.
+    pub fn tsx_for(&self, setup: &Setup) -> Option<Tsx> {
+        let mut requirements = setup.requires.iter().filter_map(|text| parse(text).ok());
+        requirements.find(|requirement| {
+            requirement.demands("rtm") || requirement.demands("rtm.software")
+        })?;
+        self.rtm.tsx().ok()
     }
 }
 
@@ -42,9 +54,12 @@ impl Facts for Gate<'_> {
     fn lacks(&self, capability: &str) -> Option<String> {
         match capability {
             "cpu.rtm" => cpu::lacks_rtm().map(str::to_owned),
-            "rtm" => {
-                ["vm.rtm", "compiler.c2", "cpu.rtm"].into_iter().find_map(|part| self.lacks(part))
-            }
+            "rtm" => (self.lacks("vm.rtm").or_else(|| self.lacks("compiler.c2")))
+                .or_else(|| self.rtm.tsx().err()),
+            "rtm.software" => self.lacks("rtm").or_else(|| {
+                let on_hardware = self.rtm.tsx() == Ok(Tsx::Hardware);
+                on_hardware.then(|| "this run uses hardware TSX; pass --rtm software".to_owned())
+            }),
             "gc.reclaims" => self.options.takes_away(capability),
             _ => self.jdk.lacks(capability).or_else(|| self.options.takes_away(capability)),
         }

@@ -1,8 +1,7 @@
 //! Turns a case's setup into a `java` command line.
 
 use super::Command;
-use crate::gate::VmOptions;
-use crate::jdk::Jdk;
+use crate::gate::{Gate, Tsx};
 use anyhow::{Context, Result, ensure};
 use jvm_conform_case::{Agent, JavaAgent, Setup};
 use std::fs::File;
@@ -11,8 +10,7 @@ use std::path::{Path, PathBuf};
 use zip::write::SimpleFileOptions;
 
 pub struct JavaLine<'a> {
-    pub jdk: &'a Jdk,
-    pub options: &'a VmOptions,
+    pub gate: Gate<'a>,
     pub case_name: &'a str,
     pub setup: &'a Setup,
     pub classes: &'a Path,
@@ -22,12 +20,16 @@ pub struct JavaLine<'a> {
 impl JavaLine<'_> {
     /// Also writes the agent jars that the line names into `directory`.
     pub fn command(&self, directory: &Path) -> Result<Command> {
-        let setup = self.setup;
-        let mut command = Command::new(&self.jdk.tool("java"), directory);
+        let (setup, Gate { jdk, options, .. }) = (self.setup, self.gate);
+        let mut command = Command::new(&jdk.tool("java"), directory);
+        if self.gate.tsx_for(setup) == Some(Tsx::Software) {
+            let supervisor = jvm_conform_tsx::launcher::prefix().map_err(anyhow::Error::msg)?;
+            command.argv.splice(0..0, supervisor.iter().cloned());
+        }
         command.environment.extend(setup.environment.iter().cloned());
-        command.arguments(self.options.0.iter().chain(&setup.flags));
+        command.arguments(options.0.iter().chain(&setup.flags));
         if let Some(library) = &self.suite_agent {
-            let options = format!("{},{}", self.jdk.version.release(), self.case_name);
+            let options = format!("{},{}", jdk.version.release(), self.case_name);
             command.argv.push(agent_option("-agentpath", library, Some(&options)));
         }
         for (index, agent) in setup.agents.iter().enumerate() {

@@ -43,6 +43,9 @@ impl Observation {
 
     /// Looks at the gravest signs first, so that a crash is never reported as its consequences.
     pub fn judge(&self, setup: &Setup) -> Outcome<Run> {
+        if let Some(cause) = jvm_conform_tsx::launcher::failure(&self.directory) {
+            return Err(Failure::harness(format_args!("software TSX failed: {cause}")));
+        }
         let crash = self.crash();
         if let Some(crash) = crash.as_ref().filter(|_| setup.exit != Exit::Crash) {
             return wrong(format_args!("the JVM crashed: {crash}"));

@@ -10,6 +10,9 @@ pub fn summary(file: &ResultFile) -> String {
     for (_, results) in grouped(&file.results, |result| &result.jdk) {
         let heading = format!("JDK {} at {}", results[0].jdk_version, results[0].jdk);
         text += &format!("\n{}\n{}", style(heading).bold(), table(&results));
+        if let Some(tsx) = results.iter().find_map(|result| result.rtm) {
+            text += &format!("RTM ran on {tsx}.\n");
+        }
         let skips = results.iter().filter(|result| result.verdict == Verdict::Skip);
         text += &section("Skipped", counted(skips.map(|result| result.reason.as_str())));
         text += &section("Unstable across repetitions", unstable(&results));

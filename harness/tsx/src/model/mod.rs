@@ -1,0 +1,11 @@
+//! Transactions, their outcomes, and the orders and the ledger that a case uses.
+
+mod ledger;
+mod orders;
+mod outcome;
+mod transaction;
+
+pub use ledger::Ledger;
+pub use orders::{Order, Orders};
+pub use outcome::{Cause, Ending, status};
+pub use transaction::{Access, LINE, MAX_DEPTH, Memory, Transaction, WRITE_CAPACITY};
