@@ -1,3 +1,8 @@
 fn main() {
-    jvm_conform_build::Suite::new("rtm").snapshots("../../snapshots/rtm").embed();
+    jvm_conform_build::Suite::new("rtm")
+        .guests("guests")
+        .snapshots("../../snapshots/rtm")
+        .known_defects("known-defects")
+        .agent()
+        .embed();
 }

@@ -1,14 +1,20 @@
-//! The RTM flags' defaults, from the `java` manual and from the flags' declarations in HotSpot.
+//! The RTM flags one by one. Defaults, kinds and ranges are those of the `java` manual and of the
+//! flags' declarations in HotSpot.
 
 use jvm_conform_case::prelude::*;
 
 pub const UNLOCK: [&str; 2] =
     ["-XX:+UnlockDiagnosticVMOptions", "-XX:+UnlockExperimentalVMOptions"];
+pub const LOCK: [&str; 2] = ["-XX:-UnlockDiagnosticVMOptions", "-XX:-UnlockExperimentalVMOptions"];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Flag {
-    pub name: &'static str,
-    pub default: &'static str,
+    name: &'static str,
+    /// `product`, `experimental` or `diagnostic`.
+    kind: &'static str,
+    default: &'static str,
+    /// A valid value other than the default.
+    other: &'static str,
 }
 
 impl Parameter for Flag {
@@ -21,24 +27,43 @@ impl Parameter for Flag {
     }
 }
 
-const fn flag(name: &'static str, default: &'static str) -> Flag {
-    Flag { name, default }
+impl Flag {
+    fn set_to(self, value: &str) -> String {
+        match value {
+            "true" => format!("-XX:+{}", self.name),
+            "false" => format!("-XX:-{}", self.name),
+            number => format!("-XX:{}={number}", self.name),
+        }
+    }
 }
 
-pub const FLAGS: [Flag; 12] = [
-    flag("UseRTMLocking", "false"),
-    flag("UseRTMDeopt", "false"),
-    flag("RTMRetryCount", "5"),
-    flag("UseRTMForStackLocks", "false"),
-    flag("UseRTMXendForLockBusy", "true"),
-    flag("RTMSpinLoopCount", "100"),
-    flag("RTMAbortRatio", "50"),
-    flag("RTMAbortThreshold", "1000"),
-    flag("RTMLockingThreshold", "10000"),
-    flag("RTMLockingCalculationDelay", "0"),
-    flag("RTMTotalCountIncrRate", "64"),
-    flag("PrintPreciseRTMLockingStatistics", "false"),
+const fn flag(
+    name: &'static str,
+    kind: &'static str,
+    default: &'static str,
+    other: &'static str,
+) -> Flag {
+    Flag { name, kind, default, other }
+}
+
+const FLAGS: [Flag; 12] = [
+    flag("UseRTMLocking", "product", "false", "true"),
+    flag("UseRTMDeopt", "product", "false", "true"),
+    flag("RTMRetryCount", "product", "5", "0"),
+    flag("UseRTMForStackLocks", "experimental", "false", "true"),
+    flag("UseRTMXendForLockBusy", "experimental", "true", "false"),
+    flag("RTMSpinLoopCount", "experimental", "100", "32767"),
+    flag("RTMAbortRatio", "experimental", "50", "100"),
+    flag("RTMAbortThreshold", "experimental", "1000", "2147483647"),
+    flag("RTMLockingThreshold", "experimental", "10000", "0"),
+    flag("RTMLockingCalculationDelay", "experimental", "0", "5000"),
+    flag("RTMTotalCountIncrRate", "experimental", "64", "1"),
+    flag("PrintPreciseRTMLockingStatistics", "diagnostic", "false", "true"),
 ];
+
+fn names() -> [&'static str; 12] {
+    FLAGS.map(|flag| flag.name)
+}
 
 /// Each RTM flag has its documented default.
 #[jvm_test(
@@ -50,5 +75,113 @@ pub const FLAGS: [Flag; 12] = [
 )]
 fn has_its_default(jvm: Jvm, flag: Flag) -> Outcome {
     check_eq!(jvm.run()?.fact::<String>(flag.name)?, flag.default);
+    Ok(())
+}
+
+/// Switching RTM locking on changes no other RTM flag.
+#[jvm_test(
+    requires = "rtm",
+    guest = "conform.Flags",
+    args = [names()],
+    flags = [UNLOCK, "-XX:+UseRTMLocking"],
+    covers = [names()],
+)]
+fn defaults_hold_with_rtm_locking(jvm: Jvm) -> Outcome {
+    let run = jvm.run()?;
+    for flag in FLAGS {
+        let expected = if flag.name == "UseRTMLocking" { "true" } else { flag.default };
+        check_eq!(run.fact::<String>(flag.name)?, expected, "{}", flag.name);
+    }
+    Ok(())
+}
+
+/// With RTM locking, each flag takes another value, up to the ends of its range.
+#[jvm_test(
+    requires = "rtm",
+    guest = "conform.Flags",
+    args = [names()],
+    flags = [UNLOCK, FLAGS.map(|flag| flag.set_to(flag.other))],
+    covers = [names()],
+)]
+fn take_other_values(jvm: Jvm) -> Outcome {
+    let run = jvm.run()?;
+    for flag in FLAGS {
+        check_eq!(run.fact::<String>(flag.name)?, flag.other, "{}", flag.name);
+    }
+    Ok(())
+}
+
+/// An experimental or diagnostic flag is refused until it is unlocked, and the JVM says how.
+#[jvm_test(
+    requires = "vm.rtm & compiler.c2",
+    flags = [LOCK, flag.set_to(flag.default)],
+    each(flag = FLAGS.into_iter().filter(|flag| flag.kind != "product")),
+    exit = 1,
+)]
+fn needs_unlocking(jvm: Jvm, flag: Flag) -> Outcome {
+    check_contains!(
+        jvm.run()?.jvm_output(),
+        format!("'{}' is {} and must be enabled via", flag.name, flag.kind)
+    );
+    Ok(())
+}
+
+/// The product flags need no unlocking.
+#[jvm_test(
+    requires = "vm.rtm",
+    guest = "conform.Flags",
+    args = ["RTMRetryCount"],
+    flags = [LOCK, "-XX:-UseRTMLocking", "-XX:-UseRTMDeopt", "-XX:RTMRetryCount=9"],
+    covers = ["UseRTMLocking", "UseRTMDeopt", "RTMRetryCount"],
+)]
+fn product_flags_need_no_unlocking(jvm: Jvm) -> Outcome {
+    check_eq!(jvm.run()?.fact::<u32>("RTMRetryCount")?, 9);
+    Ok(())
+}
+
+/// From 11 on, a value outside a flag's range stops the JVM.
+#[jvm_test(
+    requires = "vm.rtm & jdk >= 11",
+    flags = [UNLOCK, "-XX:{setting}"],
+    each(setting = [
+        "RTMRetryCount=-1", "RTMSpinLoopCount=-1", "RTMAbortThreshold=-1", "RTMLockingThreshold=-1",
+        "RTMAbortRatio=-1", "RTMAbortRatio=101", "RTMTotalCountIncrRate=0",
+    ]),
+    exit = 1,
+    covers = [setting.split('=').next()],
+)]
+fn out_of_range_is_refused(jvm: Jvm, setting: &'static str) -> Outcome {
+    check_contains!(jvm.run()?.jvm_output(), format!("{setting} is outside the allowed range"));
+    Ok(())
+}
+
+/// On 8, an abort ratio that is no percentage is reset to 50 with a warning.
+#[jvm_test(
+    requires = "rtm & jdk == 8",
+    guest = "conform.Flags",
+    args = ["RTMAbortRatio"],
+    flags = [UNLOCK, "-XX:+UseRTMLocking", "-XX:RTMAbortRatio={percent}"],
+    each(percent = [-1, 101]),
+    covers = ["RTMAbortRatio"],
+)]
+fn bad_ratio_is_reset_on_8(jvm: Jvm, percent: i32) -> Outcome {
+    let run = jvm.run()?;
+    check_eq!(run.fact::<i32>("RTMAbortRatio")?, 50, "the ratio after asking for {percent}");
+    check_contains!(run.jvm_output(), "RTMAbortRatio must be in the range 0 to 100");
+    Ok(())
+}
+
+/// With RTM locking, a rate that is no power of two is reset to 64 with a warning.
+#[jvm_test(
+    requires = "rtm",
+    guest = "conform.Flags",
+    args = ["RTMTotalCountIncrRate"],
+    flags = [UNLOCK, "-XX:+UseRTMLocking", "-XX:RTMTotalCountIncrRate=48"],
+    covers = ["RTMTotalCountIncrRate"],
+)]
+fn odd_rate_is_reset(jvm: Jvm) -> Outcome {
+    let run = jvm.run()?;
+    check_eq!(run.fact::<u32>("RTMTotalCountIncrRate")?, 64);
+    check_contains!(run.jvm_output(), "must be a power of 2");
     Ok(())
 }

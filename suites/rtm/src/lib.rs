@@ -1,6 +1,14 @@
 //! RTM lock elision, which HotSpot has on x86 from 8u20 to 23.
 
+mod abort_ratio;
+mod busy_locks;
+mod correctness;
+mod elision;
 mod flags;
+mod interplay;
 mod lifecycle;
+mod retries;
+mod statistics;
+mod support;
 
 jvm_conform_case::suite!();

@@ -1,0 +1,125 @@
+//! `PrintPreciseRTMLockingStatistics` and `RTMTotalCountIncrRate`.
+
+use crate::support::*;
+use jvm_conform_case::prelude::*;
+
+/// Transactions that abort leave no statistics by default, or with the flag off.
+#[jvm_test(
+    guest = "Locker",
+    on_load = announce_compiled_code,
+    flags = [switched_off.then_some("-XX:-PrintPreciseRTMLockingStatistics")],
+    each(lock = Lock::BOTH, switched_off = [false, true]),
+    covers = ["PrintPreciseRTMLockingStatistics"],
+    bug = "JDK-8031320",
+)]
+fn absent_unless_asked_for(jvm: Jvm, lock: Lock, switched_off: bool) -> Outcome {
+    let run = jvm.undisturbed().elide("Explicit:5 Test:10")?.run;
+    check_within!(run.fact::<u32>("transactional")?, 1.., "the number of elided {lock:?} locks");
+    check!(
+        !run.jvm_output().contains("rtm lock"),
+        "statistics were printed (switched off: {switched_off})"
+    );
+    Ok(())
+}
+
+/// Without RTM locking there are no transactions and no statistics, even if they are asked for.
+#[jvm_test(
+    guest = "Locker",
+    on_load = announce_compiled_code,
+    flags = [STATISTICS, "-XX:-UseRTMLocking"],
+    each(lock = [Inflated]),
+    covers = ["PrintPreciseRTMLockingStatistics", "UseRTMLocking"],
+    bug = "JDK-8031320",
+)]
+fn absent_without_rtm_locking(jvm: Jvm, lock: Lock) -> Outcome {
+    let elision = jvm.elide("Explicit:5 Test:10")?;
+    check_eq!(elision.run.fact::<u32>("transactional")?, 0, "the number of elided {lock:?} locks");
+    check_eq!(elision.attempts()?, 0);
+    check!(!elision.run.jvm_output().contains("rtm lock"), "statistics were printed");
+    Ok(())
+}
+
+/// What the guest does inside the lock to abort the transaction.
+#[derive(Clone, Copy, Debug)]
+enum Abort {
+    Explicit,
+    Conflict,
+    Overflow,
+    Nested,
+}
+
+impl Parameter for Abort {}
+
+/// Each kind of abort inside an elided lock is counted under its own heading, in an entry for the
+/// locking method.
+#[jvm_test(
+    guest = "Locker",
+    on_load = announce_compiled_code,
+    flags = [STATISTICS],
+    each(abort = [Explicit, Conflict, Overflow, Nested], lock = Lock::BOTH),
+    covers = ["PrintPreciseRTMLockingStatistics"],
+    bug = "JDK-8031320",
+)]
+fn count_each_abort_kind(jvm: Jvm, abort: Abort, lock: Lock) -> Outcome {
+    // On hardware, a conflict or the absence of an interrupt is a matter of chance.
+    let times = if jvm.has("rtm.software") { 4 } else { 10_000 };
+    let elision = jvm.elide(&format!("{abort:?}:{times}"))?;
+    let bit = match abort {
+        Abort::Explicit => status::EXPLICIT,
+        Abort::Conflict => status::CONFLICT,
+        Abort::Overflow => status::OVERFLOW,
+        Abort::Nested => status::NESTED,
+    };
+    check_contains!(elision.run.jvm_output(), "Locker.elided@");
+    check_within!(elision.counters.aborts, 1..=elision.attempts()?);
+    check_within!(elision.counters.aborts_with(bit), 1.., "the {abort:?} aborts of {lock:?} locks");
+    Ok(())
+}
+
+/// With a different number of aborts of each cause, each counter shows its own number.
+#[jvm_test(
+    requires = "rtm.software",
+    guest = "Locker",
+    on_load = announce_compiled_code,
+    flags = [STATISTICS, "-XX:RTMRetryCount=0"],
+    each(lock = Lock::BOTH),
+    covers = ["PrintPreciseRTMLockingStatistics"],
+)]
+fn keep_the_causes_apart(jvm: Jvm, lock: Lock) -> Outcome {
+    let causes =
+        [Cause::Explicit(0xff), Cause::Conflict, Cause::Overflow, Cause::Debug, Cause::Interrupt];
+    let aborts = (1..).zip(causes).map(|(count, cause)| Orders::next(count, Order::Abort(cause)));
+    let orders =
+        aborts.fold(Orders::default(), Orders::then).then(Orders::always([Order::Undisturbed]));
+    let elision = jvm.ordering(orders).elide("Plain:21")?;
+    check_eq!(
+        (elision.attempts()?, elision.counters.aborts),
+        (21, 15),
+        "the {lock:?} locks and aborts"
+    );
+    check_eq!(
+        [0, 1, 2, 3, 4, 5].map(|bit| elision.counters.aborts_with(1 << bit)),
+        [1, 2, 2, 3, 4, 0]
+    );
+    Ok(())
+}
+
+/// At a rate above 1, only some attempts are counted, and the total is scaled up by the rate.
+/// Aborts are still counted one by one.
+#[jvm_test(
+    guest = "Locker",
+    on_load = announce_compiled_code,
+    flags = [STATISTICS, "-XX:RTMTotalCountIncrRate=64", "-XX:RTMRetryCount=0"],
+    each(lock = Lock::BOTH),
+    covers = ["RTMTotalCountIncrRate"],
+)]
+fn total_is_sampled_at_the_rate(jvm: Jvm, lock: Lock) -> Outcome {
+    let always_aborting = jvm.ordering(Orders::always([Order::Abort(Cause::Explicit(0))]));
+    let counters = always_aborting.elide("Explicit:2048")?.counters;
+    check_eq!(counters.aborts, 2048, "the aborts of {lock:?} locks");
+    check_eq!(counters.total % 64, 0);
+    // HotSpot samples by the time-stamp counter's low bits, which on some CPUs advance in steps.
+    // So the total may be several times 2048; without sampling it would be 64 times.
+    check_within!(counters.total, 1..32 * 2048);
+    Ok(())
+}
