@@ -1,1 +1,64 @@
-//! groups
+//! Thread groups.
+
+use crate::{Jvmti, Nullable, Object, Result, Thread, boolean, output};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ThreadGroupInfo {
+    pub parent: Option<Object>,
+    /// A group may have been created with a null name.
+    pub name: Option<String>,
+    pub max_priority: i32,
+    pub is_daemon: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ThreadGroupChildren {
+    pub threads: Vec<Thread>,
+    pub groups: Vec<Object>,
+}
+
+impl Jvmti {
+    pub fn get_top_thread_groups(self) -> Result<Vec<Object>> {
+        // SAFETY: the result is a fresh array of local references.
+        unsafe {
+            let (count, groups) =
+                output(|(count, groups): &mut (_, _)| self.raw.GetTopThreadGroups(count, groups))?;
+            self.take_objects(count, groups)
+        }
+    }
+
+    pub fn get_thread_group_info<'a>(self, group: impl Nullable<'a>) -> Result<ThreadGroupInfo> {
+        // SAFETY: the result holds a fresh string and a fresh local reference.
+        unsafe {
+            let info = output(|info| self.raw.GetThreadGroupInfo(group.or_null(), info))?;
+            Ok(ThreadGroupInfo {
+                parent: Object::take_local(info.parent)?,
+                name: self.take_optional_text(info.name)?,
+                max_priority: info.max_priority,
+                is_daemon: boolean(info.is_daemon)?,
+            })
+        }
+    }
+
+    pub fn get_thread_group_children<'a>(
+        self,
+        group: impl Nullable<'a>,
+    ) -> Result<ThreadGroupChildren> {
+        // SAFETY: the results are fresh arrays of local references.
+        unsafe {
+            let (threads, groups) = output(|(threads, groups): &mut ((_, _), (_, _))| {
+                self.raw.GetThreadGroupChildren(
+                    group.or_null(),
+                    &mut threads.0,
+                    &mut threads.1,
+                    &mut groups.0,
+                    &mut groups.1,
+                )
+            })?;
+            Ok(ThreadGroupChildren {
+                threads: self.take_objects(threads.0, threads.1)?,
+                groups: self.take_objects(groups.0, groups.1)?,
+            })
+        }
+    }
+}

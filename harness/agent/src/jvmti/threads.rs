@@ -1,4 +1,12 @@
-use crate::{Jvmti, Nullable, Object, Result, Thread, boolean, output};
+//! Threads: their state, suspension, signals and storage, and threads that an agent starts.
+
+use crate::jni::java_vm;
+use crate::sys::{JNIEnv, jint, jthread, jvmtiEnv};
+use crate::{
+    Code, Error, Jni, Jvmti, Nullable, Object, Result, Thread, Unwritten, boolean, journal, output,
+};
+use std::ffi::c_void;
+use std::ptr::null_mut;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +69,33 @@ impl Jvmti {
         unsafe { self.raw.ResumeThread(thread.or_null()) }
     }
 
+    /// The result for each thread.
+    pub fn suspend_thread_list(self, threads: &[Thread]) -> Result<Vec<Code>> {
+        // SAFETY: both arrays have `count` elements.
+        for_each_thread(threads, |count, list, results| unsafe {
+            self.raw.SuspendThreadList(count, list, results)
+        })
+    }
+
+    /// The result for each thread.
+    pub fn resume_thread_list(self, threads: &[Thread]) -> Result<Vec<Code>> {
+        // SAFETY: both arrays have `count` elements.
+        for_each_thread(threads, |count, list, results| unsafe {
+            self.raw.ResumeThreadList(count, list, results)
+        })
+    }
+
+    pub fn stop_thread(self, thread: &Thread, exception: &Object) -> Result<()> {
+        exception.expect_instance_of("java/lang/Throwable")?;
+        // SAFETY: both references are valid, and the second can be thrown.
+        unsafe { self.raw.StopThread(thread.raw(), exception.raw()) }
+    }
+
+    pub fn interrupt_thread(self, thread: &Thread) -> Result<()> {
+        // SAFETY: the reference is valid.
+        unsafe { self.raw.InterruptThread(thread.raw()) }
+    }
+
     pub fn get_thread_info<'a>(self, thread: impl Nullable<'a>) -> Result<ThreadInfo> {
         // SAFETY: the result holds a fresh string and fresh local references.
         unsafe {
@@ -73,5 +108,101 @@ impl Jvmti {
                 context_class_loader: Object::take_local(info.context_class_loader)?,
             })
         }
+    }
+
+    /// Starts `thread` with `body` as its start function. An error that the body returns fails
+    /// the case.
+    pub fn run_agent_thread(
+        self,
+        thread: &Thread,
+        priority: i32,
+        body: impl FnOnce(Jvmti) -> Result<()> + Send + 'static,
+    ) -> Result<()> {
+        let task = Box::into_raw(Box::new(AgentTask { env: self, body: Box::new(body) }));
+        // SAFETY: the task belongs to the new thread, or stays ours if none was started.
+        unsafe {
+            (self.raw.RunAgentThread(thread.raw(), Some(start_agent), task.cast(), priority))
+                .inspect_err(|_| drop(Box::from_raw(task)))
+        }
+    }
+
+    pub fn set_thread_local_storage<'a>(
+        self,
+        thread: impl Nullable<'a>,
+        data: usize,
+    ) -> Result<()> {
+        // SAFETY: the reference is null or valid, and the JVM never follows the pointer.
+        unsafe { self.raw.SetThreadLocalStorage(thread.or_null(), data as *const c_void) }
+    }
+
+    pub fn get_thread_local_storage<'a>(self, thread: impl Nullable<'a>) -> Result<usize> {
+        // Null is a plausible answer here, so the place starts with something else.
+        let mut data = i64::UNWRITTEN as *mut c_void;
+        // SAFETY: the reference is null or valid, and the place outlives the call.
+        unsafe { self.raw.GetThreadLocalStorage(thread.or_null(), &mut data) }?;
+        Ok(data as usize)
+    }
+}
+
+/// The count and the array that a function takes for a list of threads.
+pub(crate) fn thread_list(threads: &[Thread]) -> Result<(jint, Vec<jthread>)> {
+    let count = jint::try_from(threads.len()).map_err(|_| Error::Usage("too many threads".into()));
+    Ok((count?, threads.iter().map(Object::raw).collect()))
+}
+
+fn for_each_thread(
+    threads: &[Thread],
+    call: impl FnOnce(jint, *const jthread, *mut jint) -> Result<()>,
+) -> Result<Vec<Code>> {
+    let (count, list) = thread_list(threads)?;
+    // The spare element shows a JVM that writes one result too many.
+    let mut results = vec![jint::UNWRITTEN; list.len() + 1];
+    call(count, list.as_ptr(), results.as_mut_ptr())?;
+    match results.pop() {
+        Some(jint::UNWRITTEN) => Ok(results.into_iter().map(Code).collect()),
+        _ => Err(Error::Malformed(format!("more than {count} results for {count} threads"))),
+    }
+}
+
+struct AgentTask {
+    env: Jvmti,
+    body: Box<dyn FnOnce(Jvmti) -> Result<()> + Send>,
+}
+
+unsafe extern "C" fn start_agent(env: *mut jvmtiEnv, jni: *mut JNIEnv, task: *mut c_void) {
+    journal::guard("an agent thread", || {
+        if task.is_null() {
+            return Err(Error::Malformed("no argument to the start function".into()));
+        }
+        // SAFETY: `run_agent_thread` handed the task over to this thread.
+        let task = unsafe { Box::from_raw(task.cast::<AgentTask>()) };
+        if env != task.env.raw.pointer() || jni != Jni::current()?.pointer() {
+            return Err(Error::Malformed("a foreign environment to the start function".into()));
+        }
+        (task.body)(task.env)
+    });
+}
+
+/// Runs `work` on a new native thread that JNI attaches before and detaches afterwards.
+pub fn on_attached_thread<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let attached = || {
+        let (java_vm, mut env) = (java_vm()?, null_mut());
+        // SAFETY: the JVM is the one that loaded this library, and the arguments are optional.
+        let status =
+            unsafe { ((**java_vm).v1_2.AttachCurrentThread)(java_vm, &mut env, null_mut()) };
+        jni_status("AttachCurrentThread", status)?;
+        let result = work();
+        // SAFETY: this thread is attached and has no Java frames.
+        let status = unsafe { ((**java_vm).v1_2.DetachCurrentThread)(java_vm) };
+        jni_status("DetachCurrentThread", status).and(result)
+    };
+    std::thread::scope(|scope| scope.spawn(attached).join())
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+pub(crate) fn jni_status(function: &str, status: jint) -> Result<()> {
+    match status {
+        jni_sys::JNI_OK => Ok(()),
+        _ => Err(Error::Usage(format!("{function} returned {status}"))),
     }
 }

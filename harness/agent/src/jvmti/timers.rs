@@ -1,1 +1,74 @@
-//! timers
+//! Timers, and the number of processors.
+
+use crate::sys::jvmtiTimerInfo;
+use crate::{Error, Jvmti, Nullable, Result, boolean, output};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimerKind {
+    UserCpu,
+    TotalCpu,
+    Elapsed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TimerInfo {
+    pub max_value: u64,
+    pub may_skip_forward: bool,
+    pub may_skip_backward: bool,
+    pub kind: TimerKind,
+}
+
+fn timer_info(call: impl FnOnce(&mut jvmtiTimerInfo) -> Result<()>) -> Result<TimerInfo> {
+    let info = output(call)?;
+    Ok(TimerInfo {
+        max_value: info.max_value as u64,
+        may_skip_forward: boolean(info.may_skip_forward)?,
+        may_skip_backward: boolean(info.may_skip_backward)?,
+        kind: match info.kind {
+            30 => TimerKind::UserCpu,
+            31 => TimerKind::TotalCpu,
+            32 => TimerKind::Elapsed,
+            other => return Err(Error::Malformed(format!("the timer kind {other}"))),
+        },
+    })
+}
+
+/// Times are unsigned nanoseconds.
+impl Jvmti {
+    pub fn get_current_thread_cpu_timer_info(self) -> Result<TimerInfo> {
+        // SAFETY: `timer_info` provides the place for the result.
+        timer_info(|info| unsafe { self.raw.GetCurrentThreadCpuTimerInfo(info) })
+    }
+
+    pub fn get_current_thread_cpu_time(self) -> Result<u64> {
+        // SAFETY: `output` provides the place for the result.
+        output(|nanos: &mut i64| unsafe { self.raw.GetCurrentThreadCpuTime(nanos) })
+            .map(i64::cast_unsigned)
+    }
+
+    pub fn get_thread_cpu_timer_info(self) -> Result<TimerInfo> {
+        // SAFETY: `timer_info` provides the place for the result.
+        timer_info(|info| unsafe { self.raw.GetThreadCpuTimerInfo(info) })
+    }
+
+    pub fn get_thread_cpu_time<'a>(self, thread: impl Nullable<'a>) -> Result<u64> {
+        // SAFETY: the reference is null or valid, and `output` provides the place for the result.
+        output(|nanos: &mut i64| unsafe { self.raw.GetThreadCpuTime(thread.or_null(), nanos) })
+            .map(i64::cast_unsigned)
+    }
+
+    pub fn get_timer_info(self) -> Result<TimerInfo> {
+        // SAFETY: `timer_info` provides the place for the result.
+        timer_info(|info| unsafe { self.raw.GetTimerInfo(info) })
+    }
+
+    pub fn get_time(self) -> Result<u64> {
+        // SAFETY: `output` provides the place for the result.
+        output(|nanos: &mut i64| unsafe { self.raw.GetTime(nanos) }).map(i64::cast_unsigned)
+    }
+
+    pub fn get_available_processors(self) -> Result<i32> {
+        // SAFETY: `output` provides the place for the result.
+        output(|count| unsafe { self.raw.GetAvailableProcessors(count) })
+    }
+}
