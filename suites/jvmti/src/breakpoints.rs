@@ -1,1 +1,122 @@
-//! breakpoints
+//! `SetBreakpoint`, `ClearBreakpoint` and the `Breakpoint` event.
+
+use crate::frames::listing::{Listing, Place, op};
+use crate::frames::trace::{Seen, Trace};
+use crate::frames::worker::{ThreadKind, Worker};
+use crate::method_events::Intrinsic;
+use crate::stepping::path_of_the_walk;
+use jvm_conform_case::prelude::*;
+
+/// A breakpoint is reported each time that its instruction is reached, whatever the instruction,
+/// and also in methods that were compiled and inlined before it was set.
+#[jvm_test(
+    guest = "stepping.Walk",
+    capabilities = [can_generate_breakpoint_events, can_get_bytecodes],
+    each(tier = [Interpreted, C2], kind = [Platform, Virtual]),
+    covers = ["SetBreakpoint", "Breakpoint"],
+)]
+fn each_arrival_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
+    let _ = tier;
+    // `run` gets none, so that nothing but its inlined callees keeps it from staying compiled.
+    let path = path_of_the_walk(vm)?.into_iter().filter(|place| place.method != "run");
+    let set_everywhere = || {
+        for method in ["count", "add", "getStride", "empty"] {
+            let code = Listing::of(vm, method)?;
+            code.places().try_for_each(|place| vm.set_breakpoint(code.method, place.location))?;
+        }
+        Ok(())
+    };
+    let expected: Vec<_> = path.map(Seen::Break).collect();
+    Trace::new(vm)?.expect_while_enabled(kind, &[Breakpoint::KIND], set_everywhere, &expected)?;
+    check_eq!(vm.get::<i32>("total")?, 3, "the result under breakpoints");
+    Ok(())
+}
+
+/// Clearing removes the one breakpoint, even from within its own event, and it can be set again.
+#[jvm_test(
+    guest = "stepping.Walk",
+    capabilities = [can_generate_breakpoint_events, can_get_bytecodes],
+    covers = ["SetBreakpoint", "ClearBreakpoint", "Breakpoint"],
+)]
+fn cleared_breakpoint_is_silent(vm: &Vm) -> Outcome {
+    let (trace, thread) = (Trace::new(vm)?, vm.get_current_thread()?);
+    let (add, code) = (vm.method("add")?, Listing::of(vm, "add")?);
+    let expect = |places: &[Place], when| {
+        check_eq!(add.call::<i32>((2, 3))?, 5);
+        trace.expect(&thread, &places.iter().cloned().map(Seen::Break).collect::<Vec<_>>(), when)
+    };
+    vm.enable::<Breakpoint>(None)?;
+    let mut places: Vec<_> = code.places().collect();
+    places.iter().try_for_each(|place| vm.set_breakpoint(code.method, place.location))?;
+    expect(&places, "with all set")?;
+    for index in [1, 2, 0, 0] {
+        vm.clear_breakpoint(code.method, places.remove(index).location)?;
+        expect(&places, "after clearing")?;
+    }
+    expect(&[code.break_at(vm, op::IRETURN)?], "after setting again")?;
+
+    let hits = vm.listen(|env, hit: Breakpoint| {
+        env.clear_breakpoint(hit.method, hit.location).map(|()| Some(()))
+    })?;
+    check_eq!((add.call::<i32>((2, 3))?, add.call::<i32>((4, 5))?), (5, 9));
+    Ok(hits.only()?)
+}
+
+/// An instruction has at most one breakpoint, only one that is set can be cleared, and the location
+/// must lie in the method's code.
+#[jvm_test(
+    guest = "stepping.Walk",
+    capabilities = [can_generate_breakpoint_events, can_get_bytecodes],
+    covers = ["SetBreakpoint", "ClearBreakpoint"],
+)]
+fn breakpoints_that_are_refused(vm: &Vm) -> Outcome {
+    let Listing { method, length, .. } = Listing::of(vm, "add")?;
+    check_err!(vm.clear_breakpoint(method, 0), NOT_FOUND);
+    vm.set_breakpoint(method, 0)?;
+    check_err!(vm.set_breakpoint(method, 0), DUPLICATE);
+    check_err!(vm.clear_breakpoint(method, length - 1), NOT_FOUND);
+    check_err!(vm.clear_breakpoint(vm.method("empty")?.id(), 0), NOT_FOUND);
+    for location in [-1, length, 1 << 16, 1 << 32, i64::MIN, i64::MAX] {
+        check_err!(vm.set_breakpoint(method, location), INVALID_LOCATION, "setting {location}");
+        check_err!(vm.clear_breakpoint(method, location), INVALID_LOCATION, "clearing {location}");
+    }
+    vm.clear_breakpoint(method, 0)?;
+    check_err!(vm.clear_breakpoint(method, 0), NOT_FOUND);
+    let native = Object::find_class("conform/Agent")?.method("checkpoint")?.id();
+    check_err!(vm.set_breakpoint(native, 0), INVALID_LOCATION | NATIVE_METHOD);
+    Ok(())
+}
+
+/// A breakpoint takes effect in a compiled frame that is already running.
+#[jvm_test(
+    guest = "frames.Spinner",
+    capabilities = [can_generate_breakpoint_events, can_get_bytecodes],
+    each(tier = [C2]),
+    covers = ["SetBreakpoint", "Breakpoint"],
+)]
+fn running_frame_reaches_a_new_breakpoint(vm: &Vm, tier: Tier) -> Outcome {
+    let _ = tier;
+    let (trace, worker) = (Trace::new(vm)?, Worker::spinning(vm)?);
+    vm.enable::<Breakpoint>(None)?;
+    let place = Listing::of(vm, "spin")?.break_at(vm, op::LRETURN)?;
+    vm.run("stop", ())?;
+    worker.finish()?;
+    trace.expect(&worker.thread, &[Seen::Break(place)], "after the loop")
+}
+
+/// A breakpoint is reported in a library method that a JVM may replace with code of its own.
+#[jvm_test(
+    guest = "method_events.Intrinsics",
+    capabilities = [can_generate_breakpoint_events],
+    each(tier = [Interpreted, C2], intrinsic = [BitCount, SquareRoot]),
+    covers = ["SetBreakpoint", "Breakpoint"],
+)]
+fn breakpoint_in_an_intrinsic(vm: &Vm, tier: Tier, intrinsic: Intrinsic) -> Outcome {
+    let _ = tier;
+    let (method, caller) = (intrinsic.method()?, intrinsic.warm_caller(vm)?);
+    let (trace, thread) = (Trace::including(vm, vec![method])?, vm.get_current_thread()?);
+    vm.set_breakpoint(method, 0)?;
+    vm.enable::<Breakpoint>(Some(&thread))?;
+    caller.call::<()>(())?;
+    trace.expect(&thread, &[Seen::Break(Place::new(**vm, method, 0)?)], "in one call")
+}

@@ -1,1 +1,209 @@
-//! early return
+//! The six `ForceEarlyReturn` functions.
+
+use crate::frames::listing::{Listing, op};
+use crate::frames::trace::{Seen, Trace};
+use crate::frames::worker::{Subject, ThreadKind, Worker, has_ended, lifeless_threads};
+use jvm_conform_case::agent::Result;
+use jvm_conform_case::prelude::*;
+use std::mem::discriminant;
+
+/// A value for each of the six functions.
+const ONE_OF_EACH: [Value; 6] = [
+    Value::Object(None),
+    Value::Int(1),
+    Value::Long(1),
+    Value::Float(1.0),
+    Value::Double(1.0),
+    Value::Void,
+];
+
+/// The value as the operand stack and the local variables hold it.
+pub(crate) fn widened(value: &Value) -> Value {
+    match *value {
+        Value::Boolean(value) => Value::Int(value.into()),
+        Value::Byte(value) => Value::Int(value.into()),
+        Value::Char(value) => Value::Int(value.into()),
+        Value::Short(value) => Value::Int(value.into()),
+        _ => value.clone(),
+    }
+}
+
+fn force(vm: &Vm, thread: Option<&Thread>, value: &Value) -> Result<()> {
+    match widened(value) {
+        Value::Int(value) => vm.force_early_return_int(thread, value),
+        Value::Long(value) => vm.force_early_return_long(thread, value),
+        Value::Float(value) => vm.force_early_return_float(thread, value),
+        Value::Double(value) => vm.force_early_return_double(thread, value),
+        Value::Object(value) => vm.force_early_return_object(thread, value.as_ref()),
+        _ => vm.force_early_return_void(thread),
+    }
+}
+
+/// Checks that each of the six functions returns this error.
+pub(crate) fn expect_refusal(vm: &Vm, thread: Option<&Thread>, code: Code) -> Outcome {
+    for value in &ONE_OF_EACH {
+        let refusal = force(vm, thread, value).err().and_then(|error| error.code());
+        check_eq!(refusal, Some(code), "the error of forcing {value:?}");
+    }
+    Ok(())
+}
+
+/// The methods of `Returns` in the order of their calls, each with the value to force on it and a
+/// breakpoint. The caller stores a result in the field of the method's name.
+fn forced_results(vm: &Vm) -> Outcome<Vec<(&'static str, Value)>> {
+    let results = vec![
+        ("aBoolean", Value::Boolean(true)),
+        ("aByte", Value::Byte(-128)),
+        ("aChar", Value::Char(0xfedc)),
+        ("aShort", Value::Short(-0x7654)),
+        ("anInt", Value::Int(-0x7654_3210)),
+        ("aLong", Value::Long(-0x7654_3210_fedc_ba98)),
+        ("aFloat", Value::Float(-1.234_567_8e30)),
+        ("aDouble", Value::Double(1.234_567_890_123_456_7e-300)),
+        ("anObject", Value::Object(Some(Object::new_string("forced")?))),
+        ("aNull", Value::Object(None)),
+        ("nothing", Value::Void),
+    ];
+    for (method, _) in &results {
+        vm.set_breakpoint(vm.method(method)?.id(), 0)?;
+    }
+    Ok(results)
+}
+
+/// The method executes nothing more, and its caller gets exactly the forced value. Only the
+/// function for the method's result type is accepted.
+#[jvm_test(
+    guest = "early_return.Returns",
+    capabilities = [can_force_early_return, can_generate_breakpoint_events],
+    each(tier = [Interpreted, C2], subject = [Current, Suspended, SuspendedVirtual]),
+    covers = [
+        "ForceEarlyReturnObject", "ForceEarlyReturnInt", "ForceEarlyReturnLong",
+        "ForceEarlyReturnFloat", "ForceEarlyReturnDouble", "ForceEarlyReturnVoid",
+    ],
+)]
+fn caller_gets_the_forced_value(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {
+    let _ = tier;
+    let results = forced_results(vm)?;
+    let forced = results.clone();
+    subject.at_breakpoints(vm, results.len(), move |vm, stop| {
+        let (method, value) = &forced[stop.index];
+        let kind = discriminant(&widened(value));
+        for wrong in ONE_OF_EACH.iter().filter(|wrong| discriminant(*wrong) != kind) {
+            check_err!(force(vm, stop.thread(), wrong), TYPE_MISMATCH, "{wrong:?} for {method}");
+        }
+        Ok(force(vm, stop.thread(), value)?)
+    })?;
+    check_eq!(vm.get::<i32>("bodies")?, 0, "the number of bodies that ran");
+    for (method, value) in results.iter().filter(|(_, value)| *value != Value::Void) {
+        check_eq!(vm.get::<Value>(method)?, *value, "the result of {method}");
+    }
+    Ok(())
+}
+
+/// A forced return is reported like a normal one, with the forced value.
+#[jvm_test(
+    guest = "early_return.Returns",
+    capabilities = [
+        can_force_early_return, can_generate_breakpoint_events, can_generate_method_exit_events,
+        can_generate_frame_pop_events,
+    ],
+    covers = [
+        "ForceEarlyReturnObject", "ForceEarlyReturnInt", "ForceEarlyReturnLong",
+        "ForceEarlyReturnFloat", "ForceEarlyReturnDouble", "ForceEarlyReturnVoid", "MethodExit",
+        "FramePop",
+    ],
+)]
+fn forced_return_causes_events(vm: &Vm) -> Outcome {
+    let (trace, results) = (Trace::new(vm)?, forced_results(vm)?);
+    let pops = vm.record(|env, pop: FramePop| {
+        Ok(Some((env.get_method_name(pop.method)?.name, pop.was_popped_by_exception)))
+    })?;
+    vm.enable::<MethodExit>(None)?;
+    let forced = results.clone();
+    let thread = Subject::Current.at_breakpoints(vm, results.len(), move |vm, stop| {
+        vm.notify_frame_pop(None, 0)?;
+        Ok(force(vm, None, &forced[stop.index].1)?)
+    })?;
+    let expected: Vec<_> = results.iter().map(|(method, _)| (method.to_string(), false)).collect();
+    check_eq!(pops.take(), expected, "the frame pops");
+    let exits = results.into_iter().chain([("run", Value::Void)]);
+    let exits: Vec<_> = exits.map(|(method, value)| Seen::exit(method, value)).collect();
+    trace.expect(&thread, &exits, "with forced returns")
+}
+
+/// A forced return releases the method's locks and skips its finally blocks. The object must fit
+/// the method's result type, and survives a collection before the thread goes on.
+#[jvm_test(
+    guest = "early_return.Guarded",
+    capabilities = [can_force_early_return, can_generate_breakpoint_events, can_get_bytecodes],
+    each(subject = [Suspended, SuspendedVirtual]),
+    covers = ["ForceEarlyReturnObject"],
+)]
+fn locks_are_released_and_finally_is_skipped(vm: &Vm, subject: Subject) -> Outcome {
+    Listing::of(vm, "guarded")?.break_at(vm, op::INVOKESTATIC)?;
+    subject.at_breakpoints(vm, 1, |vm, stop| {
+        check_err!(vm.force_early_return_object(stop.thread(), &stop.worker), TYPE_MISMATCH);
+        vm.force_early_return_object(stop.thread(), &Object::new_string("forced")?)?;
+        Ok(vm.force_garbage_collection()?)
+    })?;
+    check_eq!(vm.get::<String>("result")?, "forced");
+    check_eq!(vm.get::<i32>("cleanups")?, 0, "the number of runs of the finally block");
+    check!(!vm.get::<bool>("holdsLock")?, "the thread kept a lock of the method");
+    Ok(())
+}
+
+/// A thread that was suspended anywhere in an endless loop returns from it, even an inlined one.
+#[jvm_test(
+    guest = "frames.Spinner",
+    capabilities = [can_force_early_return, can_suspend],
+    each(tier = [Interpreted, C2]),
+    covers = ["ForceEarlyReturnLong"],
+)]
+fn running_method_returns(vm: &Vm, tier: Tier) -> Outcome {
+    let _ = tier;
+    let worker = Worker::spinning(vm)?;
+    vm.suspend_thread(&worker.thread)?;
+    vm.force_early_return_long(&worker.thread, -1 << 50)?;
+    vm.run("stop", ())?;
+    vm.resume_thread(&worker.thread)?;
+    worker.finish()?;
+    check_eq!(vm.get::<i64>("result")?, (-1 << 50) + 1, "the caller's result");
+    Ok(())
+}
+
+/// A thread that is forced to return from its `run` method ends.
+#[jvm_test(
+    guest = "frames.Spinner",
+    capabilities = [can_force_early_return, can_suspend],
+    covers = ["ForceEarlyReturnVoid"],
+)]
+fn return_from_the_only_frame_ends_the_thread(vm: &Vm) -> Outcome {
+    let thread: Thread = vm.call("spinAlone", ())?;
+    vm.suspend_thread(&thread)?;
+    vm.force_early_return_void(&thread)?;
+    vm.resume_thread(&thread)?;
+    vm.wait_until("the thread ends", || has_ended(vm, &thread))
+}
+
+/// No return is forced on a native method, nor on a thread that is running or not alive.
+#[jvm_test(
+    guest = "frames.Chain",
+    capabilities = [can_force_early_return, can_suspend],
+    covers = [
+        "ForceEarlyReturnObject", "ForceEarlyReturnInt", "ForceEarlyReturnLong",
+        "ForceEarlyReturnFloat", "ForceEarlyReturnDouble", "ForceEarlyReturnVoid",
+    ],
+)]
+fn returns_that_are_refused(vm: &Vm) -> Outcome {
+    for thread in &lifeless_threads()? {
+        expect_refusal(vm, Some(thread), Code::THREAD_NOT_ALIVE)?;
+    }
+    let parked = Worker::ready(vm, ThreadKind::Platform)?;
+    expect_refusal(vm, Some(&parked.thread), Code::THREAD_NOT_SUSPENDED)?;
+    for subject in [Subject::Current, Subject::Suspended] {
+        subject.at_checkpoints(vm, 1, |vm, stop| {
+            expect_refusal(vm, stop.thread(), Code::OPAQUE_FRAME)
+        })?;
+    }
+    Ok(())
+}

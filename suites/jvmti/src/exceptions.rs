@@ -1,1 +1,118 @@
-//! exceptions
+//! The `Exception` and `ExceptionCatch` events.
+
+use crate::frames::listing::{Listing, Place, op, place_of};
+use crate::frames::trace::{Seen, Trace};
+use crate::frames::worker::ThreadKind;
+use jvm_conform_case::prelude::*;
+
+const BOTH: [EventKind; 2] = [Exception::KIND, ExceptionCatch::KIND];
+
+fn thrown_and_caught(thrown: Place, exception: &Object, caught: Place) -> [Seen; 2] {
+    [
+        Seen::Throw(thrown, exception.clone(), Some(caught.clone())),
+        Seen::Catch(caught, exception.clone()),
+    ]
+}
+
+/// A throw is reported once, with the handler that fits it, and again when that handler is reached.
+/// A finally block counts as a handler that throws anew. This holds in code compiled before.
+#[jvm_test(
+    guest = "exceptions.Throws",
+    capabilities = [can_generate_exception_events, can_get_bytecodes],
+    each(tier = [Interpreted, C2], kind = [Platform, Virtual]),
+    covers = ["Exception", "ExceptionCatch"],
+)]
+fn throw_and_catch_are_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
+    let _ = tier;
+    let (near, far): (Object, Object) = (vm.get("NEAR")?, vm.get("FAR")?);
+    let throw = |method| place_of(vm, method, op::ATHROW);
+    let handler = |method, index| Listing::of(vm, method)?.nth(op::ASTORE_0, index);
+    let expected = [
+        thrown_and_caught(throw("near")?, &near, handler("near", 0)?),
+        thrown_and_caught(throw("thrower")?, &far, handler("cleaner", 0)?),
+        thrown_and_caught(throw("cleaner")?, &far, handler("far", 1)?),
+    ];
+    Trace::new(vm)?.expect_while_enabled(kind, &BOTH, || Ok(()), expected.as_flattened())
+}
+
+/// An exception that the JVM raises is reported at the instruction that failed, even where that
+/// has failed so often that a compiler has a short cut for it.
+#[jvm_test(
+    guest = "exceptions.Faults",
+    capabilities = [can_generate_exception_events, can_get_bytecodes],
+    each(tier = [Interpreted, C2]),
+    covers = ["Exception", "ExceptionCatch"],
+)]
+fn failing_instruction_is_reported(vm: &Vm, tier: Tier) -> Outcome {
+    let _ = tier;
+    let (trace, thread) = (Trace::new(vm)?, vm.get_current_thread()?);
+    let faults = [
+        ("nullPointer", op::ARRAYLENGTH),
+        ("division", op::IDIV),
+        ("bounds", op::AALOAD),
+        ("cast", op::CHECKCAST),
+    ];
+    for (name, opcode) in faults {
+        let (method, code) = (vm.method(name)?, Listing::of(vm, name)?);
+        (0..200).try_for_each(|_| method.call::<()>(()))?;
+        trace.switch(true, &BOTH, None)?;
+        let caught: Object = method.call(())?;
+        trace.switch(false, &BOTH, None)?;
+        let expected = thrown_and_caught(code.first(opcode)?, &caught, code.first(op::ASTORE_0)?);
+        trace.expect(&thread, &expected, name)?;
+    }
+    Ok(())
+}
+
+/// An exception of a native method is reported once when it reaches Java code, and not at all if
+/// native code raises and clears it.
+#[jvm_test(
+    guest = "exceptions.Faults",
+    capabilities = [can_generate_exception_events, can_get_bytecodes],
+    each(tier = [Interpreted, C2]),
+    covers = ["Exception", "ExceptionCatch"],
+)]
+fn exception_of_native_code(vm: &Vm, tier: Tier) -> Outcome {
+    let _ = tier;
+    let (method, handler) = (vm.method("copy")?, place_of(vm, "copy", op::ASTORE_0)?);
+    (0..200).try_for_each(|_| method.call::<()>(()))?;
+    let (trace, thread) = (Trace::new(vm)?, vm.get_current_thread()?);
+    let throws = vm.listen(|env, throw: Exception| {
+        let handler = throw.catch_method.map(|id| Place::new(env, id, throw.catch_location));
+        Ok(Some((throw.exception, handler.transpose()?)))
+    })?;
+    trace.switch(true, &BOTH, Some(&thread))?;
+    // No loader is asked for an array of too many dimensions, so no Java code sees this fail.
+    check!(Object::find_class(&format!("{}I", "[".repeat(300))).is_err());
+    let caught: Object = method.call(())?;
+    trace.switch(false, &BOTH, Some(&thread))?;
+    check_eq!(throws.take(), [(caught.clone(), Some(handler.clone()))]);
+    trace.expect(&thread, &[Seen::Catch(handler, caught)], "with a native thrower")
+}
+
+/// An exception that no Java method will catch has null and 0 for its handler. Once native code
+/// has cleared it, the next throw is reported again.
+#[jvm_test(
+    guest = "exceptions.Throws",
+    capabilities = [can_generate_exception_events, can_get_bytecodes],
+    covers = ["Exception"],
+)]
+fn uncaught_exception_has_no_handler(vm: &Vm) -> Outcome {
+    let (passer, thrower) = (vm.method("passer")?, Listing::of(vm, "thrower")?);
+    let expected = || {
+        Outcome::Ok(Exception {
+            thread: vm.get_current_thread()?,
+            method: thrower.method,
+            location: thrower.first(op::ATHROW)?.location,
+            exception: vm.get("FAR")?,
+            catch_method: None,
+            catch_location: 0,
+        })
+    };
+    let expected = [expected()?, expected()?];
+    let throws = vm.listen(|_, throw: Exception| Ok(Some(throw)))?;
+    vm.enable::<Exception>(Some(&expected[0].thread))?;
+    check!(passer.call::<()>(()).is_err() && passer.call::<()>(()).is_err());
+    check_eq!(throws.take(), expected);
+    Ok(())
+}

@@ -1,6 +1,6 @@
 //! Breakpoints and watched fields.
 
-use crate::{Jvmti, MethodId, Result};
+use crate::{FieldId, Jvmti, MethodId, Nullable, Result};
 
 impl Jvmti {
     pub fn set_breakpoint(self, method: MethodId, location: i64) -> Result<()> {
@@ -12,4 +12,22 @@ impl Jvmti {
         // SAFETY: the JVM checks both arguments.
         unsafe { self.raw.ClearBreakpoint(method.raw(), location) }
     }
+}
+
+macro_rules! watches {
+    ($($method:ident $function:ident;)*) => {
+        impl Jvmti {$(
+            pub fn $method<'a>(self, class: impl Nullable<'a>, field: FieldId) -> Result<()> {
+                // SAFETY: the reference is null or valid, and the JVM checks the field.
+                unsafe { self.raw.$function(class.or_null(), field.raw()) }
+            }
+        )*}
+    };
+}
+
+watches! {
+    set_field_access_watch SetFieldAccessWatch;
+    clear_field_access_watch ClearFieldAccessWatch;
+    set_field_modification_watch SetFieldModificationWatch;
+    clear_field_modification_watch ClearFieldModificationWatch;
 }

@@ -1,5 +1,9 @@
-use crate::sys::jvmtiFrameInfo;
-use crate::{Error, Jvmti, MethodId, Nullable, Result, Unwritten, output};
+//! Stack frames: traces, locations, and popping.
+
+use crate::sys::{jint, jvmtiFrameInfo, jvmtiStackInfo};
+use crate::{
+    Error, Jvmti, MethodId, Nullable, Object, Result, Thread, ThreadState, Unwritten, output,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Frame {
@@ -11,6 +15,34 @@ pub struct Frame {
 impl From<&jvmtiFrameInfo> for Frame {
     fn from(raw: &jvmtiFrameInfo) -> Self {
         Self { method: MethodId::from_raw(raw.method), location: raw.location }
+    }
+}
+
+/// One thread's part of a trace of several.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StackInfo {
+    pub thread: Thread,
+    pub state: ThreadState,
+    pub frames: Vec<Frame>,
+}
+
+impl StackInfo {
+    /// # Safety
+    ///
+    /// The JVM filled `raw` with at most `room` frames, and its memory has not been freed.
+    unsafe fn read(raw: &jvmtiStackInfo, thread: Thread, room: i32) -> Result<Self> {
+        let frames = match raw.frame_count {
+            0 => &[][..],
+            count if (1..=room).contains(&count) && !raw.frame_buffer.is_null() => {
+                // SAFETY: the caller's promise.
+                unsafe { std::slice::from_raw_parts(raw.frame_buffer, count as usize) }
+            }
+            count => {
+                return Err(Error::Malformed(format!("no buffer, or {count} frames of {room}")));
+            }
+        };
+        let state = ThreadState::from_bits_retain(raw.state);
+        Ok(Self { thread, state, frames: frames.iter().map(Frame::from).collect() })
     }
 }
 
@@ -42,6 +74,45 @@ impl Jvmti {
         }
     }
 
+    pub fn get_all_stack_traces(self, max_frame_count: i32) -> Result<Vec<StackInfo>> {
+        // SAFETY: the result is a fresh array.
+        unsafe {
+            let (stacks, count) = output(|(stacks, count): &mut (_, _)| {
+                self.raw.GetAllStackTraces(max_frame_count, stacks, count)
+            })?;
+            let copy = |stack: &jvmtiStackInfo| {
+                StackInfo::read(stack, Object::take_present(stack.thread)?, max_frame_count)
+            };
+            self.take_array(count, stacks)?.iter().map(copy).collect()
+        }
+    }
+
+    pub fn get_thread_list_stack_traces(
+        self,
+        threads: &[Thread],
+        max_frame_count: i32,
+    ) -> Result<Vec<StackInfo>> {
+        let list: Vec<_> = threads.iter().map(Object::raw).collect();
+        let count =
+            jint::try_from(list.len()).map_err(|_| Error::Usage("too many threads".into()))?;
+        // SAFETY: the list holds `count` valid references, and the result is a fresh array.
+        unsafe {
+            let stacks = output(|stacks| {
+                self.raw.GetThreadListStackTraces(count, list.as_ptr(), max_frame_count, stacks)
+            })?;
+            // A JVM may hand back the very references of the list, which are not ours to delete.
+            let stacks = self.take_array(count, stacks)?;
+            let copy = |stack: &jvmtiStackInfo| {
+                let thread = match list.contains(&stack.thread) {
+                    true => Object::present(Object::from_borrowed(stack.thread)?),
+                    false => Object::take_present(stack.thread),
+                };
+                StackInfo::read(stack, thread?, max_frame_count)
+            };
+            stacks.iter().map(copy).collect()
+        }
+    }
+
     pub fn get_frame_count<'a>(self, thread: impl Nullable<'a>) -> Result<i32> {
         // SAFETY: the reference is null or valid, and `output` provides the place for the result.
         output(|count| unsafe { self.raw.GetFrameCount(thread.or_null(), count) })
@@ -63,5 +134,15 @@ impl Jvmti {
     pub fn notify_frame_pop<'a>(self, thread: impl Nullable<'a>, depth: i32) -> Result<()> {
         // SAFETY: the reference is null or valid.
         unsafe { self.raw.NotifyFramePop(thread.or_null(), depth) }
+    }
+
+    pub fn clear_all_frame_pops<'a>(self, thread: impl Nullable<'a>) -> Result<()> {
+        // SAFETY: the reference is null or valid.
+        unsafe { self.raw.ClearAllFramePops(thread.or_null()) }
+    }
+
+    pub fn pop_frame(self, thread: &Thread) -> Result<()> {
+        // SAFETY: the reference is valid.
+        unsafe { self.raw.PopFrame(thread.raw()) }
     }
 }

@@ -1,0 +1,111 @@
+//! Finds the instructions of a guest's method, so that no case depends on how javac lays them out.
+
+use jvm_conform_case::agent::{Frame, MethodId, Result};
+use jvm_conform_case::prelude::*;
+use std::fmt;
+
+/// The opcodes that cases look for.
+pub mod op {
+    pub const ASTORE_0: u8 = 0x4b;
+    pub const AALOAD: u8 = 0x32;
+    pub const IDIV: u8 = 0x6c;
+    pub const IF_ICMPLT: u8 = 0xa1;
+    pub const IRETURN: u8 = 0xac;
+    pub const LRETURN: u8 = 0xad;
+    pub const GETSTATIC: u8 = 0xb2;
+    pub const PUTSTATIC: u8 = 0xb3;
+    pub const GETFIELD: u8 = 0xb4;
+    pub const PUTFIELD: u8 = 0xb5;
+    pub const INVOKEVIRTUAL: u8 = 0xb6;
+    pub const INVOKESTATIC: u8 = 0xb8;
+    pub const ARRAYLENGTH: u8 = 0xbe;
+    pub const ATHROW: u8 = 0xbf;
+    pub const CHECKCAST: u8 = 0xc0;
+}
+
+/// A location in a method, which reads the same in each run: `inner@8`.
+#[derive(Clone, PartialEq)]
+pub struct Place {
+    pub method: String,
+    pub location: i64,
+}
+
+impl Place {
+    pub fn new(env: Jvmti, method: MethodId, location: i64) -> Result<Self> {
+        Ok(Self { method: env.get_method_name(method)?.name, location })
+    }
+
+    pub fn of(env: Jvmti, frame: Frame) -> Result<Self> {
+        Self::new(env, frame.method, frame.location)
+    }
+
+    pub fn of_all(env: Jvmti, frames: &[Frame]) -> Result<Vec<Self>> {
+        frames.iter().map(|frame| Self::of(env, *frame)).collect()
+    }
+}
+
+impl fmt::Debug for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}@{}", self.method, self.location)
+    }
+}
+
+/// A method's instructions. Making one needs `can_get_bytecodes`.
+pub struct Listing {
+    pub method: MethodId,
+    pub length: i64,
+    /// Each instruction's opcode and place.
+    pub instructions: Vec<(u8, Place)>,
+}
+
+impl Listing {
+    /// The listing of a method of the guest.
+    pub fn of(vm: &Vm, name: &str) -> Outcome<Self> {
+        let method = vm.method(name)?.id();
+        let code = vm.get_bytecodes(method)?;
+        let (mut instructions, mut next) = (Vec::new(), 0);
+        while let Some(&opcode) = code.get(next) {
+            instructions.push((opcode, Place { method: name.to_owned(), location: next as i64 }));
+            next += match opcode {
+                0x10 | 0x12 | 0x15..=0x19 | 0x36..=0x3a | 0xa9 | 0xbc => 2,
+                0x11 | 0x13 | 0x14 | 0x84 | 0x99..=0xa8 | 0xb2..=0xb8 => 3,
+                0xbb | 0xbd | 0xc0 | 0xc1 | 0xc6 | 0xc7 => 3,
+                0xc5 => 4,
+                0xb9 | 0xba | 0xc8 | 0xc9 => 5,
+                0xaa | 0xab | 0xc4 => fail!("{name} has an instruction of variable length"),
+                _ => 1,
+            };
+        }
+        Ok(Self { method, length: code.len() as i64, instructions })
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        self.instructions.iter().map(|(_, place)| place.clone())
+    }
+
+    pub fn all(&self, opcode: u8) -> impl Iterator<Item = Place> {
+        let found = self.instructions.iter().filter(move |(other, _)| *other == opcode);
+        found.map(|(_, place)| place.clone())
+    }
+
+    pub fn nth(&self, opcode: u8, index: usize) -> Outcome<Place> {
+        let missing = || Failure::check(format!("the method has no {opcode:#x} number {index}"));
+        self.all(opcode).nth(index).ok_or_else(missing)
+    }
+
+    pub fn first(&self, opcode: u8) -> Outcome<Place> {
+        self.nth(opcode, 0)
+    }
+
+    /// Sets a breakpoint on the first instruction with this opcode.
+    pub fn break_at(&self, vm: &Vm, opcode: u8) -> Outcome<Place> {
+        let place = self.first(opcode)?;
+        vm.set_breakpoint(self.method, place.location)?;
+        Ok(place)
+    }
+}
+
+/// The first instruction with this opcode in a method of the guest.
+pub fn place_of(vm: &Vm, method: &str, opcode: u8) -> Outcome<Place> {
+    Listing::of(vm, method)?.first(opcode)
+}

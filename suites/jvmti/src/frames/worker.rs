@@ -1,0 +1,214 @@
+//! Runs a guest's `TASK` on a thread of its own, and stops that thread for a case to work on.
+
+use jvm_conform_case::agent::{JavaMethod, Result, ThreadState};
+use jvm_conform_case::prelude::*;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ThreadKind {
+    Platform,
+    Virtual,
+}
+
+impl Parameter for ThreadKind {
+    fn configure(self, setup: &mut Setup) {
+        if self == Self::Virtual {
+            setup.require("jdk >= 21");
+            setup.add_capability("can_support_virtual_threads");
+        }
+    }
+}
+
+impl ThreadKind {
+    /// A `ThreadFactory`.
+    pub fn factory(self) -> Result<Object> {
+        let class = match self {
+            Self::Platform => "frames/Worker",
+            Self::Virtual => "frames/VirtualThreads",
+        };
+        Object::find_class(class)?.call_static("factory", ())
+    }
+}
+
+/// A thread that is parked before the guest's `TASK`.
+pub struct Worker {
+    pub thread: Thread,
+    object: Object,
+    release: JavaMethod,
+    finish: JavaMethod,
+}
+
+impl Worker {
+    pub fn ready(vm: &Vm, kind: ThreadKind) -> Result<Self> {
+        let class = Object::find_class("frames/Worker")?;
+        let task: Object = vm.get("TASK")?;
+        let object: Object = class.call_static("ready", (&kind.factory()?, &task))?;
+        let (release, finish) = (class.method("release")?, class.method("finish")?);
+        Ok(Self { thread: object.get("thread")?, object, release, finish })
+    }
+
+    /// A worker of the guest `frames.Spinner` that has reached its loop.
+    pub fn spinning(vm: &Vm) -> Outcome<Self> {
+        let worker = Self::ready(vm, ThreadKind::Platform)?;
+        worker.release()?;
+        vm.wait_until("the thread spins", || Ok(vm.get::<i64>("laps")? > 0))?;
+        Ok(worker)
+    }
+
+    pub fn release(&self) -> Result<()> {
+        self.release.call_on(&self.object, ())
+    }
+
+    /// Lets the task run, and waits for the end of the thread.
+    pub fn finish(&self) -> Result<()> {
+        self.finish.call_on(&self.object, ())
+    }
+}
+
+/// A thread that has not been started and one that has ended.
+pub fn lifeless_threads() -> Result<Vec<Thread>> {
+    Object::find_class("frames/Worker")?.call_static("lifeless", ())
+}
+
+pub fn has_ended(vm: &Vm, thread: &Thread) -> Result<bool> {
+    Ok(vm.get_thread_state(thread)?.contains(ThreadState::TERMINATED))
+}
+
+/// The thread that a function is applied to: the one that calls it, or a suspended one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Subject {
+    Current,
+    Suspended,
+    CurrentVirtual,
+    SuspendedVirtual,
+}
+
+impl Parameter for Subject {
+    fn configure(self, setup: &mut Setup) {
+        self.kind().configure(setup);
+        if !self.is_current() {
+            setup.add_capability("can_suspend");
+        }
+    }
+}
+
+/// One halt of a worker.
+pub struct Stop {
+    /// Counts from 0.
+    pub index: usize,
+    pub worker: Thread,
+    subject: Subject,
+}
+
+impl Stop {
+    /// The worker as a function's argument: null where it is the current thread.
+    pub fn thread(&self) -> Option<&Thread> {
+        (!self.subject.is_current()).then_some(&self.worker)
+    }
+}
+
+pub trait Action: Fn(&Vm, &Stop) -> Outcome + Send + Sync + 'static {}
+
+impl<F: Fn(&Vm, &Stop) -> Outcome + Send + Sync + 'static> Action for F {}
+
+/// What a worker calls where it is to stop.
+type Halt = Arc<dyn Fn() -> Result<()> + Send + Sync>;
+
+impl Subject {
+    fn kind(self) -> ThreadKind {
+        match self {
+            Self::Current | Self::Suspended => ThreadKind::Platform,
+            Self::CurrentVirtual | Self::SuspendedVirtual => ThreadKind::Virtual,
+        }
+    }
+
+    fn is_current(self) -> bool {
+        matches!(self, Self::Current | Self::CurrentVirtual)
+    }
+
+    /// Runs the guest's `TASK`, which must reach `stops` checkpoints, and `action` at each.
+    /// Returns the thread, which has ended.
+    pub fn at_checkpoints(self, vm: &Vm, stops: usize, action: impl Action) -> Outcome<Thread> {
+        self.run(vm, stops, action, |halt| {
+            vm.at_checkpoints(move |_| Ok(halt()?));
+            Ok(())
+        })
+    }
+
+    /// Like [`Subject::at_checkpoints`], at the breakpoints that the case has set.
+    pub fn at_breakpoints(self, vm: &Vm, stops: usize, action: impl Action) -> Outcome<Thread> {
+        self.run(vm, stops, action, |halt| {
+            vm.on(move |_, _: Breakpoint| halt())?;
+            vm.enable::<Breakpoint>(None)
+        })
+    }
+
+    fn run(
+        self,
+        vm: &Vm,
+        stops: usize,
+        action: impl Action,
+        install: impl FnOnce(Halt) -> Result<()>,
+    ) -> Outcome<Thread> {
+        let worker = Worker::ready(vm, self.kind())?;
+        let count = Arc::new(AtomicUsize::new(0));
+        let (own_vm, thread, counter) = (*vm, worker.thread.clone(), Arc::clone(&count));
+        let act = move || {
+            let index = counter.fetch_add(1, Ordering::Relaxed);
+            check!(index < stops, "the thread stopped more than {stops} times");
+            action(&own_vm, &Stop { index, worker: thread.clone(), subject: self })
+        };
+        match self.is_current() {
+            true => act_on_itself(&worker, act, install),
+            false => act_while_suspended(vm, &worker, act, install),
+        }?;
+        check_eq!(count.load(Ordering::Relaxed), stops, "the number of stops");
+        Ok(worker.thread)
+    }
+}
+
+fn act_on_itself(
+    worker: &Worker,
+    act: impl Fn() -> Outcome + Send + Sync + 'static,
+    install: impl FnOnce(Halt) -> Result<()>,
+) -> Outcome {
+    let outcomes = Recorder::new("stops");
+    let writer = outcomes.clone();
+    install(Arc::new(move || {
+        writer.push(act());
+        Ok(())
+    }))?;
+    worker.finish()?;
+    outcomes.take().into_iter().collect()
+}
+
+/// The worker waits in native code, so that it is suspended at a known place.
+fn act_while_suspended(
+    vm: &Vm,
+    worker: &Worker,
+    act: impl Fn() -> Outcome,
+    install: impl FnOnce(Halt) -> Result<()>,
+) -> Outcome {
+    let (arrivals, departures) = (Recorder::new("arrivals"), Recorder::new("departures"));
+    let (arrive, depart) = (arrivals.clone(), departures.clone());
+    install(Arc::new(move || {
+        arrive.push(());
+        depart.wait_for(1).map(drop)
+    }))?;
+    worker.release()?;
+    loop {
+        let mut has_arrived = false;
+        vm.wait_until("the thread stops or ends", || {
+            has_arrived = !arrivals.take().is_empty();
+            Ok(has_arrived || has_ended(vm, &worker.thread)?)
+        })?;
+        if !has_arrived {
+            return Ok(worker.finish()?);
+        }
+        vm.suspend_thread(&worker.thread)?;
+        act()?;
+        vm.resume_thread(&worker.thread)?;
+        departures.push(());
+    }
+}

@@ -1,0 +1,89 @@
+//! Variables that hold objects: receivers, objects that a compiler removed, and assignability.
+
+use crate::frames::worker::Subject;
+use jvm_conform_case::agent::journal;
+use jvm_conform_case::agent::sys::{JNIEnv, jobject};
+use jvm_conform_case::prelude::*;
+
+/// `Receivers.natively`, which puts a native instance method below a checkpoint.
+#[unsafe(no_mangle)]
+extern "system" fn Java_locals_Receivers_natively(_: *mut JNIEnv, _: jobject) {
+    journal::guard("Receivers.natively", || {
+        Object::find_class("conform/Agent")?.call_static::<()>("checkpoint", ())
+    });
+}
+
+/// `GetLocalInstance` gives each frame's own receiver, even a native method's, and refuses a
+/// static method, even one whose first slot holds an object.
+#[jvm_test(
+    guest = "locals.Receivers",
+    capabilities = [can_access_local_variables, can_suspend],
+    each(tier = [Interpreted, C2]),
+    covers = ["GetLocalInstance", "GetLocalObject"],
+)]
+fn receiver_of_each_frame(vm: &Vm, tier: Tier) -> Outcome {
+    let _ = tier;
+    for subject in [Subject::Current, Subject::Suspended] {
+        subject.at_checkpoints(vm, 1, |vm, stop| {
+            let thread = stop.thread();
+            check_eq!(vm.get_local_instance(thread, 1)?, vm.get::<Object>("OTHER")?);
+            check_eq!(vm.get_local_instance(thread, 3)?, vm.get::<Object>("TASK")?);
+            check_err!(vm.get_local_object(thread, 1, 0), OPAQUE_FRAME);
+            check_err!(vm.get_local_instance(thread, 0), INVALID_SLOT);
+            check_err!(vm.get_local_instance(thread, 2), INVALID_SLOT);
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+/// An object that never leaves its compiled method, so that it need not exist, can be read from a
+/// variable all the same. It keeps one identity, and the method sees a change to it.
+#[jvm_test(
+    guest = "locals.Confined",
+    capabilities = [can_access_local_variables],
+    each(tier = [C2], subject = [Current, Suspended]),
+    covers = ["GetLocalObject", "GetLocalInstance"],
+)]
+fn confined_object_is_real(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {
+    let _ = tier;
+    subject.at_checkpoints(vm, 1, |vm, stop| {
+        let Some(point) = vm.get_local_object(stop.thread(), 2, 1)? else {
+            fail!("the variable that holds the object is null");
+        };
+        check_eq!((point.get::<i32>("x")?, point.get::<i64>("y")?), (7, 7 << 40), "its fields");
+        check!(vm.get_local_instance(stop.thread(), 1)? == point, "the receiver is another object");
+        let Some(array) = vm.get_local_object(stop.thread(), 2, 2)? else {
+            fail!("the variable that holds the array is null");
+        };
+        check_eq!(array.elements()?, [Some(point.clone()), None], "the array");
+        Ok(point.call("move", 100)?)
+    })?;
+    check_eq!(vm.get::<i64>("result")?, 107 + (7 << 40), "the method's result");
+    Ok(())
+}
+
+/// A variable takes the objects that Java could assign to it, and no others.
+#[jvm_test(
+    guest = "locals.Assignments",
+    capabilities = [can_access_local_variables],
+    covers = ["SetLocalObject"],
+)]
+fn object_must_fit_the_variable(vm: &Vm) -> Outcome {
+    let (types, samples): (Vec<Class>, Vec<Object>) = (vm.call("types", ())?, vm.get("SAMPLES")?);
+    Subject::Current.at_checkpoints(vm, 1, move |vm, _| {
+        for (slot, class) in (0..).zip(&types) {
+            for sample in &samples {
+                let before = vm.get_local_object(None, 1, slot)?;
+                let fits = sample.is_instance_of(class)?;
+                let refusal = vm.set_local_object(None, 1, slot, sample).err();
+                let (refusal, due) = (refusal.and_then(|e| e.code()), Code::TYPE_MISMATCH);
+                check_eq!(refusal, (!fits).then_some(due), "the error for {sample:?} as {class:?}");
+                let expected = if fits { Some(sample.clone()) } else { before };
+                check_eq!(vm.get_local_object(None, 1, slot)?, expected);
+            }
+        }
+        Ok(())
+    })?;
+    Ok(())
+}
