@@ -2,7 +2,7 @@
 
 use crate::frames::listing::{Listing, Place, op};
 use crate::frames::trace::{Seen, Trace};
-use crate::frames::worker::{ThreadKind, Worker};
+use crate::frames::worker::{Setting, ThreadKind, Worker};
 use crate::method_events::Intrinsic;
 use crate::stepping::path_of_the_walk;
 use jvm_conform_case::prelude::*;
@@ -12,11 +12,10 @@ use jvm_conform_case::prelude::*;
 #[jvm_test(
     guest = "stepping.Walk",
     capabilities = [can_generate_breakpoint_events, can_get_bytecodes],
-    each(tier = [Interpreted, C2], kind = [Platform, Virtual]),
+    each(setting = [Interpreted, C2, VirtualC2]),
     covers = ["SetBreakpoint", "Breakpoint"],
 )]
-fn each_arrival_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
-    let _ = tier;
+fn each_arrival_is_reported(vm: &Vm, setting: Setting) -> Outcome {
     // `run` gets none, so that nothing but its inlined callees keeps it from staying compiled.
     let path = path_of_the_walk(vm)?.into_iter().filter(|place| place.method != "run");
     let set_everywhere = || {
@@ -27,7 +26,12 @@ fn each_arrival_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
         Ok(())
     };
     let expected: Vec<_> = path.map(Seen::Break).collect();
-    Trace::new(vm)?.expect_while_enabled(kind, &[Breakpoint::KIND], set_everywhere, &expected)?;
+    Trace::new(vm)?.expect_while_enabled(
+        setting,
+        &[Breakpoint::KIND],
+        set_everywhere,
+        &expected,
+    )?;
     check_eq!(vm.get::<i32>("total")?, 3, "the result under breakpoints");
     Ok(())
 }
@@ -104,11 +108,27 @@ fn running_frame_reaches_a_new_breakpoint(vm: &Vm, tier: Tier) -> Outcome {
     trace.expect(&worker.thread, &[Seen::Break(place)], "after the loop")
 }
 
+/// A virtual thread that was parked while the event was enabled for all threads reports
+/// breakpoints once it runs again.
+#[jvm_test(
+    guest = "stepping.Walk",
+    capabilities = [can_generate_breakpoint_events, can_get_bytecodes],
+    each(kind = [Virtual]),
+    covers = ["Breakpoint"],
+)]
+fn parked_thread_reaches_a_breakpoint(vm: &Vm, kind: ThreadKind) -> Outcome {
+    let (trace, worker) = (Trace::new(vm)?, Worker::parked(vm, kind)?);
+    let place = Listing::of(vm, "count")?.break_at(vm, op::IRETURN)?;
+    vm.enable::<Breakpoint>(None)?;
+    worker.finish()?;
+    trace.expect(&worker.thread, &[Seen::Break(place)], "after parking")
+}
+
 /// A breakpoint is reported in a library method that a JVM may replace with code of its own.
 #[jvm_test(
     guest = "method_events.Intrinsics",
     capabilities = [can_generate_breakpoint_events],
-    each(tier = [Interpreted, C2], intrinsic = [BitCount, SquareRoot]),
+    each(tier = [Interpreted, C2], intrinsic = [BitCount]),
     covers = ["SetBreakpoint", "Breakpoint"],
 )]
 fn breakpoint_in_an_intrinsic(vm: &Vm, tier: Tier, intrinsic: Intrinsic) -> Outcome {

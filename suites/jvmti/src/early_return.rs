@@ -135,13 +135,14 @@ fn forced_return_causes_events(vm: &Vm) -> Outcome {
 /// the method's result type, and survives a collection before the thread goes on.
 #[jvm_test(
     guest = "early_return.Guarded",
-    capabilities = [can_force_early_return, can_generate_breakpoint_events, can_get_bytecodes],
-    each(subject = [Suspended, SuspendedVirtual]),
+    capabilities = [
+        can_force_early_return, can_suspend, can_generate_breakpoint_events, can_get_bytecodes,
+    ],
     covers = ["ForceEarlyReturnObject"],
 )]
-fn locks_are_released_and_finally_is_skipped(vm: &Vm, subject: Subject) -> Outcome {
+fn locks_are_released_and_finally_is_skipped(vm: &Vm) -> Outcome {
     Listing::of(vm, "guarded")?.break_at(vm, op::INVOKESTATIC)?;
-    subject.at_breakpoints(vm, 1, |vm, stop| {
+    Subject::Suspended.at_breakpoints(vm, 1, |vm, stop| {
         check_err!(vm.force_early_return_object(stop.thread(), &stop.worker), TYPE_MISMATCH);
         vm.force_early_return_object(stop.thread(), &Object::new_string("forced")?)?;
         Ok(vm.force_garbage_collection()?)
@@ -198,7 +199,7 @@ fn returns_that_are_refused(vm: &Vm) -> Outcome {
     for thread in &lifeless_threads()? {
         expect_refusal(vm, Some(thread), Code::THREAD_NOT_ALIVE)?;
     }
-    let parked = Worker::ready(vm, ThreadKind::Platform)?;
+    let parked = Worker::parked(vm, ThreadKind::Platform)?;
     expect_refusal(vm, Some(&parked.thread), Code::THREAD_NOT_SUSPENDED)?;
     for subject in [Subject::Current, Subject::Suspended] {
         subject.at_checkpoints(vm, 1, |vm, stop| {

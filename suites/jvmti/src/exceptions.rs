@@ -2,7 +2,7 @@
 
 use crate::frames::listing::{Listing, Place, op, place_of};
 use crate::frames::trace::{Seen, Trace};
-use crate::frames::worker::ThreadKind;
+use crate::frames::worker::Setting;
 use jvm_conform_case::prelude::*;
 
 const BOTH: [EventKind; 2] = [Exception::KIND, ExceptionCatch::KIND];
@@ -19,11 +19,10 @@ fn thrown_and_caught(thrown: Place, exception: &Object, caught: Place) -> [Seen;
 #[jvm_test(
     guest = "exceptions.Throws",
     capabilities = [can_generate_exception_events, can_get_bytecodes],
-    each(tier = [Interpreted, C2], kind = [Platform, Virtual]),
+    each(setting = [Interpreted, C2, VirtualC2]),
     covers = ["Exception", "ExceptionCatch"],
 )]
-fn throw_and_catch_are_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
-    let _ = tier;
+fn throw_and_catch_are_reported(vm: &Vm, setting: Setting) -> Outcome {
     let (near, far): (Object, Object) = (vm.get("NEAR")?, vm.get("FAR")?);
     let throw = |method| place_of(vm, method, op::ATHROW);
     let handler = |method, index| Listing::of(vm, method)?.nth(op::ASTORE_0, index);
@@ -32,7 +31,7 @@ fn throw_and_catch_are_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcom
         thrown_and_caught(throw("thrower")?, &far, handler("cleaner", 0)?),
         thrown_and_caught(throw("cleaner")?, &far, handler("far", 1)?),
     ];
-    Trace::new(vm)?.expect_while_enabled(kind, &BOTH, || Ok(()), expected.as_flattened())
+    Trace::new(vm)?.expect_while_enabled(setting, &BOTH, || Ok(()), expected.as_flattened())
 }
 
 /// An exception that the JVM raises is reported at the instruction that failed, even where that
@@ -82,8 +81,8 @@ fn exception_of_native_code(vm: &Vm, tier: Tier) -> Outcome {
         Ok(Some((throw.exception, handler.transpose()?)))
     })?;
     trace.switch(true, &BOTH, Some(&thread))?;
-    // No loader is asked for an array of too many dimensions, so no Java code sees this fail.
-    check!(Object::find_class(&format!("{}I", "[".repeat(300))).is_err());
+    // No loader is asked for a name too long for a class file, so no Java code sees this fail.
+    check!(Object::find_class(&"x".repeat(70_000)).is_err(), "an impossible class was found");
     let caught: Object = method.call(())?;
     trace.switch(false, &BOTH, Some(&thread))?;
     check_eq!(throws.take(), [(caught.clone(), Some(handler.clone()))]);

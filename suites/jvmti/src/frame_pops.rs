@@ -101,8 +101,8 @@ fn trace_of_workers(vm: &Vm) -> Outcome<Trace> {
 )]
 fn request_belongs_to_one_thread(vm: &Vm, kind: ThreadKind) -> Outcome {
     let trace = trace_of_workers(vm)?;
-    let ready = || Worker::ready(vm, kind);
-    let (both, only_requested, only_enabled) = (ready()?, ready()?, ready()?);
+    let parked = || Worker::parked(vm, kind);
+    let (both, only_requested, only_enabled) = (parked()?, parked()?, parked()?);
     vm.enable::<FramePop>(Some(&both.thread))?;
     vm.enable::<FramePop>(Some(&only_enabled.thread))?;
     for worker in [&both, &only_requested] {
@@ -126,7 +126,7 @@ fn requests_that_are_refused(vm: &Vm) -> Outcome {
     for thread in &lifeless_threads()? {
         check_err!(vm.notify_frame_pop(thread, 0), THREAD_NOT_ALIVE);
     }
-    let parked = Worker::ready(vm, ThreadKind::Platform)?;
+    let parked = Worker::parked(vm, ThreadKind::Platform)?;
     check_err!(vm.notify_frame_pop(&parked.thread, 1), THREAD_NOT_SUSPENDED);
     for subject in [Subject::Current, Subject::Suspended] {
         let thread = subject.at_checkpoints(vm, DESCENTS, |vm, stop| {
@@ -178,8 +178,8 @@ fn clearing_removes_all_requests(vm: &Vm, subject: Subject) -> Outcome {
 fn clearing_is_for_one_thread(vm: &Vm) -> Outcome {
     let trace = trace_of_workers(vm)?;
     vm.enable::<FramePop>(None)?;
-    let ready = || Worker::ready(vm, ThreadKind::Platform);
-    let (cleared, kept) = (ready()?, ready()?);
+    let parked = || Worker::parked(vm, ThreadKind::Platform);
+    let (cleared, kept) = (parked()?, parked()?);
     request_while_parked(vm, &cleared)?;
     request_while_parked(vm, &kept)?;
     vm.clear_all_frame_pops(&cleared.thread)?;

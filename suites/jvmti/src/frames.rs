@@ -10,7 +10,8 @@ pub(crate) mod worker;
 use jvm_conform_case::agent::Frame;
 use jvm_conform_case::prelude::*;
 use listing::{Place, op, place_of};
-use worker::{Subject, ThreadKind, Worker, lifeless_threads};
+use std::ops::Range;
+use worker::{ThreadKind, Worker, lifeless_threads};
 
 /// More frames than any stack here has.
 const ALL_FRAMES: i32 = 5000;
@@ -27,59 +28,72 @@ fn agreed_stack(vm: &Vm, thread: Option<&Thread>) -> Outcome<Vec<Frame>> {
     Ok(stack)
 }
 
-/// A stack shows each call, inlined or not, latest first and at its invoke instruction. A native
-/// method's location is -1.
-#[jvm_test(
-    guest = "frames.Chain",
-    capabilities = [can_get_bytecodes],
-    each(tier = [Interpreted, C2], subject = [Current, Suspended, SuspendedVirtual]),
-    covers = ["GetStackTrace", "GetFrameCount", "GetFrameLocation"],
-)]
-fn stack_shows_each_call(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {
-    let _ = tier;
-    let expected = [
-        Place { method: "checkpoint".into(), location: -1 },
-        place_of(vm, "inner", op::INVOKESTATIC)?,
-        place_of(vm, "middle", op::INVOKESTATIC)?,
-        place_of(vm, "outer", op::INVOKEVIRTUAL)?,
-        place_of(vm, "run", op::INVOKEVIRTUAL)?,
-    ];
-    subject.at_checkpoints(vm, 1, move |vm, stop| {
-        let stack = Place::of_all(**vm, &agreed_stack(vm, stop.thread())?)?;
-        check_eq!(stack.get(..expected.len()), Some(&expected[..]), "the top of the stack");
-        check_eq!(vm.get_frame_count(&stop.worker)?, stack.len() as i32);
-        Ok(())
-    })?;
+/// Checks the frames from each of these starts on, under limits around their number.
+fn check_windows(vm: &Vm, thread: Option<&Thread>, stack: &[Frame], starts: Range<i32>) -> Outcome {
+    for start in starts {
+        let rest = &stack[start.rem_euclid(stack.len() as i32) as usize..];
+        for limit in [0, 1, 2, rest.len() - 1, rest.len(), rest.len() + 1] {
+            let window = vm.get_stack_trace(thread, start, limit as i32)?;
+            check_eq!(window, rest[..limit.min(rest.len())], "{limit} frames from {start}");
+        }
+    }
     Ok(())
 }
 
-/// `start_depth` counts from the top, or from below the oldest frame if it is negative, and
-/// `max_frame_count` cuts off the older frames. A start outside the stack is illegal.
+/// The stack of the current or of a suspended thread shows each call, inlined or not, latest first
+/// and at its invoke instruction, or at -1 in a native method. A trace may begin at any depth in
+/// the stack, and its limit cuts off the older frames.
 #[jvm_test(
     guest = "frames.Chain",
-    each(subject = [Current, Suspended, CurrentVirtual]),
-    covers = ["GetStackTrace", "GetFrameLocation"],
+    capabilities = [can_get_bytecodes, can_suspend],
+    each(tier = [Interpreted, C2], kind = [Platform, Virtual]),
+    covers = ["GetStackTrace", "GetFrameCount", "GetFrameLocation"],
 )]
-fn start_and_limit_select_frames(vm: &Vm, subject: Subject) -> Outcome {
-    subject.at_checkpoints(vm, 1, |vm, stop| {
-        let thread = stop.thread();
-        let stack = agreed_stack(vm, thread)?;
-        let count = stack.len() as i32;
-        for start in -count..count {
-            let rest = &stack[start.rem_euclid(count) as usize..];
-            for limit in [0, 1, 2, rest.len() - 1, rest.len(), rest.len() + 1] {
-                let window = vm.get_stack_trace(thread, start, limit as i32)?;
-                check_eq!(window, rest[..limit.min(rest.len())], "{limit} frames from {start}");
+fn stack_shows_each_call(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
+    let _ = tier;
+    for subject in kind.subjects() {
+        let expected = [
+            Place { method: "checkpoint".into(), location: -1 },
+            place_of(vm, "inner", op::INVOKESTATIC)?,
+            place_of(vm, "middle", op::INVOKESTATIC)?,
+            place_of(vm, "outer", op::INVOKEVIRTUAL)?,
+            place_of(vm, "run", op::INVOKEVIRTUAL)?,
+        ];
+        subject.at_checkpoints(vm, 1, move |vm, stop| {
+            let (thread, stack) = (stop.thread(), agreed_stack(vm, stop.thread())?);
+            let (places, count) = (Place::of_all(**vm, &stack)?, stack.len() as i32);
+            check_eq!(places.get(..expected.len()), Some(&expected[..]), "the top of the stack");
+            check_eq!(agreed_stack(vm, Some(&stop.worker))?, stack, "the named thread's stack");
+            check_windows(vm, thread, &stack, 0..count)?;
+            for start in [count, count + 1, i32::MAX] {
+                check_err!(vm.get_stack_trace(thread, start, 1), ILLEGAL_ARGUMENT, "start {start}");
             }
-        }
-        for start in [count, count + 1, i32::MAX, -count - 1] {
-            check_err!(vm.get_stack_trace(thread, start, 1), ILLEGAL_ARGUMENT, "start {start}");
-        }
-        check_err!(vm.get_stack_trace(thread, 0, -1), ILLEGAL_ARGUMENT);
-        check_err!(vm.get_frame_location(thread, -1), ILLEGAL_ARGUMENT);
-        check_err!(vm.get_frame_location(thread, i32::MAX), NO_MORE_FRAMES);
-        Ok(())
-    })?;
+            check_err!(vm.get_stack_trace(thread, 0, -1), ILLEGAL_ARGUMENT);
+            check_err!(vm.get_frame_location(thread, -1), ILLEGAL_ARGUMENT);
+            check_err!(vm.get_frame_location(thread, i32::MAX), NO_MORE_FRAMES);
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+/// A negative start counts from below the oldest frame, and must not reach above the latest.
+#[jvm_test(
+    guest = "frames.Chain",
+    capabilities = [can_suspend],
+    each(kind = [Platform, Virtual]),
+    covers = ["GetStackTrace"],
+)]
+fn negative_start_counts_from_the_bottom(vm: &Vm, kind: ThreadKind) -> Outcome {
+    for subject in kind.subjects() {
+        subject.at_checkpoints(vm, 1, |vm, stop| {
+            let stack = agreed_stack(vm, stop.thread())?;
+            let count = stack.len() as i32;
+            check_windows(vm, stop.thread(), &stack, -count..0)?;
+            check_err!(vm.get_stack_trace(stop.thread(), -count - 1, 1), ILLEGAL_ARGUMENT);
+            Ok(())
+        })?;
+    }
     Ok(())
 }
 
@@ -120,9 +134,15 @@ fn thread_need_not_be_suspended(vm: &Vm, kind: ThreadKind) -> Outcome {
     let thread = &vm.call::<Vec<Thread>>("start", &kind.factory()?)?[0];
     let stack = agreed_stack(vm, Some(thread))?;
     check_eq!(snapshots::guest_methods(vm, &stack)?, ["park", "descend"]);
-    check_eq!(vm.get_stack_trace(thread, 1, 2)?, stack[1..3]);
-    check_eq!(vm.get_stack_trace(thread, -2, 1)?, [stack[stack.len() - 2]]);
-    Ok(())
+    check_windows(vm, Some(thread), &stack, 0..stack.len() as i32)
+}
+
+/// A negative start works on a virtual thread that has left its carrier.
+#[jvm_test(guest = "frames.Postures", each(kind = [Virtual]), covers = ["GetStackTrace"])]
+fn negative_start_in_a_parked_thread(vm: &Vm, kind: ThreadKind) -> Outcome {
+    let thread = &vm.call::<Vec<Thread>>("start", &kind.factory()?)?[0];
+    let stack = agreed_stack(vm, Some(thread))?;
+    check_windows(vm, Some(thread), &stack, -(stack.len() as i32)..0)
 }
 
 /// A thread that is not alive has no stack to ask for, and one that is just starting has an empty
@@ -151,7 +171,7 @@ fn threads_without_frames(vm: &Vm) -> Outcome {
         crate::early_return::expect_refusal(&own_vm, None, Code::NO_MORE_FRAMES)
     };
     let starts = vm.record(move |_, start: ThreadStart| Ok(Some((start.thread, check_empty()))))?;
-    let worker = Worker::ready(vm, ThreadKind::Platform)?;
+    let worker = Worker::parked(vm, ThreadKind::Platform)?;
     match starts.take().into_iter().find(|(thread, _)| *thread == worker.thread) {
         Some((_, outcome)) => outcome,
         None => fail!("the thread's start was not reported"),

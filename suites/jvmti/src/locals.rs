@@ -147,25 +147,30 @@ fn variables_of_virtual_threads_are_read(vm: &Vm, tier: Tier, kind: ThreadKind) 
     check_values(vm, Some(&thread), depth as i32, &variables(vm)?)
 }
 
-/// A variable that is set, in any frame, inlined or not, keeps the value through a collection, and
-/// its method goes on with it.
+/// A variable that is set, in any frame of the current or of a suspended thread, inlined or not,
+/// keeps the value through a collection, and its method goes on with it.
 #[jvm_test(
     guest = "locals.Variables",
-    capabilities = [can_access_local_variables],
-    each(tier = [Interpreted, C2], debug = [Present, Absent], subject = [Current, Suspended]),
+    capabilities = [can_access_local_variables, can_suspend],
+    each(tier = [Interpreted, C2], debug = [Present, Absent]),
     covers = ["SetLocalObject", "SetLocalInt", "SetLocalLong", "SetLocalFloat", "SetLocalDouble"],
 )]
-fn variables_are_set(vm: &Vm, tier: Tier, debug: DebugInfo, subject: Subject) -> Outcome {
+fn variables_are_set(vm: &Vm, tier: Tier, debug: DebugInfo) -> Outcome {
     let _ = (tier, debug);
-    let all = variables(vm)?;
-    let changed = all.clone();
-    subject.at_checkpoints(vm, 1, move |vm, stop| {
-        vm.set_local_int(stop.thread(), SMALL, 0, 3)?;
-        vm.set_local_long(stop.thread(), SMALL, 1, 1 << 40)?;
-        change_values(vm, stop.thread(), HOLD, &changed)
-    })?;
-    check_eq!(vm.get::<i64>("sum")?, 3 + (1 << 40), "the sum of the inner frame's variables");
-    check_method_saw_the_changes(vm, &all)
+    let mut all = variables(vm)?;
+    for subject in [Subject::Current, Subject::Suspended] {
+        let changed = all.clone();
+        subject.at_checkpoints(vm, 1, move |vm, stop| {
+            vm.set_local_int(stop.thread(), SMALL, 0, 3)?;
+            vm.set_local_long(stop.thread(), SMALL, 1, 1 << 40)?;
+            change_values(vm, stop.thread(), HOLD, &changed)
+        })?;
+        check_eq!(vm.get::<i64>("sum")?, 3 + (1 << 40), "the sum of the inner frame's variables");
+        check_method_saw_the_changes(vm, &all)?;
+        all.iter_mut()
+            .for_each(|variable| std::mem::swap(&mut variable.value, &mut variable.other));
+    }
+    Ok(())
 }
 
 /// The variables of the topmost frame can be set at a breakpoint, on a virtual thread too.

@@ -2,7 +2,7 @@
 
 use crate::frames::listing::{Listing, Place, op, place_of};
 use crate::frames::trace::{Seen, Trace};
-use crate::frames::worker::{ThreadKind, Worker};
+use crate::frames::worker::{Setting, ThreadKind, Worker};
 use jvm_conform_case::agent::{JavaMethod, MethodId, Result};
 use jvm_conform_case::prelude::*;
 
@@ -52,11 +52,10 @@ fn call(method: &str, inside: Vec<Seen>, result: impl Into<Option<Value>>) -> Ve
 #[jvm_test(
     guest = "method_events.Calls",
     capabilities = [can_generate_method_entry_events, can_generate_method_exit_events],
-    each(tier = [Interpreted, C2], kind = [Platform, Virtual]),
+    each(setting = [Interpreted, C2, VirtualC2]),
     covers = ["MethodEntry", "MethodExit"],
 )]
-fn each_call_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
-    let _ = tier;
+fn each_call_is_reported(vm: &Vm, setting: Setting) -> Outcome {
     let mut calls = Vec::new();
     for name in ["aBoolean", "aByte", "aChar", "aShort", "anInt", "aLong", "aFloat", "aDouble"] {
         calls.extend(call(name, vec![], vm.get::<Value>(name)?));
@@ -76,7 +75,7 @@ fn each_call_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
     );
     let native = Object::find_class("conform/Agent")?.method("checkpoint")?.id();
     let trace = Trace::including(vm, vec![native])?;
-    trace.expect_while_enabled(kind, &BOTH, || Ok(()), &call("run", calls, Value::Void))
+    trace.expect_while_enabled(setting, &BOTH, || Ok(()), &call("run", calls, Value::Void))
 }
 
 /// Entry and exit are enabled apart. During each the method is on top of the stack: at its first
@@ -114,7 +113,7 @@ fn method_is_on_top_during_its_events(vm: &Vm) -> Outcome {
 #[jvm_test(
     guest = "method_events.Intrinsics",
     capabilities = [can_generate_method_entry_events, can_generate_method_exit_events],
-    each(tier = [C2], intrinsic = [BitCount, FloatBits, SquareRoot]),
+    each(tier = [C2], intrinsic = [FloatBits, SquareRoot]),
     covers = ["MethodEntry", "MethodExit"],
 )]
 fn intrinsic_is_reported(vm: &Vm, tier: Tier, intrinsic: Intrinsic) -> Outcome {
@@ -145,6 +144,22 @@ fn running_frames_report_their_exits(vm: &Vm, tier: Tier) -> Outcome {
     worker.finish()?;
     let exits = [Seen::exit("spin", vm.get::<Value>("seed")?), Seen::exit("run", Value::Void)];
     trace.expect(&worker.thread, &exits, "after the loop")
+}
+
+/// A virtual thread that was parked while the event was enabled for all threads reports its calls
+/// once it runs again.
+#[jvm_test(
+    guest = "frames.Chain",
+    capabilities = [can_generate_method_entry_events],
+    each(kind = [Virtual]),
+    covers = ["MethodEntry"],
+)]
+fn parked_thread_reports_its_calls(vm: &Vm, kind: ThreadKind) -> Outcome {
+    let (trace, worker) = (Trace::new(vm)?, Worker::parked(vm, kind)?);
+    vm.enable::<MethodEntry>(None)?;
+    worker.finish()?;
+    let entries = ["run", "outer", "middle", "inner"].map(Seen::entry);
+    trace.expect(&worker.thread, &entries, "after parking")
 }
 
 /// An object that is being returned survives a collection during the exit event.

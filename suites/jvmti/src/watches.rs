@@ -7,7 +7,7 @@ mod through_jni;
 
 use crate::frames::listing::{Listing, op, place_of};
 use crate::frames::trace::{Field, Seen, Trace};
-use crate::frames::worker::{ThreadKind, Worker};
+use crate::frames::worker::{Setting, Worker};
 use jvm_conform_case::agent::{FieldId, Result};
 use jvm_conform_case::prelude::*;
 
@@ -58,15 +58,14 @@ fn rounds(round: Vec<Seen>) -> Vec<Seen> {
 #[jvm_test(
     guest = "watches.Fields",
     capabilities = [can_generate_field_access_events, can_get_bytecodes],
-    each(tier = [Interpreted, C2], kind = [Platform, Virtual]),
+    each(setting = [Interpreted, C2, VirtualC2]),
     covers = ["SetFieldAccessWatch", "FieldAccess"],
 )]
-fn each_read_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
-    let _ = tier;
+fn each_read_is_reported(vm: &Vm, setting: Setting) -> Outcome {
     let (fields, code) = (fields(vm)?, Listing::of(vm, "read")?);
     let reads = code.all(op::GETFIELD).chain(code.all(op::GETSTATIC)).zip(&fields);
     let mut round: Vec<_> = reads.map(|(at, (field, _))| Seen::Read(at, field.clone())).collect();
-    round.push(Seen::Read(place_of(vm, "getInt", op::GETFIELD)?, own_int_of(vm, "TASK")?));
+
     round.push(Seen::Read(place_of(vm, "inherited", op::GETFIELD)?, own_int_of(vm, "HEIR")?));
     let watch = || {
         for (field, _) in &fields {
@@ -74,7 +73,29 @@ fn each_read_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
         }
         Ok(())
     };
-    Trace::new(vm)?.expect_while_enabled(kind, &[FieldAccess::KIND], watch, &rounds(round))
+    Trace::new(vm)?.expect_while_enabled(setting, &[FieldAccess::KIND], watch, &rounds(round))
+}
+
+/// A method that reads the fields of its own object, which an interpreter may speed up after the
+/// first time, reports them each time.
+#[jvm_test(
+    guest = "watches.Fields",
+    capabilities = [can_generate_field_access_events, can_get_bytecodes],
+    covers = ["SetFieldAccessWatch", "FieldAccess"],
+)]
+fn repeated_reads_are_reported(vm: &Vm) -> Outcome {
+    let (trace, thread) = (Trace::new(vm)?, vm.get_current_thread()?);
+    let task: Object = vm.get("TASK")?;
+    vm.enable::<FieldAccess>(None)?;
+    for kind in ["Int", "Float", "Object", "Long"] {
+        let (getter, name) = (format!("get{kind}"), format!("own{kind}"));
+        let field = Field { name, class: vm.guest()?, object: Some(task.clone()) };
+        vm.set_field_access_watch(&field.class, id_of(&field)?)?;
+        (0..10).try_for_each(|_| task.call::<()>(&getter, ()))?;
+        let read = Seen::Read(place_of(vm, &getter, op::GETFIELD)?, field);
+        trace.expect(&thread, &vec![read; 10], &format!("in ten calls of {getter}"))?;
+    }
+    Ok(())
 }
 
 /// Each write of a watched field is reported with the exact new value, even an unchanged one, and
@@ -82,11 +103,10 @@ fn each_read_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
 #[jvm_test(
     guest = "watches.Fields",
     capabilities = [can_generate_field_modification_events, can_get_bytecodes],
-    each(tier = [Interpreted, C2], kind = [Platform, Virtual]),
+    each(setting = [Interpreted, C2, VirtualC2]),
     covers = ["SetFieldModificationWatch", "FieldModification"],
 )]
-fn each_write_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
-    let _ = tier;
+fn each_write_is_reported(vm: &Vm, setting: Setting) -> Outcome {
     let (fields, code) = (fields(vm)?, Listing::of(vm, "write")?);
     let writes = code.all(op::PUTFIELD).chain(code.all(op::PUTSTATIC)).zip(fields.clone());
     let mut round: Vec<_> = writes.map(|(at, (f, value))| Seen::Write(at, f, value)).collect();
@@ -99,7 +119,7 @@ fn each_write_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
         Ok(())
     };
     Trace::new(vm)?.expect_while_enabled(
-        kind,
+        setting,
         &[FieldModification::KIND],
         watch,
         &rounds(round),

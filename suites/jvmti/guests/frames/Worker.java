@@ -3,7 +3,7 @@ package frames;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
 
-/** Runs a task on a thread that is parked until it is released. */
+/** Runs a task on a thread of its own, once it is released. */
 public final class Worker implements Runnable {
     private final Runnable task;
     private Thread thread;
@@ -22,12 +22,15 @@ public final class Worker implements Runnable {
         };
     }
 
-    static Worker ready(ThreadFactory factory, Runnable task) {
+    static Worker create(ThreadFactory factory, Runnable task) {
         Worker worker = new Worker(task);
         worker.thread = factory.newThread(worker);
-        worker.thread.start();
-        awaitParking(worker.thread, worker);
         return worker;
+    }
+
+    void startParked() {
+        thread.start();
+        awaitParking(thread, this);
     }
 
     /** Waits until the thread is parked on this blocker, and not on one of the class library. */
@@ -59,7 +62,11 @@ public final class Worker implements Runnable {
 
     void release() {
         released = true;
-        LockSupport.unpark(thread);
+        if (thread.getState() == Thread.State.NEW) {
+            thread.start();
+        } else {
+            LockSupport.unpark(thread);
+        }
     }
 
     void finish() throws InterruptedException {

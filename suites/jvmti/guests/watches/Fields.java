@@ -30,7 +30,6 @@ public class Fields implements Runnable {
     public void run() {
         for (int round = 0; round < 3; round++) {
             read();
-            getInt();
             inherited(HEIR);
             write();
             unwatched++;
@@ -39,8 +38,10 @@ public class Fields implements Runnable {
     }
 
     void read() {
-        ignore(ownBoolean, ownByte, ownChar, ownShort, ownInt,
-                ownLong, ownFloat, ownDouble, ownObject);
+        // Reads through the first slot take a short cut in HotSpot, which is for the getters to show.
+        Fields self = this;
+        ignore(self.ownBoolean, self.ownByte, self.ownChar, self.ownShort, self.ownInt,
+                self.ownLong, self.ownFloat, self.ownDouble, self.ownObject);
         ignore(sharedBoolean, sharedByte, sharedChar, sharedShort, sharedInt,
                 sharedLong, sharedFloat, sharedDouble, sharedObject);
     }
@@ -49,6 +50,18 @@ public class Fields implements Runnable {
 
     int getInt() {
         return ownInt;
+    }
+
+    float getFloat() {
+        return ownFloat;
+    }
+
+    Object getObject() {
+        return ownObject;
+    }
+
+    long getLong() {
+        return ownLong;
     }
 
     static void inherited(Heir heir) {

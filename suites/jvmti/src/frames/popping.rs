@@ -105,7 +105,7 @@ fn frames_that_cannot_be_popped(vm: &Vm) -> Outcome {
         check_err!(vm.pop_frame(thread), THREAD_NOT_ALIVE);
     }
     check_err!(
-        vm.pop_frame(&Worker::ready(vm, ThreadKind::Platform)?.thread),
+        vm.pop_frame(&Worker::parked(vm, ThreadKind::Platform)?.thread),
         THREAD_NOT_SUSPENDED
     );
     let alone: Thread = vm.call("spinAlone", ())?;

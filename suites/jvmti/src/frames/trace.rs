@@ -1,7 +1,7 @@
 //! Collects the events that executing a guest's methods causes, in one sequence.
 
 use super::listing::Place;
-use super::worker::{ThreadKind, Worker};
+use super::worker::{Setting, Worker};
 use jvm_conform_case::agent::{FieldId, MethodId, Result};
 use jvm_conform_case::prelude::*;
 
@@ -135,27 +135,28 @@ impl Trace {
     #[track_caller]
     pub fn expect_while_enabled(
         &self,
-        kind: ThreadKind,
+        setting: Setting,
         events: &[EventKind],
         prepare: impl FnOnce() -> Outcome,
         expected: &[Seen],
     ) -> Outcome {
-        let ready = || Worker::ready(&self.vm, kind);
+        let new = || Worker::new(&self.vm, setting.kind());
+        let parked = || Worker::parked(&self.vm, setting.kind());
         let run = |worker: &Worker, expected: &[Seen], when: &str| {
             worker.finish()?;
             self.expect(&worker.thread, expected, when)
         };
-        ready()?.finish()?;
+        new()?.finish()?;
         prepare()?;
-        run(&ready()?, &[], "before enabling")?;
+        run(&new()?, &[], "before enabling")?;
 
-        let (first, second) = (ready()?, ready()?);
+        let (first, second) = (new()?, parked()?);
         self.switch(true, events, None)?;
         run(&first, expected, "enabled for all threads")?;
         self.switch(false, events, None)?;
         run(&second, &[], "after disabling")?;
 
-        let (chosen, dropped, other) = (ready()?, ready()?, ready()?);
+        let (chosen, dropped, other) = (parked()?, parked()?, parked()?);
         self.switch(true, events, Some(&chosen.thread))?;
         self.switch(true, events, Some(&dropped.thread))?;
         self.switch(false, events, Some(&dropped.thread))?;

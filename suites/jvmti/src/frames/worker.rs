@@ -21,6 +21,13 @@ impl Parameter for ThreadKind {
 }
 
 impl ThreadKind {
+    pub fn subjects(self) -> [Subject; 2] {
+        match self {
+            Self::Platform => [Subject::Current, Subject::Suspended],
+            Self::Virtual => [Subject::CurrentVirtual, Subject::SuspendedVirtual],
+        }
+    }
+
     /// A `ThreadFactory`.
     pub fn factory(self) -> Result<Object> {
         let class = match self {
@@ -31,7 +38,30 @@ impl ThreadKind {
     }
 }
 
-/// A thread that is parked before the guest's `TASK`.
+/// How and where a task runs. Events turn compiled code into interpreted, so one tier is enough
+/// for virtual threads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Setting {
+    Interpreted,
+    C2,
+    VirtualC2,
+}
+
+impl Parameter for Setting {
+    fn configure(self, setup: &mut Setup) {
+        let tier = if self == Self::Interpreted { Tier::Interpreted } else { Tier::C2 };
+        tier.configure(setup);
+        self.kind().configure(setup);
+    }
+}
+
+impl Setting {
+    pub fn kind(self) -> ThreadKind {
+        if self == Self::VirtualC2 { ThreadKind::Virtual } else { ThreadKind::Platform }
+    }
+}
+
+/// A thread for the guest's `TASK`.
 pub struct Worker {
     pub thread: Thread,
     object: Object,
@@ -40,17 +70,24 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn ready(vm: &Vm, kind: ThreadKind) -> Result<Self> {
+    /// A worker whose thread starts when it is released.
+    pub fn new(vm: &Vm, kind: ThreadKind) -> Result<Self> {
         let class = Object::find_class("frames/Worker")?;
         let task: Object = vm.get("TASK")?;
-        let object: Object = class.call_static("ready", (&kind.factory()?, &task))?;
+        let object: Object = class.call_static("create", (&kind.factory()?, &task))?;
         let (release, finish) = (class.method("release")?, class.method("finish")?);
         Ok(Self { thread: object.get("thread")?, object, release, finish })
     }
 
+    /// A worker whose thread is alive, and parked until it is released.
+    pub fn parked(vm: &Vm, kind: ThreadKind) -> Result<Self> {
+        let worker = Self::new(vm, kind)?;
+        worker.object.call("startParked", ()).map(|()| worker)
+    }
+
     /// A worker of the guest `frames.Spinner` that has reached its loop.
     pub fn spinning(vm: &Vm) -> Outcome<Self> {
-        let worker = Self::ready(vm, ThreadKind::Platform)?;
+        let worker = Self::new(vm, ThreadKind::Platform)?;
         worker.release()?;
         vm.wait_until("the thread spins", || Ok(vm.get::<i64>("laps")? > 0))?;
         Ok(worker)
@@ -151,7 +188,7 @@ impl Subject {
         action: impl Action,
         install: impl FnOnce(Halt) -> Result<()>,
     ) -> Outcome<Thread> {
-        let worker = Worker::ready(vm, self.kind())?;
+        let worker = Worker::new(vm, self.kind())?;
         let count = Arc::new(AtomicUsize::new(0));
         let (own_vm, thread, counter) = (*vm, worker.thread.clone(), Arc::clone(&count));
         let act = move || {

@@ -13,8 +13,7 @@ extern "system" fn Java_locals_Receivers_natively(_: *mut JNIEnv, _: jobject) {
     });
 }
 
-/// `GetLocalInstance` gives each frame's own receiver, even a native method's, and refuses a
-/// static method, even one whose first slot holds an object.
+/// `GetLocalInstance` gives each frame's own receiver, even a native method's.
 #[jvm_test(
     guest = "locals.Receivers",
     capabilities = [can_access_local_variables, can_suspend],
@@ -29,11 +28,26 @@ fn receiver_of_each_frame(vm: &Vm, tier: Tier) -> Outcome {
             check_eq!(vm.get_local_instance(thread, 1)?, vm.get::<Object>("OTHER")?);
             check_eq!(vm.get_local_instance(thread, 3)?, vm.get::<Object>("TASK")?);
             check_err!(vm.get_local_object(thread, 1, 0), OPAQUE_FRAME);
-            check_err!(vm.get_local_instance(thread, 0), INVALID_SLOT);
-            check_err!(vm.get_local_instance(thread, 2), INVALID_SLOT);
+
             Ok(())
         })?;
     }
+
+    Ok(())
+}
+
+/// A static method has no receiver, even if it is native or its first slot holds an object.
+#[jvm_test(
+    guest = "locals.Receivers",
+    capabilities = [can_access_local_variables],
+    covers = ["GetLocalInstance"],
+)]
+fn static_method_has_no_receiver(vm: &Vm) -> Outcome {
+    Subject::Current.at_checkpoints(vm, 1, |vm, _| {
+        check_err!(vm.get_local_instance(None, 2), INVALID_SLOT, "asking a static method");
+        check_err!(vm.get_local_instance(None, 0), INVALID_SLOT, "asking a static native method");
+        Ok(())
+    })?;
     Ok(())
 }
 

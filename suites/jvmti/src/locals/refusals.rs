@@ -43,6 +43,10 @@ fn type_must_match(vm: &Vm) -> Outcome {
         for variable in &all {
             let mut wrong = ONE_OF_EACH.to_vec();
             wrong.retain(|value| discriminant(value) != discriminant(&widened(&variable.value)));
+            if matches!(variable.value, Value::Object(_)) {
+                // The references come last, where there is no second slot for a wide number.
+                wrong.retain(|value| !matches!(value, Value::Long(_) | Value::Double(_)));
+            }
             expect_refusal(vm, None, (HOLD, variable.slot), &wrong, Code::TYPE_MISMATCH)?;
         }
         check_values(vm, None, HOLD, &all)
@@ -82,9 +86,13 @@ fn slot_must_be_valid(vm: &Vm, debug: DebugInfo) -> Outcome {
     const LATER: i32 = 3;
     const SLOTS: i32 = 5;
     Subject::Current.at_checkpoints(vm, 1, move |vm, _| {
-        let unused = (debug == DebugInfo::Present).then_some(LATER);
-        for slot in [-1, i32::MIN, SLOTS, 1 << 16].into_iter().chain(unused) {
+        for slot in [-1, i32::MIN, SLOTS, 1 << 16] {
             expect_refusal(vm, None, (SMALL, slot), &ONE_OF_EACH, Code::INVALID_SLOT)?;
+        }
+        let wide = [Value::Long(1), Value::Double(1.0)];
+        expect_refusal(vm, None, (SMALL, SLOTS - 1), &wide, Code::INVALID_SLOT)?;
+        if debug == DebugInfo::Present {
+            expect_refusal(vm, None, (SMALL, LATER), &ONE_OF_EACH[..4], Code::INVALID_SLOT)?;
         }
         Ok(())
     })?;
@@ -133,7 +141,7 @@ fn frame_must_be_visible(vm: &Vm) -> Outcome {
     ],
 )]
 fn thread_must_be_suspended(vm: &Vm, kind: ThreadKind) -> Outcome {
-    let thread = Worker::ready(vm, kind)?.thread;
+    let thread = Worker::parked(vm, kind)?.thread;
     check_err!(vm.get_local_instance(&thread, 1), THREAD_NOT_SUSPENDED);
     expect_refusal(vm, Some(&thread), (1, 0), &ONE_OF_EACH, Code::THREAD_NOT_SUSPENDED)
 }
