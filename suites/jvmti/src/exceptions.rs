@@ -35,7 +35,7 @@ fn throw_and_catch_are_reported(vm: &Vm, setting: Setting) -> Outcome {
 }
 
 /// An exception that the JVM raises is reported at the instruction that failed, even where that
-/// has failed so often that a compiler has a short cut for it.
+/// has failed so often that a compiler has a short cut for it. Each event comes without the other.
 #[jvm_test(
     guest = "exceptions.Faults",
     capabilities = [can_generate_exception_events, can_get_bytecodes],
@@ -54,11 +54,13 @@ fn failing_instruction_is_reported(vm: &Vm, tier: Tier) -> Outcome {
     for (name, opcode) in faults {
         let (method, code) = (vm.method(name)?, Listing::of(vm, name)?);
         (0..200).try_for_each(|_| method.call::<()>(()))?;
-        trace.switch(true, &BOTH, None)?;
-        let caught: Object = method.call(())?;
-        trace.switch(false, &BOTH, None)?;
-        let expected = thrown_and_caught(code.first(opcode)?, &caught, code.first(op::ASTORE_0)?);
-        trace.expect(&thread, &expected, name)?;
+        for enabled in [0..2, 0..1, 1..2] {
+            trace.switch(true, &BOTH[enabled.clone()], None)?;
+            let caught: Object = method.call(())?;
+            trace.switch(false, &BOTH, None)?;
+            let both = thrown_and_caught(code.first(opcode)?, &caught, code.first(op::ASTORE_0)?);
+            trace.expect(&thread, &both[enabled], name)?;
+        }
     }
     Ok(())
 }
