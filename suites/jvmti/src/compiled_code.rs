@@ -1,1 +1,278 @@
-//! compiled code
+//! The events about machine code, and `GenerateEvents`.
+
+use crate::classes::class_file::{ClassFile, new_loader};
+use crate::classes::code::disassemble;
+use crate::classes::specimens::{Specimen, check_same_items};
+use jvm_conform_case::agent::{Capabilities, MethodId};
+use jvm_conform_case::prelude::*;
+
+const LOAD: i32 = CompiledMethodLoad::KIND.number;
+const DYNAMIC: i32 = DynamicCodeGenerated::KIND.number;
+
+/// C2 compiles each of the guest's methods once, at its first call.
+const COMPILE_GUEST: [&str; 4] = [
+    "-Xcomp",
+    "-XX:-TieredCompilation",
+    "-XX:CompileCommand=quiet",
+    "-XX:CompileCommand=compileonly,compiled_code/Compiled.*",
+];
+
+/// A new environment that may hear of compiled methods.
+fn listener() -> agent::Result<Jvmti> {
+    let env = Jvmti::new()?;
+    env.add_capabilities(Capabilities::named(["can_generate_compiled_method_load_events"])?)?;
+    Ok(env)
+}
+
+fn loads_of(env: Jvmti, methods: &[MethodId]) -> agent::Result<Recorder<CompiledMethodLoad>> {
+    let methods = methods.to_vec();
+    env.record(move |_, event: CompiledMethodLoad| {
+        Ok(methods.contains(&event.method).then_some(event))
+    })
+}
+
+/// The method has compiled code if the tier says so, and else has none.
+pub fn check_tier(method: MethodId, tier: Tier) -> Outcome {
+    let env = listener()?;
+    let loads = loads_of(env, &[method])?;
+    env.generate_events(LOAD)?;
+    env.disable::<CompiledMethodLoad>(None)?;
+    check_eq!(!loads.take().is_empty(), tier == Tier::C2, "whether the method is compiled");
+    Ok(())
+}
+
+/// Has the guest's methods of these names compiled, and returns the event of each. The events may
+/// come late, so that of one more method shows that there are no others.
+fn compile(vm: &Vm, names: &[&str]) -> Outcome<Vec<CompiledMethodLoad>> {
+    let methods =
+        names.iter().chain(&["last"]).map(|name| vm.method(name)).collect::<Result<Vec<_>, _>>()?;
+    let ids: Vec<_> = methods.iter().map(|method| method.id()).collect();
+    let loads = loads_of(**vm, &ids)?;
+    methods.iter().try_for_each(|method| method.call::<()>(3))?;
+    let mut events = loads.wait_for(ids.len())?;
+    check_eq!(
+        events.iter().map(|event| event.method).collect::<Vec<_>>(),
+        ids,
+        "the compiled methods"
+    );
+    events.pop();
+    Ok(events)
+}
+
+/// Each compilation is announced once, with code of its own and a map from that code to the
+/// method's instructions. An environment that has disabled the event hears nothing.
+#[jvm_test(
+    requires = "compiler.c2",
+    guest = "compiled_code.Compiled",
+    capabilities = [can_generate_compiled_method_load_events],
+    flags = [COMPILE_GUEST],
+    covers = ["CompiledMethodLoad"],
+)]
+fn each_compilation_is_announced(vm: &Vm) -> Outcome {
+    let deaf = listener()?;
+    let unheard = loads_of(deaf, &[vm.method("leaf")?.id()])?;
+    deaf.disable::<CompiledMethodLoad>(None)?;
+    let events = compile(vm, &["leaf", "calling"])?;
+    let bodies = Specimen::named("compiled_code/Compiled")?;
+    let code_of = |event: &CompiledMethodLoad| {
+        event.code_address..event.code_address + event.code_size as usize
+    };
+    for (code, id, label) in bodies.bodies(vm)? {
+        let Some(event) = events.iter().find(|event| event.method == id) else { continue };
+        check_within!(event.code_size, 1..1 << 20, "the size of {label}");
+        check!(event.map.is_sorted_by_key(|entry| entry.0), "the map of {label} is out of order");
+        let instructions = disassemble(&code.bytecodes, &bodies.file.pool)?;
+        for (address, location) in &event.map {
+            check_within!(
+                *address,
+                code_of(event).start..=code_of(event).end,
+                "an address in {label}"
+            );
+            check!(
+                instructions.iter().any(|(start, _)| start == location),
+                "{label} has no location {location}"
+            );
+        }
+    }
+    let (first, second) = (code_of(&events[0]), code_of(&events[1]));
+    check!(
+        first.end <= second.start || second.end <= first.start,
+        "{first:x?} and {second:x?} overlap"
+    );
+    check_eq!(unheard.take(), [], "the events after disabling");
+    Ok(())
+}
+
+/// The code that is announced is the code that HotSpot's own list shows for the method.
+#[jvm_test(
+    requires = "vm.hotspot & compiler.c2 & jdk >= 11 & module.jdk.management",
+    guest = "compiled_code.Compiled",
+    capabilities = [can_generate_compiled_method_load_events],
+    flags = [COMPILE_GUEST],
+    covers = ["CompiledMethodLoad"],
+)]
+fn announced_code_is_in_the_code_cache(vm: &Vm) -> Outcome {
+    let event = compile(vm, &["calling"])?.remove(0);
+    let list: String = Object::find_class("compiled_code/CodeCache")?.call_static("list", ())?;
+    // A line ends in `[header, start - end]`.
+    let line = list.lines().find(|line| line.contains("Compiled.calling(")).unwrap_or_default();
+    let numbers = line
+        .split("0x")
+        .skip(2)
+        .map(|text| usize::from_str_radix(text.trim_end_matches([' ', '-', ']']), 16));
+    let [start, end] = numbers.collect::<Result<Vec<_>, _>>()?[..] else {
+        fail!("the list has {line:?}")
+    };
+    check_eq!(event.code_address, start);
+    check_within!(start + event.code_size as usize, start + 1..=end, "the end of the code");
+    check!(!event.map.is_empty(), "a method that makes calls has no map");
+    Ok(())
+}
+
+/// Each call of `GenerateEvents` repeats the event of each compiled method before it returns,
+/// provided that the event is enabled.
+#[jvm_test(
+    requires = "compiler.c2",
+    guest = "compiled_code.Compiled",
+    capabilities = [can_generate_compiled_method_load_events],
+    flags = [COMPILE_GUEST],
+    covers = ["GenerateEvents", "CompiledMethodLoad"],
+)]
+fn compiled_methods_can_be_replayed(vm: &Vm) -> Outcome {
+    let mut original = compile(vm, &["leaf", "calling"])?;
+    original.sort_by_key(|event| event.method);
+    let methods = [original[0].method, original[1].method, vm.method("uncalled")?.id()];
+    let replayed = loads_of(**vm, &methods)?;
+    for _ in 0..2 {
+        vm.generate_events(LOAD)?;
+        let mut events = replayed.take();
+        events.sort_by_key(|event| event.method);
+        check_eq!(events, original);
+    }
+    vm.generate_events(DYNAMIC)?;
+    vm.disable::<CompiledMethodLoad>(None)?;
+    vm.generate_events(LOAD)?;
+    check_eq!(replayed.take(), [], "the events of the other kind and after disabling");
+    Ok(())
+}
+
+/// HotSpot replays the events to the environment that asks, and to no other.
+#[jvm_test(
+    requires = "vm.hotspot & compiler.c2",
+    guest = "compiled_code.Compiled",
+    capabilities = [can_generate_compiled_method_load_events],
+    flags = [COMPILE_GUEST],
+    covers = ["GenerateEvents"],
+)]
+fn replay_reaches_only_the_caller(vm: &Vm) -> Outcome {
+    let method = compile(vm, &["leaf"])?[0].method;
+    let (own, others) = (loads_of(**vm, &[method])?, loads_of(listener()?, &[method])?);
+    vm.generate_events(LOAD)?;
+    check_eq!(
+        [own.take().len(), others.take().len()],
+        [1, 0],
+        "the count for the caller and for another"
+    );
+    Ok(())
+}
+
+/// Only two kinds of event can be generated, and one of them needs a capability.
+#[jvm_test(covers = ["GenerateEvents"])]
+fn other_events_cannot_be_generated(vm: &Vm) -> Outcome {
+    for event in EVENTS.iter().filter(|event| ![LOAD, DYNAMIC].contains(&event.number)) {
+        check_err!(vm.generate_events(event.number), ILLEGAL_ARGUMENT, "generating {}", event.name);
+    }
+    check_err!(vm.generate_events(LOAD), MUST_POSSESS_CAPABILITY);
+    Ok(vm.generate_events(DYNAMIC)?)
+}
+
+/// When its class is unloaded, compiled code is announced as unloaded, once, with the method and
+/// the address of its load. An environment that has disabled the event hears nothing.
+#[jvm_test(
+    requires = "compiler.c2",
+    guest = "compiled_code.Compiled",
+    capabilities = [can_generate_compiled_method_load_events],
+    flags = [COMPILE_GUEST, "-XX:ReservedCodeCacheSize=8m"],
+    each(gc = Collector::RECLAIMING),
+    covers = ["CompiledMethodUnload"],
+)]
+fn unloaded_code_is_announced(vm: &Vm, gc: Collector) -> Outcome {
+    if gc == Collector::Z && vm.release() < 12 {
+        skip!("ZGC unloads no classes before 12");
+    }
+    let (deaf, file) = (listener()?, ClassFile::named("compiled_code/Compiled")?);
+    let unheard = deaf.record(|_, event: CompiledMethodUnload| Ok(Some(event)))?;
+    deaf.disable::<CompiledMethodUnload>(None)?;
+    let kept = compile(vm, &["leaf"])?[0].method;
+    let unloads =
+        vm.record(|_, event: CompiledMethodUnload| Ok(Some((event.method, event.code_address))))?;
+    let (mut due, mut seen, bytes) = (Vec::new(), Vec::new(), file.to_bytes());
+    // The second round shows that all events of the first have come.
+    for _ in 0..2 {
+        let method = file.load()?.method("leaf")?;
+        let loads = loads_of(**vm, &[method.id()])?;
+        method.call::<()>(3)?;
+        let load = loads.wait_for(1)?.remove(0);
+        drop(method);
+        due.push((load.method, load.code_address));
+        vm.wait_until("the code is unloaded", || {
+            vm.force_garbage_collection()?;
+            // The event may wait until the memory is wanted for other code.
+            new_loader()?
+                .call::<Class>("define", (None::<Object>, &bytes[..]))?
+                .call_static::<()>("leaf", 3)?;
+            seen.extend(unloads.take());
+            Ok(seen.iter().any(|unload| unload.0 == load.method))
+        })?;
+    }
+    seen.retain(|unload| unload.0 == kept || due.iter().any(|load| load.0 == unload.0));
+    check_eq!(seen, due, "the code that {gc:?} unloaded");
+    check_eq!(unheard.take(), [], "the events after disabling");
+    Ok(())
+}
+
+/// The name, the address and the length of generated code.
+type Stub = (Option<String>, usize, i32);
+
+fn stubs(vm: &Vm) -> agent::Result<Recorder<Stub>> {
+    vm.record(|_, event: DynamicCodeGenerated| Ok(Some((event.name, event.address, event.length))))
+}
+
+/// HotSpot announces its interpreter once when it generates it, and again for each call of
+/// `GenerateEvents` while the event is enabled. All generated code has a name and a place.
+#[jvm_test(
+    requires = "vm.hotspot",
+    flags = ["-Xint"],
+    on_load = |vm| Ok(stubs(vm).map(|stubs| vm.keep(stubs))?),
+    covers = ["DynamicCodeGenerated", "GenerateEvents"],
+)]
+fn generated_code_is_announced_and_replayed(vm: &Vm) -> Outcome {
+    let interpreters = |stubs: Vec<Stub>| -> Outcome<Vec<Stub>> {
+        for stub @ (name, address, length) in &stubs {
+            check!(
+                name.as_ref().is_some_and(|name| !name.is_empty()) && *address != 0 && *length >= 0,
+                "{stub:?} was announced"
+            );
+        }
+        Ok(stubs.into_iter().filter(|stub| stub.0.as_deref() == Some("Interpreter")).collect())
+    };
+    let original = interpreters(vm.kept::<Recorder<Stub>>()?.take())?;
+    check_eq!(original.len(), 1, "the number of interpreters");
+    let (start, length) = (original[0].1, original[0].2 as usize);
+    let replayed = stubs(vm)?;
+    for _ in 0..2 {
+        vm.generate_events(DYNAMIC)?;
+        let [(_, address, size)] = interpreters(replayed.take())?[..] else {
+            fail!("there was not one interpreter in the replay")
+        };
+        // The replay may include the padding around the code.
+        check!(
+            address <= start && start + length <= address + size as usize,
+            "the interpreter has moved"
+        );
+    }
+    vm.disable::<DynamicCodeGenerated>(None)?;
+    replayed.take();
+    vm.generate_events(DYNAMIC)?;
+    check_same_items(replayed.take(), Vec::new(), "the events after disabling")
+}

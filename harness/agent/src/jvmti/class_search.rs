@@ -1,1 +1,17 @@
-//! class search
+//! Where the bootstrap and the system class loader look for classes.
+
+use crate::{Jvmti, Result, modified_utf8};
+
+impl Jvmti {
+    pub fn add_to_bootstrap_class_loader_search(self, segment: &str) -> Result<()> {
+        let segment = modified_utf8(segment);
+        // SAFETY: the segment is a C string that outlives the call.
+        unsafe { self.raw.AddToBootstrapClassLoaderSearch(segment.as_ptr()) }
+    }
+
+    pub fn add_to_system_class_loader_search(self, segment: &str) -> Result<()> {
+        let segment = modified_utf8(segment);
+        // SAFETY: the segment is a C string that outlives the call.
+        unsafe { self.raw.AddToSystemClassLoaderSearch(segment.as_ptr()) }
+    }
+}

@@ -1,9 +1,37 @@
-use crate::{Jvmti, Nullable, Result, output};
+//! The loaded classes, and what each declares.
+
+use crate::{Class, FieldId, Jvmti, MethodId, Nullable, Object, Result, boolean, output};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ClassSignature {
     pub signature: String,
     pub generic: Option<String>,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct ClassStatus: i32 {
+        const VERIFIED = 1;
+        const PREPARED = 2;
+        const INITIALIZED = 4;
+        const ERROR = 8;
+        const ARRAY = 16;
+        const PRIMITIVE = 32;
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ClassVersion {
+    pub major: i32,
+    pub minor: i32,
+}
+
+/// A constant pool in the class file's format.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ConstantPoolBytes {
+    /// One more than the number of entries.
+    pub count: i32,
+    pub bytes: Vec<u8>,
 }
 
 impl Jvmti {
@@ -17,6 +45,120 @@ impl Jvmti {
                 signature: self.take_text(signature)?,
                 generic: self.take_optional_text(generic)?,
             })
+        }
+    }
+
+    pub fn get_loaded_classes(self) -> Result<Vec<Class>> {
+        // SAFETY: the result is a fresh array of local references.
+        unsafe {
+            let (count, classes) =
+                output(|(count, classes): &mut (_, _)| self.raw.GetLoadedClasses(count, classes))?;
+            self.take_objects(count, classes)
+        }
+    }
+
+    pub fn get_class_loader_classes<'a>(self, loader: impl Nullable<'a>) -> Result<Vec<Class>> {
+        // SAFETY: the reference is null or valid, and the result a fresh array of local references.
+        unsafe {
+            let (count, classes) = output(|(count, classes): &mut (_, _)| {
+                self.raw.GetClassLoaderClasses(loader.or_null(), count, classes)
+            })?;
+            self.take_objects(count, classes)
+        }
+    }
+
+    pub fn get_class_status<'a>(self, class: impl Nullable<'a>) -> Result<ClassStatus> {
+        // SAFETY: the reference is null or valid, and `output` provides the place for the result.
+        output(|status| unsafe { self.raw.GetClassStatus(class.or_null(), status) })
+            .map(ClassStatus::from_bits_retain)
+    }
+
+    pub fn get_source_file_name<'a>(self, class: impl Nullable<'a>) -> Result<String> {
+        // SAFETY: the reference is null or valid, and the result is a fresh string.
+        unsafe { self.take_text(output(|text| self.raw.GetSourceFileName(class.or_null(), text))?) }
+    }
+
+    pub fn get_class_modifiers<'a>(self, class: impl Nullable<'a>) -> Result<i32> {
+        // SAFETY: the reference is null or valid, and `output` provides the place for the result.
+        output(|answer| unsafe { self.raw.GetClassModifiers(class.or_null(), answer) })
+    }
+
+    pub fn get_class_methods<'a>(self, class: impl Nullable<'a>) -> Result<Vec<MethodId>> {
+        // SAFETY: the reference is null or valid, and the result is a fresh array.
+        unsafe {
+            let (count, ids) = output(|(count, ids): &mut (_, _)| {
+                self.raw.GetClassMethods(class.or_null(), count, ids)
+            })?;
+            Ok(self.take_array(count, ids)?.iter().copied().map(MethodId::from_raw).collect())
+        }
+    }
+
+    pub fn get_class_fields<'a>(self, class: impl Nullable<'a>) -> Result<Vec<FieldId>> {
+        // SAFETY: the reference is null or valid, and the result is a fresh array.
+        unsafe {
+            let (count, ids) = output(|(count, ids): &mut (_, _)| {
+                self.raw.GetClassFields(class.or_null(), count, ids)
+            })?;
+            Ok(self.take_array(count, ids)?.iter().copied().map(FieldId::from_raw).collect())
+        }
+    }
+
+    pub fn get_implemented_interfaces<'a>(self, class: impl Nullable<'a>) -> Result<Vec<Class>> {
+        // SAFETY: the reference is null or valid, and the result a fresh array of local references.
+        unsafe {
+            let (count, classes) = output(|(count, classes): &mut (_, _)| {
+                self.raw.GetImplementedInterfaces(class.or_null(), count, classes)
+            })?;
+            self.take_objects(count, classes)
+        }
+    }
+
+    pub fn get_class_version_numbers<'a>(self, class: impl Nullable<'a>) -> Result<ClassVersion> {
+        // SAFETY: the reference is null or valid, and `output` provides the places for the results.
+        let (minor, major) = output(|(minor, major): &mut (_, _)| unsafe {
+            self.raw.GetClassVersionNumbers(class.or_null(), minor, major)
+        })?;
+        Ok(ClassVersion { major, minor })
+    }
+
+    pub fn get_constant_pool<'a>(self, class: impl Nullable<'a>) -> Result<ConstantPoolBytes> {
+        // SAFETY: the reference is null or valid, and the result is a fresh array.
+        unsafe {
+            let (count, length, bytes) = output(|(count, length, bytes): &mut (_, _, _)| {
+                self.raw.GetConstantPool(class.or_null(), count, length, bytes)
+            })?;
+            Ok(ConstantPoolBytes { count, bytes: self.take_array(length, bytes)?.to_vec() })
+        }
+    }
+
+    pub fn is_interface<'a>(self, class: impl Nullable<'a>) -> Result<bool> {
+        // SAFETY: the reference is null or valid, and `output` provides the place for the result.
+        output(|answer| unsafe { self.raw.IsInterface(class.or_null(), answer) }).and_then(boolean)
+    }
+
+    pub fn is_array_class<'a>(self, class: impl Nullable<'a>) -> Result<bool> {
+        // SAFETY: the reference is null or valid, and `output` provides the place for the result.
+        output(|answer| unsafe { self.raw.IsArrayClass(class.or_null(), answer) }).and_then(boolean)
+    }
+
+    pub fn is_modifiable_class<'a>(self, class: impl Nullable<'a>) -> Result<bool> {
+        // SAFETY: the reference is null or valid, and `output` provides the place for the result.
+        output(|answer| unsafe { self.raw.IsModifiableClass(class.or_null(), answer) })
+            .and_then(boolean)
+    }
+
+    /// `None` is the bootstrap loader.
+    pub fn get_class_loader<'a>(self, class: impl Nullable<'a>) -> Result<Option<Object>> {
+        // SAFETY: the reference is null or valid, and the result null or a fresh local reference.
+        unsafe {
+            Object::take_local(output(|loader| self.raw.GetClassLoader(class.or_null(), loader))?)
+        }
+    }
+
+    pub fn get_source_debug_extension<'a>(self, class: impl Nullable<'a>) -> Result<String> {
+        // SAFETY: the reference is null or valid, and the result is a fresh string.
+        unsafe {
+            self.take_text(output(|text| self.raw.GetSourceDebugExtension(class.or_null(), text))?)
         }
     }
 }

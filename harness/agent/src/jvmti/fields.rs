@@ -1,5 +1,7 @@
+//! What a field is called, where it is declared and how.
+
 use crate::sys::jfieldID;
-use crate::{Jvmti, MemberName, Nullable, Result, output};
+use crate::{Class, Jvmti, MemberName, Nullable, Object, Result, boolean, output};
 
 /// A `jfieldID`, which means something only together with its class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,5 +31,29 @@ impl Jvmti {
                 self.raw.GetFieldName(class.or_null(), field.raw(), name, signature, generic)
             })?)
         }
+    }
+
+    pub fn get_field_declaring_class<'a>(
+        self,
+        class: impl Nullable<'a>,
+        field: FieldId,
+    ) -> Result<Class> {
+        // SAFETY: the reference is null or valid, and the result is a fresh local reference.
+        unsafe {
+            Object::take_present(output(|declaring| {
+                self.raw.GetFieldDeclaringClass(class.or_null(), field.raw(), declaring)
+            })?)
+        }
+    }
+
+    pub fn get_field_modifiers<'a>(self, class: impl Nullable<'a>, field: FieldId) -> Result<i32> {
+        // SAFETY: the reference is null or valid, and `output` provides the place for the result.
+        output(|answer| unsafe { self.raw.GetFieldModifiers(class.or_null(), field.raw(), answer) })
+    }
+
+    pub fn is_field_synthetic<'a>(self, class: impl Nullable<'a>, field: FieldId) -> Result<bool> {
+        // SAFETY: the reference is null or valid, and `output` provides the place for the result.
+        output(|answer| unsafe { self.raw.IsFieldSynthetic(class.or_null(), field.raw(), answer) })
+            .and_then(boolean)
     }
 }

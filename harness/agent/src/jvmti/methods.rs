@@ -1,5 +1,7 @@
+//! What a method is called, its code and its tables, and how native methods are resolved.
+
 use crate::sys::jmethodID;
-use crate::{Class, Jvmti, Object, Result, output};
+use crate::{Class, Jvmti, Object, Result, boolean, modified_utf8, output};
 use std::ffi::c_char;
 
 /// A `jmethodID`. JVMTI checks these, so a stale one gives an error.
@@ -30,6 +32,17 @@ pub struct MemberName {
 pub struct LineNumber {
     pub start_location: i64,
     pub line_number: i32,
+}
+
+/// An entry of a method's table of local variables.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LocalVariableEntry {
+    pub start_location: i64,
+    pub length: i32,
+    pub name: String,
+    pub signature: String,
+    pub generic_signature: Option<String>,
+    pub slot: i32,
 }
 
 impl Jvmti {
@@ -90,5 +103,87 @@ impl Jvmti {
             })?;
             Ok(self.take_array(count, bytes)?.to_vec())
         }
+    }
+
+    pub fn get_method_modifiers(self, method: MethodId) -> Result<i32> {
+        // SAFETY: the JVM checks the id, and `output` provides the place for the result.
+        output(|answer| unsafe { self.raw.GetMethodModifiers(method.raw(), answer) })
+    }
+
+    pub fn get_max_locals(self, method: MethodId) -> Result<i32> {
+        // SAFETY: the JVM checks the id, and `output` provides the place for the result.
+        output(|answer| unsafe { self.raw.GetMaxLocals(method.raw(), answer) })
+    }
+
+    pub fn get_arguments_size(self, method: MethodId) -> Result<i32> {
+        // SAFETY: the JVM checks the id, and `output` provides the place for the result.
+        output(|answer| unsafe { self.raw.GetArgumentsSize(method.raw(), answer) })
+    }
+
+    /// The first and the last location.
+    pub fn get_method_location(self, method: MethodId) -> Result<(i64, i64)> {
+        // SAFETY: the JVM checks the id, and `output` provides the places for the results.
+        output(|(start, end): &mut (_, _)| unsafe {
+            self.raw.GetMethodLocation(method.raw(), start, end)
+        })
+    }
+
+    pub fn get_local_variable_table(self, method: MethodId) -> Result<Vec<LocalVariableEntry>> {
+        // SAFETY: the result is a fresh array whose entries hold fresh strings.
+        unsafe {
+            let (count, table) = output(|(count, table): &mut (_, _)| {
+                self.raw.GetLocalVariableTable(method.raw(), count, table)
+            })?;
+            (self.take_array(count, table)?.iter())
+                .map(|entry| {
+                    Ok(LocalVariableEntry {
+                        start_location: entry.start_location,
+                        length: entry.length,
+                        name: self.take_text(entry.name)?,
+                        signature: self.take_text(entry.signature)?,
+                        generic_signature: self.take_optional_text(entry.generic_signature)?,
+                        slot: entry.slot,
+                    })
+                })
+                .collect()
+        }
+    }
+
+    pub fn is_method_native(self, method: MethodId) -> Result<bool> {
+        // SAFETY: the JVM checks the id, and `output` provides the place for the result.
+        output(|answer| unsafe { self.raw.IsMethodNative(method.raw(), answer) }).and_then(boolean)
+    }
+
+    pub fn is_method_synthetic(self, method: MethodId) -> Result<bool> {
+        // SAFETY: the JVM checks the id, and `output` provides the place for the result.
+        output(|answer| unsafe { self.raw.IsMethodSynthetic(method.raw(), answer) })
+            .and_then(boolean)
+    }
+
+    pub fn is_method_obsolete(self, method: MethodId) -> Result<bool> {
+        // SAFETY: the JVM checks the id, and `output` provides the place for the result.
+        output(|answer| unsafe { self.raw.IsMethodObsolete(method.raw(), answer) })
+            .and_then(boolean)
+    }
+
+    /// `None` cancels this environment's prefixes.
+    pub fn set_native_method_prefix(self, prefix: Option<&str>) -> Result<()> {
+        let prefix = prefix.map(modified_utf8);
+        let pointer = prefix.as_ref().map_or(std::ptr::null(), |prefix| prefix.as_ptr());
+        // SAFETY: the prefix is null or a C string that outlives the call.
+        unsafe { self.raw.SetNativeMethodPrefix(pointer) }
+    }
+
+    pub fn set_native_method_prefixes(self, prefixes: &[&str]) -> Result<()> {
+        let prefixes: Vec<_> = prefixes.iter().copied().map(modified_utf8).collect();
+        let mut pointers: Vec<_> = prefixes.iter().map(|text| text.as_ptr().cast_mut()).collect();
+        // SAFETY: the array holds this many C strings, which the JVM only reads.
+        unsafe { self.raw.SetNativeMethodPrefixes(pointers.len() as i32, pointers.as_mut_ptr()) }
+    }
+
+    /// Has the JVM send `CompiledMethodLoad` or `DynamicCodeGenerated` for the code that exists.
+    pub fn generate_events(self, event: i32) -> Result<()> {
+        // SAFETY: the JVM checks the number.
+        unsafe { self.raw.GenerateEvents(event) }
     }
 }
