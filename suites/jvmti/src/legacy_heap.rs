@@ -1,1 +1,261 @@
-//! legacy heap
+//! The four heap walks of JVMTI 1.0, on the guests of the walks that replaced them.
+
+use crate::heap_references::expected::*;
+use crate::heap_references::roots::{LOCALS, THREAD_TAG, frame_of, hold_locally};
+use crate::heap_references::scene::{Scene, about, check_lines, find, wide_tag};
+use jvm_conform_case::agent::IterationControl::{self, Abort, Continue, Ignore};
+use jvm_conform_case::agent::{
+    HeapObjectFilter, HeapRootKind, LegacyHeapCallbacks, LegacyHeapDetail, LegacyHeapReport,
+    ObjectReferenceKind,
+};
+use jvm_conform_case::prelude::*;
+
+enum Walk<'a> {
+    From(&'a str),
+    Reachable(LegacyHeapCallbacks),
+    Heap(HeapObjectFilter),
+    Instances(&'a str, HeapObjectFilter),
+}
+
+const ALL_REACHABLE: Walk = Walk::Reachable(LegacyHeapCallbacks::all());
+
+impl Walk<'_> {
+    /// The reports as they came, before `answer` could change them.
+    fn reports(
+        &self,
+        vm: &Vm,
+        mut answer: impl FnMut(&mut LegacyHeapReport) -> IterationControl + Send,
+    ) -> Outcome<Vec<LegacyHeapReport>> {
+        let mut reports = Vec::new();
+        let visit = |report: &mut LegacyHeapReport| {
+            reports.push(*report);
+            answer(report)
+        };
+        match *self {
+            Self::From(name) => {
+                vm.iterate_over_objects_reachable_from_object(&find(vm, name)?, visit)
+            }
+            Self::Reachable(callbacks) => vm.iterate_over_reachable_objects(callbacks, visit),
+            Self::Heap(filter) => vm.iterate_over_heap(filter, visit),
+            Self::Instances(name, filter) => {
+                vm.iterate_over_instances_of_class(&find(vm, name)?, filter, visit)
+            }
+        }?;
+        Ok(reports)
+    }
+
+    fn lines(
+        &self,
+        vm: &Vm,
+        scene: &Scene,
+        answer: impl Fn(&LegacyHeapReport) -> IterationControl + Sync,
+    ) -> Outcome<Vec<String>> {
+        let reports = self.reports(vm, |report| answer(report))?;
+        Ok(reports.iter().filter_map(|report| scene.legacy_line(report)).collect())
+    }
+}
+
+fn stop_at_classes(report: &LegacyHeapReport) -> IterationControl {
+    match report.detail {
+        LegacyHeapDetail::Reference { kind: ObjectReferenceKind::Class, .. } => Ignore,
+        _ => Continue,
+    }
+}
+
+fn callback_of(report: &LegacyHeapReport) -> LegacyHeapCallbacks {
+    match report.detail {
+        LegacyHeapDetail::Object => LegacyHeapCallbacks::empty(),
+        LegacyHeapDetail::Root { .. } => LegacyHeapCallbacks::ROOT,
+        LegacyHeapDetail::Stack { .. } => LegacyHeapCallbacks::STACK,
+        LegacyHeapDetail::Reference { .. } => LegacyHeapCallbacks::REFERENCE,
+    }
+}
+
+/// Each reference is reported once, after its referrer was reached, with its kind, index, tags and
+/// size. The references of an object that the callback ignores are not followed.
+#[jvm_test(
+    guest = "heap_references.Graph",
+    capabilities = [can_tag_objects],
+    covers = ["IterateOverObjectsReachableFromObject", "IterateOverReachableObjects"],
+)]
+fn each_reference_is_reported_once(vm: &Vm) -> Outcome {
+    let scene = graph_scene(vm)?;
+    let lines = Walk::From("top").lines(vm, &scene, stop_at_classes)?;
+    check_order(&lines)?;
+    check_lines("from top", lines, GRAPH)?;
+    let lines = ALL_REACHABLE.lines(vm, &scene, |_| Continue)?;
+    check_lines("from the roots", about(&lines, GRAPH_OBJECTS), GRAPH)?;
+
+    let is_left = |report: &LegacyHeapReport| report.tag == scene.tag_of("left");
+    let lines = Walk::From("top")
+        .lines(vm, &scene, |report| if is_left(report) { Ignore } else { stop_at_classes(report) })?;
+    check_lines("from top without left", lines, graph_without_left())?;
+    let _root = find(vm, "left")?;
+    let lines =
+        ALL_REACHABLE.lines(vm, &scene, |report| if is_left(report) { Ignore } else { Continue })?;
+    check_lines("from the roots without left", about(&lines, "left"), [""; 0])
+}
+
+/// A field's index counts the fields of all interfaces and superclasses first.
+#[jvm_test(
+    guest = "heap_references.Layout",
+    capabilities = [can_tag_objects],
+    covers = ["IterateOverObjectsReachableFromObject", "IterateOverReachableObjects"],
+)]
+fn field_index_counts_interfaces_and_superclasses(vm: &Vm) -> Outcome {
+    let scene = layout_scene(vm)?;
+    for walk in [Walk::From("heap_references/Layout"), ALL_REACHABLE] {
+        let mut lines = about(&walk.lines(vm, &scene, |_| Continue)?, LAYOUT_OBJECTS);
+        lines.retain(|line| line.contains("Field("));
+        check_lines("the fields", lines, LAYOUT_REFERENCES)?;
+    }
+    Ok(())
+}
+
+/// A class refers to its superclass, loader, signers, protection domain, direct interfaces and
+/// resolved constants.
+#[jvm_test(
+    guest = "heap_references.Signed",
+    capabilities = [can_tag_objects, can_get_bytecodes],
+    covers = ["IterateOverObjectsReachableFromObject"],
+)]
+fn class_refers_to_its_parts(vm: &Vm) -> Outcome {
+    let (scene, expected) = signed_scene(vm)?;
+    let lines = without_optional_constants(Walk::From("subject").lines(vm, &scene, |_| Ignore)?);
+    // JVMTI 1.0 has no kind for a superclass, so any will do.
+    let (superclass, others): (Vec<_>, _) =
+        lines.into_iter().partition(|line| line.ends_with(" Parent"));
+    check_eq!(superclass.len(), 1, "the number of references to the superclass");
+    check_lines("from the class", others, expected)
+}
+
+/// Each root is reported with its kind, and one on a stack also with its thread, depth, method and
+/// slot. Roots come before all references, and a callback that is null reports nothing.
+#[jvm_test(
+    guest = "heap_references.Stacks",
+    capabilities = [can_tag_objects],
+    covers = ["IterateOverReachableObjects"],
+)]
+fn roots_come_first_with_their_kinds(vm: &Vm) -> Outcome {
+    let scene = Scene::tag(vm, "inOuter inInner inNative global java/lang/String")?;
+    let (thread, _global) = (vm.call::<Thread>("start", false)?, find(vm, "global")?);
+    vm.set_tag(&thread, THREAD_TAG)?;
+    hold_locally(&find(vm, "inNative")?)?;
+    let reports = ALL_REACHABLE.reports(vm, |_| Continue)?;
+    let is_root = |report: &LegacyHeapReport| callback_of(report) != LegacyHeapCallbacks::REFERENCE;
+    check!(reports.is_sorted_by_key(|report| !is_root(report)), "a root came after a reference");
+    let roots_of = |tag| -> Vec<LegacyHeapDetail> {
+        let roots = reports.iter().filter(|report| report.tag == tag && is_root(report));
+        roots.map(|report| report.detail).collect()
+    };
+    for (name, method, slot) in LOCALS {
+        let (depth, frame) = frame_of(vm, &thread, method)?;
+        let (kind, method) = (HeapRootKind::StackLocal, frame.method);
+        let expected = LegacyHeapDetail::Stack { kind, thread_tag: THREAD_TAG, depth, method, slot };
+        check_eq!(roots_of(scene.tag_of(name)), [expected], "the roots of {name}");
+    }
+    let (native, check) = (roots_of(scene.tag_of("inNative")), vm.get_frame_location(None, 0)?);
+    check!(
+        matches!(native[..], [LegacyHeapDetail::Stack {
+            kind: HeapRootKind::JniLocal, thread_tag: 0, depth: 0, method, ..
+        }] if method == check.method),
+        "the roots of a JNI local are {native:?}"
+    );
+    for (tag, kind) in [
+        (scene.tag_of("global"), HeapRootKind::JniGlobal),
+        (scene.tag_of("java/lang/String"), HeapRootKind::SystemClass),
+        (THREAD_TAG, HeapRootKind::Thread),
+    ] {
+        check!(roots_of(tag).contains(&LegacyHeapDetail::Root { kind }), "no {kind:?} root");
+    }
+    for callbacks in (0..8).map(LegacyHeapCallbacks::from_bits_retain) {
+        let used = Walk::Reachable(callbacks).reports(vm, |_| Continue)?;
+        check_eq!(used.iter().map(callback_of).collect::<LegacyHeapCallbacks>(), callbacks);
+    }
+    Ok(())
+}
+
+/// The filter selects tagged objects, untagged ones or both, each once. The instances of a class
+/// include those of its subclasses.
+#[jvm_test(
+    guest = "heap_iteration.Marked",
+    capabilities = [can_tag_objects],
+    covers = ["IterateOverHeap", "IterateOverInstancesOfClass"],
+)]
+fn filter_selects_by_tag(vm: &Vm) -> Outcome {
+    let scene = Scene::tag(vm, "instance1 sub array1 Base Sub java/lang/Class")?;
+    let is_base = |report: &&LegacyHeapReport| report.class_tag == scene.tag_of("Base");
+    for (filter, has_tagged, untagged) in [
+        (HeapObjectFilter::TAGGED, true, 0),
+        (HeapObjectFilter::UNTAGGED, false, 1),
+        (HeapObjectFilter::EITHER, true, 1),
+    ] {
+        for (walk, tagged) in [
+            (Walk::Heap(filter), "instance1 sub array1 Base Sub java/lang/Class"),
+            (Walk::Instances("Base", filter), "instance1 sub"),
+        ] {
+            let reports = walk.reports(vm, |_| Continue)?;
+            let lines = reports.iter().filter_map(|report| scene.legacy_line(report)).collect();
+            let expected = tagged.split(' ').filter(|_| has_tagged);
+            check_lines(&format!("{filter:?}"), lines, expected.map(|n| format!("{n} Object")))?;
+            let bare = || reports.iter().filter(|report| report.tag == 0);
+            check_eq!(bare().filter(is_base).count(), untagged, "untagged instances, {filter:?}");
+            let has_others = bare().count() > untagged;
+            let is_whole_heap = matches!(walk, Walk::Heap(_));
+            check_eq!(has_others, is_whole_heap && untagged > 0, "other objects, {filter:?}");
+        }
+    }
+    for (class, expected) in [("Sub", "sub Object"), ("[S", "array1 Object")] {
+        let lines = Walk::Instances(class, HeapObjectFilter::EITHER).lines(vm, &scene, |_| Ignore)?;
+        check_lines(class, lines, [expected])?;
+    }
+    Ok(())
+}
+
+/// A filter that is none of the three is an illegal argument.
+#[jvm_test(
+    guest = "heap_iteration.Marked",
+    capabilities = [can_tag_objects],
+    covers = ["IterateOverHeap", "IterateOverInstancesOfClass"],
+)]
+fn unknown_filter_is_illegal(vm: &Vm) -> Outcome {
+    let class = vm.nested("Base")?;
+    for filter in [0, 4, -1].map(HeapObjectFilter) {
+        let heap = vm.iterate_over_heap(filter, |_| Abort);
+        let instances = vm.iterate_over_instances_of_class(&class, filter, |_| Abort);
+        let codes = [heap, instances].map(|result| result.err().and_then(|error| error.code()));
+        check_eq!(codes, [Some(Code::ILLEGAL_ARGUMENT); 2], "the result for {filter:?}");
+    }
+    Ok(())
+}
+
+/// In each walk a callback can change a tag and take it away, and no callback follows one that asks
+/// to abort.
+#[jvm_test(
+    guest = "heap_references.Graph",
+    capabilities = [can_tag_objects],
+    covers = [
+        "IterateOverObjectsReachableFromObject",
+        "IterateOverReachableObjects",
+        "IterateOverHeap",
+        "IterateOverInstancesOfClass",
+    ],
+)]
+fn callback_sets_tags_and_aborts(vm: &Vm) -> Outcome {
+    let (either, leaf) = (HeapObjectFilter::EITHER, find(vm, "leaf")?);
+    hold_locally(&leaf)?;
+    let reachable = LegacyHeapCallbacks::all().iter().map(Walk::Reachable);
+    let others = [Walk::From("top"), Walk::Heap(either), Walk::Instances("Node", either)];
+    for (number, walk) in reachable.chain(others).enumerate() {
+        vm.set_tag(&leaf, wide_tag(0))?;
+        for (before, after) in [(wide_tag(0), wide_tag(1)), (wide_tag(1), 0)] {
+            walk.reports(vm, |report| {
+                report.tag = if report.tag == before { after } else { report.tag };
+                Continue
+            })?;
+            check_eq!(vm.get_tag(&leaf)?, after, "the tag after walk {number}");
+        }
+        check_eq!(walk.reports(vm, |_| Abort)?.len(), 1, "the callbacks of aborted walk {number}");
+    }
+    Ok(())
+}

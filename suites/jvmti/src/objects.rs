@@ -1,1 +1,95 @@
-//! objects
+//! `GetObjectSize` and `GetObjectHashCode`.
+
+use crate::heap_iteration::Walk;
+use jvm_conform_case::agent::{HeapCallbacks, HeapFilter, HeapQuery};
+use jvm_conform_case::prelude::*;
+use std::collections::HashSet;
+
+/// The sizes that the two heap walks give for the object.
+fn walked_sizes(vm: &Vm, object: &Object) -> Outcome<HashSet<i64>> {
+    vm.set_tag(object, 1)?;
+    let callbacks = HeapCallbacks::OBJECT | HeapCallbacks::REFERENCE;
+    let query = HeapQuery { filter: HeapFilter::UNTAGGED, class: None, callbacks };
+    let mut sizes = HashSet::new();
+    for walk in [Walk::IterateThroughHeap, Walk::FollowReferences] {
+        sizes.extend(walk.collect(vm, query, |report| report.size)?);
+    }
+    vm.set_tag(object, 0)?;
+    Ok(sizes)
+}
+
+/// HotSpot gives as an object's size what its allocation adds to the thread's allocated bytes.
+#[jvm_test(requires = "vm.hotspot", guest = "objects.Sizes", covers = ["GetObjectSize"])]
+fn size_is_what_was_allocated(vm: &Vm) -> Outcome {
+    for sort in 0..7 {
+        let cost: i64 = vm.call("cost", sort)?;
+        let object: Object = vm.get("latest")?;
+        check_eq!(vm.get_object_size(&object)?, cost, "the size of {object:?}");
+    }
+    check_err!(vm.get_object_size(None), INVALID_OBJECT);
+    Ok(())
+}
+
+/// The size of a class is that of its `Class` object, as heap walks report it.
+#[jvm_test(guest = "objects.Sizes", capabilities = [can_tag_objects], covers = ["GetObjectSize"])]
+fn size_of_a_class_agrees_with_heap_walks(vm: &Vm) -> Outcome {
+    let primitive = Object::find_class("java/lang/Integer")?.get_static("TYPE")?;
+    for class in [primitive, vm.nested("Wide")?, Object::find_class("[J")?] {
+        let size = vm.get_object_size(&class)?;
+        check_eq!(walked_sizes(vm, &class)?, HashSet::from([size]), "the walked size of {class:?}");
+    }
+    Ok(())
+}
+
+/// A size that does not fit into an `int` is given in full.
+#[jvm_test(
+    requires = "vm.hotspot & gc.serial & (arch.x86_64 | arch.aarch64)",
+    guest = "objects.Sizes",
+    flags = ["-XX:+UseSerialGC", "-Xmx2200m", "-Xmn16m"],
+    capabilities = [can_tag_objects],
+    covers = ["GetObjectSize", "IterateThroughHeap", "FollowReferences"],
+)]
+fn size_above_2_gib_is_not_cut(vm: &Vm) -> Outcome {
+    if vm.call::<i64>("physicalMemory", ())? < 7 << 30 {
+        skip!("the machine has less than 7 GiB of memory");
+    }
+    let header = vm.get_object_size(&vm.call::<Object>("array", ("[J", 0))?)?;
+    let array: Object = vm.call("array", ("[J", 1 << 28))?;
+    let expected = header + (1 << 31);
+    check_eq!(walked_sizes(vm, &array)?, HashSet::from([expected]), "the walked size");
+    check_eq!(vm.get_object_size(&array)?, expected, "the size");
+    Ok(())
+}
+
+/// A hash code stays the same while its object is locked, waited on and unlocked again, whether it
+/// is first asked for before or under the lock.
+#[jvm_test(guest = "objects.Hashes", covers = ["GetObjectHashCode"])]
+fn hash_code_survives_locking(vm: &Vm) -> Outcome {
+    let objects: Vec<Object> = vm.get("objects")?;
+    for (object, is_asked_before) in objects.into_iter().zip([true, false]) {
+        let before = is_asked_before.then(|| vm.get_object_hash_code(&object)).transpose()?;
+        let locked = object.clone();
+        let hashes = vm.at_checkpoints(move |vm| Ok(vm.get_object_hash_code(&locked)?));
+        vm.run("lock", &object)?;
+        let hash = vm.get_object_hash_code(&object)?;
+        check_eq!(hashes.take(), [hash; 3], "the hash codes under the lock");
+        check_eq!(before.unwrap_or(hash), hash, "the hash code before the lock");
+    }
+    check_err!(vm.get_object_hash_code(None), INVALID_OBJECT);
+    Ok(())
+}
+
+/// HotSpot gives the identity hash code, whichever of the two is asked for first.
+#[jvm_test(requires = "vm.hotspot", guest = "objects.Hashes", covers = ["GetObjectHashCode"])]
+fn hash_code_is_the_identity_hash_code(vm: &Vm) -> Outcome {
+    let identity = Object::find_class("java/lang/System")?.method("identityHashCode")?;
+    let mut objects: Vec<Object> = vm.get("objects")?;
+    objects.extend([vm.get("objects")?, vm.guest()?, Object::new_string("text")?]);
+    for (index, object) in objects.iter().enumerate() {
+        if index % 2 == 0 {
+            identity.call::<()>(object)?;
+        }
+        check_eq!(vm.get_object_hash_code(object)?, identity.call::<i32>(object)?);
+    }
+    Ok(())
+}

@@ -1,5 +1,8 @@
 //! Heap monitoring: `SampledObjectAlloc` and `SetHeapSamplingInterval`.
 
+mod data;
+mod rates;
+
 use jvm_conform_case::prelude::*;
 use std::ops::RangeInclusive;
 
@@ -30,7 +33,7 @@ fn count_in(samples: &[Thread], thread: &Thread) -> i64 {
 /// With no interval set, a thread is sampled once per 524288 bytes on average.
 #[jvm_test(
     requires = "gc.reclaims",
-    guest = "Allocator",
+    guest = "sampling.Allocator",
     capabilities = [can_generate_sampled_object_alloc_events],
     covers = ["SampledObjectAlloc"],
 )]
@@ -45,7 +48,7 @@ fn default_interval_is_512_kib(vm: &Vm) -> Outcome {
 
 /// The mean distance between samples is the interval that was set.
 #[jvm_test(
-    guest = "Allocator",
+    guest = "sampling.Allocator",
     capabilities = [can_generate_sampled_object_alloc_events],
     each(interval = [32_768, 131_072]),
     covers = ["SampledObjectAlloc", "SetHeapSamplingInterval"],
@@ -72,7 +75,7 @@ fn negative_interval_is_illegal(vm: &Vm) -> Outcome {
 /// that was already under way.
 #[jvm_test(
     requires = "gc.reclaims",
-    guest = "Allocator",
+    guest = "sampling.Allocator",
     capabilities = [can_generate_sampled_object_alloc_events],
     covers = ["SampledObjectAlloc", "SetEventNotificationMode"],
 )]
@@ -93,7 +96,7 @@ fn at_most_one_escapes_after_disabling(vm: &Vm) -> Outcome {
 /// is sampled.
 #[jvm_test(
     requires = "jdk == 11 | jdk >= 17",
-    guest = "Allocator",
+    guest = "sampling.Allocator",
     capabilities = [can_generate_sampled_object_alloc_events],
     covers = ["SampledObjectAlloc", "SetEventNotificationMode"],
 )]

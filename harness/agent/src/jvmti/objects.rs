@@ -1,6 +1,6 @@
 //! Single objects: their size, hash code and tag, and their allocation and collection.
 
-use crate::{Jvmti, Nullable, Result, output};
+use crate::{Error, Jvmti, Nullable, Object, Result, output};
 
 impl Jvmti {
     pub fn get_object_size<'a>(self, object: impl Nullable<'a>) -> Result<i64> {
@@ -21,6 +21,19 @@ impl Jvmti {
     pub fn set_tag<'a>(self, object: impl Nullable<'a>, tag: i64) -> Result<()> {
         // SAFETY: the reference is null or valid.
         unsafe { self.raw.SetTag(object.or_null(), tag) }
+    }
+
+    /// Each object that has one of the tags, with its tag.
+    pub fn get_objects_with_tags(self, tags: &[i64]) -> Result<Vec<(Object, i64)>> {
+        let length = i32::try_from(tags.len()).map_err(|_| Error::Usage("too many tags".into()))?;
+        // SAFETY: the slice has this length, and the results are fresh arrays of `count` elements.
+        unsafe {
+            let (count, objects, found) = output(|(count, objects, found): &mut (_, _, _)| {
+                self.raw.GetObjectsWithTags(length, tags.as_ptr(), count, objects, found)
+            })?;
+            let found = self.take_array(count, found)?;
+            Ok(self.take_objects(count, objects)?.into_iter().zip(found.to_vec()).collect())
+        }
     }
 
     pub fn force_garbage_collection(self) -> Result<()> {

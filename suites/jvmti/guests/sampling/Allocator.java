@@ -1,3 +1,5 @@
+package sampling;
+
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Allocates byte arrays in fresh threads, where a new sampling interval holds from the start. */

@@ -1,0 +1,47 @@
+package heap_references;
+
+import conform.Agent;
+import java.util.concurrent.Semaphore;
+
+/** Two threads, each with a box that never leaves its frame, so that C2 need not allocate it. */
+public final class Boxes extends Thread {
+    private static final Semaphore ARRIVED = new Semaphore(0);
+    private static final Semaphore GATE = new Semaphore(0);
+
+    private final int value;
+
+    private Boxes(int value) {
+        this.value = value;
+    }
+
+    /** Reaches a checkpoint while this thread holds {@code own} and another holds {@code other}. */
+    static void holdBoth(int own, int other) throws InterruptedException {
+        Thread thread = new Boxes(other);
+        thread.start();
+        ARRIVED.acquire();
+        hold(own, true);
+        GATE.release();
+        thread.join();
+    }
+
+    @Override
+    public void run() {
+        hold(value, false);
+    }
+
+    static int hold(int content, boolean atCheckpoint) {
+        Box box = new Box();
+        box.content = content;
+        if (atCheckpoint) {
+            Agent.checkpoint();
+        } else {
+            ARRIVED.release();
+            GATE.acquireUninterruptibly();
+        }
+        return box.content;
+    }
+
+    static final class Box {
+        int content;
+    }
+}

@@ -1,0 +1,96 @@
+//! Objects that escape analysis has taken out of the heap.
+
+use jvm_conform_case::agent::{
+    HeapCallbacks, HeapObjectFilter, HeapQuery, HeapReport, HeapVisit, IterationControl,
+    LegacyHeapCallbacks, LegacyHeapReport,
+};
+use jvm_conform_case::prelude::*;
+
+const BOX_CLASS: i64 = 1;
+const FOUND: i64 = 2;
+
+/// Records each time that a method of the guest is compiled.
+pub fn compilations_of(vm: &Vm, method: &str) -> Outcome<Recorder<()>> {
+    let id = vm.method(method)?.id();
+    Ok(vm.record(move |_, load: CompiledMethodLoad| Ok((load.method == id).then_some(())))?)
+}
+
+/// The functions that are to report every live object.
+#[derive(Clone, Copy, Debug)]
+enum Search {
+    FollowReferences,
+    IterateThroughHeap,
+    IterateOverReachableObjects,
+    IterateOverHeap,
+    IterateOverInstancesOfClass,
+}
+
+impl Parameter for Search {
+    fn configure(self, setup: &mut Setup) {
+        setup.covers.push(self.label());
+    }
+}
+
+impl Search {
+    fn tag_boxes(self, vm: &Vm) -> Outcome {
+        let marked = |class_tag, tag| if class_tag == BOX_CLASS { FOUND } else { tag };
+        let visit = |report: &mut HeapReport| {
+            report.tag = marked(report.class_tag, report.tag);
+            HeapVisit::OBJECTS
+        };
+        let legacy = |report: &mut LegacyHeapReport| {
+            report.tag = marked(report.class_tag, report.tag);
+            IterationControl::Continue
+        };
+        let query = HeapQuery::only(HeapCallbacks::OBJECT | HeapCallbacks::REFERENCE);
+        let either = HeapObjectFilter::EITHER;
+        Ok(match self {
+            Self::FollowReferences => vm.follow_references(query, None, visit),
+            Self::IterateThroughHeap => vm.iterate_through_heap(query, visit),
+            Self::IterateOverReachableObjects => {
+                vm.iterate_over_reachable_objects(LegacyHeapCallbacks::all(), legacy)
+            }
+            Self::IterateOverHeap => vm.iterate_over_heap(either, legacy),
+            Self::IterateOverInstancesOfClass => {
+                vm.iterate_over_instances_of_class(&vm.nested("Box")?, either, legacy)
+            }
+        }?)
+    }
+}
+
+/// A walk finds, and can tag, an object that lives only in a frame that C2 has compiled, in the
+/// current thread and in another.
+#[jvm_test(
+    guest = "heap_references.Boxes",
+    capabilities = [can_tag_objects, can_generate_compiled_method_load_events],
+    each(
+        tier = [C2],
+        search = [
+            FollowReferences,
+            IterateThroughHeap,
+            IterateOverReachableObjects,
+            IterateOverHeap,
+            IterateOverInstancesOfClass,
+        ],
+    ),
+)]
+fn object_that_does_not_escape_is_found(vm: &Vm, tier: Tier, search: Search) -> Outcome {
+    vm.set_tag(&vm.nested("Box")?, BOX_CLASS)?;
+    let compilations = compilations_of(vm, "hold")?;
+    // The first calls resolve what the method needs, so that its compiled code stays in use.
+    for _ in 0..3 {
+        vm.run("holdBoth", (0, 0))?;
+    }
+    compilations.wait_for(1)?;
+    let found = vm.at_checkpoints(move |vm| {
+        search.tag_boxes(vm)?;
+        let boxes = vm.get_objects_with_tags(&[FOUND])?;
+        boxes.iter().map(|(found, _)| Ok(found.get("content")?)).collect::<Outcome<Vec<i32>>>()
+    });
+    vm.run("holdBoth", (41, 42))?;
+    let mut contents = found.only()?;
+    contents.retain(|content| *content != 0);
+    contents.sort();
+    check_eq!(contents, [41, 42], "the content of the live boxes in {tier:?} frames");
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! Which allocations are sampled, and what a sample says.
+
+use crate::allocation_events::{BY_BYTECODE, BY_THE_JVM, allocation_of, events_about};
+use crate::heap_references::compiled::compilations_of;
+use jvm_conform_case::agent::Primitive;
+use jvm_conform_case::prelude::*;
+
+fn sample_everything(vm: &Vm) -> Outcome {
+    Ok(vm.set_heap_sampling_interval(0)?)
+}
+
+/// With an interval of 0, which may be set while the agent loads, each allocation by a bytecode, by
+/// the JVM or by JNI gives one event with its thread, object, class and size.
+#[jvm_test(
+    guest = "allocation_events.Makers",
+    capabilities = [can_generate_sampled_object_alloc_events, can_generate_compiled_method_load_events],
+    on_load = sample_everything,
+    each(tier = [Interpreted, C2]),
+    covers = ["SampledObjectAlloc", "SetHeapSamplingInterval"],
+)]
+fn interval_0_samples_each_allocation(vm: &Vm, tier: Tier) -> Outcome {
+    let compilations = compilations_of(vm, "byNew")?;
+    let names = BY_BYTECODE.into_iter().chain(BY_THE_JVM);
+    let makers = names.map(|name| Ok((name, vm.method(name)?))).collect::<Outcome<Vec<_>>>()?;
+    for (_, maker) in &makers {
+        maker.call::<()>(())?;
+    }
+    compilations.wait_for(usize::from(tier == Tier::C2))?;
+    let events =
+        vm.record(|_, e: SampledObjectAlloc| Ok(Some((e.thread, e.object, e.class, e.size))))?;
+    vm.run("settle", ())?;
+    let check_sampled = |name, object: Object| -> Outcome {
+        check_eq!(events_about(&events, &object), [allocation_of(vm, &object)?], "{name}");
+        Ok(())
+    };
+    for (name, maker) in makers.iter().chain(&makers) {
+        check_sampled(*name, maker.call(())?)?;
+    }
+    check_sampled("NewStringUTF", Object::new_string("text")?)?;
+    check_sampled("NewLongArray", i64::new_array(&[1, 2])?)
+}
+
+/// The callback runs in the allocating thread, virtual or not, with the allocating method on top
+/// of its stack.
+#[jvm_test(
+    guest = "sampling.Pattern",
+    capabilities = [can_generate_sampled_object_alloc_events],
+    covers = ["SampledObjectAlloc"],
+)]
+fn callback_sees_the_allocating_frame(vm: &Vm) -> Outcome {
+    let (run, shorts) = (vm.method("run")?.id(), Object::find_class("[S")?);
+    let has_virtual_threads = vm.release() >= 21;
+    if has_virtual_threads {
+        vm.add_capabilities(agent::Capabilities::named(["can_support_virtual_threads"])?)?;
+    }
+    vm.set_heap_sampling_interval(16_384)?;
+    let samples = vm.record(move |env, sample: SampledObjectAlloc| {
+        let is_of_the_pattern = sample.class == shorts && sample.size.abs_diff(256) <= 8;
+        let top = || Ok((env.get_current_thread()?, env.get_frame_location(None, 0)?.method));
+        is_of_the_pattern.then(|| top().map(|top| (sample.thread, top))).transpose()
+    })?;
+    for is_virtual in [false].into_iter().chain(has_virtual_threads.then_some(true)) {
+        let thread: Thread = vm.call("complete", (8000, is_virtual))?;
+        let samples = samples.take();
+        check!(!samples.is_empty(), "no sample, where 125 were to be expected");
+        for sample in samples {
+            check_eq!(sample, (thread.clone(), (thread.clone(), run)), "virtual: {is_virtual}");
+        }
+    }
+    Ok(())
+}
