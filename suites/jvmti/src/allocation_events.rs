@@ -11,7 +11,7 @@ pub const BY_BYTECODE: [&str; 5] =
     ["byNew", "byNewArray", "byNewObjectArray", "byNewMultiArray", "byNewHugeArray"];
 
 /// The methods of `Makers` that have the JVM allocate.
-pub const BY_THE_JVM: [&str; 4] = ["byReflectedArray", "byClone", "byArrayClone", "byHandle"];
+pub const BY_THE_JVM: [&str; 3] = ["byReflectedArray", "byClone", "byArrayClone"];
 
 /// What an allocation event says: the thread, the object, its class and its size.
 pub type Allocation = (Thread, Object, Class, i64);
@@ -30,8 +30,8 @@ fn listen(vm: &Vm) -> Outcome<Recorder<Allocation>> {
     Ok(vm.listen(|_, e: VMObjectAlloc| Ok(Some((e.thread, e.object, e.class, e.size))))?)
 }
 
-/// HotSpot sends one event for an object that it allocates for reflection, cloning or a method
-/// handle, in the allocating thread, with the class and the size. It sends none once disabled.
+/// HotSpot sends one event for an object that it allocates for reflection or cloning, in
+/// the allocating thread, with the class and the size. It sends none once disabled.
 #[jvm_test(
     requires = "vm.hotspot",
     guest = "allocation_events.Makers",
@@ -80,7 +80,8 @@ fn bytecodes_and_jni_are_not_reported(vm: &Vm, tier: Tier) -> Outcome {
     Ok(())
 }
 
-/// The events for a method handle's constructor calls go on once C2 has compiled them.
+/// A method handle's constructor call, for which HotSpot allocates, gives an event when it is
+/// interpreted and when C2 has made an intrinsic of it.
 #[jvm_test(
     requires = "vm.hotspot & compiler.c2",
     guest = "allocation_events.Makers",
@@ -89,14 +90,18 @@ fn bytecodes_and_jni_are_not_reported(vm: &Vm, tier: Tier) -> Outcome {
     covers = ["VMObjectAlloc"],
     bug = "JDK-8307462",
 )]
-fn compiled_intrinsic_is_reported(vm: &Vm) -> Outcome {
+fn allocation_for_a_method_handle_is_reported(vm: &Vm) -> Outcome {
     let compilations = compilations_of(vm, "byHandle")?;
+    let (events, class) = (listen(vm)?, vm.guest()?);
+    let events_of_ten_calls = || -> Outcome<usize> {
+        vm.enable::<VMObjectAlloc>(None)?;
+        vm.run("repeatByHandle", 10)?;
+        vm.disable::<VMObjectAlloc>(None)?;
+        Ok(events.take().iter().filter(|event| event.2 == class).count())
+    };
+    check_eq!(events_of_ten_calls()?, 10, "the number of events from interpreted code");
     vm.run("repeatByHandle", 20_000)?;
     compilations.wait_for(1)?;
-    let (events, class) = (listen(vm)?, vm.guest()?);
-    vm.enable::<VMObjectAlloc>(None)?;
-    vm.run("repeatByHandle", 10)?;
-    let count = events.take().iter().filter(|event| event.2 == class).count();
-    check_eq!(count, 10, "the number of events from compiled code");
+    check_eq!(events_of_ten_calls()?, 10, "the number of events from compiled code");
     Ok(())
 }

@@ -45,7 +45,8 @@ fn each_object_is_reported_once(vm: &Vm, gc: Collector) -> Outcome {
     let (count, numbers) = members(vm, &scene)?;
     check_eq!(count, 3000, "the number of members under {gc:?}");
     check!(numbers.into_iter().eq(0..3000), "the members' numbers are not 0 to 2999, once each");
-    let lines = Walk::IterateThroughHeap.lines(vm, &scene, HeapQuery::only(HeapCallbacks::OBJECT))?;
+    let lines =
+        Walk::IterateThroughHeap.lines(vm, &scene, HeapQuery::only(HeapCallbacks::OBJECT))?;
     check_lines("the tagged objects", lines, names.split(' ').map(|name| format!("{name} Object")))
 }
 

@@ -72,8 +72,7 @@ fn callback_decides_what_is_visited(vm: &Vm) -> Outcome {
         let is_left = report.tag == scene.tag_of("left");
         if is_left { HeapVisit::empty() } else { stop_at_classes(report) }
     })?;
-    let numbers =
-        ["top Field(1) = Int(1)", "right Field(1) = Int(3)", "shared Field(1) = Int(4)"];
+    let numbers = ["top Field(1) = Int(1)", "right Field(1) = Int(3)", "shared Field(1) = Int(4)"];
     check_lines("without left", without_left, graph_without_left().chain(numbers))?;
 
     let references = HeapQuery::only(HeapCallbacks::REFERENCE);
@@ -150,5 +149,9 @@ fn class_refers_to_its_parts(vm: &Vm) -> Outcome {
     check_lines("from the roots", about(&lines, "subject"), &expected)?;
     let mut supertypes = about(&lines, "Parent First Second");
     supertypes.retain(|line| line.contains(" Superclass ") || line.contains(" Interface "));
-    check_lines("supertypes", supertypes, ["Parent Interface Inherited", "First Interface Inherited"])
+    check_lines(
+        "supertypes",
+        supertypes,
+        ["Parent Interface Inherited", "First Interface Inherited"],
+    )
 }

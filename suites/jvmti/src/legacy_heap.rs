@@ -71,6 +71,10 @@ fn callback_of(report: &LegacyHeapReport) -> LegacyHeapCallbacks {
     }
 }
 
+fn is_jni_local(report: &LegacyHeapReport) -> bool {
+    matches!(report.detail, LegacyHeapDetail::Stack { kind: HeapRootKind::JniLocal, .. })
+}
+
 /// Each reference is reported once, after its referrer was reached, with its kind, index, tags and
 /// size. The references of an object that the callback ignores are not followed.
 #[jvm_test(
@@ -87,12 +91,16 @@ fn each_reference_is_reported_once(vm: &Vm) -> Outcome {
     check_lines("from the roots", about(&lines, GRAPH_OBJECTS), GRAPH)?;
 
     let is_left = |report: &LegacyHeapReport| report.tag == scene.tag_of("left");
-    let lines = Walk::From("top")
-        .lines(vm, &scene, |report| if is_left(report) { Ignore } else { stop_at_classes(report) })?;
+    let lines = Walk::From("top").lines(vm, &scene, |report| {
+        if is_left(report) { Ignore } else { stop_at_classes(report) }
+    })?;
     check_lines("from top without left", lines, graph_without_left())?;
     let _root = find(vm, "left")?;
-    let lines =
-        ALL_REACHABLE.lines(vm, &scene, |report| if is_left(report) { Ignore } else { Continue })?;
+    let lines = ALL_REACHABLE.lines(
+        vm,
+        &scene,
+        |report| if is_left(report) { Ignore } else { Continue },
+    )?;
     check_lines("from the roots without left", about(&lines, "left"), [""; 0])
 }
 
@@ -151,7 +159,8 @@ fn roots_come_first_with_their_kinds(vm: &Vm) -> Outcome {
     for (name, method, slot) in LOCALS {
         let (depth, frame) = frame_of(vm, &thread, method)?;
         let (kind, method) = (HeapRootKind::StackLocal, frame.method);
-        let expected = LegacyHeapDetail::Stack { kind, thread_tag: THREAD_TAG, depth, method, slot };
+        let expected =
+            LegacyHeapDetail::Stack { kind, thread_tag: THREAD_TAG, depth, method, slot };
         check_eq!(roots_of(scene.tag_of(name)), [expected], "the roots of {name}");
     }
     let (native, check) = (roots_of(scene.tag_of("inNative")), vm.get_frame_location(None, 0)?);
@@ -168,7 +177,7 @@ fn roots_come_first_with_their_kinds(vm: &Vm) -> Outcome {
     ] {
         check!(roots_of(tag).contains(&LegacyHeapDetail::Root { kind }), "no {kind:?} root");
     }
-    for callbacks in (0..8).map(LegacyHeapCallbacks::from_bits_retain) {
+    for callbacks in LegacyHeapCallbacks::all().iter().chain([LegacyHeapCallbacks::empty()]) {
         let used = Walk::Reachable(callbacks).reports(vm, |_| Continue)?;
         check_eq!(used.iter().map(callback_of).collect::<LegacyHeapCallbacks>(), callbacks);
     }
@@ -206,7 +215,8 @@ fn filter_selects_by_tag(vm: &Vm) -> Outcome {
         }
     }
     for (class, expected) in [("Sub", "sub Object"), ("[S", "array1 Object")] {
-        let lines = Walk::Instances(class, HeapObjectFilter::EITHER).lines(vm, &scene, |_| Ignore)?;
+        let lines =
+            Walk::Instances(class, HeapObjectFilter::EITHER).lines(vm, &scene, |_| Ignore)?;
         check_lines(class, lines, [expected])?;
     }
     Ok(())
@@ -224,7 +234,7 @@ fn unknown_filter_is_illegal(vm: &Vm) -> Outcome {
         let heap = vm.iterate_over_heap(filter, |_| Abort);
         let instances = vm.iterate_over_instances_of_class(&class, filter, |_| Abort);
         let codes = [heap, instances].map(|result| result.err().and_then(|error| error.code()));
-        check_eq!(codes, [Some(Code::ILLEGAL_ARGUMENT); 2], "the result for {filter:?}");
+        check_eq!(codes, [Some(Code::ILLEGAL_ARGUMENT); 2], "the errors for {filter:?}");
     }
     Ok(())
 }
@@ -255,7 +265,11 @@ fn callback_sets_tags_and_aborts(vm: &Vm) -> Outcome {
             })?;
             check_eq!(vm.get_tag(&leaf)?, after, "the tag after walk {number}");
         }
-        check_eq!(walk.reports(vm, |_| Abort)?.len(), 1, "the callbacks of aborted walk {number}");
+        // An abort at a JNI local is left to the case that tries each kind of reference.
+        let is_last = |report: &LegacyHeapReport| !is_jni_local(report);
+        let reports = walk.reports(vm, |report| if is_last(report) { Abort } else { Continue })?;
+        let first = reports.iter().position(is_last);
+        check_eq!(first.map(|index| index + 1), Some(reports.len()), "the end of walk {number}");
     }
     Ok(())
 }

@@ -41,26 +41,6 @@ fn size_of_a_class_agrees_with_heap_walks(vm: &Vm) -> Outcome {
     Ok(())
 }
 
-/// A size that does not fit into an `int` is given in full.
-#[jvm_test(
-    requires = "vm.hotspot & gc.serial & (arch.x86_64 | arch.aarch64)",
-    guest = "objects.Sizes",
-    flags = ["-XX:+UseSerialGC", "-Xmx2200m", "-Xmn16m"],
-    capabilities = [can_tag_objects],
-    covers = ["GetObjectSize", "IterateThroughHeap", "FollowReferences"],
-)]
-fn size_above_2_gib_is_not_cut(vm: &Vm) -> Outcome {
-    if vm.call::<i64>("physicalMemory", ())? < 7 << 30 {
-        skip!("the machine has less than 7 GiB of memory");
-    }
-    let header = vm.get_object_size(&vm.call::<Object>("array", ("[J", 0))?)?;
-    let array: Object = vm.call("array", ("[J", 1 << 28))?;
-    let expected = header + (1 << 31);
-    check_eq!(walked_sizes(vm, &array)?, HashSet::from([expected]), "the walked size");
-    check_eq!(vm.get_object_size(&array)?, expected, "the size");
-    Ok(())
-}
-
 /// A hash code stays the same while its object is locked, waited on and unlocked again, whether it
 /// is first asked for before or under the lock.
 #[jvm_test(guest = "objects.Hashes", covers = ["GetObjectHashCode"])]

@@ -14,6 +14,16 @@ public final class Boxes extends Thread {
         this.value = value;
     }
 
+    /** Takes both branches of {@code hold}, so that its compiled code covers both. */
+    static void warmUp() {
+        for (int round = 0; round < 2000; round++) {
+            GATE.release();
+            hold(0, false);
+            hold(0, true);
+        }
+        ARRIVED.drainPermits();
+    }
+
     /** Reaches a checkpoint while this thread holds {@code own} and another holds {@code other}. */
     static void holdBoth(int own, int other) throws InterruptedException {
         Thread thread = new Boxes(other);

@@ -17,9 +17,8 @@ public final class Stacks implements Runnable {
 
     private Stacks() {}
 
-    /** Resolves what the frames need, so that their compiled code stays in use. */
     static void warmUp() {
-        for (int round = 0; round < 3; round++) {
+        for (int round = 0; round < 2000; round++) {
             GATE.release();
             outer();
         }

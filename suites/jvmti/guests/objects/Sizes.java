@@ -1,19 +1,13 @@
 package objects;
 
-import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
-import java.lang.reflect.Array;
 
 /** Objects of various sizes, and what their allocation costs by the JVM's own accounting. */
 public final class Sizes {
     static Object latest;
 
     private Sizes() {}
-
-    static Object array(String arrayClass, int length) throws ClassNotFoundException {
-        return Array.newInstance(Class.forName(arrayClass).getComponentType(), length);
-    }
 
     static Object make(int sort) {
         switch (sort) {
@@ -39,11 +33,6 @@ public final class Sizes {
             latest = make(sort);
         }
         return (threads.getThreadAllocatedBytes(id) - before) / 200;
-    }
-
-    @SuppressWarnings("deprecation")
-    static long physicalMemory() {
-        return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalPhysicalMemorySize();
     }
 
     static class Wide {

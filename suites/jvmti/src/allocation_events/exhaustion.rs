@@ -76,7 +76,7 @@ fn failed_thread_creation_is_reported(vm: &Vm) -> Outcome {
 #[jvm_test(
     requires = "vm.hotspot & gc.reclaims",
     guest = "allocation_events.Exhauster",
-    flags = ["-Xmx64m", "-XX:MetaspaceSize=8m", "-XX:MaxMetaspaceSize=8m"],
+    flags = ["-Xmx64m", "-XX:MetaspaceSize=12m", "-XX:MaxMetaspaceSize=12m"],
     covers = ["ResourceExhausted"],
 )]
 fn other_limits_are_reported(vm: &Vm) -> Outcome {

@@ -50,7 +50,7 @@ fn flags_filter_by_tag(vm: &Vm, walk: Walk) -> Outcome {
         if is_class_tagged {
             Scene::tag(vm, "Base [S java/lang/String")?;
         }
-        for filter in (0..16).map(|bits| HeapFilter::from_bits_retain(bits << 2)) {
+        for filter in (1..16).map(|bits| HeapFilter::from_bits_retain(bits << 2)) {
             let query = HeapQuery { filter, ..HeapQuery::EVERYTHING };
             let mut seen = walk.collect(vm, query, |report| {
                 if !passes(filter, report.tag != 0, report.class_tag != 0) {

@@ -28,7 +28,8 @@ fn fields() -> Vec<String> {
         Double(0.3),
     ];
     let instance = (0..).zip(instance).map(|(i, value)| format!("fields Field({i}) = {value:?}"));
-    let statics = (8..).zip(statics).map(|(i, value)| format!("Fields StaticField({i}) = {value:?}"));
+    let statics =
+        (8..).zip(statics).map(|(i, value)| format!("Fields StaticField({i}) = {value:?}"));
     instance.chain(statics).collect()
 }
 

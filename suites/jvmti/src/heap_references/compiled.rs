@@ -15,6 +15,16 @@ pub fn compilations_of(vm: &Vm, method: &str) -> Outcome<Recorder<()>> {
     Ok(vm.record(move |_, load: CompiledMethodLoad| Ok((load.method == id).then_some(())))?)
 }
 
+/// Has C2 compile the guest's methods after a short warm-up, and this one by itself. Unlike the
+/// code of `-Xcomp`, such code has met all its classes and so stays in use.
+pub fn c2_after_warm_up(guest: &str, method: &str) -> Vec<String> {
+    let fixed = ["-Xbatch", "-XX:-TieredCompilation", "-XX:CompileThreshold=1000"];
+    let commands =
+        ["quiet".into(), format!("compileonly,{guest}*.*"), format!("dontinline,{guest}.{method}")];
+    let commands = commands.map(|command| format!("-XX:CompileCommand={command}"));
+    fixed.map(String::from).into_iter().chain(commands).collect()
+}
+
 /// The functions that are to report every live object.
 #[derive(Clone, Copy, Debug)]
 enum Search {
@@ -61,10 +71,11 @@ impl Search {
 /// A walk finds, and can tag, an object that lives only in a frame that C2 has compiled, in the
 /// current thread and in another.
 #[jvm_test(
+    requires = "compiler.c2",
     guest = "heap_references.Boxes",
+    flags = [c2_after_warm_up("heap_references/Boxes", "hold")],
     capabilities = [can_tag_objects, can_generate_compiled_method_load_events],
     each(
-        tier = [C2],
         search = [
             FollowReferences,
             IterateThroughHeap,
@@ -74,13 +85,10 @@ impl Search {
         ],
     ),
 )]
-fn object_that_does_not_escape_is_found(vm: &Vm, tier: Tier, search: Search) -> Outcome {
+fn object_that_does_not_escape_is_found(vm: &Vm, search: Search) -> Outcome {
     vm.set_tag(&vm.nested("Box")?, BOX_CLASS)?;
     let compilations = compilations_of(vm, "hold")?;
-    // The first calls resolve what the method needs, so that its compiled code stays in use.
-    for _ in 0..3 {
-        vm.run("holdBoth", (0, 0))?;
-    }
+    vm.run("warmUp", ())?;
     compilations.wait_for(1)?;
     let found = vm.at_checkpoints(move |vm| {
         search.tag_boxes(vm)?;
@@ -91,6 +99,6 @@ fn object_that_does_not_escape_is_found(vm: &Vm, tier: Tier, search: Search) -> 
     let mut contents = found.only()?;
     contents.retain(|content| *content != 0);
     contents.sort();
-    check_eq!(contents, [41, 42], "the content of the live boxes in {tier:?} frames");
+    check_eq!(contents, [41, 42], "the content of the live boxes in compiled frames");
     Ok(())
 }

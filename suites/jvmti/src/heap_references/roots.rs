@@ -1,6 +1,6 @@
 //! The heap roots, and what is said about those on a stack.
 
-use super::compiled::compilations_of;
+use super::compiled::{c2_after_warm_up, compilations_of};
 use super::scene::{Scene, about, check_lines, find};
 use crate::heap_iteration::Walk;
 use jvm_conform_case::agent::{
@@ -52,15 +52,22 @@ fn roots_of(vm: &Vm, tag: i64) -> Outcome<Vec<HeapReferenceKind>> {
 fn check_locals(vm: &Vm, scene: &Scene, thread: &Thread, state: &str) -> Outcome {
     vm.set_tag(thread, THREAD_TAG)?;
     let thread_id = thread.call("getId", ())?;
+    let mut excess = Vec::new();
     for (name, method, slot) in LOCALS {
-        let (depth, Frame { method, location }) = frame_of(vm, thread, method)?;
-        let frame = HeapRootFrame { thread_tag: THREAD_TAG, thread_id, depth, method };
+        let (traced_depth, Frame { method, location }) = frame_of(vm, thread, method)?;
         let mut roots = roots_of(vm, scene.tag_of(name))?;
         // A JVM may also count the constants of compiled code as roots.
         roots.retain(|kind| *kind != HeapReferenceKind::Other);
-        let expected = [HeapReferenceKind::StackLocal { frame, location, slot }];
-        check_eq!(roots, expected, "the roots of {name} in the {state} thread");
+        let [HeapReferenceKind::StackLocal { frame: HeapRootFrame { depth, .. }, .. }] = roots[..]
+        else {
+            fail!("the roots of {name} in the {state} thread are {roots:?}")
+        };
+        let frame = HeapRootFrame { thread_tag: THREAD_TAG, thread_id, depth, method };
+        let expected = HeapReferenceKind::StackLocal { frame, location, slot };
+        check_eq!(roots[0], expected, "the root of {name} in the {state} thread");
+        excess.push(depth - traced_depth);
     }
+    check_eq!(excess, [0, 0], "the excess of the depths over the {state} thread's stack trace");
     Ok(())
 }
 
@@ -68,8 +75,8 @@ fn check_locals(vm: &Vm, scene: &Scene, thread: &Thread, state: &str) -> Outcome
 fn check_running_and_waiting(vm: &Vm, is_virtual: bool) -> Outcome {
     let scene = Arc::new(Scene::tag(vm, "inOuter inInner")?);
     let shared = Arc::clone(&scene);
-    let checked =
-        vm.at_checkpoints(move |vm| check_locals(vm, &shared, &vm.get_current_thread()?, "current"));
+    let checked = vm
+        .at_checkpoints(move |vm| check_locals(vm, &shared, &vm.get_current_thread()?, "current"));
     let thread = vm.call("start", is_virtual)?;
     checked.only()?;
     check_locals(vm, &scene, &thread, "waiting")
@@ -115,14 +122,25 @@ fn each_root_has_its_kind(vm: &Vm) -> Outcome {
 /// method, location and slot.
 #[jvm_test(
     guest = "heap_references.Stacks",
-    capabilities = [can_tag_objects, can_generate_compiled_method_load_events],
-    each(tier = [Interpreted, C2]),
+    capabilities = [can_tag_objects],
     covers = ["FollowReferences"],
 )]
-fn stack_local_names_its_frame(vm: &Vm, tier: Tier) -> Outcome {
+fn stack_local_names_its_frame(vm: &Vm) -> Outcome {
+    check_running_and_waiting(vm, false)
+}
+
+/// The same holds for a frame that C2 has compiled, and for one that it has inlined.
+#[jvm_test(
+    requires = "compiler.c2",
+    guest = "heap_references.Stacks",
+    flags = [c2_after_warm_up("heap_references/Stacks", "outer")],
+    capabilities = [can_tag_objects, can_generate_compiled_method_load_events],
+    covers = ["FollowReferences"],
+)]
+fn stack_local_of_a_compiled_frame(vm: &Vm) -> Outcome {
     let compilations = compilations_of(vm, "outer")?;
     vm.run("warmUp", ())?;
-    compilations.wait_for(usize::from(tier == Tier::C2))?;
+    compilations.wait_for(1)?;
     check_running_and_waiting(vm, false)
 }
 
@@ -194,7 +212,8 @@ fn abort_holds_at_each_kind_of_reference(vm: &Vm) -> Outcome {
             matches!(detail, HeapDetail::Reference { kind, .. }
                 if discriminant(kind) == discriminant(&wanted))
         })?;
-        let name: String = format!("{wanted:?}").chars().take_while(|c| c.is_alphabetic()).collect();
+        let name: String =
+            format!("{wanted:?}").chars().take_while(|c| c.is_alphabetic()).collect();
         ignored.extend((late > 0).then_some(name));
     }
     ignored.sort();

@@ -20,7 +20,7 @@ fn sample_everything(vm: &Vm) -> Outcome {
 )]
 fn interval_0_samples_each_allocation(vm: &Vm, tier: Tier) -> Outcome {
     let compilations = compilations_of(vm, "byNew")?;
-    let names = BY_BYTECODE.into_iter().chain(BY_THE_JVM);
+    let names = BY_BYTECODE.into_iter().chain(BY_THE_JVM).chain(["byHandle"]);
     let makers = names.map(|name| Ok((name, vm.method(name)?))).collect::<Outcome<Vec<_>>>()?;
     for (_, maker) in &makers {
         maker.call::<()>(())?;
@@ -30,7 +30,9 @@ fn interval_0_samples_each_allocation(vm: &Vm, tier: Tier) -> Outcome {
         vm.record(|_, e: SampledObjectAlloc| Ok(Some((e.thread, e.object, e.class, e.size))))?;
     vm.run("settle", ())?;
     let check_sampled = |name, object: Object| -> Outcome {
-        check_eq!(events_about(&events, &object), [allocation_of(vm, &object)?], "{name}");
+        let samples = events_about(&events, &object);
+        check!(!samples.is_empty(), "no sample came for {name}");
+        check_eq!(samples, [allocation_of(vm, &object)?], "the samples of {name}");
         Ok(())
     };
     for (name, maker) in makers.iter().chain(&makers) {
@@ -41,7 +43,7 @@ fn interval_0_samples_each_allocation(vm: &Vm, tier: Tier) -> Outcome {
 }
 
 /// The callback runs in the allocating thread, virtual or not, with the allocating method on top
-/// of its stack.
+/// of its stack. The class and the size are those of the object.
 #[jvm_test(
     guest = "sampling.Pattern",
     capabilities = [can_generate_sampled_object_alloc_events],
@@ -57,14 +59,17 @@ fn callback_sees_the_allocating_frame(vm: &Vm) -> Outcome {
     let samples = vm.record(move |env, sample: SampledObjectAlloc| {
         let is_of_the_pattern = sample.class == shorts && sample.size.abs_diff(256) <= 8;
         let top = || Ok((env.get_current_thread()?, env.get_frame_location(None, 0)?.method));
-        is_of_the_pattern.then(|| top().map(|top| (sample.thread, top))).transpose()
+        let is_consistent = sample.object.class()? == sample.class
+            && env.get_object_size(&sample.object)? == sample.size;
+        is_of_the_pattern.then(|| top().map(|top| (sample.thread, top, is_consistent))).transpose()
     })?;
     for is_virtual in [false].into_iter().chain(has_virtual_threads.then_some(true)) {
         let thread: Thread = vm.call("complete", (8000, is_virtual))?;
         let samples = samples.take();
         check!(!samples.is_empty(), "no sample, where 125 were to be expected");
         for sample in samples {
-            check_eq!(sample, (thread.clone(), (thread.clone(), run)), "virtual: {is_virtual}");
+            let expected = (thread.clone(), (thread.clone(), run), true);
+            check_eq!(sample, expected, "a sample (virtual: {is_virtual})");
         }
     }
     Ok(())

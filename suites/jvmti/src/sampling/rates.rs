@@ -41,7 +41,7 @@ fn rate_holds_under_each_collector(vm: &Vm, gc: Collector) -> Outcome {
     check_rate(vm, 32_768, 200, gc)
 }
 
-/// How HotSpot's thread-local allocation buffers compare with arrays of 8 KiB.
+/// How HotSpot's thread-local allocation buffers compare with arrays of 2 KiB.
 #[derive(Clone, Copy, Debug)]
 enum Buffers {
     Absent,
@@ -56,8 +56,8 @@ impl Parameter for Buffers {
     fn configure(self, setup: &mut Setup) {
         let kibibytes = match self {
             Self::Absent => return setup.add_flags("-XX:-UseTLAB"),
-            Self::TooSmall => 4,
-            Self::Tight => 16,
+            Self::TooSmall => 2,
+            Self::Tight => 4,
             Self::Roomy => 1024,
         };
         setup.add_flags(["-XX:+UseTLAB", "-XX:-ResizeTLAB", &format!("-XX:TLABSize={kibibytes}k")]);
@@ -76,7 +76,7 @@ impl Parameter for Buffers {
     bug = "JDK-8356372",
 )]
 fn rate_holds_inside_and_outside_buffers(vm: &Vm, buffers: Buffers) -> Outcome {
-    check_rate(vm, 262_144, 8176, buffers)
+    check_rate(vm, 131_072, 2032, buffers)
 }
 
 /// A new interval replaces the one before. Under the largest, 32 MiB give at most 3 samples, but
@@ -95,7 +95,8 @@ fn extreme_intervals_hold(vm: &Vm) -> Outcome {
     check_within!(samples_of(vm, &samples, 32 << 10, 1000)?, 0..=3, "the samples of 32 MiB");
 
     let size = vm.get_object_size(&vm.call::<Object>("sample", 1 << 18)?)?;
-    let large = vm.listen(move |_, e: SampledObjectAlloc| Ok((e.size == size).then_some(e.thread)))?;
+    let large =
+        vm.listen(move |_, e: SampledObjectAlloc| Ok((e.size == size).then_some(e.thread)))?;
     vm.set_heap_sampling_interval(1 << 13)?;
     check_eq!(samples_of(vm, &large, 100, 1 << 18)?, 100, "the samples of 100 large arrays");
     Ok(())

@@ -15,12 +15,27 @@ pub struct HeapReport {
 /// A `length` is -1 unless the object is an array.
 #[derive(Clone, Debug, PartialEq)]
 pub enum HeapDetail {
-    Object { length: i32 },
-    Reference { kind: HeapReferenceKind, length: i32, referrer: HeapReferrer },
-    Field { kind: HeapReferenceKind, value: Value },
+    Object {
+        length: i32,
+    },
+    Reference {
+        kind: HeapReferenceKind,
+        length: i32,
+        referrer: HeapReferrer,
+    },
+    Field {
+        kind: HeapReferenceKind,
+        value: Value,
+    },
     /// `element_type` is a descriptor letter, and `bytes` are the packed elements.
-    Array { element_type: char, length: i32, bytes: Vec<u8> },
-    String { units: Vec<u16> },
+    Array {
+        element_type: char,
+        length: i32,
+        bytes: Vec<u8>,
+    },
+    String {
+        units: Vec<u16>,
+    },
 }
 
 impl HeapDetail {
@@ -39,10 +54,17 @@ impl HeapDetail {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HeapReferrer {
     /// The pointer to the referrer's tag was null.
-    Root { class_tag: i64 },
+    Root {
+        class_tag: i64,
+    },
     /// The pointers to both tags were the same.
-    Itself { class_tag: i64 },
-    Object { tag: i64, class_tag: i64 },
+    Itself {
+        class_tag: i64,
+    },
+    Object {
+        tag: i64,
+        class_tag: i64,
+    },
 }
 
 /// A `jvmtiHeapReferenceKind` with its reference information. The numbers are indices.
