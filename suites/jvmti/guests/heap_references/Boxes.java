@@ -14,14 +14,10 @@ public final class Boxes extends Thread {
         this.value = value;
     }
 
-    /** Takes both branches of {@code hold}, so that its compiled code covers both. */
     static void warmUp() {
         for (int round = 0; round < 2000; round++) {
-            GATE.release();
-            hold(0, false);
             hold(0, true);
         }
-        ARRIVED.drainPermits();
     }
 
     /** Reaches a checkpoint while this thread holds {@code own} and another holds {@code other}. */
@@ -42,13 +38,17 @@ public final class Boxes extends Thread {
     static int hold(int content, boolean atCheckpoint) {
         Box box = new Box();
         box.content = content;
+        pause(atCheckpoint);
+        return box.content;
+    }
+
+    private static void pause(boolean atCheckpoint) {
         if (atCheckpoint) {
             Agent.checkpoint();
         } else {
             ARRIVED.release();
             GATE.acquireUninterruptibly();
         }
-        return box.content;
     }
 
     static final class Box {

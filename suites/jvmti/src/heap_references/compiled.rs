@@ -15,12 +15,16 @@ pub fn compilations_of(vm: &Vm, method: &str) -> Outcome<Recorder<()>> {
     Ok(vm.record(move |_, load: CompiledMethodLoad| Ok((load.method == id).then_some(())))?)
 }
 
-/// Has C2 compile the guest's methods after a short warm-up, and this one by itself. Unlike the
-/// code of `-Xcomp`, such code has met all its classes and so stays in use.
-pub fn c2_after_warm_up(guest: &str, method: &str) -> Vec<String> {
+/// Has C2 compile the guest's methods after a short warm-up, and inline neither `methods` nor the
+/// JDK's. Unlike the code of `-Xcomp`, such code has no path that it has not met, and stays in use.
+pub fn c2_after_warm_up(guest: &str, methods: &str) -> Vec<String> {
     let fixed = ["-Xbatch", "-XX:-TieredCompilation", "-XX:CompileThreshold=1000"];
-    let commands =
-        ["quiet".into(), format!("compileonly,{guest}*.*"), format!("dontinline,{guest}.{method}")];
+    let commands = [
+        "quiet".to_owned(),
+        format!("compileonly,{guest}*.*"),
+        format!("dontinline,{guest}.{methods}"),
+        "dontinline,java/util/*.*".to_owned(),
+    ];
     let commands = commands.map(|command| format!("-XX:CompileCommand={command}"));
     fixed.map(String::from).into_iter().chain(commands).collect()
 }
@@ -73,7 +77,7 @@ impl Search {
 #[jvm_test(
     requires = "compiler.c2",
     guest = "heap_references.Boxes",
-    flags = [c2_after_warm_up("heap_references/Boxes", "hold")],
+    flags = [c2_after_warm_up("heap_references/Boxes", "*")],
     capabilities = [can_tag_objects, can_generate_compiled_method_load_events],
     each(
         search = [
