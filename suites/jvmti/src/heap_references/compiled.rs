@@ -22,6 +22,8 @@ pub fn c2_after_warm_up(guest: &str, methods: &str) -> Vec<String> {
     let commands = [
         "quiet".to_owned(),
         format!("compileonly,{guest}*.*"),
+        // Else 8 does not inline the constructor of `Object`, and each object escapes into it.
+        "compileonly,java/lang/Object.*".to_owned(),
         format!("dontinline,{guest}.{methods}"),
         "dontinline,java/util/*.*".to_owned(),
     ];
