@@ -27,7 +27,7 @@ fn record_pauses(vm: &Vm) -> Outcome<Recorder<Edge>> {
 #[jvm_test(
     requires = "vm.hotspot",
     guest = "gc_events.Garbage",
-    flags = ["-Xmx32m"],
+    flags = ["-Xmx64m"],
     capabilities = [can_generate_garbage_collection_events],
     each(gc = Collector::RECLAIMING),
     covers = ["GarbageCollectionStart", "GarbageCollectionFinish", "ForceGarbageCollection"],
@@ -39,7 +39,7 @@ fn pauses_come_in_pairs(vm: &Vm, gc: Collector) -> Outcome {
     check!(edges.ends_with(&[Edge::Finish]) || edges.len() > 2, "a forced {gc:?} gave {edges:?}");
     vm.run("churn", ())?;
     let caused = recorder.take();
-    check_within!(caused.len(), 2.., "the number of events while the heap filled twice");
+    check_within!(caused.len(), 2.., "the number of events while the heap overflowed");
     edges.extend(caused);
     // A concurrent collector may have been in a pause at either end.
     let edges = edges.strip_prefix(&[Edge::Finish]).unwrap_or(&edges);
@@ -79,12 +79,18 @@ fn one_pair_for_each_collection(vm: &Vm, gc: Collector) -> Outcome {
     Ok(())
 }
 
-/// A forced collection needs no capability, is over when the function returns, and takes place
-/// even where `System.gc()` is switched off.
+fn try_to_collect(vm: &Vm) -> Outcome {
+    check_err!(vm.force_garbage_collection(), WRONG_PHASE);
+    Ok(())
+}
+
+/// A forced collection needs the live phase but no capability, is over when the function returns,
+/// and takes place even where `System.gc()` is switched off.
 #[jvm_test(
     requires = "gc.reclaims & flag.DisableExplicitGC",
     guest = "gc_events.Garbage",
     flags = ["-XX:+DisableExplicitGC"],
+    on_load = try_to_collect,
     covers = ["ForceGarbageCollection"],
 )]
 fn forced_collection_ignores_disable_explicit_gc(vm: &Vm) -> Outcome {

@@ -5,8 +5,8 @@ use crate::heap_references::roots::{LOCALS, THREAD_TAG, frame_of, hold_locally};
 use crate::heap_references::scene::{Scene, about, check_lines, find, wide_tag};
 use jvm_conform_case::agent::IterationControl::{self, Abort, Continue, Ignore};
 use jvm_conform_case::agent::{
-    HeapObjectFilter, HeapRootKind, LegacyHeapCallbacks, LegacyHeapDetail, LegacyHeapReport,
-    ObjectReferenceKind,
+    HeapObjectFilter, HeapQuery, HeapReport, HeapRootKind, HeapVisit, LegacyHeapCallbacks,
+    LegacyHeapDetail, LegacyHeapReport, ObjectReferenceKind,
 };
 use jvm_conform_case::prelude::*;
 
@@ -236,6 +236,43 @@ fn unknown_filter_is_illegal(vm: &Vm) -> Outcome {
         let codes = [heap, instances].map(|result| result.err().and_then(|error| error.code()));
         check_eq!(codes, [Some(Code::ILLEGAL_ARGUMENT); 2], "the errors for {filter:?}");
     }
+    Ok(())
+}
+
+/// Each walk, old or new, refuses an environment that cannot tag, and calls nothing back.
+#[jvm_test(
+    guest = "heap_references.Graph",
+    covers = [
+        "IterateOverObjectsReachableFromObject",
+        "IterateOverReachableObjects",
+        "IterateOverHeap",
+        "IterateOverInstancesOfClass",
+        "FollowReferences",
+        "IterateThroughHeap",
+    ],
+)]
+fn refused_walk_calls_nothing_back(vm: &Vm) -> Outcome {
+    let (class, either, mut calls) = (vm.nested("Node")?, HeapObjectFilter::EITHER, 0);
+    let mut legacy = |_: &mut LegacyHeapReport| {
+        calls += 1;
+        Abort
+    };
+    let mut results = vec![
+        vm.iterate_over_objects_reachable_from_object(&class, &mut legacy),
+        vm.iterate_over_reachable_objects(LegacyHeapCallbacks::all(), &mut legacy),
+        vm.iterate_over_heap(either, &mut legacy),
+        vm.iterate_over_instances_of_class(&class, either, &mut legacy),
+    ];
+    let mut visit = |_: &mut HeapReport| {
+        calls += 1;
+        HeapVisit::ABORT
+    };
+    results.push(vm.follow_references(HeapQuery::EVERYTHING, None, &mut visit));
+    results.push(vm.iterate_through_heap(HeapQuery::EVERYTHING, &mut visit));
+    for (number, result) in results.into_iter().enumerate() {
+        check_err!(result, MUST_POSSESS_CAPABILITY, "walk {number}");
+    }
+    check_eq!(calls, 0);
     Ok(())
 }
 

@@ -113,7 +113,7 @@ fn searching_for_tag_0_is_illegal(vm: &Vm) -> Outcome {
 /// keep its object alive, and does not pass to a new one.
 #[jvm_test(
     guest = "tags.Herd",
-    flags = ["-Xmx32m"],
+    flags = ["-Xmx64m"],
     capabilities = [can_tag_objects],
     each(gc = Collector::RECLAIMING),
     covers = ["SetTag", "GetTag", "GetObjectsWithTags", "GetObjectHashCode", "ForceGarbageCollection"],

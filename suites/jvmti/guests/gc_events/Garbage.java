@@ -30,9 +30,9 @@ public final class Garbage {
         return new OneClassLoader().define();
     }
 
-    /** Allocates 64 MiB of garbage. */
+    /** Allocates 80 MiB of garbage. */
     static void churn() {
-        for (int round = 0; round < 64 << 10; round++) {
+        for (int round = 0; round < 80 << 10; round++) {
             sink = new byte[1000];
         }
     }

@@ -32,7 +32,7 @@ fn check_rate(vm: &Vm, interval: i32, length: i32, place: impl std::fmt::Debug) 
 /// The rate follows the interval under each collector, while collections take place.
 #[jvm_test(
     guest = "sampling.Allocator",
-    flags = ["-Xmx32m"],
+    flags = ["-Xmx64m"],
     capabilities = [can_generate_sampled_object_alloc_events],
     each(gc = Collector::RECLAIMING),
     covers = ["SampledObjectAlloc", "SetHeapSamplingInterval"],
@@ -84,7 +84,7 @@ fn rate_holds_inside_and_outside_buffers(vm: &Vm, buffers: Buffers) -> Outcome {
 #[jvm_test(
     requires = "gc.reclaims",
     guest = "sampling.Allocator",
-    flags = ["-Xmx32m"],
+    flags = ["-Xmx64m"],
     capabilities = [can_generate_sampled_object_alloc_events],
     covers = ["SampledObjectAlloc", "SetHeapSamplingInterval"],
 )]
