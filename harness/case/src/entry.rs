@@ -1,14 +1,25 @@
 //! The functions that the JVM calls in a suite that was built as an agent.
 
+mod witness;
+
 use crate::agent::journal::{self, Kind};
 use crate::agent::sys::{JNIEnv, JavaVM, jclass, jint, jobject};
 use crate::agent::{self, Capabilities, Jvmti, Object};
 use crate::declaration::{DECLARATIONS, Instance};
 use crate::{Body, Failure, FailureKind, Outcome, Vm, vm};
 use std::ffi::{CStr, c_char, c_void};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 static CASE: OnceLock<(Vm, Instance)> = OnceLock::new();
+static AT_UNLOAD: Mutex<Vec<Box<dyn FnOnce() -> Outcome + Send>>> = Mutex::new(Vec::new());
+const UNPOISONED: &str = "nothing panics under this lock";
+
+impl Vm {
+    /// Runs `action` in `Agent_OnUnload`. A failure in it fails the case.
+    pub fn at_unload(&self, action: impl FnOnce() -> Outcome + Send + 'static) {
+        AT_UNLOAD.lock().expect(UNPOISONED).push(Box::new(action));
+    }
+}
 
 /// Runs checks, and writes a failure to the journal. Returns whether they held.
 pub(crate) fn report(checks: impl FnOnce() -> Outcome) -> bool {
@@ -54,12 +65,36 @@ unsafe extern "system" fn Agent_OnLoad(
     options: *const c_char,
     _: *mut c_void,
 ) -> jint {
+    if witness::is_wanted() {
+        // SAFETY: these are the arguments that the JVM passed.
+        return unsafe { witness::start("Agent_OnLoad", java_vm, options) };
+    }
     // SAFETY: the JVM passes itself, and null or a C string.
     let options = unsafe {
         agent::init(java_vm);
         if options.is_null() { c"" } else { CStr::from_ptr(options) }
     };
     if report(|| load(&options.to_string_lossy())) { 0 } else { -1 }
+}
+
+/// A case's own agent loads with the JVM, so one that is attached is always a witness.
+#[unsafe(no_mangle)]
+unsafe extern "system" fn Agent_OnAttach(
+    java_vm: *mut JavaVM,
+    options: *const c_char,
+    _: *mut c_void,
+) -> jint {
+    // SAFETY: these are the arguments that the JVM passed.
+    unsafe { witness::start("Agent_OnAttach", java_vm, options) }
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Agent_OnUnload(_: *mut JavaVM) {
+    let actions = std::mem::take(&mut *AT_UNLOAD.lock().expect(UNPOISONED));
+    for action in actions {
+        report(action);
+    }
+    witness::unload();
 }
 
 #[unsafe(no_mangle)]

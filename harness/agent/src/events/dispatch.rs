@@ -119,4 +119,28 @@ impl Jvmti {
         // SAFETY: the reference is null or valid, and the JVM checks the number.
         unsafe { self.raw.SetEventNotificationMode(enable.into(), event, thread.or_null()) }
     }
+
+    /// Gives the JVM a table with the callbacks of just these events, and claims that it ends
+    /// with the entry of `last`. All handlers stay, so that an event that comes anyway is seen.
+    pub fn set_event_callbacks(self, events: &[EventKind], last: EventKind) -> Result<()> {
+        let mut callbacks: jvmtiEventCallbacks = [std::ptr::null(); _];
+        for entry in ENTRIES.read().expect(UNPOISONED).iter() {
+            if entry.env == self && events.iter().any(|event| event.number == entry.number) {
+                callbacks[(entry.number - FIRST_EVENT) as usize] = entry.callback as *const c_void;
+            }
+        }
+        let size = size_of_val(&callbacks[..=(last.number - FIRST_EVENT) as usize]);
+        // SAFETY: each entry has the signature of its event, and the size is within the table.
+        let result = unsafe { self.raw.SetEventCallbacks(&callbacks, size as i32) };
+        // Shows a JVM that keeps the table instead of a copy.
+        std::hint::black_box(&mut callbacks).fill(std::ptr::null());
+        result
+    }
+
+    /// Passes null for the table of callbacks. All handlers stay, as above.
+    pub fn remove_event_callbacks(self) -> Result<()> {
+        let size = size_of::<jvmtiEventCallbacks>() as i32;
+        // SAFETY: the table may be null.
+        unsafe { self.raw.SetEventCallbacks(std::ptr::null(), size) }
+    }
 }

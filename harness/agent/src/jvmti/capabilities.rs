@@ -34,6 +34,11 @@ impl Capabilities {
         Self(words.iter().rev().fold(0, |bits, &word| bits << 32 | u128::from(word)))
     }
 
+    /// A JVM may leave the reserved bits of an output as they were.
+    fn from_output(words: jvmtiCapabilities) -> Self {
+        Self(Self::from_raw(words).0 & ((1 << JVMTI_CAPABILITIES.len()) - 1))
+    }
+
     pub fn to_raw(self) -> jvmtiCapabilities {
         std::array::from_fn(|word| (self.0 >> (32 * word)) as u32)
     }
@@ -52,12 +57,13 @@ impl fmt::Debug for Capabilities {
 impl Jvmti {
     pub fn get_potential_capabilities(self) -> Result<Capabilities> {
         // SAFETY: `output` provides the place for the result.
-        output(|set| unsafe { self.raw.GetPotentialCapabilities(set) }).map(Capabilities::from_raw)
+        output(|set| unsafe { self.raw.GetPotentialCapabilities(set) })
+            .map(Capabilities::from_output)
     }
 
     pub fn get_capabilities(self) -> Result<Capabilities> {
         // SAFETY: `output` provides the place for the result.
-        output(|set| unsafe { self.raw.GetCapabilities(set) }).map(Capabilities::from_raw)
+        output(|set| unsafe { self.raw.GetCapabilities(set) }).map(Capabilities::from_output)
     }
 
     pub fn add_capabilities(self, set: Capabilities) -> Result<()> {
@@ -68,5 +74,21 @@ impl Jvmti {
     pub fn relinquish_capabilities(self, set: Capabilities) -> Result<()> {
         // SAFETY: the set outlives the call.
         unsafe { self.raw.RelinquishCapabilities(&set.to_raw()) }
+    }
+}
+
+impl std::ops::BitOr for Capabilities {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl std::ops::Sub for Capabilities {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
     }
 }

@@ -67,4 +67,24 @@ impl Jvmti {
             other => Err(Error::Malformed(format!("the phase {other}"))),
         }
     }
+
+    /// # Safety
+    ///
+    /// No copy of the environment, and no memory that it allocated, is used or dropped again.
+    pub unsafe fn dispose_environment(self) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.raw.DisposeEnvironment() }
+    }
+
+    pub fn set_environment_local_storage(self, data: usize) -> Result<()> {
+        // SAFETY: the JVM only stores the pointer.
+        unsafe { self.raw.SetEnvironmentLocalStorage(std::ptr::without_provenance(data)) }
+    }
+
+    pub fn get_environment_local_storage(self) -> Result<usize> {
+        // Null is a right answer here, so it cannot stand for an unwritten one.
+        let mut data = std::ptr::dangling_mut();
+        // SAFETY: `data` is the place for the result.
+        unsafe { self.raw.GetEnvironmentLocalStorage(&mut data) }.map(|()| data.addr())
+    }
 }

@@ -3,6 +3,7 @@
 use crate::sys::{jboolean, jint, jobject};
 use crate::{Error, Jvmti, Object, Result, journal};
 use std::ffi::{CStr, CString, c_char};
+use std::mem::MaybeUninit;
 
 /// The value of an output before the call. It is no plausible answer, so that a function that
 /// succeeds without writing is noticed.
@@ -97,8 +98,18 @@ impl<T> std::ops::Deref for Allocation<T> {
         if self.length == 0 {
             return &[];
         }
-        // SAFETY: both constructors make sure of `length` initialised elements.
+        // SAFETY: the constructors make sure of `length` initialised elements.
         unsafe { std::slice::from_raw_parts(self.start, self.length) }
+    }
+}
+
+impl<T> std::ops::DerefMut for Allocation<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        if self.length == 0 {
+            return &mut [];
+        }
+        // SAFETY: as for `deref`, and this is the memory's only owner.
+        unsafe { std::slice::from_raw_parts_mut(self.start, self.length) }
     }
 }
 
@@ -124,6 +135,20 @@ impl Jvmti {
             unsafe { start.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
         }
         Ok(Allocation { env: self, start, length: bytes.len() })
+    }
+
+    /// Allocates memory and leaves it untouched. The size goes to the JVM unchecked.
+    pub fn allocate_untouched(self, size: i64) -> Result<Allocation<MaybeUninit<u8>>> {
+        let unwritten = std::ptr::dangling_mut();
+        let mut start = unwritten;
+        // SAFETY: `start` is the place for the result.
+        unsafe { self.raw.Allocate(size, &mut start) }?;
+        match usize::try_from(size) {
+            Ok(length) if start != unwritten && start.is_null() == (length == 0) => {
+                Ok(Allocation { env: self, start: start.cast(), length })
+            }
+            _ => Err(Error::Malformed(format!("the address {start:?} for {size} bytes"))),
+        }
     }
 
     /// Takes over an array that a function returned.
