@@ -1,0 +1,76 @@
+package universal_errors;
+
+import conform.Agent;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.concurrent.locks.LockSupport;
+
+/** Provides a valid argument of each kind. */
+public final class Subject {
+    static final Thread CURRENT = Thread.currentThread();
+    static final Thread UNSTARTED = new Thread();
+    static final ThreadGroup GROUP = CURRENT.getThreadGroup();
+    static final ClassLoader LOADER = Subject.class.getClassLoader();
+    static final Throwable THROWABLE = new Error("sent by a call that should have been refused");
+
+    int field;
+
+    private Subject() {}
+
+    static void enter() {
+        new Subject().hold(1, 2L, 3f, 4d, LOADER);
+    }
+
+    /** Has a local of each type, in the slots 1, 2, 4, 5 and 7. */
+    String hold(int anInt, long aLong, float aFloat, double aDouble, Object anObject) {
+        Agent.checkpoint();
+        return anInt + aLong + aFloat + aDouble > 0 && anObject != null ? "set" : "cleared";
+    }
+
+    static Thread idleThread() {
+        Thread thread = new Idle();
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+
+    static byte[] spareBytes() throws IOException {
+        try (InputStream file = Subject.class.getResourceAsStream("Subject$Spare.class")) {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            for (int octet = file.read(); octet >= 0; octet = file.read()) {
+                bytes.write(octet);
+            }
+            return bytes.toByteArray();
+        }
+    }
+
+    static Class<?> unloadableClass() throws IOException {
+        return new Loader().define(spareBytes());
+    }
+
+    static Object loadLate() {
+        return new Late();
+    }
+
+    static final class Spare {
+        static void run() {}
+    }
+
+    static final class Late {}
+
+    private static final class Idle extends Thread {
+        @Override
+        public void run() {
+            while (true) {
+                LockSupport.park();
+            }
+        }
+    }
+
+    private static final class Loader extends ClassLoader {
+        Class<?> define(byte[] bytes) {
+            return defineClass(null, bytes, 0, bytes.length);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Null pointers and invalid references. Each function holds just the capabilities that it needs,
+//! which shows as well that they suffice.
+
+use super::arguments::{Argument, Substitute};
+use super::*;
+
+/// One argument of one function replaced, and the answer that is due.
+struct Trial {
+    row: &'static Row,
+    index: usize,
+    substitute: Substitute,
+    due: Code,
+}
+
+type Selection = fn(&Trial) -> bool;
+
+fn trials(is_selected: Selection) -> impl Iterator<Item = Trial> {
+    let of_row = |row: &'static Row| {
+        row.arguments.iter().enumerate().flat_map(move |(index, argument)| {
+            [Substitute::Null, Substitute::AString, Substitute::NullElement].into_iter().filter_map(
+                move |substitute| {
+                    Some(Trial { row, index, substitute, due: argument.answer_to(substitute)? })
+                },
+            )
+        })
+    };
+    TABLE
+        .iter()
+        .filter(|row| row.phases.contains(&Phase::Live))
+        .flat_map(of_row)
+        .filter(is_selected)
+}
+
+fn functions(is_selected: Selection) -> Vec<&'static str> {
+    let mut names: Vec<_> = trials(is_selected).map(|trial| trial.row.name).collect();
+    names.dedup();
+    names
+}
+
+fn try_all(vm: &Vm, is_selected: Selection) -> Outcome {
+    judge_calls(vm, Fixture::new(vm)?, move |vm, fixture, answers| {
+        for Trial { row, index, substitute, due } in trials(is_selected) {
+            if row.exists_in(vm.release()) && hold_only(vm, Capabilities::named(row.capabilities)?)?
+            {
+                let code = fixture.call(**vm, row, |at| (at == index).then_some(substitute))?;
+                let call = format!("{}({} = {substitute:?})", row.name, row.parameter_name(index));
+                answers.expect(call, code, due);
+            }
+        }
+        Ok(())
+    })
+}
+
+const FORBIDDEN_NULL: Selection = |trial| trial.due == Code::NULL_POINTER;
+
+/// Each pointer that must not be null gives `NULL_POINTER` when it is.
+#[jvm_test(guest = "universal_errors.Subject", on_load = take_all, covers = [functions(FORBIDDEN_NULL)])]
+fn null_pointers_are_refused(vm: &Vm) -> Outcome {
+    try_all(vm, FORBIDDEN_NULL)
+}
+
+/// The current frame is native here, so no early return could succeed.
+const ALLOWED_NULL: Selection =
+    |trial| trial.due == Code::NONE && !trial.row.name.starts_with("ForceEarlyReturn");
+
+/// A call succeeds with null for any one argument that may be null.
+#[jvm_test(guest = "universal_errors.Subject", on_load = take_all, covers = [functions(ALLOWED_NULL)])]
+fn optional_arguments_may_be_null(vm: &Vm) -> Outcome {
+    try_all(vm, ALLOWED_NULL)
+}
+
+const NULL_THREAD: Selection = |trial| {
+    trial.substitute == Substitute::Null
+        && ["ResumeThread", "InterruptThread"].contains(&trial.row.name)
+};
+
+/// Null does not stand for the current thread in `ResumeThread` and `InterruptThread`.
+#[jvm_test(guest = "universal_errors.Subject", on_load = take_all, covers = [functions(NULL_THREAD)])]
+fn null_is_no_thread_to_resume_or_interrupt(vm: &Vm) -> Outcome {
+    try_all(vm, NULL_THREAD)
+}
+
+const INVALID: Selection =
+    |trial| ![Code::NONE, Code::NULL_POINTER].contains(&trial.due) && !NULL_THREAD(trial);
+
+/// Null, or an object of another kind, in place of a thread, group, class, module, object, method,
+/// field or raw monitor gives the `INVALID_` error of that kind.
+#[jvm_test(guest = "universal_errors.Subject", on_load = take_all, covers = [functions(INVALID)])]
+fn invalid_references_are_refused(vm: &Vm) -> Outcome {
+    try_all(vm, INVALID)
+}
+
+fn takes_a_method(row: &Row) -> bool {
+    row.arguments.contains(&Argument::Method)
+}
+
+/// Once its class is unloaded, a method's ID gives `INVALID_METHODID`. Only HotSpot is known to
+/// make that safe to ask.
+#[jvm_test(
+    requires = "vm.hotspot & gc.reclaims",
+    guest = "universal_errors.Subject",
+    on_load = take_all,
+    covers = [names_where(takes_a_method)],
+)]
+fn methods_of_unloaded_classes_are_invalid(vm: &Vm) -> Outcome {
+    let mut fixture = Fixture::new(vm)?;
+    let class: Class = vm.call("unloadableClass", ())?;
+    fixture.method = class.method("run")?.id().raw() as usize;
+    let weak = class.downgrade()?;
+    drop(class);
+    for _ in 0..3 {
+        vm.force_garbage_collection()?;
+    }
+    if weak.upgrade()?.is_some() {
+        skip!("this JVM does not unload classes");
+    }
+    judge_calls(vm, fixture, |vm, fixture, answers| {
+        for row in live_rows(vm).filter(|row| takes_a_method(row)) {
+            answers.expect(row.name, fixture.call(**vm, row, |_| None)?, Code::INVALID_METHODID);
+        }
+        Ok(())
+    })
+}
