@@ -75,10 +75,14 @@ pub(super) unsafe fn start(
         if env.get_phase()? == Phase::Live {
             Jni::current()?;
         }
+        if let Some(Ok(status)) = options.rsplit_once(",return=").map(|(_, status)| status.parse())
+        {
+            // The JVM may unload a library that fails, so it must leave no callbacks behind.
+            return Ok(status);
+        }
         watch::<VMStart>(env)?;
         watch::<VMInit>(env)?;
-        watch::<VMDeath>(env)?;
-        Ok(options.rsplit_once(",return=").and_then(|(_, status)| status.parse().ok()).unwrap_or(0))
+        watch::<VMDeath>(env).map(|()| 0)
     });
     status.unwrap_or(-1)
 }
