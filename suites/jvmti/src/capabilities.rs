@@ -101,16 +101,7 @@ enum Release {
 
 impl Parameter for Release {}
 
-/// A capability that only one environment can hold is on offer to a second exactly when it can be
-/// added, and is so again once the first has relinquished it or is disposed.
-#[jvm_test(
-    on_load = take_all,
-    each(release = [Relinquish, Dispose]),
-    covers = ["GetPotentialCapabilities", "AddCapabilities", "RelinquishCapabilities", "DisposeEnvironment"],
-)]
-fn exclusive_capabilities_pass_on(vm: &Vm, release: Release) -> Outcome {
-    let all = vm.get_capabilities()?;
-    vm.relinquish_capabilities(all)?;
+fn pass_on(release: Release) -> Outcome {
     let (first, second) = (Jvmti::new()?, Jvmti::new()?);
     let unclaimed = second.get_potential_capabilities()?;
     first.add_capabilities(unclaimed)?;
@@ -129,5 +120,17 @@ fn exclusive_capabilities_pass_on(vm: &Vm, release: Release) -> Outcome {
     check_eq!(unclaimed - second.get_potential_capabilities()?, NONE, "what did not come back");
     second.add_capabilities(unclaimed)?;
     check_eq!(second.get_capabilities()?, unclaimed);
-    Ok(())
+    Ok(second.relinquish_capabilities(unclaimed)?)
+}
+
+/// A capability that only one environment can hold is on offer to a second exactly when it can be
+/// added, and is so again once the first has relinquished it or is disposed, at load and
+/// when live.
+#[jvm_test(
+    on_load = move |_: &Vm| pass_on(release),
+    each(release = [Relinquish, Dispose]),
+    covers = ["GetPotentialCapabilities", "AddCapabilities", "RelinquishCapabilities", "DisposeEnvironment"],
+)]
+fn exclusive_capabilities_pass_on(_: &Vm, release: Release) -> Outcome {
+    pass_on(release)
 }
