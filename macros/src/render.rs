@@ -5,7 +5,7 @@ use crate::validate::{Body, Shape};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, ExprLit, Ident, ItemFn, Lit, Type};
+use syn::{Expr, ExprLit, FnArg, Ident, ItemFn, Lit, Type, parse_quote};
 
 pub fn case(keys: &Keys, function: &ItemFn, shape: &Shape) -> TokenStream {
     let name = &function.sig.ident;
@@ -20,14 +20,11 @@ pub fn case(keys: &Keys, function: &ItemFn, shape: &Shape) -> TokenStream {
         let values = axis_values(axis, ty);
         quote!(for #parameter in #values { let #parameter: #ty = #parameter; #inner })
     });
-    let lints = match shape.body {
-        Body::Empty => quote!(#[allow(dead_code, unused_variables)]),
-        Body::Host | Body::InJvm => quote!(),
-    };
+    let function = with_unused_parameters_allowed(function, shape.body);
     quote! {
-        #lints
         #function
 
+        #[allow(clippy::redundant_closure)]
         const _: () = {
             use ::jvm_conform_case::__private as __jvm_test;
 
@@ -45,6 +42,20 @@ pub fn case(keys: &Keys, function: &ItemFn, shape: &Shape) -> TokenStream {
             };
         };
     }
+}
+
+/// A parameter may do all its work through the flags that it brings.
+fn with_unused_parameters_allowed(function: &ItemFn, body: Body) -> ItemFn {
+    let mut function = function.clone();
+    if body == Body::Empty {
+        function.attrs.push(parse_quote!(#[allow(dead_code)]));
+    }
+    for input in function.sig.inputs.iter_mut().skip(usize::from(body != Body::Empty)) {
+        if let FnArg::Typed(parameter) = input {
+            parameter.attrs.push(parse_quote!(#[allow(unused_variables)]));
+        }
+    }
+    function
 }
 
 /// A local variable that no parameter of the case can shadow.

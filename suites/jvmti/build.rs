@@ -1,7 +1,6 @@
 fn main() {
     jvm_conform_build::Suite::new("jvmti")
         .guests("guests")
-        .snapshots("../../snapshots/jvmti")
         .known_defects("known-defects")
         .agent()
         .embed();

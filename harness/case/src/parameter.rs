@@ -92,7 +92,8 @@ impl Parameter for Collector {
 pub enum Tier {
     Interpreted,
     /// C2 compiles each method of the guest and of its nested classes at its first call.
-    /// Code that meets a class not yet initialised falls back to the interpreter once.
+    /// Code that meets a class not yet initialised falls back to the interpreter and may stay
+    /// there, so a guest initialises its classes first.
     C2,
 }
 
@@ -105,6 +106,8 @@ impl Parameter for Tier {
                 setup.require("compiler.c2");
                 setup.add_flags(["-Xcomp", "-XX:-TieredCompilation", "-XX:CompileCommand=quiet"]);
                 setup.add_flags(format!("-XX:CompileCommand=compileonly,{guest}*.*"));
+                // Else 8 does not inline this constructor, and each object escapes into it.
+                setup.add_flags("-XX:CompileCommand=compileonly,java/lang/Object.<init>");
             }
         }
     }

@@ -99,7 +99,6 @@ fn breakpoints_that_are_refused(vm: &Vm) -> Outcome {
     covers = ["SetBreakpoint", "Breakpoint"],
 )]
 fn running_frame_reaches_a_new_breakpoint(vm: &Vm, tier: Tier) -> Outcome {
-    let _ = tier;
     let (trace, worker) = (Trace::new(vm)?, Worker::spinning(vm)?);
     vm.enable::<Breakpoint>(None)?;
     let place = Listing::of(vm, "spin")?.break_at(vm, op::LRETURN)?;
@@ -132,7 +131,6 @@ fn parked_thread_reaches_a_breakpoint(vm: &Vm, kind: ThreadKind) -> Outcome {
     covers = ["SetBreakpoint", "Breakpoint"],
 )]
 fn breakpoint_in_an_intrinsic(vm: &Vm, tier: Tier, intrinsic: Intrinsic) -> Outcome {
-    let _ = tier;
     let (method, caller) = (intrinsic.method()?, intrinsic.warm_caller(vm)?);
     let (trace, thread) = (Trace::including(vm, vec![method])?, vm.get_current_thread()?);
     vm.set_breakpoint(method, 0)?;

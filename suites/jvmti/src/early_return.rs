@@ -82,7 +82,6 @@ fn forced_results(vm: &Vm) -> Outcome<Vec<(&'static str, Value)>> {
     ],
 )]
 fn caller_gets_the_forced_value(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {
-    let _ = tier;
     let results = forced_results(vm)?;
     let forced = results.clone();
     subject.at_breakpoints(vm, results.len(), move |vm, stop| {
@@ -161,7 +160,6 @@ fn locks_are_released_and_finally_is_skipped(vm: &Vm) -> Outcome {
     covers = ["ForceEarlyReturnLong"],
 )]
 fn running_method_returns(vm: &Vm, tier: Tier) -> Outcome {
-    let _ = tier;
     let worker = Worker::spinning(vm)?;
     vm.suspend_thread(&worker.thread)?;
     vm.force_early_return_long(&worker.thread, -1 << 50)?;

@@ -10,7 +10,7 @@ const BOTH: [EventKind; 2] = [Exception::KIND, ExceptionCatch::KIND];
 fn thrown_and_caught(thrown: Place, exception: &Object, caught: Place) -> [Seen; 2] {
     [
         Seen::Throw(thrown, exception.clone(), Some(caught.clone())),
-        Seen::Catch(caught, exception.clone()),
+        Seen::Catch(caught, Some(exception.clone())),
     ]
 }
 
@@ -43,7 +43,6 @@ fn throw_and_catch_are_reported(vm: &Vm, setting: Setting) -> Outcome {
     covers = ["Exception", "ExceptionCatch"],
 )]
 fn failing_instruction_is_reported(vm: &Vm, tier: Tier) -> Outcome {
-    let _ = tier;
     let (trace, thread) = (Trace::new(vm)?, vm.get_current_thread()?);
     let faults = [
         ("nullPointer", op::ARRAYLENGTH),
@@ -74,7 +73,6 @@ fn failing_instruction_is_reported(vm: &Vm, tier: Tier) -> Outcome {
     covers = ["Exception", "ExceptionCatch"],
 )]
 fn exception_of_native_code(vm: &Vm, tier: Tier) -> Outcome {
-    let _ = tier;
     let (method, handler) = (vm.method("copy")?, place_of(vm, "copy", op::ASTORE_0)?);
     (0..200).try_for_each(|_| method.call::<()>(()))?;
     let (trace, thread) = (Trace::new(vm)?, vm.get_current_thread()?);
@@ -88,7 +86,7 @@ fn exception_of_native_code(vm: &Vm, tier: Tier) -> Outcome {
     let caught: Object = method.call(())?;
     trace.switch(false, &BOTH, Some(&thread))?;
     check_eq!(throws.take(), [(caught.clone(), Some(handler.clone()))]);
-    trace.expect(&thread, &[Seen::Catch(handler, caught)], "with a native thrower")
+    trace.expect(&thread, &[Seen::Catch(handler, Some(caught))], "with a native thrower")
 }
 
 /// An exception that no Java method will catch has null and 0 for its handler. Once native code

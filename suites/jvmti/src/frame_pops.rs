@@ -25,7 +25,6 @@ fn popped(method: &str) -> Seen {
     covers = ["NotifyFramePop", "FramePop"],
 )]
 fn requested_frames_are_reported(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {
-    let _ = tier;
     let pops = vm.record(|env, pop: FramePop| {
         let top = env.get_frame_location(None, 0)?;
         let place = Place::new(env, pop.method, top.location)?;

@@ -50,7 +50,6 @@ fn check_windows(vm: &Vm, thread: Option<&Thread>, stack: &[Frame], starts: Rang
     covers = ["GetStackTrace", "GetFrameCount", "GetFrameLocation"],
 )]
 fn stack_shows_each_call(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
-    let _ = tier;
     for subject in kind.subjects() {
         let expected = [
             Place { method: "checkpoint".into(), location: -1 },

@@ -115,7 +115,6 @@ fn read_everything(vm: &Vm, subject: Subject) -> Outcome {
     ],
 )]
 fn variables_are_read(vm: &Vm, tier: Tier, debug: DebugInfo) -> Outcome {
-    let _ = (tier, debug);
     read_everything(vm, Subject::Current)?;
     read_everything(vm, Subject::Suspended)
 }
@@ -132,7 +131,6 @@ fn variables_are_read(vm: &Vm, tier: Tier, debug: DebugInfo) -> Outcome {
     ],
 )]
 fn variables_of_virtual_threads_are_read(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
-    let _ = tier;
     read_everything(vm, Subject::CurrentVirtual)?;
     read_everything(vm, Subject::SuspendedVirtual)?;
 
@@ -156,7 +154,6 @@ fn variables_of_virtual_threads_are_read(vm: &Vm, tier: Tier, kind: ThreadKind) 
     covers = ["SetLocalObject", "SetLocalInt", "SetLocalLong", "SetLocalFloat", "SetLocalDouble"],
 )]
 fn variables_are_set(vm: &Vm, tier: Tier, debug: DebugInfo) -> Outcome {
-    let _ = (tier, debug);
     let mut all = variables(vm)?;
     for subject in [Subject::Current, Subject::Suspended] {
         let changed = all.clone();
@@ -199,7 +196,6 @@ fn topmost_variables_are_set(vm: &Vm, subject: Subject) -> Outcome {
     covers = ["GetLocalLong", "SetLocalLong"],
 )]
 fn variable_of_a_running_loop(vm: &Vm, tier: Tier) -> Outcome {
-    let _ = tier;
     let worker = Worker::spinning(vm)?;
     vm.suspend_thread(&worker.thread)?;
     check_eq!(vm.get_local_long(&worker.thread, 0, 0)?, vm.get::<i64>("seed")?);

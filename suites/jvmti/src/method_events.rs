@@ -117,7 +117,6 @@ fn method_is_on_top_during_its_events(vm: &Vm) -> Outcome {
     covers = ["MethodEntry", "MethodExit"],
 )]
 fn intrinsic_is_reported(vm: &Vm, tier: Tier, intrinsic: Intrinsic) -> Outcome {
-    let _ = tier;
     let (caller, (_, name, result)) = (intrinsic.warm_caller(vm)?, intrinsic.facts());
     let trace = Trace::including(vm, vec![intrinsic.method()?])?;
     let thread = vm.get_current_thread()?;
@@ -137,7 +136,6 @@ fn intrinsic_is_reported(vm: &Vm, tier: Tier, intrinsic: Intrinsic) -> Outcome {
     covers = ["MethodExit"],
 )]
 fn running_frames_report_their_exits(vm: &Vm, tier: Tier) -> Outcome {
-    let _ = tier;
     let (trace, worker) = (Trace::new(vm)?, Worker::spinning(vm)?);
     vm.enable::<MethodExit>(Some(&worker.thread))?;
     vm.run("stop", ())?;

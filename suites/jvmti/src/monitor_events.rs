@@ -110,7 +110,6 @@ fn switch_waiting(vm: &Vm, on: bool, thread: Option<&Thread>) -> agent::Result<(
     each(kind = [Platform, Virtual], tier = [Interpreted, C2]),
     covers = ["MonitorContendedEnter", "MonitorContendedEntered"],
 )]
-#[allow(unused_variables)]
 fn contention_is_enclosed(vm: &Vm, kind: Kind, tier: Tier) -> Outcome {
     let watch = Watch::new(vm)?;
     let contender = || Actor::prepare(vm, Pose::Block, &watch.lock, |task| kind.unstarted(task));

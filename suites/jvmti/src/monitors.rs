@@ -57,7 +57,6 @@ fn check_nested(vm: &Vm, thread: Option<&Thread>) -> Outcome {
     each(kind = [Platform, Virtual], tier = [Interpreted, C2]),
     covers = ["GetOwnedMonitorInfo", "GetOwnedMonitorStackDepthInfo"],
 )]
-#[allow(unused_variables)]
 fn owned_monitors_have_their_frames(vm: &Vm, kind: Kind, tier: Tier) -> Outcome {
     let actor = holder(vm, kind, "nested", Pose::Park)?;
     check_nested(vm, Some(&actor.thread))?;
@@ -144,7 +143,6 @@ impl Parameter for Query {
     flags = [not_inlined(tier)],
     each(query = [Plain, WithDepth], tier = [C2]),
 )]
-#[allow(unused_variables)]
 fn eliminated_locks_are_owned(vm: &Vm, query: Query, tier: Tier) -> Outcome {
     let actor = holder(vm, Kind::Platform, "unescaped", Pose::Park)?;
     let owned = || match query {

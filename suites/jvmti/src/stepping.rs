@@ -77,7 +77,8 @@ fn events_at_one_location_are_ordered(vm: &Vm) -> Outcome {
     let mut expected = vec![Seen::entry("visit")];
     for (opcode, place) in code.instructions {
         vm.set_breakpoint(code.method, place.location)?;
-        expected.extend((place == handler).then(|| Seen::Catch(place.clone(), failure.clone())));
+        expected
+            .extend((place == handler).then(|| Seen::Catch(place.clone(), Some(failure.clone()))));
         expected.extend([Seen::Step(place.clone()), Seen::Break(place.clone())]);
         expected.extend(match opcode {
             _ if place.location == 0 => Some(Seen::Read(place, field.clone())),
@@ -143,7 +144,6 @@ fn events_requested_at_the_current_location(vm: &Vm) -> Outcome {
     covers = ["SingleStep"],
 )]
 fn running_frame_starts_to_step(vm: &Vm, tier: Tier) -> Outcome {
-    let _ = tier;
     let (worker, spin) = (Worker::spinning(vm)?, Listing::of(vm, "spin")?);
     let steps = vm.listen(move |_, step: SingleStep| {
         Ok((step.method == spin.method).then_some(step.location))

@@ -15,7 +15,6 @@ pub(crate) fn suspended(actors: &[Actor]) -> agent::Result<Vec<bool>> {
     each(tier = [Interpreted, C2]),
     covers = ["SuspendThread", "ResumeThread"],
 )]
-#[allow(unused_variables)]
 fn suspended_thread_stands_still(vm: &Vm, tier: Tier) -> Outcome {
     let other = Actor::posing(vm, Kind::Platform, Pose::Spin)?;
     other.await_progress()?;

@@ -182,7 +182,6 @@ fn watches_are_independent(vm: &Vm) -> Outcome {
     covers = ["SetFieldModificationWatch", "FieldModification"],
 )]
 fn running_frame_meets_a_new_watch(vm: &Vm, tier: Tier) -> Outcome {
-    let _ = tier;
     let (trace, worker) = (Trace::new(vm)?, Worker::spinning(vm)?);
     let field = Field { name: "result".into(), class: vm.guest()?, object: None };
     vm.enable::<FieldModification>(None)?;

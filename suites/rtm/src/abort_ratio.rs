@@ -19,7 +19,7 @@ const ABORT: Order = Order::Abort(Cause::Explicit(0));
 )]
 fn high_ratio_ends_elision_at_the_threshold(jvm: Jvm, lock: Lock, threshold: u64) -> Outcome {
     let elision = jvm.logging().undisturbed().elide("Explicit:12 Plain:5")?;
-    check_eq!(elision.attempts()?, threshold, "the attempts at {lock:?} locks");
+    check_eq!(elision.attempts()?, threshold, "the number of attempts");
     check_eq!(elision.run.fact::<u32>("compilations")?, 2);
     check_eq!(elision.deoptimisations(STATE_CHANGE)?, 1);
     Ok(())
@@ -35,7 +35,7 @@ fn high_ratio_ends_elision_at_the_threshold(jvm: Jvm, lock: Lock, threshold: u64
 )]
 fn is_ignored_without_the_flag(jvm: Jvm, lock: Lock) -> Outcome {
     let elision = jvm.logging().undisturbed().elide("Explicit:12")?;
-    check_eq!(elision.attempts()?, 12, "the attempts at {lock:?} locks");
+    check_eq!(elision.attempts()?, 12, "the number of attempts");
     check_eq!(elision.deoptimisations(STATE_CHANGE)?, 0);
     Ok(())
 }
@@ -53,11 +53,7 @@ fn is_compared_with_the_flag(jvm: Jvm, lock: Lock, percent: u32) -> Outcome {
     let one_in_four =
         Orders::always([Order::Undisturbed, Order::Undisturbed, Order::Undisturbed, ABORT]);
     let elision = jvm.ordering(one_in_four).elide("Plain:20")?;
-    check_eq!(
-        elision.attempts()?,
-        if percent < 25 { 8 } else { 20 },
-        "the attempts at {lock:?} locks"
-    );
+    check_eq!(elision.attempts()?, if percent < 25 { 8 } else { 20 }, "the number of attempts");
     Ok(())
 }
 
@@ -75,11 +71,7 @@ fn low_ratio_makes_elision_permanent(jvm: Jvm, lock: Lock, threshold: u32) -> Ou
     // HotSpot looks at its counters only after an abort, which here is the tenth lock.
     let orders = Orders::next(9, Order::Undisturbed).then(Orders::always([ABORT]));
     let elision = jvm.logging().ordering(orders).elide("Plain:30")?;
-    check_eq!(
-        elision.attempts()?,
-        if threshold == 10 { 30 } else { 11 },
-        "the attempts at {lock:?} locks"
-    );
+    check_eq!(elision.attempts()?, if threshold == 10 { 30 } else { 11 }, "the number of attempts");
     check_eq!(elision.deoptimisations(STATE_CHANGE)?, 1);
     Ok(())
 }
@@ -95,7 +87,7 @@ fn low_ratio_makes_elision_permanent(jvm: Jvm, lock: Lock, threshold: u32) -> Ou
 fn is_still_watched_after_an_unrelated_deoptimisation(jvm: Jvm, lock: Lock) -> Outcome {
     let elision = jvm.logging().undisturbed().elide("Plain:2 Trap Explicit:12")?;
     check_eq!(unrelated_deoptimisations(&elision)?, 1);
-    check_eq!(elision.attempts()?, 2 + 5, "the attempts at {lock:?} locks");
+    check_eq!(elision.attempts()?, 2 + 5, "the number of attempts");
     check_eq!(elision.deoptimisations(STATE_CHANGE)?, 1);
     Ok(())
 }
@@ -112,7 +104,7 @@ fn is_still_watched_after_an_unrelated_deoptimisation(jvm: Jvm, lock: Lock) -> O
 fn starts_afresh_after_an_unrelated_deoptimisation(jvm: Jvm, lock: Lock) -> Outcome {
     let elision = jvm.logging().undisturbed().elide("Explicit:8 Trap Explicit:12")?;
     check_eq!(unrelated_deoptimisations(&elision)?, 1);
-    check_eq!(elision.attempts()?, 5 + 5, "the attempts at {lock:?} locks");
+    check_eq!(elision.attempts()?, 5 + 5, "the number of attempts");
     check_eq!(elision.deoptimisations(STATE_CHANGE)?, 2);
     Ok(())
 }
@@ -131,7 +123,7 @@ fn unrelated_deoptimisations(elision: &Elision) -> Outcome<usize> {
 )]
 fn can_be_overruled_per_method(jvm: Jvm, lock: Lock) -> Outcome {
     let elision = jvm.logging().undisturbed().elide("Explicit:12")?;
-    check_eq!(elision.attempts()?, 12, "the attempts at {lock:?} locks");
+    check_eq!(elision.attempts()?, 12, "the number of attempts");
     check_eq!(elision.deoptimisations(STATE_CHANGE)?, 0);
     Ok(())
 }
@@ -145,11 +137,7 @@ fn can_be_overruled_per_method(jvm: Jvm, lock: Lock) -> Outcome {
     covers = ["RTMLockingCalculationDelay"],
 )]
 fn is_not_calculated_during_the_delay(jvm: Jvm, lock: Lock) -> Outcome {
-    check_eq!(
-        jvm.undisturbed().elide("Explicit:12")?.attempts()?,
-        12,
-        "the attempts at {lock:?} locks"
-    );
+    check_eq!(jvm.undisturbed().elide("Explicit:12")?.attempts()?, 12, "the number of attempts");
     Ok(())
 }
 

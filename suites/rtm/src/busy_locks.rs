@@ -36,7 +36,7 @@ fn are_left_by_xend_or_xabort(jvm: Jvm, lock: Lock, xend: bool) -> Outcome {
 )]
 fn are_retried_that_often(jvm: Jvm, lock: Lock, retries: u64) -> Outcome {
     let elision = jvm.undisturbed().elide("Busy:2")?;
-    check_eq!(elision.attempts()?, 2 * (1 + retries), "the attempts at two {lock:?} locks");
+    check_eq!(elision.attempts()?, 2 * (1 + retries), "the number of attempts");
     Ok(())
 }
 

@@ -11,9 +11,9 @@ const HOT_NATIVES: [&str; 3] = [
 ];
 
 /// Runs a scenario, which must have begun transactions and must leave the lock free.
-fn run(jvm: &Jvm, lock: Lock, scenario: &str) -> Outcome<Run> {
+fn run(jvm: &Jvm, scenario: &str) -> Outcome<Run> {
     let elision = jvm.flags(STATISTICS).flags(HOT_NATIVES).elide(scenario)?;
-    check_within!(elision.counters.total, 1.., "the attempts at {lock:?} locks");
+    check_within!(elision.counters.total, 1.., "the number of attempts");
     check_eq!(elision.run.fact::<bool>("held after")?, false);
     Ok(elision.run)
 }
@@ -26,7 +26,7 @@ fn run(jvm: &Jvm, lock: Lock, scenario: &str) -> Outcome<Run> {
     covers = ["UseRTMLocking"],
 )]
 fn threads_exclude_each_other(jvm: Jvm, lock: Lock, interpreted: u32) -> Outcome {
-    check_eq!(run(&jvm, lock, &format!("Exclusion {interpreted}"))?.fact::<u64>("torn")?, 0);
+    check_eq!(run(&jvm, &format!("Exclusion {interpreted}"))?.fact::<u64>("torn")?, 0);
     Ok(())
 }
 
@@ -39,7 +39,7 @@ fn threads_exclude_each_other(jvm: Jvm, lock: Lock, interpreted: u32) -> Outcome
     covers = ["UseRTMLocking"],
 )]
 fn recursion_is_balanced(jvm: Jvm, lock: Lock) -> Outcome {
-    check_eq!(run(&jvm, lock, "Recursion")?.facts::<bool>("held inside")?, [true; 6]);
+    check_eq!(run(&jvm, "Recursion")?.facts::<bool>("held inside")?, [true; 6]);
     Ok(())
 }
 
@@ -65,7 +65,7 @@ fn lock_is_held_for_cold_native_code(jvm: Jvm, lock: Lock) -> Outcome {
     covers = ["UseRTMLocking"],
 )]
 fn wait_and_notify_hand_over(jvm: Jvm, lock: Lock) -> Outcome {
-    check_eq!(run(&jvm, lock, "HandOver")?.fact::<u32>("handed over")?, 24);
+    check_eq!(run(&jvm, "HandOver")?.fact::<u32>("handed over")?, 24);
     Ok(())
 }
 
@@ -78,7 +78,7 @@ fn wait_and_notify_hand_over(jvm: Jvm, lock: Lock) -> Outcome {
 )]
 fn exception_releases_the_lock(jvm: Jvm, lock: Lock) -> Outcome {
     let expected = ["IllegalStateException", "NullPointerException"].repeat(2);
-    check_eq!(run(&jvm, lock, "Exceptions")?.facts::<String>("caught")?, expected);
+    check_eq!(run(&jvm, "Exceptions")?.facts::<String>("caught")?, expected);
     Ok(())
 }
 
@@ -91,7 +91,7 @@ fn exception_releases_the_lock(jvm: Jvm, lock: Lock) -> Outcome {
     covers = ["UseRTMLocking"],
 )]
 fn collection_sees_the_sections_writes(jvm: Jvm, lock: Lock) -> Outcome {
-    let run = run(&jvm, lock, "Collections")?;
+    let run = run(&jvm, "Collections")?;
     check_eq!(run.facts::<u32>("kept")?, [0, 1, 2]);
     check_eq!(run.facts::<bool>("collected")?, [true; 3]);
     Ok(())

@@ -15,7 +15,7 @@ use jvm_conform_case::prelude::*;
 fn uncontended_lock_is_a_transaction(jvm: Jvm, lock: Lock) -> Outcome {
     let elision = jvm.undisturbed().elide("Test:20")?;
     let committed = elision.run.fact::<u64>("transactional")?;
-    check_eq!(elision.attempts()?, 20, "the attempts at {lock:?} locks");
+    check_eq!(elision.attempts()?, 20, "the number of attempts");
     check_eq!(committed + elision.counters.aborts, 20);
     check_within!(committed, 10..);
     Ok(())
@@ -68,10 +68,6 @@ fn goes_on_after_inflation(jvm: Jvm, lock: Lock) -> Outcome {
 )]
 fn can_be_switched_off_per_method(jvm: Jvm, lock: Lock, method: &'static str) -> Outcome {
     let expected = if method == "elided" { 0 } else { 10 };
-    check_eq!(
-        jvm.undisturbed().elide("Plain:10")?.attempts()?,
-        expected,
-        "the attempts at {lock:?} locks"
-    );
+    check_eq!(jvm.undisturbed().elide("Plain:10")?.attempts()?, expected, "the number of attempts");
     Ok(())
 }

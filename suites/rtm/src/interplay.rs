@@ -61,11 +61,7 @@ fn biased_locking_stays_otherwise(jvm: Jvm) -> Outcome {
     covers = ["LockingMode"],
 )]
 fn legacy_locking_mode_elides(jvm: Jvm, lock: Lock) -> Outcome {
-    check_eq!(
-        jvm.undisturbed().elide("Plain:10")?.attempts()?,
-        10,
-        "the attempts at {lock:?} locks"
-    );
+    check_eq!(jvm.undisturbed().elide("Plain:10")?.attempts()?, 10, "the number of attempts");
     Ok(())
 }
 

@@ -17,7 +17,7 @@ const CONFLICT: Order = Order::Abort(Cause::Conflict);
 )]
 fn conflicts_are_retried_that_often(jvm: Jvm, lock: Lock, retries: u64) -> Outcome {
     let elision = jvm.ordering(Orders::always([CONFLICT])).elide("Plain:3")?;
-    check_eq!(elision.attempts()?, 3 * (1 + retries), "the attempts at three {lock:?} locks");
+    check_eq!(elision.attempts()?, 3 * (1 + retries), "the number of attempts");
     Ok(())
 }
 
@@ -35,7 +35,7 @@ fn end_with_a_commit(jvm: Jvm, lock: Lock) -> Outcome {
         |conflicts| Orders::next(conflicts, CONFLICT).then(Orders::next(1, Order::Undisturbed));
     let orders = commit_after(3).then(commit_after(5)).then(Orders::always([CONFLICT]));
     let elision = jvm.ordering(orders).elide("Plain:3")?;
-    check_eq!(elision.attempts()?, 4 + 6 + 6, "the attempts at three {lock:?} locks");
+    check_eq!(elision.attempts()?, 4 + 6 + 6, "the number of attempts");
     check_eq!(elision.ledger()?.commits(), 2);
     Ok(())
 }
@@ -53,6 +53,6 @@ fn are_not_spent_on_hopeless_aborts(jvm: Jvm, lock: Lock) -> Outcome {
     let hopeless = [Cause::Explicit(0xff), Cause::Overflow, Cause::Debug, Cause::Instruction]
         .map(Order::Abort);
     let elision = jvm.ordering(Orders::always(hopeless)).elide("Plain:4")?;
-    check_eq!(elision.attempts()?, 4, "the attempts at four {lock:?} locks");
+    check_eq!(elision.attempts()?, 4, "the number of attempts");
     Ok(())
 }

@@ -113,9 +113,12 @@ events! {
         pub thread: Thread, pub method: MethodId, pub location: i64, pub exception: Object,
         pub catch_method: Option<MethodId>, pub catch_location: i64
     }
+    /// `exception` is `None` after a catch in native code.
     59 ExceptionCatch [env] (
         jni: J, thread: jthread, method: jmethodID, location: jlocation, exception: jobject
-    ) { pub thread: Thread, pub method: MethodId, pub location: i64, pub exception: Object }
+    ) {
+        pub thread: Thread, pub method: MethodId, pub location: i64, pub exception: Option<Object>
+    }
     60 SingleStep [env] (jni: J, thread: jthread, method: jmethodID, location: jlocation) {
         pub thread: Thread, pub method: MethodId, pub location: i64
     }

@@ -4,6 +4,7 @@
 use crate::sys::jvalue;
 use crate::{Class, Error, FieldId, FromValue, IntoValue, Jni, MethodId, Object, Result, Value};
 use std::ffi::CStr;
+use std::sync::OnceLock;
 
 /// A method's arguments: `()`, one value, or a tuple of values.
 pub trait Arguments {
@@ -51,7 +52,12 @@ pub struct JavaMethod {
 fn find_member(helper: &CStr, class: &Class, name: &str) -> Result<Vec<Object>> {
     let env = Jni::current()?;
     class.expect_class()?;
-    let members = Object::find_class("conform/Members")?;
+    // Kept, since under a frame of the bootstrap loader the class could not be found.
+    static MEMBERS: OnceLock<Class> = OnceLock::new();
+    let members = match MEMBERS.get() {
+        Some(members) => members,
+        None => Object::find_class("conform/Members").map(|found| MEMBERS.get_or_init(|| found))?,
+    };
     let name = Object::new_string(name)?;
     let descriptor = c"(Ljava/lang/Class;Ljava/lang/String;)[Ljava/lang/Object;";
     let arguments = [jvalue { l: class.raw() }, jvalue { l: name.raw() }];

@@ -1,7 +1,5 @@
 //! The JVMTI functions, one file per section of the specification.
 
-#![allow(unused_imports)]
-
 mod breakpoints;
 mod capabilities;
 mod class_search;
@@ -29,11 +27,8 @@ mod threads;
 mod timers;
 mod virtual_threads;
 
-pub use breakpoints::*;
 pub use capabilities::*;
-pub use class_search::*;
 pub use classes::*;
-pub use early_return::*;
 pub use env::*;
 pub use extensions::*;
 pub use fields::*;
@@ -41,17 +36,10 @@ pub use frames::*;
 pub use general::*;
 pub use groups::*;
 pub use heap::*;
-pub use jni_table::*;
 pub use legacy_heap::*;
-pub use locals::*;
 pub use memory::*;
 pub use methods::*;
-pub use modules::*;
 pub use monitors::*;
-pub use objects::*;
-pub use properties::*;
 pub use raw_monitors::*;
-pub use redefinition::*;
 pub use threads::*;
 pub use timers::*;
-pub use virtual_threads::*;

@@ -30,7 +30,6 @@ fn pop_twice(vm: &Vm, subject: Subject) -> Outcome<Thread> {
     covers = ["PopFrame"],
 )]
 fn popped_call_is_made_again(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {
-    let _ = tier;
     pop_twice(vm, subject).map(drop)
 }
 
@@ -81,7 +80,6 @@ fn popping_causes_no_event(vm: &Vm) -> Outcome {
     covers = ["PopFrame"],
 )]
 fn running_frame_is_popped(vm: &Vm, tier: Tier) -> Outcome {
-    let _ = tier;
     let worker = Worker::spinning(vm)?;
     vm.suspend_thread(&worker.thread)?;
     vm.pop_frame(&worker.thread)?;

@@ -32,7 +32,7 @@ pub enum Seen {
     Write(Place, Field, Value),
     /// With the place of the handler.
     Throw(Place, Object, Option<Place>),
-    Catch(Place, Object),
+    Catch(Place, Option<Object>),
 }
 
 impl Seen {

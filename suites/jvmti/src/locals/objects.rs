@@ -21,7 +21,6 @@ extern "system" fn Java_locals_Receivers_natively(_: *mut JNIEnv, _: jobject) {
     covers = ["GetLocalInstance", "GetLocalObject"],
 )]
 fn receiver_of_each_frame(vm: &Vm, tier: Tier) -> Outcome {
-    let _ = tier;
     for subject in [Subject::Current, Subject::Suspended] {
         subject.at_checkpoints(vm, 1, |vm, stop| {
             let thread = stop.thread();
@@ -60,7 +59,6 @@ fn static_method_has_no_receiver(vm: &Vm) -> Outcome {
     covers = ["GetLocalObject", "GetLocalInstance"],
 )]
 fn confined_object_is_real(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {
-    let _ = tier;
     subject.at_checkpoints(vm, 1, |vm, stop| {
         let Some(point) = vm.get_local_object(stop.thread(), 2, 1)? else {
             fail!("the variable that holds the object is null");

@@ -62,7 +62,6 @@ fn type_must_match(vm: &Vm) -> Outcome {
     covers = ["GetLocalObject", "GetLocalInt", "GetLocalFloat", "SetLocalObject", "SetLocalInt"],
 )]
 fn reference_is_no_number(vm: &Vm, debug: DebugInfo) -> Outcome {
-    let _ = debug;
     Subject::Current.at_checkpoints(vm, 1, |vm, _| {
         let numbers = [Value::Int(0), Value::Float(0.0)];
         expect_refusal(vm, None, (HOLD, 0), &numbers, Code::TYPE_MISMATCH)?;

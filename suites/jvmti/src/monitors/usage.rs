@@ -47,7 +47,6 @@ fn owned_by(thread: &Thread, entry_count: i32) -> MonitorUsage {
     each(locking = [Default, Biased, OnStack, Lightweight], tier = [Interpreted, C2]),
     covers = ["GetObjectMonitorUsage"],
 )]
-#[allow(unused_variables)]
 fn owner_and_entries(vm: &Vm, locking: Locking, tier: Tier) -> Outcome {
     let usage = |name| vm.get_object_monitor_usage(&vm.get::<Object>(name)?);
     check_eq!(usage("OUTER")?, MonitorUsage::default(), "a fresh monitor");

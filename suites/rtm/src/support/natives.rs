@@ -29,9 +29,7 @@ pub fn announce_compiled_code(vm: &Vm) -> Outcome {
 extern "system" fn Java_Tsx_announce(_: *mut JNIEnv, _: jclass) -> i32 {
     journal::guard("Tsx.announce", || {
         let env = JVMTI.get().ok_or("the case lacks `on_load = announce_compiled_code`")?;
-        // SAFETY: the JVM checks the number.
-        unsafe { env.raw.GenerateEvents(CompiledMethodLoad::KIND.number) }
-            .map_err(|error| error.to_string())
+        env.generate_events(CompiledMethodLoad::KIND.number).map_err(|error| error.to_string())
     });
     ANNOUNCED.lock().map_or(0, |announced| announced.len() as i32)
 }
