@@ -5,6 +5,7 @@ mod coverage;
 mod doctor;
 mod list;
 mod run;
+mod scan;
 
 pub use arguments::{JdkArguments, SelectionArguments};
 pub use run::Run;
@@ -36,6 +37,8 @@ enum Command {
     Doctor(doctor::Doctor),
     /// Show which cases cover each function, event and flag, and what has none
     Coverage(coverage::Coverage),
+    /// Count bytecode in jars and class files, as JarScan does
+    Scan(scan::Scan),
 }
 
 pub fn main() -> ExitCode {
@@ -45,6 +48,7 @@ pub fn main() -> ExitCode {
         Command::List(list) => list.execute(),
         Command::Doctor(doctor) => doctor.execute(),
         Command::Coverage(coverage) => coverage.execute(),
+        Command::Scan(scan) => scan.execute(),
     })
 }
 

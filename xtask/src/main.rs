@@ -1,14 +1,15 @@
 //! `cargo xtask`: commands for people who work in the checkout.
 
+mod bench_scan;
 mod mutate;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use jvm_conform::{JdkArguments, Run, SUITES};
 use jvm_conform_core::snapshots::Blessing;
 use jvm_conform_core::{Settings, lint_guests};
-use std::path::Path;
-use std::process::ExitCode;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -19,6 +20,8 @@ enum Task {
     Bless(Run),
     /// Plant defects in a JVM's JVMTI, and list those that the suite misses
     Mutate(mutate::Mutate),
+    /// Time `jvm-conform scan` beside ASM and unzip
+    BenchScan(bench_scan::BenchScan),
     /// Compile all guests with `-Xlint:all -Werror`
     LintGuests(JdkArguments),
 }
@@ -29,6 +32,7 @@ fn main() -> ExitCode {
         Task::RunSuites(run) => run.execute(),
         Task::Bless(run) => bless(run),
         Task::Mutate(mutate) => checkout().and_then(|checkout| mutate.execute(checkout)),
+        Task::BenchScan(bench) => checkout().and_then(|checkout| bench.execute(checkout)),
         Task::LintGuests(jdks) => lint(jdks),
     })
 }
@@ -42,6 +46,19 @@ fn checkout() -> Result<&'static Path> {
         checkout.display()
     );
     Ok(checkout)
+}
+
+/// Runs `cargo build` with these arguments, and returns the target folder.
+fn build(checkout: &Path, arguments: &[&str]) -> Result<PathBuf> {
+    let cargo = std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
+    let built = Command::new(cargo)
+        .args(["build", "--quiet"])
+        .args(arguments)
+        .current_dir(checkout)
+        .status()?;
+    ensure!(built.success(), "cargo build {} failed", arguments.join(" "));
+    let xtask = std::env::current_exe()?;
+    Ok(xtask.ancestors().nth(2).context("xtask is not in a target folder")?.to_owned())
 }
 
 fn bless(run: Run) -> Result<ExitCode> {

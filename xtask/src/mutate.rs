@@ -1,6 +1,6 @@
 //! Plants one JVMTI defect at a time, and lists those that no case notices.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use jvm_conform::SUITES;
 use jvm_conform_case::Case;
 use jvm_conform_core::gate::VmOptions;
@@ -12,7 +12,7 @@ use jvm_conform_mutant::{Mutant, catalogue};
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 use std::sync::{Arc, Mutex, OnceLock};
 
 #[derive(clap::Args)]
@@ -167,13 +167,7 @@ fn planting(library: &Path, mutant: &Mutant) -> VmOptions {
 }
 
 fn build_agent(checkout: &Path) -> Result<PathBuf> {
-    let cargo = std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
-    let built = Command::new(cargo)
-        .args(["build", "--quiet", "--package", "jvm-conform-mutant", "--example", "mutant"])
-        .current_dir(checkout)
-        .status()?;
-    ensure!(built.success(), "the mutating agent does not compile");
-    let xtask = std::env::current_exe()?;
-    let target = xtask.ancestors().nth(2).context("xtask is not in a target folder")?;
+    let target =
+        crate::build(checkout, &["--package", "jvm-conform-mutant", "--example", "mutant"])?;
     Ok(target.join(format!("debug/examples/{DLL_PREFIX}mutant{DLL_SUFFIX}")))
 }
