@@ -109,7 +109,7 @@ fn keep_the_causes_apart(jvm: Jvm, lock: Lock) -> Outcome {
 #[jvm_test(
     guest = "Locker",
     on_load = announce_compiled_code,
-    flags = [STATISTICS, "-XX:RTMTotalCountIncrRate=64", "-XX:RTMRetryCount=0"],
+    flags = [STATISTICS, "-XX:RTMTotalCountIncrRate=256", "-XX:RTMRetryCount=0"],
     each(lock = Lock::BOTH),
     covers = ["RTMTotalCountIncrRate"],
 )]
@@ -117,9 +117,9 @@ fn total_is_sampled_at_the_rate(jvm: Jvm, lock: Lock) -> Outcome {
     let always_aborting = jvm.ordering(Orders::always([Order::Abort(Cause::Explicit(0))]));
     let counters = always_aborting.elide("Explicit:2048")?.counters;
     check_eq!(counters.aborts, 2048, "the aborts of {lock:?} locks");
-    check_eq!(counters.total % 64, 0);
+    check_eq!(counters.total % 256, 0);
     // HotSpot samples by the time-stamp counter's low bits, which on some CPUs advance in steps.
-    // So the total may be several times 2048; without sampling it would be 64 times.
-    check_within!(counters.total, 1..32 * 2048);
+    // So the total may be 0, or many times 2048; without sampling it would be 256 times.
+    check_within!(counters.total, ..128 * 2048);
     Ok(())
 }

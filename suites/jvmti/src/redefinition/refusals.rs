@@ -252,11 +252,12 @@ fn batch_is_all_or_nothing(vm: &Vm) -> Outcome {
 )]
 fn other_objects_are_invalid_classes(vm: &Vm) -> Outcome {
     let file = nested_file("Shape")?;
-    let (class, no_class, bytes) =
-        (file.load()?, Object::new_string("no class")?, revised(&file).to_bytes());
+    // A JVM that does not check finds zeros where it expects a class's fields, on every run.
+    let no_class = <i64 as agent::Primitive>::new_array(&[0; 64])?;
+    let (class, bytes) = (file.load()?, revised(&file).to_bytes());
     for route in [Route::Retransform, Route::Redefine] {
         let result = route.install_all(vm, &[(&class, &bytes), (&no_class, &bytes)]);
-        check_err!(result, INVALID_CLASS, "{route:?} of a string");
+        check_err!(result, INVALID_CLASS, "{route:?} of an array");
         check_eq!(text(&class)?, OLD);
     }
     Ok(())
