@@ -1,4 +1,4 @@
-use crate::agent::events::Recorder;
+use crate::agent::events::{PATIENCE, Recorder};
 use crate::agent::journal::{self, Kind};
 use crate::agent::{Arguments, Class, Error, FromValue, JavaMethod, Jvmti, Object, Result};
 use crate::{Failure, Outcome};
@@ -7,8 +7,6 @@ use std::fmt::Display;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-/// How long to wait for a condition before calling it false.
-const PATIENCE: Duration = Duration::from_secs(20);
 const UNPOISONED: &str = "nothing panics under this lock";
 
 pub(crate) static GUEST: OnceLock<(String, Class)> = OnceLock::new();

@@ -1,7 +1,7 @@
 //! Puts a defective function into the table.
 
 use crate::catalogue::{Change, Count, Defect, Place, catalogue};
-use jvm_conform_agent::sys::{jobject, jvmtiEventCallbacks};
+use jvm_conform_agent::sys::{JVMTI_MIN_EVENT_TYPE_VAL, jobject, jvmtiEventCallbacks};
 use jvm_conform_agent::{Error, Jni, Jvmti, Result};
 use std::ffi::{CStr, c_char, c_void};
 use std::mem::transmute;
@@ -14,8 +14,6 @@ type AnyFunction = unsafe extern "C" fn(usize, usize, usize, usize, usize, usize
 /// Likewise for callbacks, which have up to ten arguments.
 type AnyCallback =
     unsafe extern "C" fn(usize, usize, usize, usize, usize, usize, usize, usize, usize, usize);
-
-const FIRST_EVENT: i32 = 50;
 
 static PLANTED: OnceLock<(Defect, AnyFunction, bool)> = OnceLock::new();
 static DOUBLED_CALLBACK: AtomicUsize = AtomicUsize::new(0);
@@ -82,7 +80,7 @@ unsafe extern "C" fn defective(
             let size = (b as i32).clamp(0, size_of_val(&callbacks) as i32) as usize;
             // SAFETY: the caller gave this many bytes.
             unsafe { callbacks.as_mut_ptr().cast::<u8>().copy_from(a as *const u8, size) };
-            let callback = &mut callbacks[(number - FIRST_EVENT) as usize];
+            let callback = &mut callbacks[(number - JVMTI_MIN_EVENT_TYPE_VAL) as usize];
             if matches!(defect, Defect::LostEvent(_)) {
                 *callback = std::ptr::null();
             } else if !callback.is_null() {

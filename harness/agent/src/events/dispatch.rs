@@ -1,13 +1,11 @@
 //! Leads the JVM's callbacks to closures, and switches events on and off.
 
 use super::Recorder;
-use crate::sys::{jvmtiEnv, jvmtiEventCallbacks};
+use crate::sys::{JVMTI_MIN_EVENT_TYPE_VAL, jvmtiEnv, jvmtiEventCallbacks};
 use crate::{Jvmti, Nullable, Result, Thread, journal};
 use std::any::Any;
 use std::ffi::c_void;
 use std::sync::{Arc, RwLock};
-
-const FIRST_EVENT: i32 = 50;
 
 /// An event, as the specification lists it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +67,8 @@ impl Jvmti {
         let _replaced = earlier.map(|index| entries.swap_remove(index));
         entries.push(entry);
         for entry in entries.iter().filter(|entry| entry.env == self) {
-            callbacks[(entry.number - FIRST_EVENT) as usize] = entry.callback as *const c_void;
+            callbacks[(entry.number - JVMTI_MIN_EVENT_TYPE_VAL) as usize] =
+                entry.callback as *const c_void;
         }
         drop(entries);
         // SAFETY: each entry has the signature of its event, and the JVM copies what it knows.
@@ -126,10 +125,11 @@ impl Jvmti {
         let mut callbacks: jvmtiEventCallbacks = [std::ptr::null(); _];
         for entry in ENTRIES.read().expect(UNPOISONED).iter() {
             if entry.env == self && events.iter().any(|event| event.number == entry.number) {
-                callbacks[(entry.number - FIRST_EVENT) as usize] = entry.callback as *const c_void;
+                callbacks[(entry.number - JVMTI_MIN_EVENT_TYPE_VAL) as usize] =
+                    entry.callback as *const c_void;
             }
         }
-        let size = size_of_val(&callbacks[..=(last.number - FIRST_EVENT) as usize]);
+        let size = size_of_val(&callbacks[..=(last.number - JVMTI_MIN_EVENT_TYPE_VAL) as usize]);
         // SAFETY: each entry has the signature of its event, and the size is within the table.
         let result = unsafe { self.raw.SetEventCallbacks(&callbacks, size as i32) };
         // Shows a JVM that keeps the table instead of a copy.

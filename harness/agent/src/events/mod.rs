@@ -6,4 +6,4 @@ mod recorder;
 
 pub use dispatch::{Event, EventKind};
 pub use kinds::*;
-pub use recorder::Recorder;
+pub use recorder::{PATIENCE, Recorder};

@@ -2,8 +2,8 @@ use crate::{Error, Result};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 
-/// How long to wait for an event before calling it missing.
-const PATIENCE: Duration = Duration::from_secs(20);
+/// How long to wait for an event or a condition before giving up on it.
+pub const PATIENCE: Duration = Duration::from_secs(20);
 
 /// What callbacks have seen, in order. Clones share the items.
 pub struct Recorder<T> {

@@ -16,7 +16,8 @@ pub type jrawMonitorID = *mut c_void;
 pub type jvmtiEnv = *const *const c_void;
 /// 128 one-bit fields, from the lowest bit of the first word on.
 pub type jvmtiCapabilities = [u32; 4];
-/// One callback per event number from 50 to 88.
+pub const JVMTI_MIN_EVENT_TYPE_VAL: jint = 50;
+/// One callback per event number, from the lowest to 88.
 pub type jvmtiEventCallbacks = [*const c_void; 39];
 /// Five callbacks and eleven reserved entries.
 pub type jvmtiHeapCallbacks = [*const c_void; 16];

@@ -6,6 +6,7 @@ use crate::classes::class_file::*;
 use crate::classes::code::{MethodCode, RETURN};
 use crate::classes::pool::{table, words};
 use crate::classes::specimens::{classes_without_files, specimens};
+use crate::retransformation::text;
 use jvm_conform_case::agent::sys::jvmtiClassDefinition;
 use jvm_conform_case::prelude::*;
 
@@ -64,10 +65,6 @@ fn give_empty_body(file: &mut ClassFile, method: &str) {
 /// Also has the constructor call that of the new superclass.
 fn extend(file: &mut ClassFile, superclass: &str) {
     *file = file.replacing("java/lang/Object", superclass);
-}
-
-fn text(class: &Class) -> agent::Result<String> {
-    class.call_static("text", ())
 }
 
 fn check_refused(
