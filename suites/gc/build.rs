@@ -2,6 +2,7 @@ fn main() {
     jvm_conform_build::Suite::new("gc")
         .guests("guests")
         .snapshots("../../snapshots/gc")
+        .known_defects("known-defects")
         .agent()
         .embed();
 }

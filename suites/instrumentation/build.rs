@@ -2,5 +2,7 @@ fn main() {
     jvm_conform_build::Suite::new("instrumentation")
         .guests("guests")
         .snapshots("../../snapshots/instrumentation")
+        .known_defects("known-defects")
+        .agent()
         .embed();
 }

@@ -1,6 +1,16 @@
 //! Garbage collection, as specifications and flags promise it.
 
+mod beans;
+mod contexts;
+mod explicit;
 mod g1_pauses;
 mod log;
+mod out_of_memory;
+mod pools;
+mod reachability;
+mod selection;
+mod sizing;
+mod tuning;
+mod witnesses;
 
 jvm_conform_case::suite!();

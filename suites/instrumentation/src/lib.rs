@@ -1,5 +1,21 @@
 //! Instrumentation sees exactly what ran, and changes no result.
 
+mod allocation_sites;
+mod attach;
+mod class_files;
+mod class_path;
+mod hidden_classes;
+mod manifest;
+mod modules;
+mod native_prefix;
+mod premain;
+mod queries;
+mod redefinition;
+mod retransformation;
+mod round_trip;
+mod sharing;
 mod splicing;
+mod transformers;
+mod truffle;
 
 jvm_conform_case::suite!();
