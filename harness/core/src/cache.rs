@@ -65,6 +65,10 @@ impl Cache {
         Ok(section)
     }
 
+    pub(crate) fn has(&self, section: &str, key: &Key) -> bool {
+        self.root.join(section).join(key.hex()).exists()
+    }
+
     /// The folder that `build` fills, once for all threads and processes. It appears whole or
     /// not at all.
     pub(crate) fn entry(

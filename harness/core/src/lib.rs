@@ -10,6 +10,7 @@ mod guests;
 pub mod jdk;
 pub mod known_defects;
 mod launch;
+mod maven;
 pub mod plan;
 pub mod report;
 pub mod results;
@@ -17,6 +18,7 @@ mod runner;
 mod schedule;
 pub mod snapshots;
 pub mod trials;
+mod truffle;
 
 pub use cache::Cache;
 pub use guests::lint_guests;

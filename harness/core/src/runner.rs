@@ -1,13 +1,15 @@
 //! What the cases of one run share: settings, JDKs and build products.
 
-use crate::gate::{Gate, RtmMode, VmOptions};
+use crate::gate::{self, Gate, RtmMode, VmOptions};
+use crate::guests::Part;
 use crate::jdk::Jdk;
 use crate::known_defects::KnownDefects;
 use crate::launch::{self, Command};
+use crate::maven::Unavailable;
 use crate::snapshots::Blessing;
-use crate::{Cache, guests};
+use crate::{Cache, guests, truffle};
 use anyhow::{Context, Result, ensure};
-use jvm_conform_case::{Failure, Outcome, Suite};
+use jvm_conform_case::{Failure, Outcome, Setup, Suite};
 use std::collections::HashMap;
 use std::env::consts::DLL_SUFFIX;
 use std::path::{Path, PathBuf};
@@ -93,10 +95,14 @@ impl Runner {
     }
 
     fn product(&self, key: String, build: impl FnOnce() -> Result<PathBuf>) -> Outcome<PathBuf> {
+        let failure = |error: anyhow::Error| match error.downcast_ref::<Unavailable>() {
+            Some(why) => Failure::skip(format_args!("needs {}: {why}", truffle::CAPABILITY)),
+            None => Failure::harness(error),
+        };
         let product = Arc::clone(
             self.products.lock().expect("nothing panics under this lock").entry(key).or_default(),
         );
-        product.get_or_init(|| build().map_err(Failure::harness)).clone()
+        product.get_or_init(|| build().map_err(failure)).clone()
     }
 
     pub(crate) fn guest_classes(
@@ -106,7 +112,26 @@ impl Runner {
         debug_info: bool,
     ) -> Outcome<PathBuf> {
         let key = format!("guests {} {} {debug_info}", suite.name, jdk.fingerprint);
-        self.product(key, || guests::compiled(suite, jdk, debug_info, &self.cache))
+        self.product(key, || guests::compiled(suite, Part::Plain, jdk, debug_info))
+    }
+
+    /// The guests, and for a case that requires Truffle also its jars and the guests that use them.
+    pub(crate) fn class_path(
+        &self,
+        suite: &Suite,
+        jdk: &Jdk,
+        setup: &Setup,
+    ) -> Outcome<Vec<PathBuf>> {
+        let plain = self.guest_classes(suite, jdk, setup.debug_info)?;
+        if !gate::demands(setup, truffle::CAPABILITY) {
+            return Ok(vec![plain]);
+        }
+        let jars = self.product("truffle".into(), || truffle::fetch(jdk))?;
+        let part = Part::Truffle { plain_classes: &plain, jars: &jars };
+        let own = self.product(format!("truffle {}", plain.display()), || {
+            guests::compiled(suite, part, jdk, setup.debug_info)
+        })?;
+        Ok([vec![plain, own], truffle::libraries(&jars)].concat())
     }
 
     pub(crate) fn agent_library(&self, suite: &Suite) -> Outcome<PathBuf> {

@@ -18,6 +18,7 @@ pub const CAPABILITIES: &[&str] = &[
     "os.macos",
     "rtm",
     "rtm.software",
+    "truffle",
     "vm.debug",
     "vm.hotspot",
     "vm.openj9",

@@ -81,7 +81,7 @@ impl CaseHost {
             gate,
             case_name: &self.case.name,
             setup,
-            classes: &self.guest_classes(setup.debug_info)?,
+            classes: &self.runner.class_path(self.case.suite, &self.jdk, setup)?,
             suite_agent: setup.suite_agent.then(|| self.agent_library()).transpose()?,
         };
         let number = {

@@ -28,9 +28,8 @@ impl Runner {
         let host = Arc::new(CaseHost::new(self, case, jdk));
         let gate = self.gate(jdk);
         // The guests are built first, so that the case's time is its own.
-        let prepared = gate
-            .admit(&case.setup)
-            .and_then(|()| self.guest_classes(case.suite, jdk, case.setup.debug_info));
+        let prepared =
+            gate.admit(&case.setup).and_then(|()| self.class_path(case.suite, jdk, &case.setup));
         result.rtm = prepared.as_ref().ok().and_then(|_| gate.tsx_for(&case.setup));
         let started = Instant::now();
         let outcome = prepared.and_then(|_| run_body(case, &host));

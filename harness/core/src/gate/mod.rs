@@ -8,6 +8,7 @@ pub use options::VmOptions;
 pub use rtm::{RtmMode, Tsx};
 
 use crate::jdk::Jdk;
+use crate::truffle;
 use jvm_conform_case::{Failure, Outcome, Setup};
 use jvm_conform_requires::{Facts, Requirement, Version};
 
@@ -32,12 +33,12 @@ impl Gate<'_> {
 
     /// What executes the transactions of a case that was admitted, if it requires any.
     pub fn tsx_for(&self, setup: &Setup) -> Option<Tsx> {
-        let mut requirements = setup.requires.iter().filter_map(|text| parse(text).ok());
-        requirements.find(|requirement| {
-            requirement.demands("rtm") || requirement.demands("rtm.software")
-        })?;
-        self.rtm.tsx().ok()
+        (demands(setup, "rtm") || demands(setup, "rtm.software")).then(|| self.rtm.tsx().ok())?
     }
+}
+
+pub(crate) fn demands(setup: &Setup, capability: &str) -> bool {
+    setup.requires.iter().any(|text| parse(text).is_ok_and(|parsed| parsed.demands(capability)))
 }
 
 pub(crate) fn parse(requirement: &str) -> Outcome<Requirement> {
@@ -60,6 +61,7 @@ impl Facts for Gate<'_> {
                 let on_hardware = self.rtm.tsx() == Ok(Tsx::Hardware);
                 on_hardware.then(|| "this run uses hardware TSX; pass --rtm software".to_owned())
             }),
+            truffle::CAPABILITY => truffle::lacks(self.jdk),
             "gc.reclaims" => self.options.takes_away(capability),
             _ => self.jdk.lacks(capability).or_else(|| self.options.takes_away(capability)),
         }
@@ -75,6 +77,7 @@ impl Facts for Jdk {
     fn lacks(&self, capability: &str) -> Option<String> {
         let why = match capability.split('.').next() {
             _ if self.profile.capabilities.contains(capability) => return None,
+            Some(truffle::CAPABILITY) => return truffle::unsupported_by(self),
             _ if capability == "vm.rtm" => "this JVM has no RTM locking",
             Some("gc") => "this JVM has no such collector",
             Some("compiler") => "this JVM has no such compiler",

@@ -10,6 +10,7 @@ use crate::Cache;
 use anyhow::{Context, Result};
 use jvm_conform_requires::Version;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(Debug)]
 pub struct Jdk {
@@ -18,6 +19,10 @@ pub struct Jdk {
     pub profile: Profile,
     /// Changes whenever the build does.
     pub(crate) fingerprint: String,
+    /// Where what is built or fetched for it goes.
+    pub(crate) cache: Cache,
+    /// Another JDK that compiles its guests.
+    pub(crate) compile_jdk: Option<Arc<Jdk>>,
 }
 
 impl Jdk {
@@ -30,7 +35,11 @@ impl Jdk {
         let version = Version::from_property(&profile.version)
             .with_context(|| format!("cannot read its java.version, {:?}", profile.version))
             .with_context(unusable)?;
-        Ok(Self { home, version, profile, fingerprint })
+        Ok(Self { home, version, profile, fingerprint, cache: cache.clone(), compile_jdk: None })
+    }
+
+    pub(crate) fn compiler(&self) -> &Self {
+        self.compile_jdk.as_deref().unwrap_or(self)
     }
 
     pub fn tool(&self, name: &str) -> PathBuf {

@@ -13,7 +13,7 @@ pub struct JavaLine<'a> {
     pub gate: Gate<'a>,
     pub case_name: &'a str,
     pub setup: &'a Setup,
-    pub classes: &'a Path,
+    pub classes: &'a [PathBuf],
     pub suite_agent: Option<PathBuf>,
 }
 
@@ -49,8 +49,7 @@ impl JavaLine<'_> {
                 other => anyhow::bail!("cannot load {other:?}"),
             });
         }
-        let class_path =
-            std::iter::once(self.classes).chain(setup.class_path.iter().map(PathBuf::as_path));
+        let class_path = self.classes.iter().chain(&setup.class_path);
         command.arguments(["-cp", &std::env::join_paths(class_path)?.to_string_lossy()]);
         command.arguments([
             "conform.Main",
@@ -63,7 +62,8 @@ impl JavaLine<'_> {
 
     fn guest(&self) -> Result<&str> {
         let Some(guest) = &self.setup.guest else { return Ok("-") };
-        let is_compiled = self.classes.join(guest.replace('.', "/") + ".class").exists();
+        let file = guest.replace('.', "/") + ".class";
+        let is_compiled = self.classes.iter().any(|folder| folder.join(&file).exists());
         ensure!(
             is_compiled || !self.setup.class_path.is_empty(),
             "the suite has no guest class {guest} on this JDK"

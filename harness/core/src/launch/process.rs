@@ -5,6 +5,7 @@ use anyhow::{Context, Result, ensure};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
+use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -53,6 +54,13 @@ impl Command {
             environment: inherited.chain([locale]).collect(),
             directory: directory.to_owned(),
         }
+    }
+
+    /// For a tool that has to see the user's settings, such as a package manager.
+    pub fn in_user_environment(program: &Path, directory: &Path) -> Self {
+        let text = |text: OsString| text.to_string_lossy().into_owned();
+        let environment = std::env::vars_os().map(|(name, value)| (text(name), text(value)));
+        Self { environment: environment.collect(), ..Self::new(program, directory) }
     }
 
     pub fn arguments(&mut self, arguments: impl IntoIterator<Item = impl ToString>) {
