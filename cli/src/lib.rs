@@ -1,19 +1,16 @@
-//! The `jvm-conform` command, as a library so that `cargo xtask` runs the same code.
+//! The `jvm-conform` command: the commands of the harness on the four suites, and `scan`.
 
-mod arguments;
-mod coverage;
-mod doctor;
-mod list;
-mod run;
 mod scan;
 
-pub use arguments::{JdkArguments, SelectionArguments};
-pub use run::Run;
+pub use jvm_conform_commands::{JdkArguments, exit_code};
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
-use jvm_conform_case::Suite;
+use clap::{Args, Parser};
+use jvm_conform_case::{Case, Suite};
+use jvm_conform_commands as commands;
+use jvm_conform_core::{Runner, Settings};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 pub static SUITES: [&Suite; 4] =
     [&suite_rtm::SUITE, &suite_instrumentation::SUITE, &suite_jvmti::SUITE, &suite_gc::SUITE];
@@ -22,43 +19,50 @@ pub static SUITES: [&Suite; 4] =
 /// collection.
 #[derive(Parser)]
 #[command(name = "jvm-conform", version)]
-struct CommandLine {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Run cases on a JDK
-    Run(run::Run),
-    /// Name the cases, without starting a JVM
-    List(list::List),
-    /// Show what a JDK can do, and which cases would be skipped and why
-    Doctor(doctor::Doctor),
-    /// Show which cases cover each function, event and flag, and what has none
-    Coverage(coverage::Coverage),
+enum CommandLine {
+    #[command(flatten)]
+    OnCases(Box<commands::Command>),
     /// Count bytecode in jars and class files, as JarScan does
     Scan(scan::Scan),
 }
 
 pub fn main() -> ExitCode {
     jvm_conform_core::serve_software_tsx();
-    exit_code(match CommandLine::parse().command {
-        Command::Run(run) => run.execute(),
-        Command::List(list) => list.execute(),
-        Command::Doctor(doctor) => doctor.execute(),
-        Command::Coverage(coverage) => coverage.execute(),
-        Command::Scan(scan) => scan.execute(),
+    exit_code(match CommandLine::parse() {
+        CommandLine::OnCases(command) => command.execute(&SUITES),
+        CommandLine::Scan(scan) => scan.execute(),
     })
 }
 
-/// Prints an error, which exits 2. A reader that has left, as `head` does, is none.
-pub fn exit_code(result: Result<ExitCode>) -> ExitCode {
-    result.unwrap_or_else(|error| match error.downcast_ref::<std::io::Error>() {
-        Some(io) if io.kind() == std::io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
-        _ => {
-            eprintln!("error: {}", jvm_conform_core::report::printable(&format!("{error:#}")));
-            ExitCode::from(2)
-        }
-    })
+/// The arguments of `jvm-conform run`, for a program that has it as a subcommand.
+#[derive(Args)]
+#[group(skip)]
+pub struct Run {
+    #[command(flatten)]
+    run: commands::Run,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<ExitCode> {
+        Ok(self.execute_with(Settings::new(&SUITES)?)?.1.into())
+    }
+
+    /// Returns the runner that was used, and the exit code.
+    pub fn execute_with(self, settings: Settings) -> Result<(Arc<Runner>, u8)> {
+        self.run.execute(&SUITES, settings)
+    }
+}
+
+/// The arguments that choose among the cases of [`SUITES`].
+#[derive(Args)]
+#[group(skip)]
+pub struct SelectionArguments {
+    #[command(flatten)]
+    selection: commands::SelectionArguments,
+}
+
+impl SelectionArguments {
+    pub fn cases(self) -> Result<Vec<Case>> {
+        self.selection.cases(&SUITES)
+    }
 }

@@ -6,7 +6,6 @@ mod mutate;
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use jvm_conform::{JdkArguments, Run, SUITES};
-use jvm_conform_core::snapshots::Blessing;
 use jvm_conform_core::{Settings, lint_guests};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -17,7 +16,7 @@ enum Task {
     /// Run cases on a JDK, as `jvm-conform run` does
     RunSuites(Run),
     /// Run cases and write what they print as their snapshots
-    Bless(Run),
+    Bless(jvm_conform_commands::Run),
     /// Plant defects in a JVM's JVMTI, and list those that the suite misses
     Mutate(mutate::Mutate),
     /// Time `jvm-conform scan` beside ASM and unzip
@@ -30,7 +29,9 @@ fn main() -> ExitCode {
     jvm_conform_core::serve_software_tsx();
     jvm_conform::exit_code(match Task::parse() {
         Task::RunSuites(run) => run.execute(),
-        Task::Bless(run) => bless(run),
+        Task::Bless(run) => {
+            checkout().and_then(|checkout| run.bless(&SUITES, &checkout.join("snapshots")))
+        }
         Task::Mutate(mutate) => checkout().and_then(|checkout| mutate.execute(checkout)),
         Task::BenchScan(bench) => checkout().and_then(|checkout| bench.execute(checkout)),
         Task::LintGuests(jdks) => lint(jdks),
@@ -59,17 +60,6 @@ fn build(checkout: &Path, arguments: &[&str]) -> Result<PathBuf> {
     ensure!(built.success(), "cargo build {} failed", arguments.join(" "));
     let xtask = std::env::current_exe()?;
     Ok(xtask.ancestors().nth(2).context("xtask is not in a target folder")?.to_owned())
-}
-
-fn bless(run: Run) -> Result<ExitCode> {
-    let mut settings = Settings::new(&SUITES)?;
-    settings.blessing = Some(Blessing::default());
-    let (runner, code) = run.execute_with(settings)?;
-    let blessing = runner.settings.blessing.as_ref().expect("it was set above");
-    let written = blessing.write(&checkout()?.join("snapshots"))?;
-    println!("\n{} snapshots written; read each before you commit it", written.len());
-    written.iter().for_each(|path| println!("  {}", path.display()));
-    Ok(code.into())
 }
 
 fn lint(jdks: JdkArguments) -> Result<ExitCode> {

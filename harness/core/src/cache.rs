@@ -77,12 +77,22 @@ impl Cache {
         key: &Key,
         build: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<PathBuf> {
-        let entry = self.root.join(section).join(key.hex());
+        self.named_entry(section, &key.hex(), build)
+    }
+
+    /// An [`entry`](Self::entry) whose name people read.
+    pub(crate) fn named_entry(
+        &self,
+        section: &str,
+        name: &str,
+        build: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<PathBuf> {
+        let entry = self.root.join(section).join(name);
         if entry.exists() {
             return Ok(entry);
         }
         let section = self.section(section)?;
-        let lock_path = entry.with_extension("lock");
+        let lock_path = entry.with_added_extension("lock");
         let _lock = File::create(&lock_path)
             .and_then(|lock| lock.lock().map(|()| lock))
             .with_context(|| format!("cannot lock {}", lock_path.display()))?;

@@ -17,6 +17,8 @@ pub mod results;
 mod runner;
 mod schedule;
 pub mod snapshots;
+pub mod specifications;
+mod timings;
 pub mod trials;
 mod truffle;
 
@@ -24,4 +26,4 @@ pub use cache::Cache;
 pub use guests::lint_guests;
 pub use jvm_conform_tsx::launcher::serve_if_asked as serve_software_tsx;
 pub use runner::{Runner, Settings};
-pub use schedule::{Ending, Schedule};
+pub use schedule::{Ending, Job, Schedule};

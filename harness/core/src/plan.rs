@@ -30,6 +30,16 @@ pub fn all_cases(suites: &[&'static Suite]) -> Result<Vec<Case>> {
 }
 
 impl Selection {
+    /// Whether it chooses the case of this name, which covers these items.
+    pub fn takes(&self, name: &str, covers: &[String]) -> bool {
+        let any = |list: &[String], matches: &dyn Fn(&String) -> bool| {
+            list.is_empty() || list.iter().any(matches)
+        };
+        any(&self.filters, &|filter| name.contains(filter))
+            && any(&self.suites, &|suite| name.split("::").next() == Some(suite))
+            && any(&self.covers, &|item| covers.contains(item))
+    }
+
     pub fn cases(&self, suites: &[&'static Suite]) -> Result<Vec<Case>> {
         let names: Vec<&str> = suites.iter().map(|suite| suite.name).collect();
         if let Some(unknown) = self.suites.iter().find(|name| !names.contains(&name.as_str())) {
@@ -46,14 +56,7 @@ impl Selection {
                 did_you_mean(&self.covers[0], covered())
             );
         }
-        cases.retain(|case| {
-            let any = |list: &[String], matches: &dyn Fn(&String) -> bool| {
-                list.is_empty() || list.iter().any(matches)
-            };
-            any(&self.filters, &|filter| case.name.contains(filter))
-                && any(&self.suites, &|suite| case.suite.name == suite)
-                && any(&self.covers, &|item| case.setup.covers.contains(item))
-        });
+        cases.retain(|case| self.takes(&case.name, &case.setup.covers));
         ensure!(
             !cases.is_empty(),
             "the selection matches no case; `jvm-conform list` names them all"

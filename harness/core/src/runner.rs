@@ -2,7 +2,7 @@
 
 use crate::gate::{self, Gate, RtmMode, VmOptions};
 use crate::guests::Part;
-use crate::jdk::Jdk;
+use crate::jdk::{Jdk, locate};
 use crate::known_defects::KnownDefects;
 use crate::launch::{self, Command};
 use crate::maven::Unavailable;
@@ -24,6 +24,8 @@ pub struct Settings {
     pub known_defects: KnownDefects,
     /// If present, collects output instead of comparing it with snapshots.
     pub blessing: Option<Blessing>,
+    /// Compiles the guests for each JDK that is not newer.
+    pub compile_jdk: Option<Arc<Jdk>>,
 }
 
 impl Settings {
@@ -35,6 +37,7 @@ impl Settings {
             timeout_factor: 1.0,
             known_defects,
             blessing: None,
+            compile_jdk: None,
         })
     }
 }
@@ -66,13 +69,20 @@ impl Runner {
             .then(|| format!("note: the JVMs run without {names}; use --vm-option to pass options"))
     }
 
-    /// Opens a JDK, and makes sure that it starts with the user's options.
-    pub fn open_jdk(&self, path: &Path) -> Result<Arc<Jdk>> {
-        let jdk = Jdk::open(path, &self.cache)?;
+    /// Opens a JDK by its path or its version, and makes sure that it has a compiler and starts
+    /// with the user's options.
+    pub fn open_jdk(&self, name: &Path) -> Result<Arc<Jdk>> {
+        let mut jdk = Jdk::open(&locate(name, &self.cache)?, &self.cache)?;
+        // javac cannot compile for a later release than its own.
+        jdk.compile_jdk = (self.settings.compile_jdk.clone())
+            .filter(|compiler| compiler.version.release() >= jdk.version.release());
         let home = jdk.home.display();
         ensure!(
-            jdk.tool("javac").exists(),
-            "{home} is not a full JDK: it has no bin/javac for the guests"
+            jdk.compiler().tool("javac").exists(),
+            "{} is not a full JDK: it has no bin/javac for the guests; pass --compile-jdk {} or \
+             the home of a JDK at least that new",
+            jdk.compiler().home.display(),
+            jdk.version.release()
         );
         let options = &self.settings.vm_options.0;
         if !options.is_empty() {

@@ -3,10 +3,13 @@
 use crate::Runner;
 use crate::jdk::Jdk;
 use crate::results::{CaseResult, ResultFile, Verdict};
+use crate::timings::Timings;
 use anyhow::Result;
 use jvm_conform_case::Case;
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::num::NonZero;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Once, mpsc};
 
 pub struct Schedule {
@@ -16,6 +19,14 @@ pub struct Schedule {
     pub workers: NonZero<usize>,
     /// No case starts after one has ended with one of these verdicts.
     pub stop_at: Vec<Verdict>,
+}
+
+/// One run of one case on one JDK.
+#[non_exhaustive]
+pub struct Job {
+    pub case: Arc<Case>,
+    pub jdk: Arc<Jdk>,
+    pub repetition: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,34 +66,56 @@ impl Schedule {
         self.cases.len() * self.jdks.len() * self.repeat.get() as usize
     }
 
-    fn execute(&self, index: usize, runner: &Arc<Runner>) -> CaseResult {
-        let (round, case) = (index / self.cases.len(), &self.cases[index % self.cases.len()]);
-        let mut result = runner.execute(case, &self.jdks[round % self.jdks.len()]);
-        result.repetition = (round / self.jdks.len()) as u32 + 1;
-        result
+    /// Each case on each JDK, once per repetition.
+    pub fn jobs(&self) -> Vec<Job> {
+        let mut jobs = Vec::with_capacity(self.planned());
+        for repetition in 1..=self.repeat.get() {
+            for jdk in &self.jdks {
+                let job = |case| Job { case: Arc::clone(case), jdk: Arc::clone(jdk), repetition };
+                jobs.extend(self.cases.iter().map(job));
+            }
+        }
+        jobs
     }
 
     /// Reports each result as it comes, and returns them all in the order of the plan.
     pub fn run(
         self,
         runner: &Arc<Runner>,
+        report: impl FnMut(&CaseResult),
+    ) -> Result<(ResultFile, Ending)> {
+        let jobs = self.jobs();
+        self.run_jobs(jobs, runner, report)
+    }
+
+    /// As [`run`](Self::run), for some of the [`jobs`](Self::jobs).
+    pub fn run_jobs(
+        self,
+        jobs: Vec<Job>,
+        runner: &Arc<Runner>,
         mut report: impl FnMut(&CaseResult),
     ) -> Result<(ResultFile, Ending)> {
-        let (planned, (sender, messages)) = (self.planned(), mpsc::channel());
+        let (planned, (sender, messages)) = (jobs.len(), mpsc::channel());
         let mut working = self.workers.get().min(planned);
         forward_interrupts(sender.clone());
-        let shared = Arc::new((self, AtomicUsize::new(0), AtomicBool::new(false)));
+        // With a worker for each job, there is no order to choose.
+        let timings = (planned > working).then(|| Timings::load(runner.cache()));
+        let mut queue: Vec<(usize, Job)> = jobs.into_iter().enumerate().collect();
+        if let Some(timings) = &timings {
+            slowest_first(&mut queue, timings);
+        }
+        let shared =
+            Arc::new((Mutex::new(queue.into_iter()), self.stop_at, AtomicBool::new(false)));
         for _ in 0..working {
             let (shared, runner, done) =
                 (Arc::clone(&shared), Arc::clone(runner), DoneOnDrop(sender.clone()));
             std::thread::Builder::new().spawn(move || {
-                let (schedule, next, stop) = &*shared;
-                let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::SeqCst));
-                for index in
-                    indices.take_while(|index| *index < planned && !stop.load(Ordering::SeqCst))
-                {
-                    let result = schedule.execute(index, &runner);
-                    stop.fetch_or(schedule.stop_at.contains(&result.verdict), Ordering::SeqCst);
+                let (queue, stop_at, stop) = &*shared;
+                let next = || queue.lock().expect("nothing panics under this lock").next();
+                while let Some((index, job)) = next().filter(|_| !stop.load(Ordering::SeqCst)) {
+                    let mut result = runner.execute(&job.case, &job.jdk);
+                    result.repetition = job.repetition;
+                    stop.fetch_or(stop_at.contains(&result.verdict), Ordering::SeqCst);
                     let _ = done.0.send(Message::Finished(index, Box::new(result)));
                 }
             })?;
@@ -106,11 +139,26 @@ impl Schedule {
             ending = Ending::StoppedEarly;
         }
         results.sort_by_key(|(index, _)| *index);
-        Ok((
-            ResultFile::new(results.into_iter().map(|(_, result)| result).collect(), not_run),
-            ending,
-        ))
+        let mut file =
+            ResultFile::new(results.into_iter().map(|(_, result)| result).collect(), not_run);
+        file.vm_options.clone_from(&runner.settings.vm_options.0);
+        if let Some(timings) = timings {
+            timings.store(&file.results);
+        }
+        Ok((file, ending))
     }
+}
+
+/// So that no worker is left alone with a long case at the end. One case of each suite and JDK
+/// goes before all others, so that workers compile different guests rather than wait for one javac.
+fn slowest_first(queue: &mut [(usize, Job)], timings: &Timings) {
+    queue.sort_by_cached_key(|(_, job)| {
+        (job.repetition, Reverse(timings.milliseconds(&job.case.name)))
+    });
+    let mut builds = HashSet::new();
+    queue.sort_by_cached_key(|(_, job)| {
+        !builds.insert((job.case.suite.name, Arc::as_ptr(&job.jdk)))
+    });
 }
 
 /// Tells the scheduler that a worker has ended, even by a panic.

@@ -1,6 +1,6 @@
 //! Runs suites as libtest-mimic trials, for `cargo test` and cargo-nextest.
 
-use crate::jdk::default_home;
+use crate::jdk::{locate, locate_default};
 use crate::results::{CaseResult, Verdict};
 use crate::{Cache, Runner, Settings, plan, report};
 use anyhow::{Context, Result};
@@ -23,11 +23,12 @@ pub fn main(suites: &[&'static Suite]) -> ExitCode {
     }
 }
 
-/// `JVM_CONFORM_JDK`, then `JAVA_HOME`, then the `java` on `PATH`.
+/// The JDK that `JVM_CONFORM_JDK` names by path or version, or else the default one.
 pub fn jdk_for_tests() -> Result<PathBuf> {
-    match std::env::var_os("JVM_CONFORM_JDK").filter(|home| !home.is_empty()) {
-        Some(home) => crate::jdk::find_home(home.as_ref()).context("JVM_CONFORM_JDK names no JDK"),
-        None => default_home().context("JVM_CONFORM_JDK is not set"),
+    let cache = Cache::from_environment()?;
+    match std::env::var_os("JVM_CONFORM_JDK").filter(|name| !name.is_empty()) {
+        Some(name) => locate(name.as_ref(), &cache).context("JVM_CONFORM_JDK names no JDK"),
+        None => locate_default(&cache).context("JVM_CONFORM_JDK is not set"),
     }
 }
 

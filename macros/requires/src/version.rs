@@ -19,6 +19,14 @@ impl Version {
         self.0[0]
     }
 
+    /// With at least three parts, so that 21 names the first build of 21 and no later one.
+    #[must_use]
+    pub fn with_update(&self) -> Self {
+        let mut parts = self.0.clone();
+        parts.resize(parts.len().max(3), 0);
+        Self(parts)
+    }
+
     /// Compares only the parts that `bound` has, so 17.0.18 equals the bound 17.
     pub fn compare_with_bound(&self, bound: &Self) -> Ordering {
         let padded = self.0.iter().copied().chain(std::iter::repeat(0));

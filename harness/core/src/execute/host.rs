@@ -131,7 +131,7 @@ impl CaseHost {
     /// Adds the launches to the result, and keeps their files if the case went wrong.
     pub fn finish(&self, result: &mut CaseResult) {
         let state = std::mem::take(&mut *self.state());
-        let went_wrong = matches!(result.verdict, Verdict::Fail | Verdict::Error);
+        let went_wrong = result.verdict.went_wrong();
         result.launches =
             state.launches.iter().map(|launched| launched.record(went_wrong)).collect();
         result.observed = state.observed;

@@ -1,9 +1,13 @@
 //! A JDK: where it is, and what it said when asked.
 
+mod conda;
 mod home;
+mod installed;
+mod name;
 mod probe;
 
 pub use home::{default_home, find_home};
+pub use name::{installed_versions, locate, locate_default, offered_versions};
 pub use probe::Profile;
 
 use crate::Cache;

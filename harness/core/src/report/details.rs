@@ -15,7 +15,7 @@ pub fn details(result: &CaseResult) -> String {
         let (case, jdk) = (shell_words::quote(&result.case), shell_words::quote(&result.jdk));
         format!("only if the new output is right: cargo xtask bless {case} --jdk {jdk}")
     });
-    let fields = [
+    fields(&[
         ("rule", Some(result.rule.as_str())),
         ("reason", Some(result.reason.as_str())),
         ("at", Some(result.source.as_str())),
@@ -29,9 +29,13 @@ pub fn details(result: &CaseResult) -> String {
         ("files", result.files.as_deref()),
         ("rerun", launch.and_then(|launch| launch.rerun.as_deref())),
         ("bless", bless.as_deref()),
-    ];
+    ])
+}
+
+/// Each value that is there, indented beside its name.
+pub(super) fn fields(fields: &[(&str, Option<&str>)]) -> String {
     let mut text = String::new();
-    for (name, value) in fields {
+    for &(name, value) in fields {
         let value = printable(value.unwrap_or_default());
         for (index, line) in value.lines().take(MAX_LINES).enumerate() {
             let label = if index == 0 { format!("{name}:") } else { String::new() };

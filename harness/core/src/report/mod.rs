@@ -1,10 +1,16 @@
 //! Shows results to people. Reporters only read results; they decide nothing.
 
 mod details;
+mod differences;
+mod html;
+mod junit;
 mod progress;
 mod summary;
 
 pub use details::details;
+pub use differences::{difference, differences};
+pub use html::write_html;
+pub use junit::write_junit;
 pub use progress::Progress;
 pub use summary::{counted, summary};
 
@@ -20,13 +26,15 @@ fn verdict_style(verdict: Verdict) -> Style {
     }
 }
 
-/// Text from a JVM must not steer the terminal.
+/// Text from a JVM must not steer the terminal, nor hold what XML forbids.
 pub fn printable(text: &str) -> String {
     let mut printable = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
             '\n' | '\t' => printable.push(c),
-            _ if c.is_control() => printable.extend(c.escape_default()),
+            _ if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => {
+                printable.extend(c.escape_default())
+            }
             _ => printable.push(c),
         }
     }

@@ -9,6 +9,7 @@ use std::time::Duration;
 pub struct Progress {
     bar: ProgressBar,
     names_jdk: bool,
+    prints_results: bool,
 }
 
 impl Progress {
@@ -20,12 +21,20 @@ impl Progress {
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(250));
         }
-        Self { bar, names_jdk }
+        Self { bar, names_jdk, prints_results: true }
+    }
+
+    /// For a command that has its own way to show the results.
+    pub fn bar_only(planned: usize) -> Self {
+        let mut progress = Self::new(planned, false);
+        progress.prints_results = false;
+        progress
     }
 
     pub fn show(&self, result: &CaseResult) {
         self.bar.inc(1);
-        if !self.bar.is_hidden() && matches!(result.verdict, Verdict::Pass | Verdict::Skip) {
+        let is_routine = matches!(result.verdict, Verdict::Pass | Verdict::Skip);
+        if !self.prints_results || is_routine && !self.bar.is_hidden() {
             return self.bar.set_message(result.case.clone());
         }
         let verdict = verdict_style(result.verdict).apply_to(result.verdict);

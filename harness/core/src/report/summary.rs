@@ -1,32 +1,36 @@
-//! The end of a run: counts per suite, skips by reason, and what went wrong.
+//! The end of a run: skips by reason, what went wrong, and one table of counts.
 
 use super::{printable, verdict_style};
-use crate::results::{CaseResult, ResultFile, Verdict};
+use crate::results::{CaseResult, Column, Grid, ResultFile, Verdict, verdict_counts};
 use console::style;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 pub fn summary(file: &ResultFile) -> String {
+    let grid = Grid::of(file);
     let mut text = String::new();
-    for (_, results) in grouped(&file.results, |result| &result.jdk) {
-        let heading = format!("JDK {} at {}", results[0].jdk_version, results[0].jdk);
-        text += &format!("\n{}\n{}", style(heading).bold(), table(&results));
-        if let Some(tsx) = results.iter().find_map(|result| result.rtm) {
+    for (index, jdk) in grid.jdks.iter().enumerate() {
+        let heading = printable(&format!("JDK {} at {}", jdk.label, jdk.home));
+        text += &format!("\n{}\n", style(heading).bold());
+        if let Some(tsx) = jdk.results.iter().find_map(|result| result.rtm) {
             text += &format!("RTM ran on {tsx}.\n");
         }
-        let skips = results.iter().filter(|result| result.verdict == Verdict::Skip);
+        let skips = jdk.results.iter().filter(|result| result.verdict == Verdict::Skip);
         text += &section("Skipped", counted(skips.map(|result| result.reason.as_str())));
-        text += &section("Unstable across repetitions", unstable(&results));
-        let wrong = results
-            .iter()
-            .filter(|result| matches!(result.verdict, Verdict::Fail | Verdict::Error));
-        let wrong: BTreeSet<String> =
-            wrong.map(|result| format!("  {:<5} {}\n", result.verdict, result.case)).collect();
-        text += &section("Went wrong", wrong.into_iter().collect());
+        text += &section("Unstable across repetitions", unstable(&grid, index));
     }
-    if file.not_run > 0 {
-        text += &format!("\n{} not run\n", file.not_run);
+    text += &section("\nWent wrong", went_wrong(&grid));
+    if !grid.jdks.is_empty() {
+        text += &format!("\n{}", table(&grid.jdks));
     }
+    text.extend(gaps(file).iter().map(|gap| format!("\n{}\n", printable(gap))));
     text
+}
+
+/// What the file lacks of its run.
+pub(super) fn gaps(file: &ResultFile) -> Vec<String> {
+    let not_run = (file.not_run > 0).then(|| format!("{} not run", file.not_run));
+    let shards = file.missing_shards().into_iter().map(|shard| format!("missing: {shard}"));
+    not_run.into_iter().chain(shards).collect()
 }
 
 /// A line per distinct reason with its count, the most frequent first.
@@ -42,30 +46,39 @@ fn section(heading: &str, body: String) -> String {
     if body.is_empty() { body } else { format!("{heading}:\n{body}") }
 }
 
-/// Groups in the order of their first member.
-fn grouped<'a>(
-    results: impl IntoIterator<Item = &'a CaseResult>,
-    key: impl Fn(&'a CaseResult) -> &'a str,
-) -> Vec<(&'a str, Vec<&'a CaseResult>)> {
-    let mut groups: Vec<(&str, Vec<&CaseResult>)> = Vec::new();
-    for result in results {
-        match groups.iter_mut().find(|(name, _)| *name == key(result)) {
-            Some((_, group)) => group.push(result),
-            None => groups.push((key(result), vec![result])),
-        }
-    }
-    groups
+fn unstable(grid: &Grid, jdk: usize) -> String {
+    let mixed = grid.rows.iter().filter(|row| row.cells[jdk].is_unstable());
+    mixed
+        .map(|row| format!("  {}: {}\n", printable(&row.first.case), row.cells[jdk].verdicts()))
+        .collect()
 }
 
-fn table(results: &[&CaseResult]) -> String {
+fn went_wrong(grid: &Grid) -> String {
+    let mut text = String::new();
+    for verdict in [Verdict::Fail, Verdict::Error] {
+        for row in &grid.rows {
+            let hit = (row.cells.iter().zip(&grid.jdks))
+                .filter(|(cell, _)| cell.0.iter().any(|result| result.verdict == verdict));
+            let labels: Vec<&str> = hit.map(|(_, jdk)| jdk.label.as_str()).collect();
+            let place = match grid.jdks.len() {
+                _ if labels.is_empty() => continue,
+                1 => String::new(),
+                _ => format!(" on {}", labels.join(", ")),
+            };
+            text += &printable(&format!("  {verdict:<5} {}{place}\n", row.first.case));
+        }
+    }
+    text
+}
+
+/// A line per suite and one for the total, for each JDK.
+fn table(jdks: &[Column]) -> String {
     let width = |verdict: Verdict| verdict.name().len().max(5) + 2;
-    let header: String =
-        Verdict::ALL.map(|verdict| format!("{verdict:>0$}", width(verdict))).concat();
-    let mut text = format!("  {:<16}{header}\n", "suite");
-    let suites = grouped(results.iter().copied(), CaseResult::suite);
-    for (name, results) in suites.into_iter().chain([("total", results.to_vec())]) {
-        let cells = Verdict::ALL.map(|verdict| {
-            let count = results.iter().filter(|result| result.verdict == verdict).count();
+    let label_width = jdks.iter().map(|jdk| jdk.label.len()).max().unwrap_or(0).clamp(3, 80) + 2;
+    let header = Verdict::ALL.map(|verdict| format!("{verdict:>0$}", width(verdict))).concat();
+    let mut text = format!("  {:<label_width$}{:<16}{header}\n", "JDK", "suite");
+    let counts = |results: &[&CaseResult]| {
+        let cells = verdict_counts(results).map(|(verdict, count)| {
             let cell = if count == 0 {
                 style(count).dim()
             } else {
@@ -73,18 +86,17 @@ fn table(results: &[&CaseResult]) -> String {
             };
             format!("{cell:>0$}", width(verdict))
         });
-        text += &format!("  {name:<16}{}\n", cells.concat());
+        cells.concat()
+    };
+    for jdk in jdks {
+        let mut lines = jdk.suites();
+        if lines.len() > 1 {
+            lines.push(("total", jdk.results.clone()));
+        }
+        for (index, (suite, results)) in lines.iter().enumerate() {
+            let [label, suite] = [if index == 0 { &jdk.label } else { "" }, suite].map(printable);
+            text += &format!("  {label:<label_width$}{suite:<16}{}\n", counts(results));
+        }
     }
     text
-}
-
-fn unstable(results: &[&CaseResult]) -> String {
-    let mut verdicts: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
-    for result in results {
-        verdicts.entry(&result.case).or_default().insert(result.verdict.name());
-    }
-    let mixed = verdicts.into_iter().filter(|(_, verdicts)| verdicts.len() > 1);
-    mixed
-        .map(|(case, verdicts)| format!("  {case}: {}\n", Vec::from_iter(verdicts).join(", ")))
-        .collect()
 }

@@ -1,15 +1,21 @@
 //! Verdicts, results and the result file. Fields may be added, with defaults, but never removed.
 
+mod change;
+mod file;
+mod grid;
+mod shards;
+mod writing;
+
+pub use change::{Change, changed_observations};
+pub use file::{FORMAT, ResultFile};
+pub use grid::{Cell, Column, Grid, Row, verdict_counts};
+pub use shards::{Shard, ShardOfRun};
+pub use writing::{check_writable, replace_file};
+
 use crate::gate::Tsx;
-use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::io::{BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
-use std::{fmt, fs};
-
-pub const FORMAT: u32 = 1;
+use std::fmt;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -35,6 +41,20 @@ impl Verdict {
             Self::UnexpectedPass => "unexpected-pass",
             Self::Fail => "fail",
             Self::Error => "error",
+        }
+    }
+
+    /// Whether it is `fail` or `error`.
+    pub fn went_wrong(self) -> bool {
+        matches!(self, Self::Fail | Self::Error)
+    }
+
+    /// Whether the JVM kept the case's rule, if the case got as far as to tell.
+    pub fn rule_held(self) -> Option<bool> {
+        match self {
+            Self::Pass | Self::UnexpectedPass => Some(true),
+            Self::KnownDefect | Self::Fail => Some(false),
+            Self::Skip | Self::Error => None,
         }
     }
 
@@ -109,70 +129,4 @@ impl CaseResult {
     pub fn suite(&self) -> &str {
         self.case.split("::").next().unwrap_or_default()
     }
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct ResultFile {
-    pub format: u32,
-    /// How many planned results are missing, after `--fail-fast` or an interrupt.
-    #[serde(default)]
-    pub not_run: usize,
-    pub results: Vec<CaseResult>,
-}
-
-impl ResultFile {
-    pub fn new(results: Vec<CaseResult>, not_run: usize) -> Self {
-        Self { format: FORMAT, not_run, results }
-    }
-
-    pub fn write(&self, path: &Path) -> Result<()> {
-        replace_file(path, |file| {
-            serde_json::to_writer_pretty(&mut *file, self)?;
-            Ok(writeln!(file)?)
-        })
-    }
-}
-
-fn draft_beside(path: &Path) -> Result<tempfile::NamedTempFile> {
-    anyhow::ensure!(!path.is_dir(), "it is a folder");
-    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    // The umask narrows this, as it would for a plain file.
-    Ok(tempfile::Builder::new()
-        .permissions(fs::Permissions::from_mode(0o666))
-        .tempfile_in(folder)?)
-}
-
-/// A pipe or a device, such as `/dev/stdout`, is written to and never replaced.
-fn is_stream(path: &Path) -> bool {
-    path.starts_with("/dev") && !path.starts_with("/dev/shm")
-        || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
-}
-
-/// Finds out before a long run that its report could not be written.
-pub fn check_writable(path: &Path) -> Result<()> {
-    if is_stream(path) {
-        return Ok(());
-    }
-    draft_beside(path).map(drop).with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Writes a file so that a failure leaves the earlier one whole.
-pub fn replace_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let fill = |file: &fs::File| -> Result<()> {
-        let mut writer = BufWriter::new(file);
-        fill(&mut writer)?;
-        Ok(writer.flush()?)
-    };
-    let write = || -> Result<()> {
-        if is_stream(path) {
-            return fill(&fs::File::options().append(true).open(path)?);
-        }
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let draft = draft_beside(&target)?;
-        fill(draft.as_file())?;
-        Ok(draft.persist(target).map(drop)?)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -1,4 +1,4 @@
-use crate::{JdkArguments, SUITES, SelectionArguments};
+use crate::{JdkArguments, SelectionArguments, Suites};
 use anyhow::Result;
 use jvm_conform_case::Case;
 use jvm_conform_core::Settings;
@@ -20,9 +20,9 @@ pub struct Doctor {
 }
 
 impl Doctor {
-    pub fn execute(self) -> Result<ExitCode> {
-        let cases = self.selection.cases()?;
-        let (runner, jdks) = self.jdks.open(Settings::new(&SUITES)?)?;
+    pub fn execute(self, suites: Suites) -> Result<ExitCode> {
+        let cases = self.selection.cases(suites)?;
+        let (runner, jdks) = self.jdks.open(Settings::new(suites)?)?;
         let mut out = std::io::stdout();
         for jdk in &jdks {
             writeln!(

@@ -1,7 +1,6 @@
-use crate::SelectionArguments;
+use crate::{SelectionArguments, Suites};
 use anyhow::Result;
-use jvm_conform_case::agent::events::EVENTS;
-use jvm_conform_case::agent::sys::FUNCTIONS;
+use jvm_conform_core::specifications;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;
@@ -13,21 +12,17 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    pub fn execute(self) -> Result<ExitCode> {
-        let cases = self.selection.cases()?;
+    pub fn execute(self, suites: Suites) -> Result<ExitCode> {
+        let cases = self.selection.cases(suites)?;
         let mut covering: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
         for case in &cases {
             for item in &case.setup.covers {
                 covering.entry(item).or_default().insert(&case.name);
             }
         }
-        let specifications: [(&str, Vec<&str>); 2] = [
-            ("JVMTI functions", FUNCTIONS.iter().map(|function| function.name).collect()),
-            ("JVMTI events", EVENTS.iter().map(|event| event.name).collect()),
-        ];
         let mut out = BufWriter::new(std::io::stdout());
         let mut totals = String::new();
-        for (title, items) in specifications {
+        for (title, items) in specifications::all() {
             let rows: Vec<Row> = items
                 .iter()
                 .map(|item| (*item, covering.remove(item).unwrap_or_default()))
@@ -39,7 +34,7 @@ impl Coverage {
                 &format!("{title}: {} of {} covered\n", items.len() - missing.len(), items.len());
             totals.extend(missing.iter().map(|item| format!("  no case: {item}\n")));
         }
-        write_section(&mut out, "Flags and Java methods", covering)?;
+        write_section(&mut out, specifications::OTHER_ITEMS, covering)?;
         write!(out, "{totals}")?;
         out.flush()?;
         Ok(ExitCode::SUCCESS)

@@ -1,4 +1,4 @@
-use crate::SelectionArguments;
+use crate::{SelectionArguments, Suites};
 use anyhow::Result;
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;
@@ -10,9 +10,9 @@ pub struct List {
 }
 
 impl List {
-    pub fn execute(self) -> Result<ExitCode> {
+    pub fn execute(self, suites: Suites) -> Result<ExitCode> {
         let mut out = BufWriter::new(std::io::stdout());
-        for case in self.selection.cases()? {
+        for case in self.selection.cases(suites)? {
             writeln!(out, "{}", case.name)?;
         }
         out.flush()?;

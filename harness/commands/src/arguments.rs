@@ -1,0 +1,154 @@
+//! Options that several commands share.
+
+use crate::Suites;
+use anyhow::{Context, Result};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use jvm_conform_case::Case;
+use jvm_conform_core::gate::{RtmMode, VmOptions};
+use jvm_conform_core::jdk::{Jdk, locate, locate_default};
+use jvm_conform_core::plan::{self, Selection};
+use jvm_conform_core::{Cache, Runner, Schedule, Settings};
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Args)]
+pub struct SelectionArguments {
+    /// Take cases whose name contains any of these
+    #[arg(value_name = "FILTER")]
+    filters: Vec<String>,
+    /// Take cases of this suite (repeatable)
+    #[arg(long = "suite", value_name = "NAME")]
+    suites: Vec<String>,
+    /// Take cases that cover this function, event, method or flag (repeatable)
+    #[arg(long, value_name = "ITEM")]
+    covers: Vec<String>,
+}
+
+impl SelectionArguments {
+    pub(crate) fn selection(self) -> Selection {
+        Selection { filters: self.filters, suites: self.suites, covers: self.covers }
+    }
+
+    pub fn cases(self, suites: Suites) -> Result<Vec<Case>> {
+        self.selection().cases(suites)
+    }
+}
+
+#[derive(Args)]
+pub struct JdkArguments {
+    /// The JDK to check, by path or by version, such as 21 or 17.0.3 (repeatable)
+    /// [default: JAVA_HOME, then the java on PATH]
+    #[arg(long = "jdk", value_name = "HOME|VERSION")]
+    pub(crate) names: Vec<PathBuf>,
+    #[command(flatten)]
+    launch: LaunchArguments,
+}
+
+impl JdkArguments {
+    pub fn open(self, settings: Settings) -> Result<(Arc<Runner>, Vec<Arc<Jdk>>)> {
+        let runner = self.launch.runner(settings)?;
+        let names =
+            if self.names.is_empty() { vec![locate_default(runner.cache())?] } else { self.names };
+        let mut jdks: Vec<Arc<Jdk>> = Vec::new();
+        for name in names {
+            let jdk = runner.open_jdk(&name)?;
+            if jdks.iter().all(|earlier| earlier.home != jdk.home) {
+                jdks.push(jdk);
+            }
+        }
+        Ok((runner, jdks))
+    }
+}
+
+// How guests are compiled and JVMs started, whichever JDKs they are.
+#[derive(Args)]
+pub struct LaunchArguments {
+    /// The JDK that compiles the guests, for a JRE or a jlinked image
+    #[arg(long, value_name = "HOME|VERSION")]
+    compile_jdk: Option<PathBuf>,
+    /// An option for every JVM under test (repeatable)
+    #[arg(long = "vm-option", value_name = "OPTION", allow_hyphen_values = true, value_parser = vm_option)]
+    vm_options: Vec<String>,
+    /// What executes RTM transactions; auto takes hardware where the CPU has it, else software
+    #[arg(long, value_name = "MODE", default_value = "auto", value_parser = one_of(RtmMode::NAMES))]
+    rtm: RtmMode,
+}
+
+impl LaunchArguments {
+    pub fn runner(self, mut settings: Settings) -> Result<Arc<Runner>> {
+        let cache = Cache::from_environment()?;
+        settings.vm_options = VmOptions(self.vm_options);
+        settings.rtm = self.rtm;
+        if let Some(name) = self.compile_jdk {
+            let compiler = locate(&name, &cache).and_then(|home| Jdk::open(&home, &cache));
+            settings.compile_jdk = Some(Arc::new(compiler.context("--compile-jdk is unusable")?));
+        }
+        if let Some(note) = Runner::environment_note() {
+            eprintln!("{note}");
+        }
+        Runner::new(settings, cache)
+    }
+}
+
+// How cases are run and judged.
+#[derive(Args)]
+pub struct ExecutionArguments {
+    /// How many cases run at once [default: the number of cores]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    /// Run each case this many times
+    #[arg(long, value_name = "N", default_value = "1")]
+    repeat: NonZero<u32>,
+    /// Multiply each timeout by this
+    #[arg(long, value_name = "F", default_value = "1", value_parser = factor, allow_negative_numbers = true)]
+    timeout_factor: f64,
+    /// More known defects, in addition to those built in (repeatable)
+    #[arg(long, value_name = "FILE")]
+    known_defects: Vec<PathBuf>,
+}
+
+impl ExecutionArguments {
+    pub fn configure(&self, mut settings: Settings, suites: Suites) -> Result<Settings> {
+        settings.timeout_factor = self.timeout_factor;
+        for path in &self.known_defects {
+            settings.known_defects.add_file(path)?;
+        }
+        if !self.known_defects.is_empty() {
+            for stray in settings.known_defects.strays(&plan::all_cases(suites)?) {
+                eprintln!("warning: {stray}");
+            }
+        }
+        Ok(settings)
+    }
+
+    pub fn schedule(&self, cases: Vec<Arc<Case>>, jdks: Vec<Arc<Jdk>>) -> Result<Schedule> {
+        let workers = self.jobs.map_or_else(std::thread::available_parallelism, Ok)?;
+        Ok(Schedule { cases, jdks, repeat: self.repeat, workers, stop_at: Vec::new() })
+    }
+}
+
+/// Parses one of these names into its value.
+pub fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    values: [(&'static str, T); N],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(values.map(|(name, _)| name)).map(move |given| {
+        values.iter().find(|(name, _)| *name == given).expect("clap checked it").1
+    })
+}
+
+fn vm_option(text: &str) -> Result<String, &'static str> {
+    if text.starts_with(['-', '@']) {
+        Ok(text.to_owned())
+    } else {
+        Err("a JVM option starts with '-'")
+    }
+}
+
+fn factor(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|factor: &f64| factor.is_finite() && *factor > 0.0)
+        .ok_or("expected a number above 0")
+}

@@ -1,0 +1,171 @@
+use crate::arguments::{ExecutionArguments, LaunchArguments};
+use crate::{INTERRUPTED, Suites};
+use anyhow::{Context, Result, bail, ensure};
+use jvm_conform_case::{Case, Version};
+use jvm_conform_core::jdk::{Jdk, installed_versions, offered_versions};
+use jvm_conform_core::plan::Selection;
+use jvm_conform_core::report::{difference, printable};
+use jvm_conform_core::results::{CaseResult, Cell, changed_observations};
+use jvm_conform_core::{Ending, Runner, Settings};
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+#[derive(clap::Args)]
+pub struct Bisect {
+    /// A case's name, or a part that only one has
+    case: String,
+    /// A JDK with one outcome
+    #[arg(long, value_name = "HOME|VERSION")]
+    good: PathBuf,
+    /// An older or a newer JDK with another
+    #[arg(long, value_name = "HOME|VERSION")]
+    bad: PathBuf,
+    #[command(flatten)]
+    launch: LaunchArguments,
+    #[command(flatten)]
+    execution: ExecutionArguments,
+}
+
+/// The case on one release. Of several repetitions, the worst counts.
+struct Trial {
+    version: Version,
+    result: CaseResult,
+}
+
+struct Bench {
+    case: Arc<Case>,
+    runner: Arc<Runner>,
+    execution: ExecutionArguments,
+}
+
+impl Bisect {
+    pub fn execute(self, suites: Suites) -> Result<ExitCode> {
+        let case = Arc::new(one_case(&self.case, suites)?);
+        let runner =
+            self.launch.runner(self.execution.configure(Settings::new(suites)?, suites)?)?;
+        let mut ends = [runner.open_jdk(&self.good)?, runner.open_jdk(&self.bad)?];
+        ends.sort_by_key(|jdk| jdk.version.with_update());
+        let bench = Bench { case, runner, execution: self.execution };
+        let [older, newer] = ends.map(|jdk| bench.try_on(&jdk.version.with_update(), jdk));
+        let mut ends = [older?, newer?];
+
+        // Where the rule holds at one end only, other behaviour must not distract from that.
+        let held = ends[0].result.verdict.rule_held();
+        let by_rule = held != ends[1].result.verdict.rule_held();
+        let start = ends[0].result.clone();
+        let has_changed = |result: &CaseResult| {
+            result.verdict.rule_held() != held
+                || !by_rule && !changed_observations(&start, result).is_empty()
+        };
+        ensure!(
+            has_changed(&ends[1].result),
+            "both ends have the same outcome, so there is no change to find"
+        );
+
+        let untested = narrow(bench.releases_between(&ends), |version| {
+            let jdk = bench.runner.open_jdk(version.to_string().as_ref());
+            let trial = jdk.and_then(|jdk| bench.try_on(version, jdk));
+            let passed_over = |error: &_| eprintln!("note: {}", printable(&format!("{error:#}")));
+            let trial = trial.inspect_err(passed_over).ok()?;
+            let changed = has_changed(&trial.result);
+            ends[usize::from(changed)] = trial;
+            Some(changed)
+        });
+        conclude(&ends, &untested)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn one_case(name: &str, suites: Suites) -> Result<Case> {
+    let mut cases =
+        Selection { filters: vec![name.to_owned()], ..Selection::default() }.cases(suites)?;
+    if let Some(exact) = cases.iter().position(|case| case.name == name || cases.len() == 1) {
+        return Ok(cases.swap_remove(exact));
+    }
+    let names: Vec<&str> = cases.iter().take(10).map(|case| case.name.as_str()).collect();
+    bail!("`{name}` matches {} cases; name one, such as\n  {}", cases.len(), names.join("\n  "))
+}
+
+impl Bench {
+    /// Fails if the case comes to no judgement there.
+    fn try_on(&self, version: &Version, jdk: Arc<Jdk>) -> Result<Trial> {
+        let schedule = self.execution.schedule(vec![Arc::clone(&self.case)], vec![jdk])?;
+        let (file, ending) = schedule.run(&self.runner, |_| ())?;
+        if ending == Ending::Interrupted {
+            std::process::exit(INTERRUPTED.into());
+        }
+        let cell = Cell(file.results.iter().collect());
+        let result = cell.worst().expect("the case ran").clone();
+        let _ = writeln!(std::io::stdout(), "{version:<10} {}", cell.verdicts());
+        let CaseResult { verdict, reason, .. } = &result;
+        verdict.rule_held().with_context(|| format!("JDK {version} gives {verdict}: {reason}"))?;
+        Ok(Trial { version: version.clone(), result })
+    }
+
+    fn releases_between(&self, [older, newer]: &[Trial; 2]) -> Vec<Version> {
+        let mut versions = installed_versions(self.runner.cache());
+        match offered_versions(self.runner.cache()) {
+            Ok(offered) => versions.extend(offered),
+            Err(error) => {
+                eprintln!(
+                    "note: only installed JDKs are tried: {}",
+                    printable(&format!("{error:#}"))
+                );
+            }
+        }
+        // conda-forge's 17.0.5.8 calls itself 17.0.5.
+        let is_between = |version: &Version| {
+            version.compare_with_bound(&older.version).is_gt()
+                && version.compare_with_bound(&newer.version).is_lt()
+        };
+        versions.into_iter().filter(is_between).collect()
+    }
+}
+
+/// Halves the candidates until none is left. Returns those around the change that gave no answer.
+fn narrow<T>(candidates: Vec<T>, mut has_changed: impl FnMut(&T) -> Option<bool>) -> Vec<T> {
+    let mut range = 0..candidates.len();
+    let mut open: Vec<usize> = range.clone().collect();
+    while !open.is_empty() {
+        let middle = open.remove(open.len() / 2);
+        match has_changed(&candidates[middle]) {
+            Some(true) => range.end = middle,
+            Some(false) => range.start = middle + 1,
+            None => {}
+        }
+        open.retain(|index| range.contains(index));
+    }
+    candidates.into_iter().take(range.end).skip(range.start).collect()
+}
+
+fn conclude(ends: &[Trial; 2], untested: &[Version]) -> Result<()> {
+    let [last, first] = ends.each_ref().map(|trial| trial.version.to_string());
+    let cells = ends.each_ref().map(|trial| Cell(vec![&trial.result]));
+    let mut out = std::io::stdout();
+    writeln!(out, "\n{}", difference([&last, &first], &cells))?;
+    writeln!(out, "The outcome first changes in {first}. The last release before that is {last}.")?;
+    if !untested.is_empty() {
+        let names: Vec<String> = untested.iter().map(Version::to_string).collect();
+        writeln!(out, "It may change earlier, in {}, which could not be tried.", names.join(", "))?;
+    }
+    Ok(())
+}
+
+#[test]
+fn narrowing_ends_beside_the_change_whichever_candidates_give_no_answer() {
+    const COUNT: usize = 7;
+    for (change, mute) in (0..=COUNT).flat_map(|change| (0..1 << COUNT).map(move |m| (change, m))) {
+        let (mut tried, answers) = (Vec::new(), |index: &usize| mute >> index & 1 == 0);
+        let untested = narrow((0..COUNT).collect(), |index| {
+            tried.push(*index);
+            answers(index).then_some(*index >= change)
+        });
+        let (last, first) = ((0..change).rfind(answers), (change..COUNT).find(answers));
+        assert!(last.iter().chain(&first).all(|index| tried.contains(index)));
+        let between = last.map_or(0, |last| last + 1)..first.unwrap_or(COUNT);
+        assert_eq!(untested, between.collect::<Vec<_>>());
+        assert!(mute != 0 || tried.len() == 3);
+    }
+}

@@ -1,0 +1,91 @@
+//! The commands that work on cases, for jvm-conform's suites or for [one's own](main).
+
+mod arguments;
+mod bisect;
+mod coverage;
+mod diff;
+mod doctor;
+mod list;
+mod outputs;
+mod report;
+mod rerun;
+mod run;
+
+pub use arguments::{JdkArguments, SelectionArguments, one_of};
+pub use run::Run;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use jvm_conform_case::Suite;
+use jvm_conform_core::Settings;
+use std::path::Path;
+use std::process::ExitCode;
+
+/// The suites that a binary holds.
+pub type Suites<'a> = &'a [&'static Suite];
+
+/// The exit code after Ctrl-C or SIGTERM.
+const INTERRUPTED: u8 = 130;
+
+#[derive(Subcommand)]
+#[non_exhaustive]
+pub enum Command {
+    /// Run cases on one or more JDKs
+    Run(Run),
+    /// Name the cases, without starting a JVM
+    List(list::List),
+    /// Show what a JDK can do, and which cases would be skipped and why
+    Doctor(doctor::Doctor),
+    /// Show which cases cover each function, event, method and flag, and what has none
+    Coverage(coverage::Coverage),
+    /// Merge result files, and draw reports from them
+    Report(report::Report),
+    /// List the cases that differ between two JDKs or two result files
+    Diff(diff::Diff),
+    /// Find the first release in which a case's outcome changes
+    Bisect(bisect::Bisect),
+}
+
+impl Command {
+    pub fn execute(self, suites: Suites) -> Result<ExitCode> {
+        match self {
+            Self::Run(run) => Ok(run.execute(suites, Settings::new(suites)?)?.1.into()),
+            Self::List(list) => list.execute(suites),
+            Self::Doctor(doctor) => doctor.execute(suites),
+            Self::Coverage(coverage) => coverage.execute(suites),
+            Self::Report(report) => report.execute(),
+            Self::Diff(diff) => diff.execute(suites),
+            Self::Bisect(bisect) => bisect.execute(suites),
+        }
+    }
+}
+
+/// Runs this crate's cases on real JDKs.
+#[derive(Parser)]
+enum OwnCommandLine {
+    #[command(flatten)]
+    Common(Command),
+    /// Run cases and write what they print as their snapshots
+    Bless(Run),
+}
+
+/// The `main` of a binary for one's own suites. `bless` writes to a folder per suite in
+/// `snapshots`.
+pub fn main(suites: Suites, snapshots: impl AsRef<Path>) -> ExitCode {
+    jvm_conform_core::serve_software_tsx();
+    exit_code(match OwnCommandLine::parse() {
+        OwnCommandLine::Common(command) => command.execute(suites),
+        OwnCommandLine::Bless(run) => run.bless(suites, snapshots.as_ref()),
+    })
+}
+
+/// Prints an error, which exits 2. A reader that has left, as `head` does, is none.
+pub fn exit_code(result: Result<ExitCode>) -> ExitCode {
+    result.unwrap_or_else(|error| match error.downcast_ref::<std::io::Error>() {
+        Some(io) if io.kind() == std::io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        _ => {
+            eprintln!("error: {}", jvm_conform_core::report::printable(&format!("{error:#}")));
+            ExitCode::from(2)
+        }
+    })
+}

@@ -1,0 +1,51 @@
+//! What `run` and `report` make of results: a summary, files and an exit code.
+
+use crate::one_of;
+use anyhow::{Result, ensure};
+use jvm_conform_core::report::{summary, write_html, write_junit};
+use jvm_conform_core::results::{ResultFile, Verdict, check_writable, replace_file};
+use std::io::Write;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Outputs {
+    /// Exit 1 if a case has this verdict (repeatable)
+    #[arg(long, value_name = "VERDICT", value_parser = one_of(Verdict::ALL.map(|verdict| (verdict.name(), verdict))))]
+    pub deny: Vec<Verdict>,
+    /// Write the result file here
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write JUnit XML here
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write an HTML page here
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+impl Outputs {
+    /// Finds out before a long run that its reports could not be written.
+    pub fn check(&self) -> Result<()> {
+        let mut paths = Vec::new();
+        for path in [&self.json, &self.junit, &self.html].into_iter().flatten() {
+            check_writable(path)?;
+            let absolute = std::path::absolute(path)?;
+            ensure!(!paths.contains(&absolute), "two reports would go to {}", path.display());
+            paths.push(absolute);
+        }
+        Ok(())
+    }
+
+    /// Returns the exit code. One file that cannot be written does not cost the others.
+    pub fn publish(&self, file: &ResultFile) -> Result<u8> {
+        // With the reader gone, the exit code and the files still count.
+        let _ = write!(std::io::stdout(), "{}", summary(file));
+        let written = [
+            self.json.as_ref().map(|path| file.write(path)),
+            self.junit.as_ref().map(|path| replace_file(path, |out| write_junit(file, out))),
+            self.html.as_ref().map(|path| replace_file(path, |out| write_html(file, out))),
+        ];
+        written.into_iter().flatten().collect::<Result<()>>()?;
+        Ok(file.exit_code(&self.deny))
+    }
+}

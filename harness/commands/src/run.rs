@@ -1,0 +1,86 @@
+use crate::arguments::ExecutionArguments;
+use crate::outputs::Outputs;
+use crate::rerun::Failures;
+use crate::{INTERRUPTED, JdkArguments, SelectionArguments, Suites};
+use anyhow::Result;
+use jvm_conform_case::Case;
+use jvm_conform_core::report::Progress;
+use jvm_conform_core::results::{Shard, ShardOfRun, Verdict};
+use jvm_conform_core::snapshots::Blessing;
+use jvm_conform_core::{Ending, Runner, Settings};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+#[derive(clap::Args)]
+pub struct Run {
+    #[command(flatten)]
+    selection: SelectionArguments,
+    #[command(flatten)]
+    jdks: JdkArguments,
+    #[command(flatten)]
+    execution: ExecutionArguments,
+    /// Start no case after one has failed
+    #[arg(long)]
+    fail_fast: bool,
+    /// Run only part I of N; `report` merges the parts' result files
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Run only what has `fail` or `error` in this result file
+    #[arg(long, value_name = "FILE")]
+    rerun_failed: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+impl Run {
+    /// Returns the runner that was used, and the exit code.
+    pub fn execute(mut self, suites: Suites, settings: Settings) -> Result<(Arc<Runner>, u8)> {
+        let mut cases: Vec<Arc<Case>> =
+            self.selection.cases(suites)?.into_iter().map(Arc::new).collect();
+        self.outputs.check()?;
+        let failures = self.rerun_failed.as_deref().map(Failures::read).transpose()?;
+        let failing_jdks = match &failures {
+            Some(failures) => {
+                failures.narrow(&mut cases, suites)?;
+                self.jdks.names.is_empty().then(|| failures.jdks()).transpose()?
+            }
+            None => None,
+        };
+        self.jdks.names.extend(failing_jdks.iter().flatten().map(|jdk| jdk.home.clone()));
+        let (runner, jdks) = self.jdks.open(self.execution.configure(settings, suites)?)?;
+        failures.inspect(|failures| failures.mention_other_options(&runner));
+        let shard = self.shard.map(|shard| ShardOfRun::new(shard, &cases, &jdks));
+        if let Some(shard) = self.shard {
+            cases = shard.take(cases);
+        }
+
+        let mut schedule = self.execution.schedule(cases, jdks)?;
+        let stops =
+            |verdict: &Verdict| self.fail_fast && verdict.exit_code(&self.outputs.deny) != 0;
+        schedule.stop_at = Verdict::ALL.into_iter().filter(stops).collect();
+        let mut jobs = schedule.jobs();
+        if let Some(failing) = failing_jdks {
+            jobs.retain(|job| failing.iter().any(|jdk| jdk.failed(job)));
+        }
+        let progress = Progress::new(jobs.len(), schedule.jdks.len() > 1);
+        let (mut file, ending) =
+            schedule.run_jobs(jobs, &runner, |result| progress.show(result))?;
+        drop(progress);
+        file.shards.extend(shard);
+        let code = self.outputs.publish(&file)?;
+        Ok((runner, if ending == Ending::Interrupted { INTERRUPTED } else { code }))
+    }
+
+    /// Runs the cases, and writes what they print to a folder per suite in `snapshots`.
+    pub fn bless(self, suites: Suites, snapshots: &Path) -> Result<ExitCode> {
+        let mut settings = Settings::new(suites)?;
+        settings.blessing = Some(Blessing::default());
+        let (runner, code) = self.execute(suites, settings)?;
+        let written =
+            runner.settings.blessing.as_ref().expect("it was set above").write(snapshots)?;
+        println!("\n{} snapshots written; read each before you commit it", written.len());
+        written.iter().for_each(|path| println!("  {}", path.display()));
+        Ok(code.into())
+    }
+}

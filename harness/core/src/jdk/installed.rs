@@ -1,0 +1,60 @@
+//! The JDKs that are already on this machine, found without starting any.
+
+use super::{conda, default_home, find_home};
+use crate::Cache;
+use jvm_conform_requires::Version;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+const SYSTEM_FOLDERS: [&str; 5] = [
+    "/usr/lib/jvm",
+    "/usr/lib64/jvm",
+    "/usr/java",
+    "/opt/java",
+    "/Library/Java/JavaVirtualMachines",
+];
+
+#[derive(Debug)]
+pub(super) struct Installed {
+    pub version: Version,
+    pub home: PathBuf,
+}
+
+/// The user's default JDK, those of the system, SDKMAN, Gradle and IntelliJ, and ours.
+pub(super) fn all(cache: &Cache) -> Vec<Installed> {
+    let user = dirs::home_dir().unwrap_or_default();
+    let tool_home = |variable, usual| env::var_os(variable).map_or(user.join(usual), PathBuf::from);
+    let gradle = children(&tool_home("GRADLE_USER_HOME", ".gradle").join("jdks"));
+    let folders = [
+        tool_home("SDKMAN_DIR", ".sdkman").join("candidates/java"),
+        user.join(".jdks"),
+        user.join("Library/Java/JavaVirtualMachines"),
+    ];
+    // Gradle 7 and 8 keep the archive's own top folder.
+    let folders = (folders.into_iter().chain(gradle.clone())).chain(SYSTEM_FOLDERS.map(Into::into));
+    let theirs = (default_home().into_iter().chain(gradle))
+        .chain(folders.flat_map(|folder| children(&folder)))
+        .filter_map(|path| {
+            let home = find_home(&path).ok()?;
+            Some(Installed { version: declared_version(&home)?, home })
+        });
+    // Many of conda-forge's builds have no `release` file.
+    let ours = children(&cache.root().join(conda::SECTION)).into_iter().filter_map(|prefix| {
+        let version = prefix.file_name()?.to_str()?.parse().ok()?;
+        Some(Installed { version, home: conda::home_in(&prefix).ok()? })
+    });
+    theirs.chain(ours).collect()
+}
+
+fn children(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+fn declared_version(home: &Path) -> Option<Version> {
+    let release = fs::read_to_string(home.join("release")).ok()?;
+    let (_, rest) = release.split_once("JAVA_VERSION=\"")?;
+    Version::from_property(rest.split('"').next()?)
+}

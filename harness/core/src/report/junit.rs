@@ -1,0 +1,66 @@
+//! JUnit XML, with a `testsuite` per suite and JDK.
+
+use super::{details, printable};
+use crate::results::{CaseResult, Grid, ResultFile, Verdict};
+use anyhow::Result;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use std::io::Write;
+use std::time::Duration;
+
+pub fn write_junit(file: &ResultFile, out: &mut dyn Write) -> Result<()> {
+    let grid = Grid::of(file);
+    let mut report = Report::new("jvm-conform");
+    for jdk in &grid.jdks {
+        // Servers tell tests apart by class and name, and read a dot as the end of a package.
+        let package = match grid.jdks.len() {
+            1 => String::new(),
+            _ => format!("jdk-{}.", jdk.label.replace('.', "_")),
+        };
+        for (name, results) in jdk.suites() {
+            let mut suite = TestSuite::new(printable(&format!("{name} on JDK {}", jdk.label)));
+            suite.add_property(("jdk", printable(jdk.home).as_str()));
+            suite.set_time(duration(results.iter().map(|result| result.seconds).sum()));
+            suite.add_test_cases(results.iter().map(|result| test_case(result, &package)));
+            report.add_test_suite(suite);
+        }
+    }
+    report.set_time(duration(file.results.iter().map(|result| result.seconds).sum()));
+    Ok(report.serialize(out)?)
+}
+
+fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or_default()
+}
+
+fn test_case(result: &CaseResult, package: &str) -> TestCase {
+    let mut status = match result.verdict {
+        Verdict::Pass | Verdict::UnexpectedPass => TestCaseStatus::success(),
+        Verdict::Skip | Verdict::KnownDefect => TestCaseStatus::skipped(),
+        Verdict::Fail => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Verdict::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
+    };
+    let reason = printable(&result.reason);
+    match result.verdict {
+        Verdict::KnownDefect => status.set_message(format!("known defect: {reason}")),
+        _ => status.set_message(&reason),
+    };
+    if result.verdict.went_wrong() {
+        status.set_type(result.verdict.name());
+        // Any escape that is left is one of our own colours.
+        status.set_description(console::strip_ansi_codes(&details(result)).into_owned());
+    }
+    let name = match result.repetition {
+        0 | 1 => result.case.clone(),
+        repetition => format!("{} #{repetition}", result.case),
+    };
+    let class: Vec<&str> = result.case.split("::").take(2).collect();
+    let mut case = TestCase::new(printable(&name), status);
+    case.set_classname(printable(&format!("{package}{}", class.join("."))));
+    case.set_time(duration(result.seconds));
+    if result.verdict == Verdict::UnexpectedPass {
+        case.set_system_out(reason);
+    } else if let Some(output) = result.launches.last().and_then(|launch| launch.output.as_ref()) {
+        case.set_system_out(printable(output));
+    }
+    case
+}

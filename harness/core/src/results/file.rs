@@ -1,0 +1,70 @@
+//! The result file, from which all reports are drawn.
+
+use super::{CaseResult, ShardOfRun, Verdict, replace_file};
+use crate::cache::without_bom;
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+pub const FORMAT: u32 = 1;
+
+const LARGEST_MIB: u64 = 512;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ResultFile {
+    pub format: u32,
+    /// How many planned results are missing, after `--fail-fast` or an interrupt.
+    #[serde(default)]
+    pub not_run: usize,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub vm_options: Vec<String>,
+    /// The shards whose results are here.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shards: Vec<ShardOfRun>,
+    pub results: Vec<CaseResult>,
+}
+
+impl ResultFile {
+    pub fn new(results: Vec<CaseResult>, not_run: usize) -> Self {
+        Self { format: FORMAT, not_run, vm_options: Vec::new(), shards: Vec::new(), results }
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(path).with_context(|| format!("cannot read the result file {}", path.display()))
+    }
+
+    fn parse(path: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: u32,
+        }
+        let (file, limit, mut bytes) = (File::open(path)?, LARGEST_MIB << 20, Vec::new());
+        // A pipe has no length to ask for.
+        let fits = file.metadata()?.len() <= limit
+            && file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit;
+        ensure!(fits, "it is larger than {LARGEST_MIB} MiB");
+        let Header { format } = serde_json::from_slice(without_bom(&bytes))?;
+        ensure!(format == FORMAT, "it has format {format}, not {FORMAT}; upgrade jvm-conform");
+        let file: Self = serde_json::from_slice(without_bom(&bytes))?;
+        let nameless = file.results.iter().position(|result| result.case.is_empty());
+        nameless
+            .map_or(Ok(()), |index| Err(anyhow::anyhow!("result {} names no case", index + 1)))?;
+        file.shards.iter().try_for_each(|shard| shard.shard.check())?;
+        Ok(file)
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        replace_file(path, |file| {
+            serde_json::to_writer_pretty(&mut *file, self)?;
+            Ok(writeln!(file)?)
+        })
+    }
+
+    /// The highest exit code of any result.
+    pub fn exit_code(&self, denied: &[Verdict]) -> u8 {
+        self.results.iter().map(|result| result.verdict.exit_code(denied)).max().unwrap_or(0)
+    }
+}

@@ -1,0 +1,130 @@
+//! Splits a run between machines, and puts the parts together again.
+
+use super::ResultFile;
+use crate::cache::Key;
+use crate::jdk::Jdk;
+use anyhow::{Context, Result, ensure};
+use jvm_conform_case::Case;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+const MOST_SHARDS: usize = 10_000;
+
+/// Part `index` of `count`, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    index: usize,
+    count: usize,
+}
+
+impl Shard {
+    pub(super) fn check(self) -> Result<()> {
+        ensure!(self.count <= MOST_SHARDS, "there can be at most {MOST_SHARDS} shards");
+        ensure!((1..=self.count).contains(&self.index), "in the shard I/N, I must be from 1 to N");
+        Ok(())
+    }
+
+    /// Deals the cases out in turn, so that a slow topic is spread over all shards.
+    pub fn take(self, cases: Vec<Arc<Case>>) -> Vec<Arc<Case>> {
+        cases.into_iter().skip(self.index - 1).step_by(self.count).collect()
+    }
+}
+
+impl FromStr for Shard {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let numbers =
+            text.split_once('/').and_then(|(i, n)| Some((i.parse().ok()?, n.parse().ok()?)));
+        let (index, count) = numbers.context("expected I/N, such as 2/4")?;
+        let shard = Self { index, count };
+        shard.check().map(|()| shard)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ShardOfRun {
+    #[serde(flatten)]
+    pub shard: Shard,
+    /// The same for all shards of one selection on the same builds, wherever those are installed.
+    pub run: String,
+    /// The homes of the JDKs, in the order given.
+    pub jdks: Vec<String>,
+    pub jdk_versions: Vec<String>,
+}
+
+impl ShardOfRun {
+    /// Takes the cases of the whole run.
+    pub fn new(shard: Shard, cases: &[Arc<Case>], jdks: &[Arc<Jdk>]) -> Self {
+        let mut key = Key::default();
+        key.add(shard.count.to_string());
+        let builds = jdks.iter().map(|jdk| &jdk.profile.vm);
+        for part in cases.iter().map(|case| &case.name).chain(builds) {
+            key.add(part);
+        }
+        Self {
+            shard,
+            run: key.hex(),
+            jdks: jdks.iter().map(|jdk| jdk.home.display().to_string()).collect(),
+            jdk_versions: jdks.iter().map(|jdk| jdk.version.to_string()).collect(),
+        }
+    }
+
+    fn describe(&self, index: usize) -> String {
+        let shard = Shard { index, ..self.shard };
+        format!("shard {shard} on JDK {}", self.jdk_versions.join(", "))
+    }
+}
+
+impl ResultFile {
+    /// Adds another file's results. A JDK keeps the home that it has in its run's first shard.
+    pub fn merge(&mut self, mut other: Self) -> Result<()> {
+        for mut shard in other.shards {
+            let mut siblings = self.shards.iter().filter(|earlier| earlier.run == shard.run);
+            ensure!(
+                siblings.clone().all(|earlier| earlier.shard != shard.shard),
+                "{} is given twice",
+                shard.describe(shard.shard.index)
+            );
+            if let Some(first) = siblings.next() {
+                let homes: BTreeMap<&String, &String> =
+                    shard.jdks.iter().zip(&first.jdks).collect();
+                for result in &mut other.results {
+                    if let Some(home) = homes.get(&result.jdk) {
+                        result.jdk.clone_from(home);
+                    }
+                }
+                shard.jdks.clone_from(&first.jdks);
+            }
+            self.shards.push(shard);
+        }
+        other.vm_options.retain(|option| !self.vm_options.contains(option));
+        self.vm_options.append(&mut other.vm_options);
+        self.results.append(&mut other.results);
+        self.not_run = self.not_run.saturating_add(other.not_run);
+        Ok(())
+    }
+
+    /// Names each shard that is absent although another of its run is here.
+    pub fn missing_shards(&self) -> Vec<String> {
+        let mut runs: BTreeMap<&str, (&ShardOfRun, BTreeSet<usize>)> = BTreeMap::new();
+        for shard in &self.shards {
+            runs.entry(&shard.run).or_insert((shard, BTreeSet::new())).1.insert(shard.shard.index);
+        }
+        let missing = runs.into_values().flat_map(|(any, present)| {
+            let absent = (1..=any.shard.count).filter(move |index| !present.contains(index));
+            absent.map(|index| any.describe(index))
+        });
+        missing.collect()
+    }
+}
