@@ -1,10 +1,10 @@
 //! Times `scan --mode=allocationCount` beside a counter on ASM and beside `unzip -tq`.
 
-use anyhow::{Context, Result, ensure};
+use crate::timing::{compare, output};
+use anyhow::{Result, ensure};
 use jvm_conform_core::jdk::{default_home, find_home};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
-use std::time::Instant;
 
 #[derive(clap::Args)]
 pub struct BenchScan {
@@ -43,58 +43,36 @@ impl BenchScan {
                 command.args(["scan", "--mode=allocationCount"]).args(vec![jar; copies]);
                 command
             };
-            let (mut asm, mut unzip) = (Command::new(bin.join("java")), Command::new("unzip"));
-            asm.arg("-cp").arg(&class_path).arg("AsmCounter").arg(jar);
-            unzip.arg("-tq").arg(jar);
+            let asm = || {
+                let mut command = Command::new(bin.join("java"));
+                command.arg("-cp").arg(&class_path).arg("AsmCounter").arg(jar);
+                Ok(command)
+            };
+            let unzip = || {
+                let mut command = Command::new("unzip");
+                command.arg("-tq").arg(jar);
+                Ok(command)
+            };
             ensure!(
-                sorted_rows(&mut scan(1))? == sorted_rows(&mut asm)?,
+                sorted_rows(&mut scan(1))? == sorted_rows(&mut asm()?)?,
                 "scan and ASM disagree on {}",
                 jar.display()
             );
             println!("{}", jar.display());
-            self.compare([
-                ("scan", scan(1)),
-                ("ASM", asm),
-                ("unzip -tq", unzip),
-                ("scan, 10 copies", scan(10)),
-            ])?;
+            compare(
+                self.rounds,
+                &[
+                    ("scan", &|| Ok(scan(1))),
+                    ("ASM", &asm),
+                    ("unzip -tq", &unzip),
+                    ("scan, 10 copies", &|| Ok(scan(10))),
+                ],
+            )?;
             let [one, ten] = [peak_kib(&scan(1))?, peak_kib(&scan(10))?];
             println!("  peak memory of scan: {one} KiB; of 10 copies: {ten} KiB");
         }
         Ok(ExitCode::SUCCESS)
     }
-
-    /// Runs the contenders in turn, and prints each one's median and its ratio to the first.
-    fn compare<const N: usize>(&self, mut contenders: [(&str, Command); N]) -> Result<()> {
-        let mut seconds = [(); N].map(|()| Vec::new());
-        for _ in 0..self.rounds.get() {
-            for ((_, command), seconds) in contenders.iter_mut().zip(&mut seconds) {
-                let started = Instant::now();
-                output(command)?;
-                seconds.push(started.elapsed().as_secs_f64());
-            }
-        }
-        let medians = seconds.map(|mut seconds| {
-            seconds.sort_by(f64::total_cmp);
-            seconds[seconds.len() / 2]
-        });
-        for ((name, _), median) in contenders.iter().zip(medians) {
-            println!("  {name:<16}{:>8.1} ms {:>6.1}x", 1000.0 * median, median / medians[0]);
-        }
-        Ok(())
-    }
-}
-
-fn output(command: &mut Command) -> Result<std::process::Output> {
-    let output = command
-        .output()
-        .with_context(|| format!("cannot start {}", command.get_program().display()))?;
-    ensure!(
-        output.status.success(),
-        "{command:?} failed:\n{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    Ok(output)
 }
 
 fn sorted_rows(command: &mut Command) -> Result<Vec<String>> {

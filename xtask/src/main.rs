@@ -1,7 +1,9 @@
 //! `cargo xtask`: commands for people who work in the checkout.
 
+mod bench;
 mod bench_scan;
 mod mutate;
+mod timing;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
@@ -19,6 +21,8 @@ enum Task {
     Bless(jvm_conform_commands::Run),
     /// Plant defects in a JVM's JVMTI, and list those that the suite misses
     Mutate(mutate::Mutate),
+    /// Time the runner beside bare `java` and jtreg
+    Bench(bench::Bench),
     /// Time `jvm-conform scan` beside ASM and unzip
     BenchScan(bench_scan::BenchScan),
     /// Compile all guests with `-Xlint:all -Werror`
@@ -33,6 +37,7 @@ fn main() -> ExitCode {
             checkout().and_then(|checkout| run.bless(&SUITES, &checkout.join("snapshots")))
         }
         Task::Mutate(mutate) => checkout().and_then(|checkout| mutate.execute(checkout)),
+        Task::Bench(bench) => checkout().and_then(|checkout| bench.execute(checkout)),
         Task::BenchScan(bench) => checkout().and_then(|checkout| bench.execute(checkout)),
         Task::LintGuests(jdks) => lint(jdks),
     })

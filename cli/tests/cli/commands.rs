@@ -35,6 +35,9 @@ fn bad_usage_exits_2_and_names_the_cause() {
         (&["--vm-option", "-XX:+NoSuchFlag"], "NoSuchFlag"),
         (&["--known-defects", "absent.toml"], "absent.toml"),
         (&["--json", "."], "it is a folder"),
+        (&["--junit", "a", "--html", "./a"], "two reports"),
+        (&["--rerun-failed", "absent.json"], "absent.json"),
+        (&["--compile-jdk", "."], "--compile-jdk is unusable"),
     ] {
         ran(sandbox.command(&["run"]).args(arguments)).expect(2, &[cause]);
     }
@@ -123,4 +126,19 @@ fn coverage_names_the_cases_and_the_gaps() {
     sandbox
         .run(&["coverage", case])
         .expect(0, &[&covered, "functions: 1 of 151", "events: 0 of 34", "no case: PopFrame"]);
+}
+
+#[test]
+fn coverage_has_a_case_for_each_method_that_the_jdk_declares() {
+    let interfaces = ["Instrumentation", "ClassFileTransformer"];
+    let coverage =
+        Sandbox::new().run(&["coverage"]).expect(0, &["methods: 17 of 17 covered"]).stdout;
+    for interface in interfaces {
+        let mut javap = std::process::Command::new(REAL_JDK.join("bin/javap"));
+        let members = ran(javap.arg(format!("java.lang.instrument.{interface}"))).expect(0, &["("]);
+        for (head, _) in members.stdout.lines().filter_map(|line| line.split_once('(')) {
+            let item = format!("  {interface}.{} (", head.rsplit(' ').next().unwrap());
+            assert!(coverage.contains(&item), "{item}");
+        }
+    }
 }

@@ -6,6 +6,7 @@ use std::fs;
 
 const KNOWN_DEFECTS_1: &str = include_str!("formats/known-defects-1.toml");
 const RESULTS_1: &str = include_str!("formats/results-1.json");
+const SHARD_1: &str = include_str!("formats/results-1-shard.json");
 
 #[test]
 fn the_result_file_has_the_promised_fields() {
@@ -66,4 +67,38 @@ fn a_faulty_known_defect_list_is_refused_with_its_cause() {
         fs::write(sandbox.path("list.toml"), text).unwrap();
         sandbox.run(&["run", CASE, "--known-defects", "list.toml"]).expect(code, &[cause]);
     }
+}
+
+#[test]
+fn a_result_file_opens_however_it_was_saved_and_loses_nothing() {
+    let sandbox = Sandbox::new();
+    for sample in [RESULTS_1, SHARD_1] {
+        fs::write(
+            sandbox.path("résultats 1.json"),
+            format!("\u{feff}{}", sample.replace('\n', "\r\n")),
+        )
+        .unwrap();
+        sandbox.run(&["report", "résultats 1.json", "--json", "results.json"]);
+        assert_eq!(
+            sandbox.result_file(),
+            serde_json::from_str::<serde_json::Value>(sample).unwrap()
+        );
+    }
+}
+
+#[test]
+fn a_faulty_result_file_is_refused_with_its_cause() {
+    let sandbox = Sandbox::new();
+    for (text, cause) in [
+        (RESULTS_1.replace("\"format\": 1", "\"format\": 2"), "upgrade jvm-conform"),
+        (RESULTS_1.replace("\"fail\"", "\"flaky\""), "unknown variant `flaky`"),
+        (RESULTS_1.replace("\"case\"", "\"name\""), "result 1 names no case"),
+        (RESULTS_1[..200].to_owned(), "EOF"),
+        (SHARD_1.replace("\"index\": 2", "\"index\": 9"), "from 1 to N"),
+    ] {
+        fs::write(sandbox.path("r.json"), text).unwrap();
+        sandbox.run(&["report", "r.json"]).expect(2, &["r.json", cause]);
+    }
+    fs::File::create(sandbox.path("r.json")).unwrap().set_len(1 << 40).unwrap();
+    sandbox.run(&["diff", "r.json", "r.json"]).expect(2, &["larger than 512 MiB"]);
 }

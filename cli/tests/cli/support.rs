@@ -1,3 +1,5 @@
+use jvm_conform_core::Cache;
+use jvm_conform_core::jdk::Jdk;
 use serde_json::Value;
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -29,16 +31,30 @@ static STAND_IN_JDK: LazyLock<PathBuf> = LazyLock::new(|| {
 
 /// A JDK whose `java` runs `prelude` and then the real one, which it knows as `$real`.
 pub fn make_stand_in(home: &Path, prelude: &str) {
-    let (java, real) = (home.join("bin/java"), REAL_JDK.join("bin/java"));
-    fs::create_dir_all(home.join("bin")).unwrap();
+    let real = REAL_JDK.join("bin/java");
     let real = shell_words::quote(real.to_str().unwrap());
-    // Another process writes it, since a fork here would inherit it open and make it busy.
-    let script = format!("#!/bin/sh\nreal={real}\n{prelude}\nexec \"$real\" \"$@\"\n");
-    let written =
-        Command::new("sh").args(["-c", r#"printf %s "$1" > "$0""#]).arg(&java).arg(script).status();
-    assert!(written.unwrap().success());
-    fs::set_permissions(&java, fs::Permissions::from_mode(0o755)).unwrap();
+    write_script(&home.join("bin/java"), &format!("real={real}\n{prelude}\nexec \"$real\" \"$@\""));
     let _ = symlink(REAL_JDK.join("bin/javac"), home.join("bin/javac"));
+}
+
+pub fn write_script(path: &Path, text: &str) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    // Another process writes it, since a fork here would inherit it open and make it busy.
+    let written = Command::new("sh")
+        .args(["-c", r#"printf '#!/bin/sh\n%s\n' "$1" > "$0""#])
+        .arg(path)
+        .arg(text)
+        .status();
+    assert!(written.unwrap().success());
+    fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+}
+
+pub fn real_release() -> u32 {
+    Jdk::open(&REAL_JDK, &Cache::at(&shared_cache()).unwrap()).unwrap().version.release()
+}
+
+fn shared_cache() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache é")
 }
 
 pub struct Sandbox(tempfile::TempDir);
@@ -66,7 +82,7 @@ impl Sandbox {
             .current_dir(&self.0)
             .env("JAVA_HOME", &*REAL_JDK)
             .env_remove("CLICOLOR_FORCE");
-        command.env("JVM_CONFORM_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache é"));
+        command.env("JVM_CONFORM_CACHE", shared_cache());
         command
     }
 

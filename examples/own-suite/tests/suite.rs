@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    jvm_conform_core::trials::main(&[&own_suite::SUITE])
+}
