@@ -169,7 +169,9 @@ impl Arena {
 
     fn jtreg(&self, tests: &str, folder: &str) -> Command {
         let mut command = Command::new(&self.jtreg);
-        command.env("JAVA_HOME", &self.jdk).args(["-agentvm", &format!("-concurrency:{}", self.jobs)]);
+        command
+            .env("JAVA_HOME", &self.jdk)
+            .args(["-agentvm", &format!("-concurrency:{}", self.jobs)]);
         command.args([format!("-w:{folder}/work"), format!("-r:{folder}/report")]);
         command.arg(format!("-jdk:{}", self.jdk.display())).arg(tests).current_dir(&self.folder);
         command

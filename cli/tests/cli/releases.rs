@@ -98,6 +98,17 @@ fn a_jre_is_tested_with_another_jdks_compiler() {
 }
 
 #[test]
+fn a_module_that_an_image_lacks_is_a_skip() {
+    if real_release() < 9 {
+        return eprintln!("skipped: JDK 8 has no modules");
+    }
+    let sandbox = Sandbox::new();
+    make_stand_in(&sandbox.path("image"), r#"set -- --limit-modules java.base "$@""#);
+    let needs = ["needs module.java.instrument", "needs module.java.management"];
+    sandbox.run(&["run", CASE, "timers_agree_with_java", "--jdk", "image"]).expect(0, &needs);
+}
+
+#[test]
 fn two_jdks_end_in_one_table_and_diff_and_rerun_tell_them_apart() {
     let sandbox = Sandbox::new();
     make_release(&sandbox.path("old"), 1, "");

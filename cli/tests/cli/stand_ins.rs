@@ -32,7 +32,11 @@ fn a_hang_times_out_and_leaves_no_process() {
 fn no_process_survives_the_harness() {
     for signal in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGKILL] {
         let sandbox = Sandbox::new();
-        let mut harness = sandbox.stand_in(HANG, &[CASE]).stdout(Stdio::null()).spawn().unwrap();
+        let mut harness = sandbox
+            .stand_in(HANG, &[CASE, "--html", "page.html"])
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
         wait_until("the stand-in has started", || sandbox.path("pids").exists());
         kill(Pid::from_raw(harness.id() as i32), signal).unwrap();
         let status = harness.wait().unwrap();
@@ -40,6 +44,7 @@ fn no_process_survives_the_harness() {
         if signal != Signal::SIGKILL {
             assert_eq!(status.code(), Some(130));
             assert_eq!(sandbox.result_file()["not_run"], 1);
+            assert!(fs::read_to_string(sandbox.path("page.html")).unwrap().contains("1 not run"));
         }
     }
 }

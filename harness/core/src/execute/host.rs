@@ -102,7 +102,7 @@ impl CaseHost {
         {
             self.observe(key, value.to_owned());
         }
-        let run = observation.judge(setup);
+        let run = observation.judge(setup, &self.jdk);
         self.state().launches.push(Launched { command, observation });
         run
     }

@@ -9,7 +9,7 @@ pub use rtm::{RtmMode, Tsx};
 
 use crate::jdk::Jdk;
 use crate::truffle;
-use jvm_conform_case::{Failure, Outcome, Setup};
+use jvm_conform_case::{Agent, Failure, Outcome, Setup};
 use jvm_conform_requires::{Facts, Requirement, Version};
 
 /// A JDK as this run uses it: on this CPU, with the user's options.
@@ -23,12 +23,19 @@ pub struct Gate<'a> {
 impl Gate<'_> {
     /// Fails with a skip if a requirement is missing or a `--vm-option` contradicts the case.
     pub fn admit(&self, setup: &Setup) -> Outcome {
-        for text in &setup.requires {
-            if let Some(unmet) = parse(text)?.unmet(self) {
-                return Err(Failure::skip(format_args!("needs {unmet}")));
-            }
+        setup.requires.iter().try_for_each(|text| self.require(text))?;
+        // Without the module, older releases say only that a library is missing.
+        let has_java_agent =
+            setup.agents.iter().any(|agent| !matches!(agent, Agent::Native { .. }));
+        if has_java_agent && self.lacks("module.java.base").is_none() {
+            self.require("module.java.instrument")?;
         }
         self.options.contradiction(setup).map_or(Ok(()), |reason| Err(Failure::skip(reason)))
+    }
+
+    fn require(&self, requirement: &str) -> Outcome {
+        let unmet = parse(requirement)?.unmet(self);
+        unmet.map_or(Ok(()), |unmet| Err(Failure::skip(format_args!("needs {unmet}"))))
     }
 
     /// What executes the transactions of a case that was admitted, if it requires any.

@@ -1,6 +1,8 @@
 //! Decides whether a JVM ended as its case expects, before the case looks at its output.
 
 use super::Finished;
+use super::modules::excuse_missing_module;
+use crate::jdk::Jdk;
 use jvm_conform_case::agent::journal::{self, Kind};
 use jvm_conform_case::{Exit, Failure, FailureKind, Outcome, Run, Setup};
 use nix::sys::signal::Signal;
@@ -42,7 +44,7 @@ impl Observation {
     }
 
     /// Looks at the gravest signs first, so that a crash is never reported as its consequences.
-    pub fn judge(&self, setup: &Setup) -> Outcome<Run> {
+    pub fn judge(&self, setup: &Setup, jdk: &Jdk) -> Outcome<Run> {
         if let Some(cause) = jvm_conform_tsx::launcher::failure(&self.directory) {
             return Err(Failure::harness(format_args!("software TSX failed: {cause}")));
         }
@@ -50,6 +52,7 @@ impl Observation {
         if let Some(crash) = crash.as_ref().filter(|_| setup.exit != Exit::Crash) {
             return wrong(format_args!("the JVM crashed: {crash}"));
         }
+        excuse_missing_module(jdk, &self.finished, &self.journal)?;
         self.judge_journal()?;
         let Some(status) = self.finished.status else {
             let dump = match self.finished.stdout.contains("Full thread dump") {

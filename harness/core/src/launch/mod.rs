@@ -3,6 +3,7 @@
 mod capture;
 mod command_line;
 mod judge;
+mod modules;
 mod process;
 
 pub(crate) use command_line::JavaLine;

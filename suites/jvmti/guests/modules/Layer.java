@@ -32,10 +32,12 @@ public final class Layer {
         return LAYER.findModule(name).get();
     }
 
-    static Module[] knownModules() {
+    static Module[] knownModules() throws ClassNotFoundException {
         List<Module> modules = new ArrayList<>(ModuleLayer.boot().modules());
         modules.addAll(LAYER.modules());
         for (ClassLoader loader = LOADER; loader != null; loader = loader.getParent()) {
+            // HotSpot meets a loader at its first use, and a small image never uses the platform's.
+            Class.forName("java.lang.Runnable", false, loader);
             modules.add(loader.getUnnamedModule());
         }
         return modules.toArray(new Module[0]);
