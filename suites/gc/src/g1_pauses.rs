@@ -1,6 +1,7 @@
 //! G1's young, remark and full pauses, each provoked and then seen by three witnesses.
 
 use crate::log::{self, Pause};
+use crate::provoke;
 use jvm_conform_case::prelude::*;
 
 /// A young generation that holds all of start-up, so that the guest causes every pause.
@@ -90,5 +91,27 @@ fn beans_count_the_pause(pause: Pause) {}
 )]
 fn concurrent_bean_counts_remark_and_cleanup(jvm: Jvm) -> Outcome {
     check_eq!(jvm.run()?.fact::<u32>("G1 Concurrent GC")?, 2);
+    Ok(())
+}
+
+/// After a cycle has found garbage in old regions, one more young pause passes and the next is
+/// mixed. With `G1MixedGCCountTarget=1` that one frees the garbage, and pauses are young again.
+#[jvm_test(
+    requires = "gc.g1",
+    guest = "support.Provoke",
+    args = ["Mixed", "Young"],
+    flags = ["-XX:+UseG1GC", provoke::HEAP, provoke::G1_MIXED],
+    covers = ["G1MixedGCCountTarget", "G1HeapWastePercent"],
+)]
+fn mixed_pause_follows_a_cycle(jvm: Jvm) -> Outcome {
+    use Pause::*;
+    let log = log::read(&log::logging(&jvm).run()?)?;
+    check_eq!(log.kinds(), [Young, Young, Remark, Cleanup, Young, Mixed, Young]);
+    check_eq!(log.cycles.len(), 1);
+    let [Some(last_young), Some(mixed)] = [4, 5].map(|index| log.pauses[index].sizes) else {
+        fail!("a pause has no sizes: {:?}", log.pauses);
+    };
+    // Of the 3 MiB of garbage, some shares its region with what start-up left.
+    check_within!(mixed.after.bytes + (1 << 20), ..last_young.after.range().end);
     Ok(())
 }

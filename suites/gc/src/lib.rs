@@ -7,6 +7,7 @@ mod g1_pauses;
 mod log;
 mod out_of_memory;
 mod pools;
+mod provoke;
 mod reachability;
 mod selection;
 mod sizing;
