@@ -5,6 +5,7 @@
 
 mod agents;
 mod checks;
+mod contexts;
 mod declaration;
 mod entry;
 mod failure;
@@ -16,6 +17,7 @@ mod suite;
 mod vm;
 
 pub use agents::{Agent, JavaAgent};
+pub use contexts::{AllocationContextStats, Amount, ContextUsage, PauseKind, PauseRecord};
 pub use declaration::{Body, Declaration};
 pub use failure::{Failure, FailureKind, Outcome};
 pub use jvm::{Host, Jvm};

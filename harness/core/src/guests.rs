@@ -23,6 +23,7 @@ macro_rules! runtime {
 /// The classes that every suite's guests can use.
 const RUNTIME: &[EmbeddedFile] = runtime![
     "conform/Agent.java",
+    "conform/Contexts.java",
     "conform/Flags.java",
     "conform/Main.java",
     "conform/Members.java",

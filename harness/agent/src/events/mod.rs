@@ -3,7 +3,9 @@
 mod dispatch;
 mod kinds;
 mod recorder;
+mod sampled_object;
 
 pub use dispatch::{Event, EventKind};
 pub use kinds::*;
 pub use recorder::{PATIENCE, Recorder};
+pub use sampled_object::SampledObject;

@@ -196,6 +196,10 @@ unsafe impl Send for WeakObject {}
 unsafe impl Sync for WeakObject {}
 
 impl WeakObject {
+    pub fn raw(&self) -> jobject {
+        self.0
+    }
+
     /// The object, unless it has been collected.
     pub fn upgrade(&self) -> Result<Option<Object>> {
         // SAFETY: the weak reference is valid until it is dropped.
