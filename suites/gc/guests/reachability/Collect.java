@@ -1,0 +1,59 @@
+package reachability;
+
+import conform.Report;
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/** Collects and waits, and fails the case where that comes to nothing. */
+final class Collect {
+    private static final long PATIENCE_MILLIS = 20_000;
+    /** {@code System.gc()} promises only an effort. */
+    private static final int ATTEMPTS = 10;
+
+    private Collect() {}
+
+    /** Collects until the reference is cleared. Returns whether it was. */
+    static boolean untilCleared(Reference<?> reference) {
+        for (int i = 0; i < ATTEMPTS; i++) {
+            System.gc();
+            if (reference.get() == null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * Collects until a canary is enqueued, and then again. By the second, the thread that enqueues
+     * references has dealt with what was pending before the first.
+     */
+    static void settle() throws InterruptedException {
+        for (int i = 0; i < 2; i++) {
+            ReferenceQueue<Object> queue = new ReferenceQueue<>();
+            Reference<Object> canary = new WeakReference<>(new Object(), queue);
+            if (!untilCleared(canary) || next(queue) != canary) {
+                throw new IllegalStateException("no collection cleared and enqueued a canary");
+            }
+        }
+    }
+
+    /** The queue's next reference, or null if none comes. */
+    static Reference<?> next(ReferenceQueue<?> queue) throws InterruptedException {
+        return queue.remove(PATIENCE_MILLIS);
+    }
+
+    static void await(Semaphore signals, int count, String what) {
+        try {
+            if (!signals.tryAcquire(count, PATIENCE_MILLIS, TimeUnit.MILLISECONDS)) {
+                // Not an exception, which a finalizer or a cleaner would swallow.
+                Report.error("waited in vain until " + what);
+                Runtime.getRuntime().halt(1);
+            }
+        } catch (InterruptedException unexpected) {
+            throw new IllegalStateException(unexpected);
+        }
+    }
+}
