@@ -60,6 +60,9 @@ public final class Unloading {
                 return Array.newInstance(type, 0);
             case "matrix":
                 return Array.newInstance(type, 0, 0);
+            case "long array":
+                // Collectors mark such an array in slices.
+                return Array.newInstance(type, 20_000);
             default:
                 throw new IllegalArgumentException(name);
         }

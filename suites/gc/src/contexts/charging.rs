@@ -90,7 +90,7 @@ fn clear_starts_from_zero(vm: &Vm) -> Outcome {
 }
 
 /// Instances, clones and arrays of any shape are charged with as many bytes as the thread's
-/// allocation counter gives for the same work.
+/// allocation counter gives for the same work. JDK 11 does not sample them all.
 #[jvm_test(
     requires = "gc.g1 & jdk >= 17 & module.jdk.management",
     guest = "contexts.Assortment",

@@ -4,10 +4,11 @@ use super::{Gc, check_facts};
 use jvm_conform_case::prelude::*;
 
 /// What keeps each copy of the class. A last copy is kept by a frame of its method.
-const TIES: [&str; 7] = ["none", "instance", "class", "loader", "child", "array", "matrix"];
+const TIES: [&str; 8] =
+    ["none", "instance", "class", "loader", "child", "array", "matrix", "long array"];
 
 /// A class stays while its loader is reachable: directly, or through a child loader, the class, an
-/// instance, an empty array or a running method. With `ClassUnloading`, it is unloaded after that.
+/// instance, an array without instances or a running method. With `ClassUnloading`, it is unloaded after that.
 #[jvm_test(
     requires = "vm.hotspot & (jdk == 8 | module.java.management)",
     guest = "reachability.Unloading",
@@ -21,7 +22,7 @@ fn class_goes_with_its_loader(jvm: Jvm, gc: Gc) -> Outcome {
         skip!("ZGC unloads classes from 12 on");
     }
     let run = jvm.run()?;
-    check_facts(&run, &[("classes", &["crrrrrrr", "cccccccc"])])?;
+    check_facts(&run, &[("classes", &["crrrrrrrr", "ccccccccc"])])?;
     // The JDK may have classes of its own to unload.
     let [first, second] = run.facts::<usize>("unloaded")?[..] else { fail!("a report is missing") };
     check_within!(first, 1.., "the number of classes unloaded at first");
