@@ -22,8 +22,8 @@ unsafe extern "C" fn callback(
     _: jclass,
     _: jlong,
 ) {
-    // SAFETY: the reference is valid while the callback runs.
     dispatch(env, |_| {
+        // SAFETY: the reference is valid while the callback runs.
         Object::present(unsafe { Object::from_borrowed(object) }?).map(SampledObject)
     });
 }
