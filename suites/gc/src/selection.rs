@@ -1,1 +1,106 @@
+//! Which collector runs.
 
+use crate::sizing::refusals::check_refused;
+use crate::sizing::script::LEAN;
+use jvm_conform_case::prelude::*;
+
+/// The names of the collector beans of a JVM with these flags.
+fn beans(jvm: &Jvm, flags: &[&str]) -> Outcome<Vec<String>> {
+    jvm.flags(LEAN).flags("-Xmx64m").flags(flags).run()?.facts("collector")
+}
+
+/// The collector at work, known by the names of its beans.
+fn selected(jvm: &Jvm, flags: &[&str]) -> Outcome<Collector> {
+    let beans = beans(jvm, flags)?;
+    let is_named = |gc: &Collector| {
+        let prefixes: &[&str] = match gc {
+            Collector::Serial => &["Copy", "MarkSweepCompact"],
+            Collector::Parallel => &["PS "],
+            Collector::Cms => &["ParNew", "ConcurrentMarkSweep"],
+            other => &[&format!("{other:?}")],
+        };
+        beans.iter().all(|name| prefixes.iter().any(|prefix| name.starts_with(prefix)))
+    };
+    match Collector::ALL.into_iter().find(is_named) {
+        Some(gc) if !beans.is_empty() => Ok(gc),
+        _ => fail!("the beans {beans:?} are not those of one collector"),
+    }
+}
+
+fn available(jvm: &Jvm) -> Vec<Collector> {
+    Collector::ALL.into_iter().filter(|gc| jvm.has(&gc.capability())).collect()
+}
+
+/// Each collector's flag selects it. ZGC and Shenandoah need no unlocking from 15 on (JEP 377 and
+/// JEP 379), and Epsilon always does (JEP 318).
+#[jvm_test(
+    requires = "vm.hotspot",
+    guest = "selection.SelectedCollector",
+    covers = [
+        "UseSerialGC", "UseParallelGC", "UseG1GC", "UseShenandoahGC", "UseZGC", "UseEpsilonGC",
+        "UseConcMarkSweepGC", "UnlockExperimentalVMOptions",
+    ],
+)]
+fn flag_selects_its_collector(jvm: Jvm) -> Outcome {
+    for gc in available(&jvm) {
+        let flag = format!("-XX:+{}", gc.flag_name());
+        let is_locked = gc == Collector::Epsilon || gc == Collector::Z && jvm.release() < 15;
+        if is_locked {
+            check_refused(&jvm, &flag, "UnlockExperimentalVMOptions")?;
+        }
+        // Whether a Shenandoah before 15 is locked is its vendor's choice.
+        let may_be_locked = is_locked || gc == Collector::Shenandoah && jvm.release() < 15;
+        let jvm = jvm.flags(may_be_locked.then_some("-XX:+UnlockExperimentalVMOptions"));
+        check_eq!(selected(&jvm, &[&flag])?, gc, "the collector with {flag}");
+    }
+    Ok(())
+}
+
+/// The JVM refuses any two collectors together.
+#[jvm_test(requires = "gc.serial & gc.parallel & gc.g1", covers = ["UseSerialGC", "UseParallelGC", "UseG1GC"])]
+fn two_collectors_are_refused(jvm: Jvm) -> Outcome {
+    let collectors = available(&jvm);
+    for (index, first) in collectors.iter().enumerate() {
+        for second in &collectors[..index] {
+            check_refused(&jvm, &[first.flags(), second.flags()].concat().join(" "), "collector")?;
+        }
+    }
+    Ok(())
+}
+
+/// A server-class machine gets Parallel on 8 and G1 from 9 on (JEP 248). Until JEP 523, any other
+/// machine gets Serial.
+#[jvm_test(
+    requires = "gc.serial & gc.parallel & gc.g1 & flag.AlwaysActAsServerClassMachine & jdk < 27",
+    guest = "selection.SelectedCollector",
+    covers = ["AlwaysActAsServerClassMachine", "NeverActAsServerClassMachine"],
+)]
+fn default_follows_the_class_of_machine(jvm: Jvm) -> Outcome {
+    let on_server = selected(&jvm, &["-XX:+AlwaysActAsServerClassMachine"])?;
+    jvm.observe("on a server", format!("{on_server:?}"));
+    check_eq!(on_server, if jvm.release() == 8 { Collector::Parallel } else { Collector::G1 });
+    check_eq!(selected(&jvm, &["-XX:+NeverActAsServerClassMachine"])?, Collector::Serial);
+    Ok(())
+}
+
+/// ZGC has generations on request in 21 and 22 (JEP 439), by default in 23 (JEP 474) and always
+/// from 24 on (JEP 490). It then has beans for minor collections.
+#[jvm_test(
+    requires = "gc.z & jdk >= 21",
+    guest = "selection.SelectedCollector",
+    flags = ["-XX:+UseZGC"],
+    covers = ["ZGenerational"],
+)]
+fn zgc_is_generational_by_release(jvm: Jvm) -> Outcome {
+    let is_generational =
+        |flags| beans(&jvm, flags).map(|beans| beans.iter().any(|name| name.contains("Minor")));
+    let by_default = is_generational(&[])?;
+    jvm.observe("generational by default", by_default);
+    check_eq!(by_default, jvm.release() >= 23);
+    check_eq!(jvm.has("flag.ZGenerational"), jvm.release() < 24, "whether there is a choice");
+    if jvm.release() < 24 {
+        let other = if by_default { ["-XX:-ZGenerational"] } else { ["-XX:+ZGenerational"] };
+        check_eq!(is_generational(&other)?, !by_default, "whether {other:?} is generational");
+    }
+    Ok(())
+}

@@ -1,0 +1,63 @@
+package explicit;
+
+import conform.Report;
+import java.io.File;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import support.Provoke;
+
+/** Asks for a collection in each way that the arguments name, and reports whether one came. */
+public final class GcRequests {
+    private GcRequests() {}
+
+    public static void main(String[] requests) throws Exception {
+        for (String request : requests) {
+            WeakReference<Object> canary = new WeakReference<>(new Object());
+            make(request);
+            Report.fact(request, canary.get() == null);
+        }
+    }
+
+    private static void make(String request) throws Exception {
+        switch (request) {
+            case "System.gc":
+                System.gc();
+                break;
+            case "Runtime.gc":
+                Runtime.getRuntime().gc();
+                break;
+            case "MemoryMXBean.gc":
+                ManagementFactory.getMemoryMXBean().gc();
+                break;
+            case "allocation":
+                Provoke.young();
+                break;
+            default:
+                jcmd(request);
+        }
+    }
+
+    /** Sends a diagnostic command to this JVM. */
+    private static void jcmd(String command) throws IOException, InterruptedException {
+        List<String> line = new ArrayList<>();
+        line.add(System.getProperty("jcmd"));
+        line.addAll(Arrays.asList("-J-Xint", "-J-XX:+UseSerialGC", "-J-Xmx32m", ownProcessId()));
+        line.addAll(Arrays.asList(command.split(" ")));
+        ProcessBuilder jcmd = new ProcessBuilder(line).redirectErrorStream(true);
+        int code = jcmd.redirectOutput(new File("jcmd.out")).start().waitFor();
+        if (code != 0) {
+            throw new IOException("jcmd exited with " + code + "; see jcmd.out");
+        }
+    }
+
+    private static String ownProcessId() throws IOException {
+        File self = new File("/proc/self");
+        return self.exists()
+                ? self.getCanonicalFile().getName()
+                : ManagementFactory.getRuntimeMXBean().getName().split("@")[0];
+    }
+}

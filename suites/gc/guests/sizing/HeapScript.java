@@ -1,0 +1,119 @@
+package sizing;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import conform.Report;
+import java.io.BufferedReader;
+import java.io.FileReader;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
+import support.Provoke;
+
+/** Takes the steps in its arguments, and reports the heap's sizes before them and after each. */
+public final class HeapScript {
+    private static final int CHUNK = 8 << 10;
+    /** No less than an array's header, so that a chunk is no larger than {@code CHUNK}. */
+    private static final int HEADER = 16;
+    private static final long PATIENCE_NANOS = 20_000_000_000L;
+
+    private static final Runtime RUNTIME = Runtime.getRuntime();
+    private static final List<byte[]> CHUNKS = new ArrayList<>();
+    private static final List<byte[]> ARRAYS = new ArrayList<>();
+    private static volatile byte[] sink;
+
+    private HeapScript() {}
+
+    public static void main(String[] steps) throws Exception {
+        report("start");
+        for (String step : steps) {
+            take(step.split("="));
+            report(step);
+        }
+    }
+
+    private static void take(String[] step) throws Exception {
+        switch (step[0]) {
+            case "hold":
+                hold((Integer.parseInt(step[1]) << 20) / CHUNK);
+                break;
+            case "array":
+                ARRAYS.add(new byte[Integer.parseInt(step[1])]);
+                break;
+            case "fill":
+                fillEden();
+                break;
+            case "set":
+                ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                        .setVMOption(step[1], step[2]);
+                break;
+            case "await":
+                awaitShrinking(Long.parseLong(step[1]) << 20);
+                break;
+            case "resident":
+                reportResidentSize();
+                break;
+            default:
+                Provoke.step(step[0]);
+        }
+    }
+
+    private static void hold(int chunks) {
+        while (CHUNKS.size() < chunks) {
+            CHUNKS.add(new byte[CHUNK - HEADER]);
+        }
+        CHUNKS.subList(chunks, CHUNKS.size()).clear();
+    }
+
+    /** Measures eden without asking its size: by the garbage that it takes to cause a collection. */
+    private static void fillEden() throws ReflectiveOperationException {
+        long bytes = 0;
+        for (long before = collections(); collections() == before; bytes += 4 * CHUNK) {
+            for (int i = 0; i < 4; i++) {
+                sink = new byte[CHUNK - HEADER];
+            }
+        }
+        Report.fact("filled", bytes);
+    }
+
+    /** Gives up silently, since the sample that follows shows it. */
+    private static void awaitShrinking(long bytes) throws InterruptedException {
+        long start = System.nanoTime();
+        while (RUNTIME.totalMemory() > bytes && System.nanoTime() - start < PATIENCE_NANOS) {
+            Thread.sleep(2);
+        }
+    }
+
+    private static void reportResidentSize() throws IOException {
+        try (BufferedReader status = new BufferedReader(new FileReader("/proc/self/status"))) {
+            for (String line = status.readLine(); line != null; line = status.readLine()) {
+                if (line.startsWith("VmRSS:")) {
+                    Report.fact("resident KiB", line.substring(6, line.length() - 2).trim());
+                }
+            }
+        }
+    }
+
+    private static long collections() throws ReflectiveOperationException {
+        return JstatCounters.read("collector.0.invocations")
+                + JstatCounters.read("collector.1.invocations");
+    }
+
+    private static void report(String step) throws ReflectiveOperationException {
+        long[] figures = {
+            collections(),
+            RUNTIME.totalMemory(),
+            RUNTIME.maxMemory(),
+            JstatCounters.read("generation.0.capacity"),
+            JstatCounters.read("generation.0.space.0.capacity"),
+            JstatCounters.read("generation.0.space.1.capacity"),
+            JstatCounters.read("generation.1.capacity"),
+            JstatCounters.read("generation.1.space.0.used"),
+        };
+        StringBuilder line = new StringBuilder(step);
+        for (long figure : figures) {
+            line.append(' ').append(figure);
+        }
+        Report.fact("sample", line);
+    }
+}

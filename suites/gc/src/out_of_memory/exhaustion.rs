@@ -1,0 +1,146 @@
+//! The error that each shortage throws, and life after it.
+
+use super::{LINKS_IN_FULL_HEAP, SMALL_HEAP};
+use crate::sizing::script::{LEAN, MIB, require_small_heaps};
+use jvm_conform_case::prelude::*;
+
+/// The heap grows until most of `-Xmx` is used, and then throws "Java heap space". What the guest
+/// holds is unharmed, and once it lets go, it can have as much again.
+#[jvm_test(
+    guest = "out_of_memory.HeapExhaustion",
+    args = ["2"],
+    flags = [SMALL_HEAP],
+    each(gc = Collector::RECLAIMING),
+    covers = ["MaxHeapSize"],
+)]
+fn full_heap_throws_and_recovers(jvm: Jvm, gc: Collector) -> Outcome {
+    require_small_heaps(&jvm, gc)?;
+    let run = jvm.run()?;
+    check_eq!(run.facts::<String>("error")?, ["Java heap space"; 2]);
+    let links: Vec<u64> = run.facts("links")?;
+    check_eq!(run.facts::<u64>("intact")?, links, "the number of intact links");
+    for count in links {
+        check_within!(count, LINKS_IN_FULL_HEAP, "the number of links in the full heap");
+    }
+    Ok(())
+}
+
+/// An array that takes most of what `-Xmx` allows is allocated, though the heap has to grow
+/// fivefold for it. One that is larger than the heap is refused, and the next one still fits.
+#[jvm_test(
+    guest = "out_of_memory.Shortages",
+    args = ["LargeArray", "FittingArray"],
+    flags = [LEAN, "-Xms8m", "-Xmx72m"],
+    each(gc = [Serial, Parallel, G1]),
+    covers = ["MaxHeapSize"],
+)]
+fn heap_grows_before_it_throws(jvm: Jvm, gc: Collector) -> Outcome {
+    let errors: Vec<String> = jvm.run()?.facts("error")?;
+    check_eq!(errors, ["Java heap space"], "the errors under {gc:?}");
+    Ok(())
+}
+
+/// Making an array throws `NegativeArraySizeException` if its length is negative, "Java heap space"
+/// if it exceeds the heap, also where its size in bytes overflows 32 bits, and "Requested array
+/// size exceeds VM limit" at the largest length.
+#[jvm_test(
+    requires = "gc.serial",
+    guest = "out_of_memory.OversizedArrays",
+    flags = ["-XX:+UseSerialGC", "-Xmx32m"],
+    each(tier = [Interpreted, C2]),
+)]
+fn oversized_arrays_throw(jvm: Jvm, tier: Tier) -> Outcome {
+    let outcomes = [
+        (1000, "allocated"),
+        (-1, "NegativeArraySizeException"),
+        (i32::MIN, "NegativeArraySizeException"),
+        ((1 << 29) + 1, "OutOfMemoryError: Java heap space"),
+        (i32::MAX, "OutOfMemoryError: Requested array size exceeds VM limit"),
+    ];
+    let run = jvm.args(outcomes.map(|(length, _)| length.to_string())).run()?;
+    for (length, expected) in outcomes {
+        let ways: Vec<String> = run.facts(&length.to_string())?;
+        check_eq!(ways.len(), 9, "the number of ways to make an array");
+        for way in ways {
+            check!(way.contains(expected), "{tier:?}, length {length}, {way}; expected {expected}");
+        }
+    }
+    Ok(())
+}
+
+/// Fills a pool for class metadata twice, and checks the error, the ceiling and the recovery.
+fn exhaust_metadata(jvm: &Jvm, pool: &str, message: &str, mib: u64) -> Outcome {
+    let run = jvm.flags(LEAN).flags("-Xmx64m").args([pool, "2"]).run()?;
+    check_eq!(run.facts::<String>("error")?, [message; 2]);
+    for committed in run.facts::<u64>("committed")? {
+        check_within!(committed, mib * MIB * 3 / 4..=mib * MIB, "the size of the full {pool}");
+    }
+    let classes: Vec<u64> = run.facts("classes")?;
+    check_within!(classes[0], 4.., "the number of classes that fit");
+    check_within!(classes[1], classes[0] * 3 / 4.., "the number that fit after those were dropped");
+    Ok(())
+}
+
+/// Class metadata never takes more than `MaxMetaspaceSize`; the class that does not fit throws
+/// "Metaspace". The JVM unloads unreachable classes before it throws again.
+#[jvm_test(
+    guest = "out_of_memory.MetaspaceExhaustion",
+    flags = ["-XX:MaxMetaspaceSize=10m"],
+    each(gc = [Parallel, G1, Shenandoah, Z]),
+    covers = ["MaxMetaspaceSize", "ClassUnloading"],
+)]
+fn full_metaspace_throws_and_recovers(jvm: Jvm, gc: Collector) -> Outcome {
+    if gc == Collector::Z && jvm.release() < 12 {
+        skip!("ZGC unloads classes from JDK 12 on");
+    }
+    exhaust_metadata(&jvm, "Metaspace", "Metaspace", 10)
+}
+
+/// `CompressedClassSpaceSize` is a ceiling of its own, with a message of its own.
+#[jvm_test(
+    requires = "gc.serial & flag.UseCompressedClassPointers",
+    guest = "out_of_memory.MetaspaceExhaustion",
+    flags = ["-XX:+UseSerialGC", "-XX:+UseCompressedOops"],
+    covers = ["CompressedClassSpaceSize", "UseCompressedClassPointers", "ClassUnloading"],
+)]
+fn full_class_space_throws_and_recovers(jvm: Jvm) -> Outcome {
+    // Elastic metaspace (JEP 387) rounds the size up to its largest chunk.
+    let mib = if jvm.release() < 16 { 2 } else { 16 };
+    let jvm = jvm.flags(format!("-XX:CompressedClassSpaceSize={mib}m"));
+    exhaust_metadata(&jvm, "Compressed Class Space", "Compressed class space", mib)
+}
+
+/// Direct buffers can take `MaxDirectMemorySize` bytes together, and not one more. Buffers that
+/// are unreachable make room for new ones.
+#[jvm_test(
+    requires = "gc.reclaims & flag.MaxDirectMemorySize",
+    guest = "out_of_memory.DirectExhaustion",
+    args = ["1048576", "1048575", "1", "1", "drop", "2097152"],
+    flags = [LEAN, "-Xmx64m", "-XX:MaxDirectMemorySize=2m", "-XX:-DisableExplicitGC"],
+    covers = ["MaxDirectMemorySize", "ByteBuffer.allocateDirect"],
+)]
+fn direct_memory_throws_and_recovers(jvm: Jvm) -> Outcome {
+    let run = jvm.run()?;
+    check_eq!(run.facts::<bool>("allocated")?, [true, true, true, false, true]);
+    jvm.observe("message", run.fact::<String>("error")?);
+    Ok(())
+}
+
+/// Parallel throws "GC overhead limit exceeded" when full collections take more than `GCTimeLimit`
+/// percent of the time and free less than `GCHeapFreeLimit` percent, unless that is switched off.
+/// With limits of 0 and 100, each full collection does.
+#[jvm_test(
+    requires = "gc.parallel",
+    guest = "out_of_memory.Thrashing",
+    args = ["13", "40"],
+    flags = [
+        LEAN, "-XX:+UseParallelGC", "-Xms20m", "-Xmx20m", "-Xmn8m", "-XX:GCTimeLimit=0",
+        "-XX:GCHeapFreeLimit=100",
+    ],
+    covers = ["UseGCOverheadLimit", "GCTimeLimit", "GCHeapFreeLimit"],
+)]
+fn overhead_limit_ends_thrashing(jvm: Jvm) -> Outcome {
+    check_eq!(jvm.run()?.fact::<String>("outcome")?, "GC overhead limit exceeded");
+    check_eq!(jvm.flags("-XX:-UseGCOverheadLimit").run()?.fact::<String>("outcome")?, "finished");
+    Ok(())
+}
