@@ -31,7 +31,10 @@ fn whole_collections(log: &Log) -> Vec<&str> {
     guest = "explicit.GcRequests",
     flags = [QUIET],
     each(gc = Collector::RECLAIMING),
-    covers = ["System.gc", "Runtime.gc", "MemoryMXBean.gc", "DisableExplicitGC", "ExplicitGCInvokesConcurrent"],
+    covers = [
+        "System.gc", "Runtime.gc", "MemoryMXBean.gc", "DisableExplicitGC",
+        "ExplicitGCInvokesConcurrent",
+    ],
 )]
 fn each_call_collects_the_whole_heap(jvm: Jvm, gc: Collector) -> Outcome {
     let (cleared, log) = request(&jvm, &CALLS)?;

@@ -57,7 +57,10 @@ fn flag_selects_its_collector(jvm: Jvm) -> Outcome {
 }
 
 /// The JVM refuses any two collectors together.
-#[jvm_test(requires = "gc.serial & gc.parallel & gc.g1", covers = ["UseSerialGC", "UseParallelGC", "UseG1GC"])]
+#[jvm_test(
+    requires = "gc.serial & gc.parallel & gc.g1",
+    covers = ["UseSerialGC", "UseParallelGC", "UseG1GC"],
+)]
 fn two_collectors_are_refused(jvm: Jvm) -> Outcome {
     let collectors = available(&jvm);
     for (index, first) in collectors.iter().enumerate() {

@@ -5,9 +5,6 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import support.Provoke;
 
 /** Asks for a collection in each way that the arguments name, and reports whether one came. */
@@ -43,12 +40,11 @@ public final class GcRequests {
 
     /** Sends a diagnostic command to this JVM. */
     private static void jcmd(String command) throws IOException, InterruptedException {
-        List<String> line = new ArrayList<>();
-        line.add(System.getProperty("jcmd"));
-        line.addAll(Arrays.asList("-J-Xint", "-J-XX:+UseSerialGC", "-J-Xmx32m", ownProcessId()));
-        line.addAll(Arrays.asList(command.split(" ")));
-        ProcessBuilder jcmd = new ProcessBuilder(line).redirectErrorStream(true);
-        int code = jcmd.redirectOutput(new File("jcmd.out")).start().waitFor();
+        String tool = System.getProperty("jcmd");
+        ProcessBuilder jcmd =
+                new ProcessBuilder(tool, "-J-Xint", "-J-Xmx32m", ownProcessId(), command);
+        jcmd.redirectErrorStream(true).redirectOutput(new File("jcmd.out"));
+        int code = jcmd.start().waitFor();
         if (code != 0) {
             throw new IOException("jcmd exited with " + code + "; see jcmd.out");
         }

@@ -21,7 +21,7 @@ public final class DirectExhaustion {
         }
     }
 
-    static void allocate(int bytes) {
+    private static void allocate(int bytes) {
         try {
             HELD.add(ByteBuffer.allocateDirect(bytes));
             Report.fact("allocated", true);

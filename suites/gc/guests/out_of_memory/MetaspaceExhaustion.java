@@ -14,6 +14,7 @@ import java.lang.management.MemoryPoolMXBean;
 public final class MetaspaceExhaustion {
     private static final int CONSTANTS = 8000;
     private static final int METHODS = 4000;
+    private static final int TOO_MANY = 2000;
 
     private static Loader held;
 
@@ -51,18 +52,20 @@ public final class MetaspaceExhaustion {
 
     /** Constants lie outside the class space, and the table of inherited methods inside it. */
     static OutOfMemoryError exhaust(boolean withConstants) throws IOException {
-        Loader base = new Loader(null, null, classFile("Base", "java/lang/Object", 0, withConstants ? 0 : METHODS));
+        int methods = withConstants ? 0 : METHODS;
+        Loader base = new Loader(null, null, classFile("Base", "java/lang/Object", 0, methods));
         byte[] bytes = classFile("Filler", "Base", withConstants ? CONSTANTS : 0, 0);
         try {
-            while (true) {
+            for (int i = 0; i < TOO_MANY; i++) {
                 held = new Loader(base, held, bytes);
             }
+            throw new IllegalStateException("far more classes fit than the limit allows");
         } catch (OutOfMemoryError error) {
             return error;
         }
     }
 
-    /** An abstract class with that many integer constants and abstract methods. */
+    /** A class with that many integer constants and native methods. */
     private static byte[] classFile(String name, String parent, int constants, int methods)
             throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -80,10 +83,10 @@ public final class MetaspaceExhaustion {
         for (int i = 0; i < constants; i++) {
             bytes.write(integer, 0, integer.length);
         }
-        out.write(new byte[] {4, 1, 0, 4, 0, 5, 0, 0, 0, 0}); // No interfaces and no fields.
+        out.write(new byte[] {0, 1, 0, 4, 0, 5, 0, 0, 0, 0}); // Public; no interfaces or fields.
         out.writeShort(methods);
         for (int i = 0; i < methods; i++) {
-            out.writeLong(0x0401_0000_0003_0000L | (long) (6 + i) << 32);
+            out.writeLong(0x0101_0000_0003_0000L | (long) (6 + i) << 32);
         }
         out.writeShort(0);
         return bytes.toByteArray();

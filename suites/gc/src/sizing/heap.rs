@@ -126,6 +126,7 @@ fn idle_g1_gives_memory_back(jvm: Jvm) -> Outcome {
     flags = ["-Xms96m", "-Xmx96m", "-XX:+AlwaysPreTouch"],
     each(gc = [Parallel, G1]),
     covers = ["AlwaysPreTouch"],
+    bug = "JDK-8324817",
 )]
 fn pretouched_heap_is_resident(jvm: Jvm, gc: Collector) -> Outcome {
     let resident: u64 = script::run(&jvm, "resident")?.fact("resident KiB")?;

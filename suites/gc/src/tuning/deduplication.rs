@@ -51,7 +51,8 @@ fn equal_strings_come_to_share_an_array(jvm: Jvm, gc: Collector) -> Outcome {
 }
 
 /// A young string becomes a candidate when it reaches `StringDeduplicationAgeThreshold`, and not
-/// before. An older batch shows that the deduplication thread has done its work.
+/// before. An older batch shows that the deduplication thread has done its work, which may wait
+/// until the collection after.
 #[jvm_test(
     guest = "tuning.DuplicateStrings",
     flags = [HEAP, "-XX:+UseStringDeduplication", "-XX:StringDeduplicationAgeThreshold=4"],
@@ -60,9 +61,10 @@ fn equal_strings_come_to_share_an_array(jvm: Jvm, gc: Collector) -> Outcome {
 )]
 fn strings_wait_for_the_age_threshold(jvm: Jvm, gc: Collector) -> Outcome {
     require_support(&jvm, gc)?;
-    let steps = "Full make Young make Young Young Young await report Young await report";
+    let steps =
+        "Full make Young Young make Young Young Young await report Young Young await report";
     let arrays = arrays(&jvm, steps)?;
-    check_eq!(arrays, [TEXTS, STRINGS, TEXTS, TEXTS], "the arrays at the ages 4, 3, 5 and 4");
+    check_eq!(arrays, [TEXTS, STRINGS, TEXTS, TEXTS], "the arrays at the ages 5, 3, 7 and 5");
     Ok(())
 }
 
@@ -70,11 +72,14 @@ fn strings_wait_for_the_age_threshold(jvm: Jvm, gc: Collector) -> Outcome {
 #[jvm_test(
     requires = "gc.g1",
     guest = "tuning.DuplicateStrings",
-    flags = ["-XX:+UseG1GC", HEAP, "-XX:+UseStringDeduplication", "-XX:MaxTenuringThreshold=1"],
+    flags = [
+        "-XX:+UseG1GC", HEAP, "-XX:+UseStringDeduplication", "-XX:MaxTenuringThreshold=1",
+        "-XX:StringDeduplicationAgeThreshold=10",
+    ],
     covers = ["StringDeduplicationAgeThreshold"],
 )]
 fn early_promotion_makes_a_candidate(jvm: Jvm) -> Outcome {
-    check_eq!(arrays(&jvm, "Full make Young Young await report")?, [TEXTS], "the arrays");
+    check_eq!(arrays(&jvm, "Full make Young Young Young await report")?, [TEXTS], "the arrays");
     Ok(())
 }
 
