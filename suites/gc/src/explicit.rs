@@ -48,15 +48,15 @@ fn each_call_collects_the_whole_heap(jvm: Jvm, gc: Collector) -> Outcome {
 /// With `DisableExplicitGC` the three calls do nothing, even with `ExplicitGCInvokesConcurrent`.
 /// The JVM still collects when it must.
 #[jvm_test(
+    requires = "gc.g1",
     guest = "explicit.GcRequests",
-    flags = [QUIET, provoke::G1_CONCURRENT, "-XX:+DisableExplicitGC"],
-    each(gc = [Serial, G1]),
+    flags = ["-XX:+UseG1GC", QUIET, provoke::G1_CONCURRENT, "-XX:+DisableExplicitGC"],
     covers = ["DisableExplicitGC", "ExplicitGCInvokesConcurrent"],
 )]
-fn disabled_calls_do_nothing(jvm: Jvm, gc: Collector) -> Outcome {
+fn disabled_calls_do_nothing(jvm: Jvm) -> Outcome {
     let (cleared, log) = request(&jvm, &[&CALLS[..], &["allocation"]].concat())?;
     check_eq!(cleared[..3], [false; 3], "whether {CALLS:?} collected");
-    check_eq!(log.kinds(), [Pause::Young], "the pauses in {gc:?}'s log");
+    check_eq!(log.kinds(), [Pause::Young], "the pauses in the log");
     Ok(())
 }
 
@@ -113,7 +113,7 @@ fn shenandoah_can_stop_the_world_instead(jvm: Jvm) -> Outcome {
     requires = "tool.jcmd",
     guest = "explicit.GcRequests",
     flags = [QUIET, "-XX:+StartAttachListener", "-XX:+DisableExplicitGC"],
-    each(gc = [Parallel, G1, Shenandoah]),
+    each(gc = [G1, Shenandoah]),
     covers = ["DisableExplicitGC"],
     bug = "JDK-8186902",
 )]

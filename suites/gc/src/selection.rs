@@ -71,10 +71,10 @@ fn two_collectors_are_refused(jvm: Jvm) -> Outcome {
     Ok(())
 }
 
-/// A server-class machine gets Parallel on 8 and G1 from 9 on (JEP 248). Until JEP 523, any other
-/// machine gets Serial.
+/// A server-class machine gets Parallel on 8 and G1 from 9 on (JEP 248). Any other machine gets
+/// Serial.
 #[jvm_test(
-    requires = "gc.serial & gc.parallel & gc.g1 & flag.AlwaysActAsServerClassMachine & jdk < 27",
+    requires = "gc.serial & gc.parallel & gc.g1 & flag.AlwaysActAsServerClassMachine",
     guest = "selection.SelectedCollector",
     covers = ["AlwaysActAsServerClassMachine", "NeverActAsServerClassMachine"],
 )]

@@ -65,7 +65,7 @@ public final class HeapScript {
         CHUNKS.subList(chunks, CHUNKS.size()).clear();
     }
 
-    /** Measures eden without asking its size: by the garbage that it takes to cause a collection. */
+    /** Measures eden by the garbage that it takes to cause a collection. */
     private static void fillEden() throws ReflectiveOperationException {
         long bytes = 0;
         for (long before = collections(); collections() == before; bytes += 4 * CHUNK) {

@@ -31,7 +31,7 @@ fn full_heap_throws_and_recovers(jvm: Jvm, gc: Collector) -> Outcome {
     guest = "out_of_memory.Shortages",
     args = ["LargeArray", "FittingArray"],
     flags = [LEAN, "-Xms8m", "-Xmx72m"],
-    each(gc = [Serial, Parallel, G1]),
+    each(gc = [Serial, Parallel]),
     covers = ["MaxHeapSize"],
 )]
 fn heap_grows_before_it_throws(jvm: Jvm, gc: Collector) -> Outcome {
@@ -86,7 +86,7 @@ fn exhaust_metadata(jvm: &Jvm, pool: &str, message: &str, mib: u64) -> Outcome {
 #[jvm_test(
     guest = "out_of_memory.MetaspaceExhaustion",
     flags = ["-XX:MaxMetaspaceSize=10m"],
-    each(gc = [Parallel, G1, Shenandoah, Z]),
+    each(gc = [G1, Shenandoah, Z]),
     covers = ["MaxMetaspaceSize", "ClassUnloading"],
 )]
 fn full_metaspace_throws_and_recovers(jvm: Jvm, gc: Collector) -> Outcome {

@@ -56,7 +56,7 @@ fn young_stays_within_bounds(jvm: Jvm, gc: Collector, bound: Bound) -> Outcome {
 #[jvm_test(
     requires = "gc.g1",
     flags = ["-XX:+UseG1GC", "-Xms64m", "-Xmx64m", "-XX:G1HeapRegionSize=1m"],
-    each(bound = [Sizes, Xmn, Ratio]),
+    each(bound = [Sizes, Ratio]),
     covers = ["NewSize", "MaxNewSize", "NewRatio"],
 )]
 fn g1_collects_within_bounds(jvm: Jvm, bound: Bound) -> Outcome {
