@@ -13,5 +13,6 @@ mod selection;
 mod sizing;
 mod tuning;
 mod witnesses;
+mod workload;
 
 jvm_conform_case::suite!();

@@ -54,7 +54,7 @@ impl Size {
 pub struct Sizes {
     pub before: Size,
     pub after: Size,
-    /// Afterwards. ZGC does not log it.
+    /// Afterwards. ZGC does not log it, nor Serial on 11 for a young pause that a full one follows.
     pub committed: Option<Size>,
 }
 

@@ -121,6 +121,8 @@ struct Reader {
     trigger: Option<String>,
     /// The id of Shenandoah's latest cycle, which may clean up twice.
     cleaned: Option<u32>,
+    /// The id of the latest full pause.
+    full: Option<u32>,
 }
 
 impl Reader {
@@ -163,14 +165,22 @@ impl Reader {
                 self.add_pause(Pause::Mixed, &record);
             }
             "Pause Mixed" => self.add_pause(Pause::Mixed, &record),
-            "Pause Young" => self.add_pause(Pause::Young, &record),
+            "Pause Young" => {
+                self.add_pause(Pause::Young, &record);
+                if self.full == id.checked_add(1) {
+                    self.unnest_full_pause();
+                }
+            }
             // G1's, on 9 and 10.
             "Pause Initial Mark" if record.cause().is_some() => {
                 self.add_pause(Pause::Young, &record);
             }
             "Pause Remark" => self.add_pause(Pause::Remark, &record),
             "Pause Cleanup" => self.add_pause(Pause::Cleanup, &record),
-            "Pause Full" => self.add_pause(Pause::Full, &record),
+            "Pause Full" => {
+                self.add_pause(Pause::Full, &record);
+                self.full = Some(id);
+            }
             "Pause Degenerated GC" => self.add_pause(Pause::Degenerated, &record),
             _ if name.starts_with("Pause ") => self.add_pause(Pause::Phase, &record),
             _ => {}
@@ -183,6 +193,18 @@ impl Reader {
             _ => self.trigger.clone().or_else(|| record.cause()),
         };
         self.log.pauses.push(record.entry(kind, cause));
+    }
+
+    /// Serial on 11 logs a young pause around the full pause that follows it.
+    fn unnest_full_pause(&mut self) {
+        let [.., full, young] = &mut self.log.pauses[..] else { return };
+        young.milliseconds = young.milliseconds.zip(full.milliseconds).map(|(a, b)| a - b);
+        young.sizes = young.sizes.zip(full.sizes).map(|(both, full)| Sizes {
+            before: both.before,
+            after: full.before,
+            committed: None,
+        });
+        std::mem::swap(full, young);
     }
 
     /// Shenandoah has no line for a cycle, and logs the sizes when it cleans up.

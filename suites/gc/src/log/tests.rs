@@ -76,6 +76,17 @@ fn reads_g1() {
 }
 
 #[test]
+fn takes_a_full_pause_out_of_a_young_one() {
+    let log = Log::parse(
+        "[gc] GC(6) Pause Full (Allocation Failure) 6M->2M(115M) 10.000ms\n\
+         [gc] GC(5) Pause Young (Allocation Failure) 9M->2M(115M) 14.000ms",
+    );
+    assert_eq!(log.kinds(), [Young, Full]);
+    assert_eq!(kibibytes(&log.pauses[0]), (9 << 10, 6 << 10, None));
+    assert_eq!(log.pauses[0].milliseconds, Some(4.0));
+}
+
+#[test]
 fn reads_zgc() {
     let log = Log::parse(Z);
     assert_eq!(log.kinds(), [Phase, Phase]);

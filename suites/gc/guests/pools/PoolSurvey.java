@@ -1,0 +1,51 @@
+package pools;
+
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryMXBean;
+import java.lang.management.MemoryManagerMXBean;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryUsage;
+import java.util.List;
+import witnesses.Rows;
+import witnesses.Workload;
+
+/** Reports the managers, and after each step the usage of each pool and of all memory. */
+public final class PoolSurvey {
+    private static final MemoryMXBean MEMORY = ManagementFactory.getMemoryMXBean();
+    private static final List<MemoryPoolMXBean> POOLS = ManagementFactory.getMemoryPoolMXBeans();
+
+    private PoolSurvey() {}
+
+    public static void main(String[] steps) {
+        List<?> collectors = ManagementFactory.getGarbageCollectorMXBeans();
+        for (MemoryManagerMXBean manager : ManagementFactory.getMemoryManagerMXBeans()) {
+            Workload.row("manager", manager.getName(), manager.isValid(), collectors.contains(manager),
+                    String.join(",", manager.getMemoryPoolNames()));
+        }
+        for (int index = 0; index < steps.length; index++) {
+            Workload.step(steps[index]);
+            survey(index);
+        }
+    }
+
+    /** Reading allocates, so the totals are read before and after the pools. */
+    private static void survey(int index) {
+        Workload.row("log " + index, Workload.logLength());
+        reportTotals(index);
+        for (MemoryPoolMXBean pool : POOLS) {
+            MemoryUsage usage = pool.getUsage();
+            MemoryUsage peak = pool.getPeakUsage();
+            MemoryUsage later = pool.getUsage();
+            Workload.row("pool " + index, pool.getName(), pool.getType().name(), pool.isValid(),
+                    String.join(",", pool.getMemoryManagerNames()), Rows.of(usage), Rows.of(peak), Rows.of(later),
+                    Rows.of(pool.getCollectionUsage()));
+        }
+        reportTotals(index);
+    }
+
+    private static void reportTotals(int index) {
+        Runtime runtime = Runtime.getRuntime();
+        Workload.row("totals " + index, Rows.of(MEMORY.getHeapMemoryUsage()), Rows.of(MEMORY.getNonHeapMemoryUsage()),
+                runtime.freeMemory(), runtime.totalMemory(), runtime.maxMemory());
+    }
+}

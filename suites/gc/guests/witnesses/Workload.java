@@ -1,0 +1,81 @@
+package witnesses;
+
+import conform.Agent;
+import conform.Report;
+import java.io.File;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.util.ArrayList;
+import java.util.List;
+import support.Provoke;
+
+/** The steps that every witness watches. They are described in {@code src/workload.rs}. */
+public final class Workload {
+    private static final int HELD_KIBIBYTES = 4096;
+    private static final List<Object> HELD = new ArrayList<>();
+
+    private Workload() {}
+
+    public static void main(String[] steps) {
+        for (String step : steps) {
+            step(step);
+        }
+    }
+
+    public static void step(String name) {
+        switch (name) {
+            case "Start":
+                break;
+            case "Hold":
+                for (int i = 0; i < HELD_KIBIBYTES; i++) {
+                    HELD.add(new byte[1024]);
+                }
+                break;
+            case "HoldLarge":
+                HELD.add(new Object[HELD_KIBIBYTES * 1024 / 4]);
+                break;
+            case "Release":
+                HELD.clear();
+                break;
+            case "Fragment":
+                Provoke.fragmentOldGeneration();
+                break;
+            case "Force":
+                Agent.checkpoint();
+                break;
+            case "Overreach":
+                overreach();
+                break;
+            case "ResetPeaks":
+                for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+                    pool.resetPeakUsage();
+                }
+                break;
+            default:
+                Provoke.step(name);
+        }
+    }
+
+    /** How far the log has got, which places this moment among the collections. */
+    public static long logLength() {
+        return new File("gc.log").length();
+    }
+
+    /** Reports a fact of several fields. */
+    public static void row(String key, Object... fields) {
+        StringBuilder row = new StringBuilder();
+        for (Object field : fields) {
+            row.append(field).append('|');
+        }
+        Report.fact(key, row);
+    }
+
+    private static void overreach() {
+        try {
+            HELD.add(new byte[(int) Runtime.getRuntime().maxMemory()]);
+        } catch (OutOfMemoryError expected) {
+            return;
+        }
+        throw new AssertionError("the heap holds an array of its own size");
+    }
+}

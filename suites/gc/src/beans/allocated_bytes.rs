@@ -1,0 +1,95 @@
+//! The bytes that `com.sun.management.ThreadMXBean` charges to threads.
+
+use crate::workload::{MIB, Rules};
+use jvm_conform_case::prelude::*;
+use std::ops::Range;
+
+/// The counters approximate, arrays' headers vary, and asking allocates.
+const EIGHT_MIB: Range<i64> = (8 * MIB * 98 / 100) as i64..(8 * MIB * 103 / 100) as i64;
+
+fn check_counters(jvm: &Jvm) -> Outcome {
+    let run = jvm.flags(["-Xms128m", "-Xmx128m", "-XX:-DisableExplicitGC"]).run()?;
+    let mut rules = Rules::default();
+    let expectations = [
+        ("own", EIGHT_MIB),
+        // HotSpot counts what is used of a buffer, so a little shows at once.
+        ("little", 4000..8000),
+        ("other", EIGHT_MIB),
+        ("bystander", 0..MIB as i64 / 8),
+        ("total", EIGHT_MIB.start..EIGHT_MIB.end + MIB as i64),
+    ];
+    for (counter, expected) in expectations {
+        rules.check(counter, || {
+            let rises: Vec<i64> = run.facts(counter)?;
+            check!(!rises.is_empty() || counter == "total", "the guest left out `{counter}`");
+            for rise in rises {
+                check_within!(rise, expected, "the rise of `{counter}`");
+            }
+            Ok(())
+        });
+    }
+    rules.verdict("the allocated bytes")
+}
+
+/// A thread's counter rises by what that thread allocates, in small, medium or huge arrays and
+/// across collections, whoever asks. The total keeps the share of a thread that has ended.
+#[jvm_test(
+    requires = "vm.hotspot",
+    guest = "beans.AllocatedBytes",
+    each(gc = Collector::RECLAIMING.into_iter().chain([Collector::Epsilon])),
+    covers = [
+        "ThreadMXBean.getThreadAllocatedBytes",
+        "ThreadMXBean.getCurrentThreadAllocatedBytes",
+        "ThreadMXBean.getTotalThreadAllocatedBytes",
+    ],
+)]
+fn follow_allocation(jvm: Jvm, gc: Collector) -> Outcome {
+    check_counters(&jvm)
+}
+
+/// The counters are also right where compiled code allocates without thread-local buffers.
+#[jvm_test(
+    requires = "vm.hotspot & gc.serial & compiler.c2",
+    guest = "beans.AllocatedBytes",
+    flags = ["-XX:+UseSerialGC", "-XX:-UseTLAB"],
+    each(tier = [C2]),
+    covers = ["ThreadMXBean.getThreadAllocatedBytes", "UseTLAB"],
+)]
+fn follow_allocation_without_buffers(jvm: Jvm, tier: Tier) -> Outcome {
+    check_counters(&jvm)
+}
+
+/// The answer is -1 for a thread that is not alive and while measurement is disabled. An id below
+/// 1 is an illegal argument.
+#[jvm_test(
+    requires = "vm.hotspot",
+    guest = "beans.AllocatedBytesCalls",
+    covers = [
+        "ThreadMXBean.getThreadAllocatedBytes",
+        "ThreadMXBean.setThreadAllocatedMemoryEnabled",
+        "ThreadMXBean.isThreadAllocatedMemoryEnabled",
+    ],
+)]
+fn calls_answer_as_documented(jvm: Jvm) -> Outcome {
+    let run = jvm.run()?;
+    let answers: [(&str, &[&str]); 10] = [
+        ("not started", &["-1"; 3]),
+        ("ended", &["-1"; 3]),
+        ("unknown", &["-1"; 3]),
+        ("zero", &["IllegalArgumentException"; 3]),
+        ("negative", &["IllegalArgumentException"; 3]),
+        ("is enabled", &["false", "true"]),
+        ("disabled", &["-1"; 3]),
+        ("enabled", &["bytes"; 3]),
+        ("no ids", &["0"]),
+        ("null", &["NullPointerException"]),
+    ];
+    let mut rules = Rules::default();
+    for (call, expected) in answers {
+        rules.check(call, || {
+            check_eq!(run.facts::<String>(call)?, expected, "the answers for `{call}`");
+            Ok(())
+        });
+    }
+    rules.verdict("the allocated bytes")
+}

@@ -1,0 +1,187 @@
+//! The usage threshold and the collection usage threshold.
+
+use crate::log::{self, Pause};
+use crate::row_struct;
+use crate::workload::{self, Gc, Rules, row, rows};
+use jvm_conform_case::prelude::*;
+
+/// One of a pool's two thresholds.
+struct Threshold {
+    /// The type of its notifications.
+    kind: &'static str,
+    /// The names of its rules: for the flag, the count and the notifications.
+    rules: [&'static str; 3],
+}
+
+const USAGE: Threshold = Threshold {
+    kind: "java.management.memory.threshold.exceeded",
+    rules: ["usage flag", "usage count", "usage notifications"],
+};
+
+const COLLECTION: Threshold = Threshold {
+    kind: "java.management.memory.collection.threshold.exceeded",
+    rules: ["collection flag", "collection count", "collection notifications"],
+};
+
+row_struct! {
+    struct State {
+        pool: String,
+        threshold: u64,
+        is_exceeded: bool,
+        count: u64,
+        /// The usage that the threshold is for.
+        used: u64,
+    }
+}
+
+row_struct! {
+    struct Notification {
+        pool: String,
+        count: u64,
+        used: u64,
+    }
+}
+
+/// A threshold's state after a stage: whether it is exceeded, and its count.
+type Expected = (bool, u64);
+
+impl Threshold {
+    fn state(&self, run: &Run, stage: usize) -> Outcome<State> {
+        row(run, &format!("{} state {stage}", self.kind))
+    }
+
+    /// The state is as expected, and each rise of the count was notified once.
+    fn judge(&self, rules: &mut Rules, run: &Run, stage: usize, expected: Expected) -> Outcome {
+        let state = self.state(run, stage)?;
+        let earlier = if stage == 0 { 0 } else { self.state(run, stage - 1)?.count };
+        let notifications: Vec<Notification> = rows(run, &format!("{} {stage}", self.kind))?;
+        rules.check(self.rules[0], || {
+            check!(state.is_exceeded == expected.0, "stage {stage} ends with {state:?}");
+            Ok(())
+        });
+        rules.check(self.rules[1], || {
+            check_eq!(state.count, expected.1, "the count after stage {stage}");
+            Ok(())
+        });
+        rules.check(self.rules[2], || {
+            let counts: Vec<u64> = notifications.iter().map(|it| it.count).collect();
+            let due: Vec<u64> = (earlier + 1..=state.count).collect();
+            check_eq!(counts, due, "the list of counts notified in stage {stage}");
+            for Notification { pool, used, .. } in notifications {
+                check_eq!(pool, state.pool);
+                check_within!(used, state.threshold.., "the usage notified in stage {stage}");
+            }
+            Ok(())
+        });
+        Ok(())
+    }
+}
+
+/// The usage threshold is counted and notified once each time the usage rises past it; the
+/// collection usage threshold at each collection of the pool that leaves it above. Zero disables both.
+#[jvm_test(
+    guest = "pools.Thresholds",
+    on_load = workload::serve_force,
+    each(gc = Gc::reclaiming()),
+    covers = [
+        "MemoryPoolMXBean.setUsageThreshold",
+        "MemoryPoolMXBean.isUsageThresholdExceeded",
+        "MemoryPoolMXBean.getUsageThresholdCount",
+        "MemoryPoolMXBean.setCollectionUsageThreshold",
+        "MemoryPoolMXBean.isCollectionUsageThresholdExceeded",
+        "MemoryPoolMXBean.getCollectionUsageThresholdCount",
+        "MemoryNotificationInfo.from",
+    ],
+)]
+fn crossings_are_counted_and_notified(jvm: Jvm, gc: Gc) -> Outcome {
+    let stages: [(&str, Expected, Expected); 7] = [
+        ("Force Arm", (false, 0), (false, 0)),
+        ("Hold Hold Hold Force", (true, 1), (true, 1)),
+        ("Force", (true, 1), (true, 2)),
+        (if gc.is_concurrent() { "Hold" } else { "Young" }, (true, 1), (true, 2)),
+        ("Release Force", (false, 1), (false, 2)),
+        ("Hold Hold Hold Force", (true, 2), (true, 3)),
+        ("Disarm Release Force Hold Hold Hold Force", (false, 2), (false, 3)),
+    ];
+    // Only `System.gc()` makes Parallel compact away all garbage.
+    let collect = if gc == Gc::G1 { "Force" } else { "Full" };
+    let steps = stages.map(|(steps, ..)| steps.replace("Force", collect));
+    let run = gc.prepare(&jvm).args(steps).run()?;
+    let mut rules = Rules::default();
+    for (stage, (_, usage, collection)) in stages.into_iter().enumerate() {
+        USAGE.judge(&mut rules, &run, stage, usage)?;
+        COLLECTION.judge(&mut rules, &run, stage, collection)?;
+    }
+    rules.verdict("the thresholds")
+}
+
+/// G1 checks the old generation's collection usage threshold at the pauses that free space there:
+/// mixed pauses and from 20 on the remark, but not the cleanup or ordinary young pauses.
+#[jvm_test(
+    guest = "pools.Thresholds",
+    on_load = workload::serve_force,
+    each(gc = [G1]),
+    covers = ["MemoryPoolMXBean.getCollectionUsageThresholdCount"],
+)]
+fn only_pauses_that_free_old_space_count(jvm: Jvm, gc: Gc) -> Outcome {
+    let stages = ["Force Arm Hold Hold Hold Force", "Fragment Young", "Cycle", "Young", "Young"];
+    let run = gc.prepare(&jvm).args(stages).run()?;
+    use Pause::*;
+    let pauses = log::pauses(&run)?;
+    check!(pauses.ends_with(&[Young, Remark, Cleanup, Young, Mixed]), "the log has {pauses:?}");
+    let rise_in = |stage| -> Outcome<u64> {
+        Ok(COLLECTION.state(&run, stage)?.count - COLLECTION.state(&run, stage - 1)?.count)
+    };
+    jvm.observe("the rise at the young pause that prepares mixed ones", rise_in(3)?);
+    let mut rules = Rules::default();
+    let remarks = u64::from(jvm.release() >= 20);
+    for (rule, stage, rise) in [("young", 1, 0), ("cycle", 2, remarks), ("mixed", 4, 1)] {
+        rules.check(rule, || {
+            check_eq!(rise_in(stage)?, rise, "the rise of the count");
+            Ok(())
+        });
+    }
+    rules.verdict("the collection usage threshold")
+}
+
+row_struct! {
+    /// What the calls of `pools.ThresholdCalls` gave for one threshold of one pool.
+    struct Calls {
+        name: String,
+        is_supported: bool,
+        has_max: bool,
+        /// Separated by spaces.
+        results: String,
+    }
+}
+
+/// Where a pool does not support a threshold, each call throws `UnsupportedOperationException`.
+/// Else it starts at zero, keeps what is set, and refuses what is negative or above the maximum.
+#[jvm_test(
+    guest = "pools.ThresholdCalls",
+    each(gc = [Serial, G1]),
+    flags = ["-Xmx64m"],
+    covers = [
+        "MemoryPoolMXBean.isUsageThresholdSupported",
+        "MemoryPoolMXBean.isCollectionUsageThresholdSupported",
+        "MemoryPoolMXBean.getUsageThreshold",
+        "MemoryPoolMXBean.getCollectionUsageThreshold",
+    ],
+)]
+fn calls_throw_as_documented(jvm: Jvm, gc: Collector) -> Outcome {
+    let thresholds: Vec<Calls> = rows(&jvm.run()?, "calls")?;
+    for Calls { name, is_supported, has_max, results } in &thresholds {
+        let expected = if *is_supported {
+            let above_max = if *has_max { "IllegalArgumentException" } else { "set" };
+            format!("0 0 false IllegalArgumentException set {above_max} set 4096 set 0")
+        } else {
+            ["UnsupportedOperationException"; 10].join(" ")
+        };
+        check_eq!(results, &expected, "the calls on {name}");
+    }
+    for is_supported in [false, true] {
+        let occurs = thresholds.iter().any(|calls| calls.is_supported == is_supported);
+        check!(occurs || !jvm.has("vm.hotspot"), "no threshold has the support {is_supported}");
+    }
+    Ok(())
+}

@@ -1,0 +1,159 @@
+//! The usage and the peak of pools, and who manages them.
+
+use super::{Pool, Survey, Totals, Usage, surveys};
+use crate::row_struct;
+use crate::workload::{self, Gc, MIB, Rules, check_size, rows};
+use jvm_conform_case::prelude::*;
+use std::collections::BTreeSet;
+
+row_struct! {
+    struct Manager {
+        name: String,
+        is_valid: bool,
+        is_collector: bool,
+        /// Separated by commas.
+        pools: String,
+    }
+}
+
+fn check_managers(managers: &[Manager], pools: &[Pool]) -> Outcome {
+    let (mut by_managers, mut by_pools) = (BTreeSet::new(), BTreeSet::new());
+    for Manager { name, is_valid, pools, .. } in managers {
+        check!(is_valid, "the manager {name} is not valid");
+        by_managers.extend(pools.split(',').map(|pool| (name.as_str(), pool)));
+    }
+    for pool @ Pool { name, .. } in pools {
+        check!(pool.is_valid, "the pool {name} is not valid");
+        by_pools.extend(pool.managers.split(',').map(|manager| (manager, name.as_str())));
+        let collects = |it: &Manager| it.is_collector && by_pools.contains(&(&it.name, name));
+        check!(!pool.is_heap() || managers.iter().any(collects), "no collector manages {name}");
+    }
+    check_eq!(by_pools, by_managers, "who manages what, by the pools and by the managers,");
+    Ok(())
+}
+
+fn check_invariants(usage: &Usage, owner: &str) -> Outcome {
+    let is_within_max = usage.max == -1 || usage.committed as i64 <= usage.max;
+    let is_sound = usage.init >= -1 && usage.used <= usage.committed && is_within_max;
+    check!(is_sound, "{owner} has {usage:?}");
+    Ok(())
+}
+
+impl Survey {
+    fn check_invariants(&self) -> Outcome {
+        for pool in &self.pools {
+            for usage in [&pool.usage, &pool.peak].into_iter().chain(&pool.collected) {
+                check_invariants(usage, &pool.name)?;
+            }
+        }
+        check_invariants(&self.totals[0].heap, "the heap")?;
+        check_invariants(&self.totals[0].non_heap, "non-heap memory")
+    }
+
+    fn check_sums(&self, kind: &str, total: fn(&Totals) -> &Usage) -> Outcome {
+        let usages = || self.pools.iter().filter(|pool| pool.kind == kind).map(|pool| &pool.usage);
+        let ([first, last], step) = (self.totals.each_ref().map(total), self.step);
+        let used: u64 = usages().map(|usage| usage.used).sum();
+        check_within!(used, first.used..=last.used, "after {step}, the usage of the {kind} pools");
+        let committed: u64 = usages().map(|usage| usage.committed).sum();
+        let expected = first.committed..=last.committed;
+        check_within!(committed, expected, "after {step}, what the {kind} pools have committed");
+        Ok(())
+    }
+
+    fn check_runtime(&self, gc: Gc) -> Outcome {
+        let ([first, last], step) = (&self.totals, self.step);
+        let committed = first.heap.committed..=last.heap.committed;
+        check_within!(first.total_memory, committed, "after {step}, totalMemory");
+        check_eq!(first.max_memory, first.heap.max, "after {step}, maxMemory");
+        let used = first.heap.used.saturating_sub(gc.slack())..=last.heap.used + gc.slack();
+        let runtime_used = first.total_memory.saturating_sub(first.free_memory);
+        check_within!(runtime_used, used, "after {step}, totalMemory less freeMemory");
+        Ok(())
+    }
+
+    /// The usage is what the step's last collection left, or else it has grown by what the step
+    /// holds. Buffers and the survey itself take up to 2 MiB.
+    fn check_usage(&self, earlier: &Self, gc: Gc) -> Outcome {
+        let (used, subject) = (self.totals[0].heap.used, format!("after {}, the usage", self.step));
+        let slack = 2 * MIB + gc.slack();
+        let is_allocating = self.step.starts_with("Hold");
+        match self.logged_sizes().last() {
+            Some(sizes) if !is_allocating => check_size(used, sizes.after, slack, &subject)?,
+            None if is_allocating => {
+                let before = earlier.totals[0].heap.used;
+                check_within!(used, before + 2 * MIB..before + 10 * MIB + slack, "{subject}");
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn check_peaks(&self, earlier: &Self, gc: Gc) -> Outcome {
+        for (pool, earlier) in self.pools.iter().zip(&earlier.pools) {
+            let least = pool.usage.used.max(earlier.peak.used);
+            check_within!(
+                pool.peak.used,
+                least..,
+                "after {}, the peak of {}",
+                self.step,
+                pool.name
+            );
+        }
+        // Nobody asked for the usage just before a collection, when it was highest.
+        let peaks: u64 = self.heap_pools().map(|pool| pool.peak.used).sum();
+        for sizes in self.logged_sizes() {
+            let least = sizes.before.bytes.saturating_sub(gc.slack());
+            check_within!(peaks, least.., "after {}, the sum of the peaks", self.step);
+        }
+        Ok(())
+    }
+
+    fn check_reset(&self) -> Outcome {
+        for Pool { name, usage, peak, later, .. } in &self.pools {
+            check_within!(peak.used, usage.used..=later.used, "once reset, the peak of {name}");
+        }
+        Ok(())
+    }
+}
+
+/// After each step, every `MemoryUsage` is sound, the pools add up to the totals, and the heap
+/// agrees with `Runtime` and the log. Peaks cover all usage, also the unobserved, until they are
+/// reset to the current usage. Pools and managers name each other.
+#[jvm_test(
+    guest = "pools.PoolSurvey",
+    on_load = workload::serve_force,
+    each(gc = Gc::ALL),
+    covers = [
+        "MemoryMXBean.getHeapMemoryUsage",
+        "MemoryMXBean.getNonHeapMemoryUsage",
+        "MemoryPoolMXBean.getUsage",
+        "MemoryPoolMXBean.getPeakUsage",
+        "MemoryPoolMXBean.resetPeakUsage",
+        "MemoryPoolMXBean.getMemoryManagerNames",
+        "MemoryManagerMXBean.getMemoryPoolNames",
+    ],
+)]
+fn adds_up_and_peaks(jvm: Jvm, gc: Gc) -> Outcome {
+    let (run, surveys) = surveys(&jvm, gc)?;
+    let managers: Vec<Manager> = rows(&run, "manager")?;
+    for collector in managers.iter().filter(|manager| manager.is_collector) {
+        jvm.observe(&format!("pools of {}", collector.name), &collector.pools);
+    }
+    let mut rules = Rules::default();
+    rules.check("managers", || check_managers(&managers, &surveys[0].pools));
+    for survey in &surveys {
+        rules.check("invariants", || survey.check_invariants());
+        rules.check("heap sums", || survey.check_sums("HEAP", |totals| &totals.heap));
+        rules.check("non-heap sums", || survey.check_sums("NON_HEAP", |totals| &totals.non_heap));
+        rules.check("Runtime", || survey.check_runtime(gc));
+    }
+    for [earlier, survey] in surveys.array_windows() {
+        rules.check("usage", || survey.check_usage(earlier, gc));
+        match survey.step {
+            "ResetPeaks" => rules.check("reset", || survey.check_reset()),
+            _ => rules.check("peaks", || survey.check_peaks(earlier, gc)),
+        }
+    }
+    rules.verdict("the pools")
+}

@@ -1,0 +1,87 @@
+//! The counts, the times and the last `GcInfo` of `GarbageCollectorMXBean`.
+
+use super::{Durations, GcInfo, counted_by, whole_collections};
+use crate::row_struct;
+use crate::workload::{self, Gc, Rules, row, rows};
+use jvm_conform_case::prelude::*;
+
+row_struct! {
+    struct Bean {
+        name: String,
+        count: u64,
+        time: u64,
+        last: Option<GcInfo>,
+    }
+}
+
+/// Each of the two readings of a difference is rounded down to milliseconds.
+const ROUNDING: u64 = 2;
+
+/// A bean's times advance only with its count, and by no more than the step took.
+fn check_times(earlier: &Bean, bean: &Bean, step_took: u64, uptime: u64) -> Outcome {
+    let name = &bean.name;
+    if bean.count == earlier.count {
+        check_eq!(bean, earlier, "without a collection, the bean");
+        return Ok(());
+    }
+    let possible = earlier.time..=earlier.time + step_took + ROUNDING;
+    check_within!(bean.time, possible, "the collection time of {name}");
+    if let Some(last) = &bean.last {
+        let earliest = earlier.last.as_ref().map_or(0, |earlier| earlier.end);
+        check_within!(last.start, earliest..=last.end, "the last start of {name}");
+        check_within!(last.end, ..=uptime + ROUNDING, "the last end of {name}");
+    }
+    Ok(())
+}
+
+/// After each step, each bean has counted the collections of its kind that the log has so far, in
+/// about the logged time, and its last `GcInfo` has the number and the sizes of the latest.
+#[jvm_test(
+    guest = "witnesses.CollectorBeans",
+    on_load = workload::serve_force,
+    each(gc = Gc::ALL),
+    covers = [
+        "GarbageCollectorMXBean.getCollectionCount",
+        "GarbageCollectorMXBean.getCollectionTime",
+        "GarbageCollectorMXBean.getLastGcInfo",
+    ],
+)]
+fn beans_follow_the_log(jvm: Jvm, gc: Gc) -> Outcome {
+    let (run, whole_log) = gc.watch(&jvm)?;
+    let mut rules = Rules::default();
+    let (mut durations, mut times) = (Durations::default(), Durations::default());
+    let mut earlier: Vec<Bean> = rows(&run, "bean 0")?;
+    for (index, step) in gc.steps().into_iter().enumerate().skip(1) {
+        let log = workload::log_after_step(&run, index)?;
+        let began: u64 = row(&run, &format!("uptime {}", index - 1))?;
+        let uptime: u64 = row(&run, &format!("uptime {index}"))?;
+        let beans: Vec<Bean> = rows(&run, &format!("bean {index}"))?;
+        for (earlier, bean) in earlier.iter().zip(&beans) {
+            let (name, logged) = (&bean.name, counted_by(&bean.name, &log)?);
+            rules.check("counts", || {
+                check_eq!(bean.count, logged.len() as u64, "after {step}, the count of {name}");
+                check_eq!(bean.last.is_some(), bean.count > 0, "whether {name} has a GcInfo");
+                Ok(())
+            });
+            rules.check("times", || check_times(earlier, bean, uptime - began, uptime));
+            let (Some(last), Some(latest)) = (&bean.last, logged.last()) else { continue };
+            last.judge(&mut rules, gc, logged.len(), latest);
+            if bean.count == earlier.count + 1 {
+                durations.add(last.duration as f64, latest);
+                times.add(bean.time as f64 - earlier.time as f64, latest);
+            }
+        }
+        earlier = beans;
+    }
+    rules.check("durations", || durations.agree());
+    rules.check("collection times", || times.agree());
+    rules.check("beans", || {
+        let counted = earlier.iter().map(|bean| counted_by(&bean.name, &whole_log));
+        let counted = counted.collect::<Outcome<Vec<_>>>()?.concat();
+        let uncounted = whole_collections(&whole_log).into_iter().find(|it| !counted.contains(it));
+        check_eq!(uncounted, None, "the collection without a bean");
+        Ok(())
+    });
+    jvm.observe("beans", earlier.iter().map(|it| it.name.as_str()).collect::<Vec<_>>().join(", "));
+    rules.verdict("the collector beans")
+}

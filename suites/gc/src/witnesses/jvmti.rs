@@ -1,0 +1,66 @@
+//! JVMTI's `GarbageCollectionStart` and `GarbageCollectionFinish`.
+
+use crate::log::{Log, Pause};
+use crate::workload::{self, Gc, Rules};
+use jvm_conform_case::prelude::*;
+
+fn report_events(vm: &Vm) -> Outcome {
+    let vm = *vm;
+    vm.on(move |_, _: GarbageCollectionStart| {
+        vm.report("event", "start");
+        vm.report("log", std::fs::metadata("gc.log").map_or(0, |log| log.len()));
+        Ok(())
+    })?;
+    vm.enable::<GarbageCollectionStart>(None)?;
+    vm.on(move |_, _: GarbageCollectionFinish| {
+        vm.report("event", "finish");
+        Ok(())
+    })?;
+    vm.enable::<GarbageCollectionFinish>(None)?;
+    workload::serve_force(&vm)
+}
+
+/// Whether the logged pause needs a start event of its own. JDK 8 leaves out G1's cleanup.
+fn stops_the_world_anew(log: &Log, index: usize, gc: Gc, release: u32) -> bool {
+    let pause = &log.pauses[index];
+    if matches!(gc, Gc::Serial | Gc::Parallel) {
+        // They may collect several times in one stop. Steps that follow each other differ in cause.
+        return index == 0 || log.pauses[index - 1].cause != pause.cause;
+    }
+    pause.kind != Pause::Cleanup || release >= 11
+}
+
+/// Start and finish events alternate. Each start comes just before a pause in the log, and each
+/// time that the log shows the world being stopped, a start came.
+#[jvm_test(
+    guest = "witnesses.Workload",
+    capabilities = [can_generate_garbage_collection_events],
+    on_load = report_events,
+    each(gc = Gc::ALL),
+    covers = ["GarbageCollectionStart", "GarbageCollectionFinish", "ForceGarbageCollection"],
+)]
+fn events_bracket_each_pause(jvm: Jvm, gc: Gc) -> Outcome {
+    let (run, log) = gc.watch(&jvm)?;
+    let mut started = Vec::new();
+    for length in run.facts("log")? {
+        started.push(workload::log_up_to(&run, length)?.pauses.len());
+    }
+    let mut rules = Rules::default();
+    rules.check("pairs", || {
+        check_eq!(run.facts::<String>("event")?, ["start", "finish"].repeat(started.len()));
+        Ok(())
+    });
+    rules.check("surplus events", || {
+        let bounded = started.iter().copied().chain([log.pauses.len()]);
+        check!(bounded.is_sorted_by(|a, b| a < b), "starts came before the pauses {started:?}");
+        Ok(())
+    });
+    rules.check("missing events", || {
+        for (index, pause) in log.pauses.iter().enumerate() {
+            let is_due = stops_the_world_anew(&log, index, gc, jvm.release());
+            check!(!is_due || started.contains(&index), "no start came before {}", pause.title);
+        }
+        Ok(())
+    });
+    rules.verdict("JVMTI")
+}
