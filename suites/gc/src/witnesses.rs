@@ -45,12 +45,15 @@ fn counted_by(bean: &str, log: &Log) -> Outcome<Vec<Collection>> {
             pauses(log, |kind| kind == Pause::Full)
         }
         "G1 Concurrent GC" => pauses(log, |kind| matches!(kind, Pause::Remark | Pause::Cleanup)),
-        "Shenandoah Pauses" | "ZGC Pauses" | "ZGC Major Pauses" => pauses(log, |_| true),
+        "Shenandoah Pauses" | "ZGC Pauses" | "ZGC Major Pauses" | "ZGC Minor Pauses" => {
+            let mut all = pauses(log, |_| true);
+            all.retain(|pause| pause.title.starts_with("y: ") == bean.contains("Minor"));
+            all
+        }
         "Shenandoah Cycles" | "ZGC" | "ZGC Cycles" | "ZGC Major Cycles" => {
             cycles(log, Cycle::Major)
         }
-        // The workload leaves ZGC no reason for a minor cycle.
-        "ZGC Minor Cycles" | "ZGC Minor Pauses" => cycles(log, Cycle::Minor),
+        "ZGC Minor Cycles" => cycles(log, Cycle::Minor),
         _ => fail!("no collector is known to have the bean {bean:?}"),
     })
 }

@@ -40,9 +40,7 @@ fn without_concurrent_records(text: &str) -> String {
 
 fn unified_message(line: &str) -> Option<(u32, &str)> {
     let (id, message) = line.split_once("GC(")?.1.split_once(") ")?;
-    let generations = ["y: ", "Y: ", "O: "];
-    let bare = generations.into_iter().find_map(|generation| message.strip_prefix(generation));
-    Some((id.parse().ok()?, bare.unwrap_or(message)))
+    Some((id.parse().ok()?, message))
 }
 
 /// A message of the form `title [sizes] [duration]`.
@@ -155,6 +153,8 @@ impl Reader {
             return;
         }
         let name = record.title.split(" (").next().unwrap_or_default();
+        let generations = ["y: ", "Y: ", "O: "];
+        let name = generations.into_iter().find_map(|it| name.strip_prefix(it)).unwrap_or(name);
         let mut add_cycle = |kind| self.log.cycles.push(record.entry(kind, record.cause()));
         match name {
             "Concurrent Cycle" | "Concurrent Mark Cycle" => add_cycle(Cycle::Marking),

@@ -94,12 +94,14 @@ impl Threshold {
     ],
 )]
 fn crossings_are_counted_and_notified(jvm: Jvm, gc: Gc) -> Outcome {
-    let stages: [(&str, Expected, Expected); 7] = [
+    let stages: [(&str, Expected, Expected); 8] = [
         ("Force Arm", (false, 0), (false, 0)),
         ("Hold Hold Hold Force", (true, 1), (true, 1)),
         ("Force", (true, 1), (true, 2)),
         (if gc.is_concurrent() { "Hold" } else { "Young" }, (true, 1), (true, 2)),
         ("Release Force", (false, 1), (false, 2)),
+        // The JVM need not detect the fall before it collects once more.
+        ("Force", (false, 1), (false, 2)),
         ("Hold Hold Hold Force", (true, 2), (true, 3)),
         ("Disarm Release Force Hold Hold Hold Force", (false, 2), (false, 3)),
     ];

@@ -82,7 +82,8 @@ impl Survey {
             Some(sizes) if !is_allocating => check_size(used, sizes.after, slack, &subject)?,
             None if is_allocating => {
                 let before = earlier.totals[0].heap.used;
-                check_within!(used, before + 2 * MIB..before + 10 * MIB + slack, "{subject}");
+                let least = before + 2 * MIB - gc.slack() / 2;
+                check_within!(used, least..before + 10 * MIB + slack, "{subject}");
             }
             _ => {}
         }

@@ -1,7 +1,7 @@
 //! The notifications of `GarbageCollectorMXBean`.
 
-use super::{Collection, Durations, GcInfo, counted_by};
-use crate::log::Pause;
+use super::{Collection, Durations, GcInfo, counted_by, cycles};
+use crate::log::{self, Cycle, Log, Pause};
 use crate::row_struct;
 use crate::workload::{self, Gc, Rules, rows};
 use jvm_conform_case::prelude::*;
@@ -47,21 +47,12 @@ impl Notification {
     }
 }
 
-/// Each bean sends one notification for each collection of its kind in the log, in order, with
-/// that collection's number, cause and sizes, and about its duration.
-#[jvm_test(
-    guest = "witnesses.Notifications",
-    on_load = workload::serve_force,
-    each(gc = Gc::ALL),
-    covers = ["GarbageCollectionNotificationInfo.from", "GcInfo.getMemoryUsageAfterGc"],
-)]
-fn each_collection_is_notified(jvm: Jvm, gc: Gc) -> Outcome {
-    let (run, log) = gc.watch(&jvm)?;
-    let notifications: Vec<Notification> = rows(&run, "notification")?;
+fn check_notifications(run: &Run, log: &Log, gc: Gc) -> Outcome {
+    let notifications: Vec<Notification> = rows(run, "notification")?;
     let (mut rules, mut durations) = (Rules::default(), Durations::default());
     for bean in run.facts::<String>("bean")? {
         let sent: Vec<_> = notifications.iter().filter(|it| it.sender == bean).collect();
-        let logged = counted_by(&bean, &log)?;
+        let logged = counted_by(&bean, log)?;
         rules.check("counts", || {
             check_eq!(sent.len(), logged.len(), "the number of notifications from {bean}");
             Ok(())
@@ -80,9 +71,38 @@ fn each_collection_is_notified(jvm: Jvm, gc: Gc) -> Outcome {
         }
     }
     rules.check("durations", || durations.agree());
+    rules.verdict("the notifications")
+}
+
+/// Each bean sends one notification for each collection of its kind in the log, in order, with
+/// that collection's number, cause and sizes, and about its duration.
+#[jvm_test(
+    guest = "witnesses.Notifications",
+    on_load = workload::serve_force,
+    each(gc = Gc::ALL),
+    covers = ["GarbageCollectionNotificationInfo.from", "GcInfo.getMemoryUsageAfterGc"],
+)]
+fn each_collection_is_notified(jvm: Jvm, gc: Gc) -> Outcome {
+    let (run, log) = gc.watch(&jvm)?;
     if gc == Gc::G1 {
+        let notifications: Vec<Notification> = rows(&run, "notification")?;
         let told = notifications.iter().map(|it| format!("{} ({})", it.action, it.cause));
         jvm.observe("actions and causes", format!("{:?}", told.collect::<BTreeSet<_>>()));
     }
-    rules.verdict("the notifications")
+    check_notifications(&run, &log, gc)
+}
+
+/// Generational ZGC notifies a minor cycle and its pauses from other beans than a major one.
+#[jvm_test(
+    guest = "witnesses.Notifications",
+    args = ["Young", "Full"],
+    each(gc = [GenerationalZ]),
+    covers = ["GarbageCollectionNotificationInfo.from"],
+)]
+fn minor_cycles_have_their_own_beans(jvm: Jvm, gc: Gc) -> Outcome {
+    // With no interval set, only a full heap starts a cycle.
+    let run = gc.prepare(&jvm).flags(["-Xmx48m", "-XX:+ZCollectionIntervalOnly"]).run()?;
+    let log = log::read(&run)?;
+    check!(!cycles(&log, Cycle::Minor).is_empty(), "the log has no minor cycle: {log:?}");
+    check_notifications(&run, &log, gc)
 }
