@@ -9,6 +9,9 @@ use crate::row_struct;
 use crate::workload::{self, Gc, rows};
 use jvm_conform_case::prelude::*;
 
+/// What the survey does after the workload's steps.
+const RESET: &str = "resetPeakUsage";
+
 row_struct! {
     /// A `MemoryUsage`, where -1 is undefined.
     struct Usage {
@@ -79,10 +82,9 @@ impl Survey {
 }
 
 fn surveys(jvm: &Jvm, gc: Gc) -> Outcome<(Run, Vec<Survey>)> {
-    // Compilers would change the non-heap pools between two readings.
-    let (run, _) = gc.watch(&jvm.flags("-Xint"))?;
+    let (run, _) = gc.watch(jvm)?;
     let (mut surveys, mut seen) = (Vec::new(), (0, 0));
-    for (index, step) in gc.steps().into_iter().enumerate() {
+    for (index, step) in gc.steps().into_iter().chain([RESET]).enumerate() {
         let mut so_far = workload::log_after_step(&run, index)?;
         let pauses = so_far.pauses.split_off(seen.0);
         let cycles = so_far.cycles.split_off(seen.1);

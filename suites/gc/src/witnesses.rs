@@ -1,5 +1,5 @@
-//! For one workload, each witness of collections tells the story that the GC log tells. A witness
-//! has cases of its own, so that its defects hide no other's.
+//! For one workload, each witness of collections tells the story that the GC log tells. A failure
+//! names each witness and each rule that is broken, so that no defect hides another.
 
 mod collector_beans;
 mod flight_recorder;

@@ -2,7 +2,7 @@
 //!
 //! Besides those of `support.Provoke`, its steps are `Start` (nothing), `Hold` (4 MiB in small
 //! arrays), `HoldLarge` (one array of at least that), `Release` (all that is held), `Fragment`,
-//! `Force` (JVMTI's collection), `Overreach` (an allocation that must fail) and `ResetPeaks`.
+//! `Force` (JVMTI's collection) and `Overreach` (an allocation that must fail).
 
 mod rows;
 mod rules;
@@ -64,13 +64,12 @@ impl Gc {
     pub fn steps(self) -> Vec<&'static str> {
         let steps = match self {
             Self::Serial | Self::Parallel => {
-                "Start Hold Young HoldLarge Full Hold Young Release Force Hold Overreach ResetPeaks"
+                "Start Hold Young HoldLarge Full Hold Young Release Force Hold Overreach"
             }
             Self::G1 => {
-                "Start Hold Young Young Fragment HoldLarge Release Cycle Young Young Hold Force \
-                 Young ResetPeaks"
+                "Start Hold Young Young Fragment HoldLarge Release Cycle Young Young Hold Force Young"
             }
-            _ => "Start Hold HoldLarge Full Hold Full Release Force Full ResetPeaks",
+            _ => "Start Hold HoldLarge Full Hold Force Release Full",
         };
         steps.split(' ').collect()
     }
@@ -128,7 +127,8 @@ impl Parameter for Gc {
     fn configure(self, setup: &mut Setup) {
         self.collector().configure(setup);
         setup.require("vm.hotspot");
-        setup.add_flags(provoke::HEAP[3]);
+        // Compilers cost more than they save here, and change the non-heap pools at any time.
+        setup.add_flags(["-Xint", "-XX:-DisableExplicitGC"]);
         // Each worker wastes some space, and loaded classes must not cause a collection.
         setup.add_flags([
             "-XX:ParallelGCThreads=2",

@@ -9,7 +9,7 @@ import java.util.List;
 import witnesses.Rows;
 import witnesses.Workload;
 
-/** Reports the managers, and after each step the usage of each pool and of all memory. */
+/** Reports the managers, and all usages after each step and then after resetting the peaks. */
 public final class PoolSurvey {
     private static final MemoryMXBean MEMORY = ManagementFactory.getMemoryMXBean();
     private static final List<MemoryPoolMXBean> POOLS = ManagementFactory.getMemoryPoolMXBeans();
@@ -26,6 +26,10 @@ public final class PoolSurvey {
             Workload.step(steps[index]);
             survey(index);
         }
+        for (MemoryPoolMXBean pool : POOLS) {
+            pool.resetPeakUsage();
+        }
+        survey(steps.length);
     }
 
     /** Reading allocates, so the totals are read before and after the pools. */

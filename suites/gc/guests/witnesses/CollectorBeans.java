@@ -1,22 +1,79 @@
 package witnesses;
 
+import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import javax.management.Notification;
+import javax.management.NotificationEmitter;
+import javax.management.NotificationListener;
+import javax.management.openmbean.CompositeData;
 
-/** Reports what each collector's bean says after each step. */
-public final class CollectorBeans {
-    private CollectorBeans() {}
+/** Reports after each step what the collectors' beans have sent, and what they say when asked. */
+public final class CollectorBeans implements NotificationListener {
+    private final List<GarbageCollectorMXBean> beans = new ArrayList<>();
+    private final BlockingQueue<Object[]> received = new LinkedBlockingQueue<>();
+    private long patienceSeconds = 20;
+    private long reported;
 
-    public static void main(String[] steps) {
+    public static void main(String[] steps) throws InterruptedException {
+        CollectorBeans witness = new CollectorBeans();
+        for (Object bean : ManagementFactory.getGarbageCollectorMXBeans()) {
+            witness.watch((GarbageCollectorMXBean) bean);
+        }
         for (int index = 0; index < steps.length; index++) {
             Workload.step(steps[index]);
-            Workload.row("log " + index, Workload.logLength());
-            for (Object each : ManagementFactory.getGarbageCollectorMXBeans()) {
-                GarbageCollectorMXBean bean = (GarbageCollectorMXBean) each;
-                Workload.row("bean " + index, bean.getName(), bean.getCollectionCount(),
-                        bean.getCollectionTime(), Rows.of(bean.getLastGcInfo()));
-            }
-            Workload.row("uptime " + index, ManagementFactory.getRuntimeMXBean().getUptime());
+            witness.reportNotifications();
+            witness.reportBeans(index);
         }
+    }
+
+    @Override
+    public void handleNotification(Notification notification, Object sender) {
+        received.add(new Object[] {notification, sender});
+    }
+
+    private void watch(GarbageCollectorMXBean bean) {
+        beans.add(bean);
+        ((NotificationEmitter) bean).addNotificationListener(this, null, bean.getName());
+    }
+
+    private void reportBeans(int index) {
+        Workload.row("log " + index, Workload.logLength());
+        for (GarbageCollectorMXBean bean : beans) {
+            Workload.row("bean " + index, bean.getName(), bean.getCollectionCount(), bean.getCollectionTime(),
+                    Rows.of(bean.getLastGcInfo()));
+        }
+        Workload.row("uptime " + index, ManagementFactory.getRuntimeMXBean().getUptime());
+    }
+
+    /** Waiting for them all keeps the sending thread from allocating during the next step. */
+    private void reportNotifications() throws InterruptedException {
+        long due = 0;
+        for (GarbageCollectorMXBean bean : beans) {
+            due += bean.getCollectionCount();
+        }
+        for (; reported < due || !received.isEmpty(); reported++) {
+            Object[] next = received.poll(patienceSeconds, TimeUnit.SECONDS);
+            if (next == null) {
+                // The case will miss it, and has no use for more waits of this length.
+                patienceSeconds = 1;
+                reported = due;
+                return;
+            }
+            report((Notification) next[0], next[1]);
+        }
+    }
+
+    private static void report(Notification notification, Object sender) {
+        GarbageCollectionNotificationInfo info =
+                GarbageCollectionNotificationInfo.from((CompositeData) notification.getUserData());
+        Workload.row("notification", sender, notification.getType(), notification.getSource(),
+                notification.getSequenceNumber(), info.getGcName(), info.getGcAction(), info.getGcCause(),
+                Rows.of(info.getGcInfo()));
     }
 }

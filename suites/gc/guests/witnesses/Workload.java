@@ -3,8 +3,6 @@ package witnesses;
 import conform.Agent;
 import conform.Report;
 import java.io.File;
-import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryPoolMXBean;
 import java.util.ArrayList;
 import java.util.List;
 import support.Provoke;
@@ -45,11 +43,6 @@ public final class Workload {
                 break;
             case "Overreach":
                 overreach();
-                break;
-            case "ResetPeaks":
-                for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
-                    pool.resetPeakUsage();
-                }
                 break;
             default:
                 Provoke.step(name);

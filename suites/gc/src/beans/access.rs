@@ -30,7 +30,7 @@ fn server_gives_the_same_values(jvm: Jvm) -> Outcome {
 #[jvm_test(
     requires = "vm.hotspot & gc.serial",
     guest = "beans.Listeners",
-    flags = ["-XX:+UseSerialGC", provoke::HEAP],
+    flags = ["-XX:+UseSerialGC", provoke::HEAP, "-Xint"],
     covers = [
         "NotificationEmitter.addNotificationListener",
         "NotificationEmitter.removeNotificationListener",

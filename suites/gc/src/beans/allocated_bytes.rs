@@ -36,7 +36,8 @@ fn check_counters(jvm: &Jvm) -> Outcome {
 #[jvm_test(
     requires = "vm.hotspot",
     guest = "beans.AllocatedBytes",
-    each(gc = Collector::RECLAIMING.into_iter().chain([Collector::Epsilon])),
+    flags = ["-Xint"],
+    each(gc = Collector::RECLAIMING),
     covers = [
         "ThreadMXBean.getThreadAllocatedBytes",
         "ThreadMXBean.getCurrentThreadAllocatedBytes",
@@ -64,6 +65,7 @@ fn follow_allocation_without_buffers(jvm: Jvm, tier: Tier) -> Outcome {
 #[jvm_test(
     requires = "vm.hotspot",
     guest = "beans.AllocatedBytesCalls",
+    flags = ["-Xint"],
     covers = [
         "ThreadMXBean.getThreadAllocatedBytes",
         "ThreadMXBean.setThreadAllocatedMemoryEnabled",

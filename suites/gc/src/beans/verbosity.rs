@@ -76,7 +76,7 @@ fn is_verbose_ignores_a_log_file(jvm: Jvm) -> Outcome {
     requires = "vm.hotspot",
     guest = "beans.Verbosity",
     args = ["{bean:?}"],
-    flags = [Collector::Serial.flags(), "-XX:-DisableExplicitGC", bean.flag(start)],
+    flags = [Collector::Serial.flags(), "-XX:-DisableExplicitGC", "-Xint", bean.flag(start)],
     each(bean = [Memory, ClassLoading], start = [Quiet, Verbose, LogFile]),
     covers = [
         "MemoryMXBean.setVerbose",

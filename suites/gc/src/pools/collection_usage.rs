@@ -84,18 +84,9 @@ impl Survey {
     }
 }
 
-/// A pool's collection usage is what the latest collection of that pool left in it: any pause for
-/// the young pools, and a mixed pause, a full pause or from 20 on a remark for the old one. It
-/// stays as it is in between.
-#[jvm_test(
-    guest = "pools.PoolSurvey",
-    on_load = workload::serve_force,
-    each(gc = Gc::reclaiming()),
-    covers = ["MemoryPoolMXBean.getCollectionUsage"],
-)]
-fn is_what_the_last_collection_left(jvm: Jvm, gc: Gc) -> Outcome {
+pub(super) fn judge(surveys: &[Survey], gc: Gc, jvm: &Jvm) -> Rules {
     let mut rules = Rules::default();
-    for [earlier, survey] in surveys(&jvm, gc)?.1.array_windows() {
+    for [earlier, survey] in surveys.array_windows() {
         if survey.log.pauses.is_empty() {
             for (pool, earlier) in survey.heap_pools().zip(earlier.heap_pools()) {
                 rules.check("between collections", || pool.check_unchanged(earlier, survey.step));
@@ -103,8 +94,21 @@ fn is_what_the_last_collection_left(jvm: Jvm, gc: Gc) -> Outcome {
         } else if gc.is_concurrent() {
             rules.check("after a cycle", || survey.check_collected_total(gc.slack()));
         } else {
-            survey.judge_pauses(&mut rules, earlier, &jvm);
+            survey.judge_pauses(&mut rules, earlier, jvm);
         }
     }
-    rules.verdict("the collection usage")
+    rules
+}
+
+/// A pool's collection usage is what the latest collection of that pool left in it: any pause for
+/// the young pools, and a mixed pause, a full pause or from 20 on a remark for the old one. It
+/// stays as it is in between.
+#[jvm_test(
+    guest = "pools.PoolSurvey",
+    on_load = workload::serve_force,
+    each(gc = [G1]),
+    covers = ["MemoryPoolMXBean.getCollectionUsage"],
+)]
+fn is_what_the_last_collection_left(jvm: Jvm, gc: Gc) -> Outcome {
+    judge(&surveys(&jvm, gc)?.1, gc, &jvm).verdict("the collection usage")
 }

@@ -1,6 +1,6 @@
 //! The usage and the peak of pools, and who manages them.
 
-use super::{Pool, Survey, Totals, Usage, surveys};
+use super::{Pool, RESET, Survey, Totals, Usage, collection_usage, surveys};
 use crate::row_struct;
 use crate::workload::{self, Gc, MIB, Rules, check_size, rows};
 use jvm_conform_case::prelude::*;
@@ -120,7 +120,8 @@ impl Survey {
 
 /// After each step, every `MemoryUsage` is sound, the pools add up to the totals, and the heap
 /// agrees with `Runtime` and the log. Peaks cover all usage, also the unobserved, until they are
-/// reset to the current usage. Pools and managers name each other.
+/// reset to the current usage. A pool's collection usage is what its latest collection left. Pools
+/// and managers name each other.
 #[jvm_test(
     guest = "pools.PoolSurvey",
     on_load = workload::serve_force,
@@ -129,13 +130,14 @@ impl Survey {
         "MemoryMXBean.getHeapMemoryUsage",
         "MemoryMXBean.getNonHeapMemoryUsage",
         "MemoryPoolMXBean.getUsage",
+        "MemoryPoolMXBean.getCollectionUsage",
         "MemoryPoolMXBean.getPeakUsage",
         "MemoryPoolMXBean.resetPeakUsage",
         "MemoryPoolMXBean.getMemoryManagerNames",
         "MemoryManagerMXBean.getMemoryPoolNames",
     ],
 )]
-fn adds_up_and_peaks(jvm: Jvm, gc: Gc) -> Outcome {
+fn follows_the_collector(jvm: Jvm, gc: Gc) -> Outcome {
     let (run, surveys) = surveys(&jvm, gc)?;
     let managers: Vec<Manager> = rows(&run, "manager")?;
     for collector in managers.iter().filter(|manager| manager.is_collector) {
@@ -152,9 +154,13 @@ fn adds_up_and_peaks(jvm: Jvm, gc: Gc) -> Outcome {
     for [earlier, survey] in surveys.array_windows() {
         rules.check("usage", || survey.check_usage(earlier, gc));
         match survey.step {
-            "ResetPeaks" => rules.check("reset", || survey.check_reset()),
+            RESET => rules.check("reset", || survey.check_reset()),
             _ => rules.check("peaks", || survey.check_peaks(earlier, gc)),
         }
+    }
+    // G1's has a case of its own.
+    if !matches!(gc, Gc::G1 | Gc::Epsilon) {
+        rules.include("collection usage", collection_usage::judge(&surveys, gc, &jvm));
     }
     rules.verdict("the pools")
 }

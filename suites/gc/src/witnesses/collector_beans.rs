@@ -1,6 +1,7 @@
 //! The counts, the times and the last `GcInfo` of `GarbageCollectorMXBean`.
 
-use super::{Durations, GcInfo, counted_by, whole_collections};
+use super::{Durations, GcInfo, counted_by, cycles, notifications, whole_collections};
+use crate::log::{self, Cycle, Log};
 use crate::row_struct;
 use crate::workload::{self, Gc, Rules, row, rows};
 use jvm_conform_case::prelude::*;
@@ -34,28 +35,15 @@ fn check_times(earlier: &Bean, bean: &Bean, step_took: u64, uptime: u64) -> Outc
     Ok(())
 }
 
-/// After each step, each bean has counted the collections of its kind that the log has so far, in
-/// about the logged time, and its last `GcInfo` has the number and the sizes of the latest.
-#[jvm_test(
-    guest = "witnesses.CollectorBeans",
-    on_load = workload::serve_force,
-    each(gc = Gc::ALL),
-    covers = [
-        "GarbageCollectorMXBean.getCollectionCount",
-        "GarbageCollectorMXBean.getCollectionTime",
-        "GarbageCollectorMXBean.getLastGcInfo",
-    ],
-)]
-fn beans_follow_the_log(jvm: Jvm, gc: Gc) -> Outcome {
-    let (run, whole_log) = gc.watch(&jvm)?;
+fn judge(run: &Run, whole_log: &Log, gc: Gc) -> Outcome<Rules> {
     let mut rules = Rules::default();
     let (mut durations, mut times) = (Durations::default(), Durations::default());
-    let mut earlier: Vec<Bean> = rows(&run, "bean 0")?;
+    let mut earlier: Vec<Bean> = rows(run, "bean 0")?;
     for (index, step) in gc.steps().into_iter().enumerate().skip(1) {
-        let log = workload::log_after_step(&run, index)?;
-        let began: u64 = row(&run, &format!("uptime {}", index - 1))?;
-        let uptime: u64 = row(&run, &format!("uptime {index}"))?;
-        let beans: Vec<Bean> = rows(&run, &format!("bean {index}"))?;
+        let log = workload::log_after_step(run, index)?;
+        let began: u64 = row(run, &format!("uptime {}", index - 1))?;
+        let uptime: u64 = row(run, &format!("uptime {index}"))?;
+        let beans: Vec<Bean> = rows(run, &format!("bean {index}"))?;
         for (earlier, bean) in earlier.iter().zip(&beans) {
             let (name, logged) = (&bean.name, counted_by(&bean.name, &log)?);
             rules.check("counts", || {
@@ -75,13 +63,53 @@ fn beans_follow_the_log(jvm: Jvm, gc: Gc) -> Outcome {
     }
     rules.check("durations", || durations.agree());
     rules.check("collection times", || times.agree());
-    rules.check("beans", || {
-        let counted = earlier.iter().map(|bean| counted_by(&bean.name, &whole_log));
+    rules.check("completeness", || {
+        let counted = earlier.iter().map(|bean| counted_by(&bean.name, whole_log));
         let counted = counted.collect::<Outcome<Vec<_>>>()?.concat();
-        let uncounted = whole_collections(&whole_log).into_iter().find(|it| !counted.contains(it));
+        let uncounted = whole_collections(whole_log).into_iter().find(|it| !counted.contains(it));
         check_eq!(uncounted, None, "the collection without a bean");
         Ok(())
     });
-    jvm.observe("beans", earlier.iter().map(|it| it.name.as_str()).collect::<Vec<_>>().join(", "));
-    rules.verdict("the collector beans")
+    Ok(rules)
+}
+
+/// After each step, each bean has counted the collections of its kind that the log has so far, in
+/// about the logged time. It has notified each, in order, with its number, cause and sizes, and
+/// keeps the latest as its last `GcInfo`.
+#[jvm_test(
+    guest = "witnesses.CollectorBeans",
+    on_load = workload::serve_force,
+    each(gc = Gc::ALL),
+    covers = [
+        "GarbageCollectorMXBean.getCollectionCount",
+        "GarbageCollectorMXBean.getCollectionTime",
+        "GarbageCollectorMXBean.getLastGcInfo",
+        "GarbageCollectionNotificationInfo.from",
+    ],
+)]
+fn beans_and_notifications_follow_the_log(jvm: Jvm, gc: Gc) -> Outcome {
+    let (run, log) = gc.watch(&jvm)?;
+    jvm.observe("beans", rows::<String>(&run, "bean 0")?.join(", "));
+    if gc == Gc::G1 {
+        jvm.observe("actions and causes", format!("{:?}", notifications::vocabulary(&run)?));
+    }
+    let mut rules = Rules::default();
+    rules.include("beans", judge(&run, &log, gc)?);
+    rules.include("notifications", notifications::judge(&run, &log, gc)?);
+    rules.verdict("the collectors")
+}
+
+/// Generational ZGC notifies a minor cycle and its pauses from other beans than a major one.
+#[jvm_test(
+    guest = "witnesses.CollectorBeans",
+    args = ["Start", "Young", "Full"],
+    each(gc = [GenerationalZ]),
+    covers = ["GarbageCollectionNotificationInfo.from"],
+)]
+fn minor_cycles_have_their_own_beans(jvm: Jvm, gc: Gc) -> Outcome {
+    // With no interval set, only a full heap starts a cycle.
+    let run = gc.prepare(&jvm).flags(["-Xmx48m", "-XX:+ZCollectionIntervalOnly"]).run()?;
+    let log = log::read(&run)?;
+    check!(!cycles(&log, Cycle::Minor).is_empty(), "the log has no minor cycle: {log:?}");
+    notifications::judge(&run, &log, gc)?.verdict("the notifications")
 }

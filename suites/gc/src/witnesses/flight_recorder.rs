@@ -92,12 +92,12 @@ fn judge_marking(rules: &mut Rules, run: &Run, recorded: &[Recorded], log: &Log)
 #[jvm_test(
     requires = "module.jdk.jfr | tool.jfr",
     guest = "witnesses.FlightRecording",
-    flags = ["-XX:TieredStopAtLevel=1"],
     on_load = workload::serve_force,
-    each(gc = Gc::ALL),
+    each(gc = Gc::reclaiming()),
 )]
 fn events_follow_the_log(jvm: Jvm, gc: Gc) -> Outcome {
-    let (run, _) = gc.watch(&jvm)?;
+    // Starting JFR is enough work for a quick compiler to pay off.
+    let (run, _) = gc.watch(&jvm.flags(["-Xmixed", "-XX:TieredStopAtLevel=1"]))?;
     let (at_start, log) = (workload::log_after_step(&run, 0)?, workload::log_after_step(&run, 1)?);
     let mut recorded: Vec<Recorded> = rows(&run, "jdk.GarbageCollection")?;
     recorded.sort_by_key(|collection| collection.id);

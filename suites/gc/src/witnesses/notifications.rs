@@ -1,9 +1,9 @@
 //! The notifications of `GarbageCollectorMXBean`.
 
-use super::{Collection, Durations, GcInfo, counted_by, cycles};
-use crate::log::{self, Cycle, Log, Pause};
+use super::{Collection, Durations, GcInfo, counted_by};
+use crate::log::{Log, Pause};
 use crate::row_struct;
-use crate::workload::{self, Gc, Rules, rows};
+use crate::workload::{Gc, Rules, rows};
 use jvm_conform_case::prelude::*;
 use std::collections::BTreeSet;
 
@@ -47,10 +47,11 @@ impl Notification {
     }
 }
 
-fn check_notifications(run: &Run, log: &Log, gc: Gc) -> Outcome {
+/// Each bean sent one notification for each collection of its kind in the log, in order.
+pub(super) fn judge(run: &Run, log: &Log, gc: Gc) -> Outcome<Rules> {
     let notifications: Vec<Notification> = rows(run, "notification")?;
     let (mut rules, mut durations) = (Rules::default(), Durations::default());
-    for bean in run.facts::<String>("bean")? {
+    for bean in rows::<String>(run, "bean 0")? {
         let sent: Vec<_> = notifications.iter().filter(|it| it.sender == bean).collect();
         let logged = counted_by(&bean, log)?;
         rules.check("counts", || {
@@ -71,38 +72,11 @@ fn check_notifications(run: &Run, log: &Log, gc: Gc) -> Outcome {
         }
     }
     rules.check("durations", || durations.agree());
-    rules.verdict("the notifications")
+    Ok(rules)
 }
 
-/// Each bean sends one notification for each collection of its kind in the log, in order, with
-/// that collection's number, cause and sizes, and about its duration.
-#[jvm_test(
-    guest = "witnesses.Notifications",
-    on_load = workload::serve_force,
-    each(gc = Gc::ALL),
-    covers = ["GarbageCollectionNotificationInfo.from", "GcInfo.getMemoryUsageAfterGc"],
-)]
-fn each_collection_is_notified(jvm: Jvm, gc: Gc) -> Outcome {
-    let (run, log) = gc.watch(&jvm)?;
-    if gc == Gc::G1 {
-        let notifications: Vec<Notification> = rows(&run, "notification")?;
-        let told = notifications.iter().map(|it| format!("{} ({})", it.action, it.cause));
-        jvm.observe("actions and causes", format!("{:?}", told.collect::<BTreeSet<_>>()));
-    }
-    check_notifications(&run, &log, gc)
-}
-
-/// Generational ZGC notifies a minor cycle and its pauses from other beans than a major one.
-#[jvm_test(
-    guest = "witnesses.Notifications",
-    args = ["Young", "Full"],
-    each(gc = [GenerationalZ]),
-    covers = ["GarbageCollectionNotificationInfo.from"],
-)]
-fn minor_cycles_have_their_own_beans(jvm: Jvm, gc: Gc) -> Outcome {
-    // With no interval set, only a full heap starts a cycle.
-    let run = gc.prepare(&jvm).flags(["-Xmx48m", "-XX:+ZCollectionIntervalOnly"]).run()?;
-    let log = log::read(&run)?;
-    check!(!cycles(&log, Cycle::Minor).is_empty(), "the log has no minor cycle: {log:?}");
-    check_notifications(&run, &log, gc)
+/// The pairs of action and cause that occur.
+pub(super) fn vocabulary(run: &Run) -> Outcome<BTreeSet<String>> {
+    let notifications: Vec<Notification> = rows(run, "notification")?;
+    Ok(notifications.iter().map(|it| format!("{} ({})", it.action, it.cause)).collect())
 }
