@@ -7,7 +7,7 @@ mod tests;
 use jvm_conform_case::prelude::*;
 use std::ops::Range;
 
-const FILE: &str = "gc.log";
+pub const FILE: &str = "gc.log";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pause {

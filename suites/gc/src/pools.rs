@@ -5,8 +5,7 @@ mod thresholds;
 mod usage;
 
 use crate::log::{Entry, Log, Pause, Sizes};
-use crate::row_struct;
-use crate::workload::{self, Gc, rows};
+use crate::workload::{self, Gc, row_struct, rows};
 use jvm_conform_case::prelude::*;
 
 /// What the survey does after the workload's steps.

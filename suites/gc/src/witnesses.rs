@@ -7,8 +7,7 @@ mod jvmti;
 mod notifications;
 
 use crate::log::{Cycle, Entry, Log, Pause};
-use crate::row_struct;
-use crate::workload::{Gc, Rules, check_size};
+use crate::workload::{Gc, Rules, check_size, row_struct};
 use jvm_conform_case::prelude::*;
 
 /// A pause of this kind, or a concurrent cycle.

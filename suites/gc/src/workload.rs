@@ -7,6 +7,7 @@
 mod rows;
 mod rules;
 
+pub(crate) use rows::row_struct;
 pub use rows::{Fields, FromFields, row, rows};
 pub use rules::Rules;
 
@@ -176,7 +177,7 @@ pub fn serve_force(vm: &Vm) -> Outcome {
 
 /// The log as far as it had got when it had this length.
 pub fn log_up_to(run: &Run, length: u64) -> Outcome<Log> {
-    let text = run.file("gc.log")?;
+    let text = run.file(log::FILE)?;
     let Some(written) = text.get(..length as usize) else {
         fail!("the log once had {length} bytes, and ends with {}", text.len());
     };

@@ -38,9 +38,11 @@ public final class AllocatedBytes extends Thread {
         long[] ids = {idOf(other), self};
         long totalBefore = optional("getTotalThreadAllocatedBytes");
         other.start();
+        other.awaitRest();
         long[] before = THREADS.getThreadAllocatedBytes(ids);
         other.proceed.release();
         other.done.acquire();
+        other.awaitRest();
         long[] after = THREADS.getThreadAllocatedBytes(ids);
         Report.fact("other", after[0] - before[0]);
         Report.fact("other", THREADS.getThreadAllocatedBytes(ids[0]) - before[0]);
@@ -64,6 +66,13 @@ public final class AllocatedBytes extends Thread {
         allocate(1 << 10, BYTES);
         done.release();
         proceed.acquireUninterruptibly();
+    }
+
+    /** A counter is unsteady while its thread changes buffers. */
+    private void awaitRest() {
+        while (getState() != State.WAITING) {
+            Thread.yield();
+        }
     }
 
     private static void allocate(int size, int total) {

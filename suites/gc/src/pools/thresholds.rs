@@ -1,8 +1,7 @@
 //! The usage threshold and the collection usage threshold.
 
 use crate::log::{self, Pause};
-use crate::row_struct;
-use crate::workload::{self, Gc, Rules, row, rows};
+use crate::workload::{self, Gc, Rules, row, row_struct, rows};
 use jvm_conform_case::prelude::*;
 
 /// One of a pool's two thresholds.

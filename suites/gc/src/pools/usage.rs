@@ -1,8 +1,7 @@
 //! The usage and the peak of pools, and who manages them.
 
 use super::{Pool, RESET, Survey, Totals, Usage, collection_usage, surveys};
-use crate::row_struct;
-use crate::workload::{self, Gc, MIB, Rules, check_size, rows};
+use crate::workload::{self, Gc, MIB, Rules, check_size, row_struct, rows};
 use jvm_conform_case::prelude::*;
 use std::collections::BTreeSet;
 

@@ -2,8 +2,7 @@
 
 use super::{Durations, GcInfo, counted_by, cycles, notifications, whole_collections};
 use crate::log::{self, Cycle, Log};
-use crate::row_struct;
-use crate::workload::{self, Gc, Rules, row, rows};
+use crate::workload::{self, Gc, Rules, row, row_struct, rows};
 use jvm_conform_case::prelude::*;
 
 row_struct! {

@@ -2,8 +2,7 @@
 
 use super::{Collection, Durations, Heap, cycles, judge_sizes, pauses, whole_collections};
 use crate::log::{Cycle, Log, Pause};
-use crate::row_struct;
-use crate::workload::{self, Gc, Rules, rows};
+use crate::workload::{self, Gc, Rules, row_struct, rows};
 use jvm_conform_case::prelude::*;
 
 row_struct! {

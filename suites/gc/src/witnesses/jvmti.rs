@@ -1,6 +1,6 @@
 //! JVMTI's `GarbageCollectionStart` and `GarbageCollectionFinish`.
 
-use crate::log::{Log, Pause};
+use crate::log::{self, Log, Pause};
 use crate::workload::{self, Gc, Rules};
 use jvm_conform_case::prelude::*;
 
@@ -8,7 +8,7 @@ fn report_events(vm: &Vm) -> Outcome {
     let vm = *vm;
     vm.on(move |_, _: GarbageCollectionStart| {
         vm.report("event", "start");
-        vm.report("log", std::fs::metadata("gc.log").map_or(0, |log| log.len()));
+        vm.report("log", std::fs::metadata(log::FILE).map_or(0, |log| log.len()));
         Ok(())
     })?;
     vm.enable::<GarbageCollectionStart>(None)?;

@@ -2,8 +2,7 @@
 
 use super::{Collection, Durations, GcInfo, counted_by};
 use crate::log::{Log, Pause};
-use crate::row_struct;
-use crate::workload::{Gc, Rules, rows};
+use crate::workload::{Gc, Rules, row_struct, rows};
 use jvm_conform_case::prelude::*;
 use std::collections::BTreeSet;
 

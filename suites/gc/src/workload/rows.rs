@@ -47,7 +47,6 @@ impl<A: FromFields, B: FromFields> FromFields for (A, B) {
 }
 
 /// Declares a struct that is read from a row, field by field.
-#[macro_export]
 macro_rules! row_struct {
     ($(#[$doc:meta])* $vis:vis struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $ty:ty,)* }) => {
         $(#[$doc])*
@@ -61,6 +60,8 @@ macro_rules! row_struct {
         }
     };
 }
+
+pub(crate) use row_struct;
 
 fn parse<T: FromFields>(text: &str) -> Outcome<T> {
     Fields(text.split('|').map(str::to_owned).collect()).read()
