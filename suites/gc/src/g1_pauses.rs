@@ -5,7 +5,8 @@ use crate::provoke;
 use jvm_conform_case::prelude::*;
 
 /// A young generation that holds all of start-up, so that the guest causes every pause.
-const G1: [&str; 5] = ["-XX:+UseG1GC", "-Xms128m", "-Xmx128m", "-Xmn32m", "-XX:-DisableExplicitGC"];
+const G1: [&str; 6] =
+    ["-XX:+UseG1GC", "-Xint", "-Xms128m", "-Xmx128m", "-Xmn32m", "-XX:-DisableExplicitGC"];
 
 /// `System.gc()` runs a full collection, or with this flag a concurrent cycle.
 fn explicit_gc(pause: Pause) -> &'static str {
@@ -100,7 +101,7 @@ fn concurrent_bean_counts_remark_and_cleanup(jvm: Jvm) -> Outcome {
     requires = "gc.g1",
     guest = "support.Provoke",
     args = ["Mixed", "Young"],
-    flags = ["-XX:+UseG1GC", provoke::HEAP, provoke::G1_MIXED],
+    flags = ["-XX:+UseG1GC", "-Xint", provoke::HEAP, provoke::G1_MIXED],
     covers = ["G1MixedGCCountTarget", "G1HeapWastePercent"],
 )]
 fn mixed_pause_follows_a_cycle(jvm: Jvm) -> Outcome {

@@ -15,11 +15,11 @@ import witnesses.Workload;
 
 /**
  * Watches both thresholds of the pool for long-lived objects. Besides the workload's steps it has
- * "Arm", which sets them 6 MiB above the usage, and "Disarm", which sets them to zero. It reports
+ * "Arm", which sets them 10 MiB above the usage, and "Disarm", which sets them to zero. It reports
  * after each argument, which may list several steps.
  */
 public final class Thresholds implements NotificationListener {
-    private static final long MARGIN = 6 << 20;
+    private static final long MARGIN = 10 << 20;
     private static final int PATIENCE_SECONDS = 20;
 
     private final BlockingQueue<Notification> received = new LinkedBlockingQueue<>();

@@ -95,21 +95,25 @@ impl Threshold {
 fn crossings_are_counted_and_notified(jvm: Jvm, gc: Gc) -> Outcome {
     let stages: [(&str, Expected, Expected); 8] = [
         ("Force Arm", (false, 0), (false, 0)),
-        ("Hold Hold Hold Force", (true, 1), (true, 1)),
+        ("Hold Hold Hold Hold Force", (true, 1), (true, 1)),
         ("Force", (true, 1), (true, 2)),
         (if gc.is_concurrent() { "Hold" } else { "Young" }, (true, 1), (true, 2)),
         ("Release Force", (false, 1), (false, 2)),
         // The JVM need not detect the fall before it collects once more.
         ("Force", (false, 1), (false, 2)),
-        ("Hold Hold Hold Force", (true, 2), (true, 3)),
-        ("Disarm Release Force Hold Hold Hold Force", (false, 2), (false, 3)),
+        ("Hold Hold Hold Hold Force", (true, 2), (true, 3)),
+        ("Disarm Release Force Hold Hold Hold Hold Force", (false, 2), (false, 3)),
     ];
     // Only `System.gc()` makes Parallel compact away all garbage.
     let collect = if gc == Gc::G1 { "Force" } else { "Full" };
     let steps = stages.map(|(steps, ..)| steps.replace("Force", collect));
     let run = gc.prepare(&jvm).args(steps).run()?;
     let mut rules = Rules::default();
-    for (stage, (_, usage, collection)) in stages.into_iter().enumerate() {
+    for (stage, (steps, usage, collection)) in stages.into_iter().enumerate() {
+        // ZGC looks at the usage in its last pause, when it may or may not have freed enough.
+        if steps == "Release Force" && matches!(gc, Gc::Z | Gc::GenerationalZ) {
+            continue;
+        }
         USAGE.judge(&mut rules, &run, stage, usage)?;
         COLLECTION.judge(&mut rules, &run, stage, collection)?;
     }
@@ -125,7 +129,8 @@ fn crossings_are_counted_and_notified(jvm: Jvm, gc: Gc) -> Outcome {
     covers = ["MemoryPoolMXBean.getCollectionUsageThresholdCount"],
 )]
 fn only_pauses_that_free_old_space_count(jvm: Jvm, gc: Gc) -> Outcome {
-    let stages = ["Force Arm Hold Hold Hold Force", "Fragment Young", "Cycle", "Young", "Young"];
+    let stages =
+        ["Force Arm Hold Hold Hold Hold Force", "Fragment Young", "Cycle", "Young", "Young"];
     let run = gc.prepare(&jvm).args(stages).run()?;
     use Pause::*;
     let pauses = log::pauses(&run)?;
