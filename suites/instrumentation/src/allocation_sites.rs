@@ -1,1 +1,86 @@
+//! Allocation sites as a scan of the bytecode counts them, and as counters at each site do.
 
+use crate::class_files::{ClassFile, Versions, byte_offsets, insert, instructions, read_bytes};
+use crate::splicing::Moment;
+use jvm_conform_case::prelude::*;
+use jvm_conform_classfile::Tally;
+use jvm_conform_classfile::modes::{AllocationCount, Cell};
+use ristretto_classfile::attributes::Instruction;
+use std::collections::BTreeMap;
+
+const SITES: &str = "AllocationSites$Sites";
+
+/// By instruction and type: `newarray int`.
+type Counts = BTreeMap<String, u64>;
+
+fn scan(class_file: &[u8]) -> Outcome<Counts> {
+    let mut tally = Tally::new(&AllocationCount { limit: 0 });
+    tally.add(class_file)?;
+    let rows = tally.into_table().rows.into_iter();
+    rows.map(|row| match &row[..] {
+        [Cell::Text(opcode), Cell::Text(kind), Cell::Number(count)] => {
+            Ok((format!("{opcode} {kind}"), *count))
+        }
+        other => Err(Failure::harness(format_args!("the scan gave the row {other:?}"))),
+    })
+    .collect()
+}
+
+/// Hands each new object to the guest, which takes its type from the object.
+fn with_counters(mut file: ClassFile) -> Outcome<ClassFile> {
+    let count =
+        file.add_callee("AllocationSites", "count", "(Ljava/lang/Object;Ljava/lang/String;)V")?;
+    let code = instructions(file.method("run")?).to_vec();
+    for (position, instruction) in code.iter().enumerate().rev() {
+        let opcode = match instruction {
+            // In a static method this is the constructor's call, before which the object is unusable.
+            Instruction::Invokespecial(_) => "new",
+            Instruction::Newarray(_) => "newarray",
+            Instruction::Anewarray(_) => "anewarray",
+            Instruction::Multianewarray(..) => "multianewarray",
+            _ => continue,
+        };
+        let opcode = Instruction::Ldc_w(file.constant_pool.add_string(opcode)?);
+        let counter = [Instruction::Dup, opcode, Instruction::Invokestatic(count)];
+        insert(file.method("run")?, position + 1, &counter, 2)?;
+    }
+    Ok(file)
+}
+
+/// When each site runs once, counters spliced in after each see the instructions and types that a
+/// scan finds in the class file, and the result is unchanged. A scan of the bytes that a
+/// retransformation offers afterwards finds the same sites.
+#[jvm_test(
+    guest = "AllocationSites",
+    agents = ["Handle"],
+    args = ["{at:?}"],
+    flags = [(tier == Tier::C2).then_some("-XX:+PrintCompilation")],
+    each(at = [Load, Retransform], tier = [Interpreted, C2]),
+    covers = ["Instrumentation.retransformClasses", "ClassFileTransformer.transform"],
+)]
+fn counters_agree_with_the_scan(jvm: Jvm, at: Moment, tier: Tier) -> Outcome {
+    let original = read_bytes(&jvm.guest_classes()?.join(format!("{SITES}.class")))?;
+    let scanned = scan(&original)?;
+    for opcode in ["new ", "newarray ", "anewarray ", "multianewarray "] {
+        check!(scanned.keys().any(|site| site.starts_with(opcode)), "the guest has no {opcode}");
+    }
+    let mut counting = with_counters(ClassFile::parse(&original)?)?;
+    let versions = Versions::new(&jvm)?;
+    versions.add("counting", SITES, &counting.to_bytes()?)?;
+    let run = versions.jvm.run()?;
+    let mut counted = Counts::new();
+    for site in run.facts("counted")? {
+        *counted.entry(site).or_default() += 1;
+    }
+    check_eq!(run.fact::<u32>("counted before")?, 0);
+    check_eq!(counted, scanned, "what counters from {at:?} saw");
+    check_eq!(run.fact::<i32>("result")?, 3 + 3 + 1 + 2);
+    let offered = scan(&read_bytes(&run.directory.join("offered.class"))?)?;
+    check_eq!(offered, scanned, "the scan of the offered bytes");
+    if tier == Tier::C2 {
+        let size = byte_offsets(instructions(counting.method("run")?))?.pop();
+        let compiled = format!("{SITES}::run ({} bytes)", size.unwrap_or_default());
+        check_contains!(run.jvm_output(), compiled);
+    }
+    Ok(())
+}

@@ -1,10 +1,12 @@
 //! A `-javaagent` splices a counter into a method that computes 6 + 7.
 
+use crate::class_files::{ClassFile, Versions, insert};
 use jvm_conform_case::prelude::*;
+use ristretto_classfile::attributes::Instruction;
 
 /// When the transformer meets the class.
 #[derive(Clone, Copy, Debug)]
-enum Moment {
+pub enum Moment {
     Load,
     Retransform,
 }
@@ -47,7 +49,12 @@ fn null_transformer_changes_nothing(jvm: Jvm, at: Moment) -> Outcome {
     covers = ["Instrumentation.addTransformer", "ClassFileTransformer.transform"],
 )]
 fn counter_sees_the_one_call(jvm: Jvm, at: Moment, tier: Tier) -> Outcome {
-    let run = jvm.run()?;
+    let mut adder = ClassFile::of_guest(&jvm, "Addition$Adder")?;
+    let tick = adder.add_callee("Addition", "tick", "()V")?;
+    insert(adder.method("add")?, 0, &[Instruction::Invokestatic(tick)], 0)?;
+    let versions = Versions::new(&jvm)?;
+    versions.add("counter", &adder.name()?, &adder.to_bytes()?)?;
+    let run = versions.jvm.run()?;
     check_eq!(run.facts::<String>("offered")?, [format!("{at:?}")]);
     check_eq!(run.fact::<i32>("result")?, 13, "6 + 7 ({tier:?})");
     check_eq!(run.facts::<i32>("count")?, [0, 1]);

@@ -32,7 +32,7 @@ public final class SplicingAgent implements ClassFileTransformer {
         }
         Report.fact("offered", redefined == null ? "Load" : "Retransform");
         try {
-            return mode.equals("null") ? null : new Splicer(bytes).callFirst("add", "Addition", "tick");
+            return mode.equals("null") ? null : ClassVersions.read("counter", name);
         } catch (Throwable thrown) {
             // The JVM would swallow it.
             Report.error("the transformer threw " + thrown);

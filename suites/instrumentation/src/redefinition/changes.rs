@@ -1,0 +1,153 @@
+//! Which changes are permitted, and what each of the others throws.
+
+use super::check_facts;
+use super::edits::{self, Edit};
+use crate::class_files::{ClassFile, Route, Versions, reworded};
+use jvm_conform_case::prelude::*;
+use ristretto_classfile::attributes::Instruction;
+
+const TARGET: &str = "ChangeTarget";
+const BYSTANDER: &str = "ChangeAttempts$Bystander";
+const ACCEPTED: &str = "accepted";
+
+/// Versions of a class, each with what is to come of installing it.
+struct Attempts {
+    versions: Versions,
+    class: &'static str,
+    target: ClassFile,
+    bystander: Vec<u8>,
+    outcomes: Vec<(&'static str, &'static str)>,
+}
+
+impl Attempts {
+    fn new(jvm: &Jvm, class: &'static str) -> Outcome<Self> {
+        let versions = Versions::new(jvm)?;
+        let original = |name| {
+            let file = ClassFile::of_guest(jvm, name)?;
+            versions.add("original", name, &file.to_bytes()?)?;
+            file.rearranged()
+        };
+        let (target, bystander) = (original(class)?, reworded(&original(BYSTANDER)?, "omega")?);
+        Ok(Self { versions, class, target, bystander, outcomes: Vec::new() })
+    }
+
+    fn add_bytes(&mut self, name: &'static str, bytes: &[u8], outcome: &'static str) -> Outcome {
+        self.outcomes.push((name, outcome));
+        self.versions.add(name, BYSTANDER, &self.bystander)?;
+        self.versions.add(name, self.class, bytes)
+    }
+
+    fn add(&mut self, (name, edit): Edit, outcome: &'static str) -> Outcome {
+        let mut file = self.target.clone();
+        edit(&mut file)?;
+        self.add_bytes(name, &reworded(&file, "omega")?, outcome)
+    }
+
+    fn check(self) -> Outcome {
+        let names: Vec<&str> = self.outcomes.iter().map(|(name, _)| *name).collect();
+        let run = self.versions.jvm.args(self.class).args(names).run()?;
+        check_eq!(run.fact::<String>("namesake")?, "alpha", "the class in another loader");
+        let facts = self.outcomes.iter().flat_map(|&(name, outcome)| {
+            let word = if outcome == ACCEPTED { "omega" } else { "alpha" };
+            Route::BOTH
+                .map(|route| (format!("{route:?} {name}"), format!("{outcome} {word} {word}")))
+        });
+        check_facts(&run, facts)
+    }
+}
+
+/// A new version may have other method bodies, constants and attributes, and its methods in
+/// another order. Both classes of the batch then run it, and their namesakes in other loaders do
+/// not.
+#[jvm_test(guest = "ChangeAttempts", agents = ["Handle"], covers = [Route::METHODS])]
+fn permitted_changes_take_effect(jvm: Jvm) -> Outcome {
+    let mut attempts = Attempts::new(&jvm, TARGET)?;
+    edits::PERMITTED.iter().try_for_each(|&edit| attempts.add(edit, ACCEPTED))?;
+    attempts.check()
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Part {
+    Fields,
+    Methods,
+    PrivateMethods,
+    Hierarchy,
+    Nest,
+    Components,
+    Sealing,
+}
+
+impl Part {
+    /// The first release that has it, the class that shows it, and the changes to it.
+    fn plan(self) -> (u32, &'static str, &'static [Edit]) {
+        match self {
+            Self::Fields => (8, TARGET, edits::FIELDS),
+            Self::Methods => (8, TARGET, edits::METHODS),
+            Self::PrivateMethods => (8, TARGET, edits::PRIVATE_METHODS),
+            Self::Hierarchy => (8, TARGET, edits::HIERARCHY),
+            Self::Nest => (11, TARGET, edits::NEST),
+            Self::Components => (16, "ChangeTargetRecord", edits::COMPONENTS),
+            Self::Sealing => (17, "ChangeTargetSealed", edits::SEALING),
+        }
+    }
+}
+
+impl Parameter for Part {
+    fn configure(self, setup: &mut Setup) {
+        setup.require(format!("jdk >= {}", self.plan().0));
+    }
+}
+
+/// A version that adds, removes or renames a member, or changes a signature, a modifier, the
+/// inheritance, the nest, the record's components or the permitted subclasses, throws
+/// `UnsupportedOperationException`. No class of the batch changes.
+#[jvm_test(
+    guest = "ChangeAttempts",
+    agents = ["Handle"],
+    each(part = [Fields, Methods, PrivateMethods, Hierarchy, Nest, Components, Sealing]),
+    covers = [Route::METHODS],
+)]
+fn forbidden_changes_are_unsupported(jvm: Jvm, part: Part) -> Outcome {
+    let (_, class, edits) = part.plan();
+    let mut attempts = Attempts::new(&jvm, class)?;
+    edits.iter().try_for_each(|&edit| attempts.add(edit, "UnsupportedOperationException"))?;
+    attempts.check()
+}
+
+/// Bytes that are no valid class, have another name or a version from the future, extend
+/// themselves or fail verification each throw their own error. No class of the batch changes.
+#[jvm_test(guest = "ChangeAttempts", agents = ["Handle"], covers = [Route::METHODS])]
+fn flawed_bytes_throw_their_errors(jvm: Jvm) -> Outcome {
+    let mut attempts = Attempts::new(&jvm, TARGET)?;
+    let valid = reworded(&attempts.target, "omega")?;
+    let malformed = [
+        ("a wrong magic number", [&[0], &valid[1..]].concat()),
+        ("a missing last byte", valid[..valid.len() - 1].to_vec()),
+        ("a byte after the end", [&valid[..], &[0]].concat()),
+    ];
+    for (name, bytes) in malformed {
+        attempts.add_bytes(name, &bytes, "ClassFormatError")?;
+    }
+    let flaws: [(Edit, &str); 4] = [
+        (("another name", rename), "NoClassDefFoundError"),
+        (("a future version", postdate), "UnsupportedClassVersionError"),
+        (("itself as superclass", |file| edits::extend(file, TARGET)), "ClassCircularityError"),
+        (("an empty stack to pop", underflow), "VerifyError"),
+    ];
+    flaws.into_iter().try_for_each(|(edit, error)| attempts.add(edit, error))?;
+    attempts.check()
+}
+
+fn rename(file: &mut ClassFile) -> Outcome {
+    file.this_class = file.constant_pool.add_class("Stranger")?;
+    Ok(())
+}
+
+fn postdate(file: &mut ClassFile) -> Outcome {
+    file.major_version += 100;
+    Ok(())
+}
+
+fn underflow(file: &mut ClassFile) -> Outcome {
+    edits::replace_code(file, "spare", vec![Instruction::Pop, Instruction::Return])
+}

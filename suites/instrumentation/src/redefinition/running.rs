@@ -1,0 +1,79 @@
+//! What a running program keeps across a new version, and where it meets the new code.
+
+use crate::class_files::{Route, Versions};
+use jvm_conform_case::prelude::*;
+
+/// A frame that is active goes on in its own version, with its constants, locals and handlers, in
+/// any thread and across further versions and collections. What it calls is of the latest version.
+#[jvm_test(
+    guest = "ActiveFrames",
+    agents = ["Handle"],
+    args = ["{route:?}"],
+    each(route = Route::BOTH),
+)]
+fn active_frames_go_on_in_old_code(jvm: Jvm, route: Route) -> Outcome {
+    let run = Versions::of(&jvm, &["ActiveFrames$Target"], &["omega", "gamma"])?.jvm.run()?;
+    let frames =
+        [("inner", "gamma"), ("middle", "omega"), ("outer", "alpha"), ("other thread", "alpha")];
+    for (frame, own) in frames {
+        let expected = format!("constant {own}, call gamma, lambda gamma, handler {own} 1");
+        check_eq!(run.facts::<String>(frame)?.join(", "), expected, "{frame} after {route:?}");
+    }
+    Ok(())
+}
+
+/// Static and instance fields, identity hashes and locks stay as they were, and no initialiser
+/// runs. A class that was not initialised later runs the new initialiser, and one that is being
+/// initialised finishes the old one.
+#[jvm_test(guest = "KeptState", agents = ["Handle"], args = ["{route:?}"], each(route = Route::BOTH))]
+fn state_is_kept(jvm: Jvm, route: Route) -> Outcome {
+    let classes = ["KeptState$Target", "KeptState$Untouched", "KeptState$Midway"];
+    let run = Versions::of(&jvm, &classes, &["omega"])?.jvm.run()?;
+    let initialisers = ["Target alpha", "none so far", "Untouched omega", "Midway alpha"];
+    check_eq!(run.facts::<String>("initialiser")?, initialisers, "what ran around {route:?}");
+    let facts = [
+        ("statics", "alpha 1099511627776 true"),
+        ("old instance", "alpha 2.5 omega"),
+        ("new instance", "omega"),
+        ("locks are held", "true"),
+        ("hashes are kept", "true"),
+        ("midway", "alpha omega"),
+    ];
+    super::check_facts(&run, facts.map(|(key, value)| (key.to_owned(), value.to_owned())))
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Links {
+    Inheritance,
+    Reflection,
+    Annotations,
+    Handles,
+    Lambdas,
+}
+
+impl Parameter for Links {}
+
+/// Subclasses, default methods, reflection objects, method handles and lambdas that were made and
+/// used before a new version run the new code, and annotations that were read before are then
+/// read as the new version has them.
+#[jvm_test(
+    guest = "EarlierLinks",
+    agents = ["Handle"],
+    args = ["{links:?}"],
+    flags = ["-Xint"],
+    each(links = [Inheritance, Reflection, Annotations, Handles, Lambdas]),
+    covers = [Route::METHODS],
+)]
+fn earlier_links_reach_the_new_version(jvm: Jvm, links: Links) -> Outcome {
+    let classes = ["EarlierLinks$Base", "EarlierLinks$Contract"];
+    let run = Versions::of(&jvm, &classes, &["omega", "gamma"])?.jvm.run()?;
+    let mut stale = Vec::new();
+    for version in ["alpha", "omega", "gamma"] {
+        let seen = run.facts::<String>(version)?;
+        check!(!seen.is_empty(), "the guest has no links for {links:?}");
+        let wrong = seen.iter().filter(|link| !link.ends_with(&format!(": {version} {version}")));
+        stale.extend(wrong.map(|link| format!("{link}, expected {version}")));
+    }
+    check!(stale.is_empty(), "found [{}]", stale.join("; "));
+    Ok(())
+}

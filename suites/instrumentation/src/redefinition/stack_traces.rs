@@ -1,0 +1,53 @@
+//! Stack traces across a new version, which has another source file and other lines.
+
+use crate::class_files::{ClassFile, Route, Versions};
+use jvm_conform_case::prelude::*;
+
+const OLD_SOURCE: &str = "TracedFrames.java";
+
+/// Returns the run, and the frame's line in the first version.
+fn trace(jvm: &Jvm) -> Outcome<(Run, u16)> {
+    let versions = Versions::of(jvm, &["TracedFrames$Target"], &["omega", "gamma", "delta"])?;
+    let run = versions.jvm.run()?;
+    let before = run.fact::<String>("before")?;
+    let Some(line) = before.strip_prefix(&format!("frame {OLD_SOURCE} ")) else {
+        fail!("before any change the frame is {before}");
+    };
+    let line = line.parse()?;
+    Ok((run, line))
+}
+
+/// A frame of the new version has that version's source file and line, in the trace of a throwable
+/// and of a thread.
+#[jvm_test(guest = "TracedFrames", agents = ["Handle"], covers = [Route::METHODS])]
+fn new_frames_have_the_new_place(jvm: Jvm) -> Outcome {
+    let (run, line) = trace(&jvm)?;
+    let place = format!("frame omega.java {}", line + ClassFile::LINE_SHIFT);
+    let keys = ["new frame", "new frame of a thread"];
+    super::check_facts(&run, keys.map(|key| (key.to_owned(), place.clone())))
+}
+
+/// A frame of an old version keeps its method's name, whenever the trace is taken or read. Its
+/// source file and line are those of its own version or unknown, and never another version's.
+#[jvm_test(guest = "TracedFrames", agents = ["Handle"], covers = [Route::METHODS])]
+fn old_frames_never_have_a_new_place(jvm: Jvm) -> Outcome {
+    let (run, line) = trace(&jvm)?;
+    let frames = [
+        ("taken in an old frame", OLD_SOURCE, line),
+        ("read after the change", OLD_SOURCE, line),
+        ("read after a collection", OLD_SOURCE, line),
+        ("old frame of a thread", "omega.java", line + ClassFile::LINE_SHIFT),
+    ];
+    let mut wrong = Vec::new();
+    for (key, source, line) in frames {
+        let frame = run.fact::<String>(key)?;
+        let is_own = |source| {
+            [line.into(), -1].map(|it: i32| format!("frame {source} {it}")).contains(&frame)
+        };
+        if !is_own(source) && !is_own("null") {
+            wrong.push(format!("{key}: {frame}"));
+        }
+    }
+    check!(wrong.is_empty(), "found [{}]", wrong.join("; "));
+    Ok(())
+}

@@ -1,0 +1,149 @@
+//! The corpus is judged in parts, so that a defect in one leaves the verdicts on the others alone.
+
+use super::corpus::UNKNOWN_ATTRIBUTE;
+use super::replica::Replica;
+use crate::class_files::DECLARATION;
+use jvm_conform_case::prelude::*;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Family {
+    Declarations,
+    Signatures,
+    Instructions,
+    BootInstructions,
+    BootStackMaps,
+    CallSites,
+    DynamicConstants,
+    DebugTables,
+    Annotations,
+    TypeAnnotations,
+    Parameters,
+    Nesting,
+    Records,
+    InvisiblyAnnotatedRecords,
+    TypeAnnotatedRecords,
+}
+
+impl Parameter for Family {
+    fn configure(self, setup: &mut Setup) {
+        setup.require(format!("jdk >= {}", self.since()));
+        if let Self::DebugTables = self {
+            // A JVM need not keep `SourceDebugExtension` while nothing could ask for it.
+            setup.add_capability("can_get_source_debug_extension");
+        }
+    }
+}
+
+const OF_COMPONENTS: [&str; 7] = [
+    "Record",
+    "Signature",
+    "RuntimeVisibleAnnotations",
+    "RuntimeInvisibleAnnotations",
+    "RuntimeVisibleTypeAnnotations",
+    "RuntimeInvisibleTypeAnnotations",
+    UNKNOWN_ATTRIBUTE,
+];
+
+impl Family {
+    pub const ALL: [Self; 15] = [
+        Self::Declarations,
+        Self::Signatures,
+        Self::Instructions,
+        Self::BootInstructions,
+        Self::BootStackMaps,
+        Self::CallSites,
+        Self::DynamicConstants,
+        Self::DebugTables,
+        Self::Annotations,
+        Self::TypeAnnotations,
+        Self::Parameters,
+        Self::Nesting,
+        Self::Records,
+        Self::InvisiblyAnnotatedRecords,
+        Self::TypeAnnotatedRecords,
+    ];
+
+    /// The first release that can load its classes.
+    pub fn since(self) -> u32 {
+        match self {
+            Self::DynamicConstants => 11,
+            Self::Records | Self::InvisiblyAnnotatedRecords | Self::TypeAnnotatedRecords => 16,
+            _ => 8,
+        }
+    }
+
+    /// Top-level classes of the corpus. Each brings its nested classes.
+    pub fn classes(self) -> &'static [&'static str] {
+        match self {
+            Self::Declarations | Self::Signatures | Self::Parameters => &["Members"],
+            Self::Instructions | Self::BootInstructions => {
+                &["Instructions", "Subroutines", "Switches"]
+            }
+            Self::CallSites => &["Lambdas", "Handles"],
+            Self::DynamicConstants => &["DynamicConstants"],
+            Self::BootStackMaps | Self::DebugTables => &["Instructions"],
+            Self::Annotations => &["Annotated", "Marks"],
+            Self::TypeAnnotations => &["Typed"],
+            Self::Nesting => &["Nesting", "Sealed"],
+            Self::Records => &["Records"],
+            Self::InvisiblyAnnotatedRecords => &["InvisiblyAnnotatedRecord"],
+            Self::TypeAnnotatedRecords => &["TypedRecord"],
+        }
+    }
+
+    /// Where code matters, it is judged in each loader both before and after it has run.
+    pub fn replicas(self) -> &'static [Replica] {
+        match self {
+            Self::Instructions => &[Replica::APPLICATION_COLD, Replica::APPLICATION_WARM],
+            Self::BootInstructions => &[Replica::BOOT_COLD, Replica::BOOT_WARM],
+            Self::BootStackMaps => &[Replica::BOOT_COLD],
+            _ => &[Replica::APPLICATION_WARM, Replica::BOOT_COLD],
+        }
+    }
+
+    pub fn attributes(self) -> &'static [&'static str] {
+        match self {
+            Self::Declarations => &[
+                DECLARATION,
+                "ConstantValue",
+                "Exceptions",
+                "Synthetic",
+                "Deprecated",
+                UNKNOWN_ATTRIBUTE,
+            ],
+            Self::Signatures => &["Signature"],
+            Self::Instructions => &["Code", "StackMapTable"],
+            Self::BootInstructions => &["Code"],
+            Self::CallSites | Self::DynamicConstants => &["Code", "BootstrapMethods"],
+            Self::BootStackMaps => &["StackMapTable"],
+            Self::DebugTables => &[
+                "SourceFile",
+                "SourceDebugExtension",
+                "LineNumberTable",
+                "LocalVariableTable",
+                "LocalVariableTypeTable",
+            ],
+            Self::Annotations => &[
+                "RuntimeVisibleAnnotations",
+                "RuntimeInvisibleAnnotations",
+                "RuntimeVisibleParameterAnnotations",
+                "RuntimeInvisibleParameterAnnotations",
+                "AnnotationDefault",
+            ],
+            Self::TypeAnnotations => {
+                &["RuntimeVisibleTypeAnnotations", "RuntimeInvisibleTypeAnnotations"]
+            }
+            Self::Parameters => &["MethodParameters"],
+            Self::Nesting => &[
+                "InnerClasses",
+                "EnclosingMethod",
+                "NestHost",
+                "NestMembers",
+                "PermittedSubclasses",
+            ],
+            Self::Records | Self::InvisiblyAnnotatedRecords | Self::TypeAnnotatedRecords => {
+                &OF_COMPONENTS
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! A sample of the JDK's own classes.
+
+use super::findings::{Expected, Findings, Origin, ROUNDS};
+use super::trip::Start;
+use crate::class_files::{ClassFile, Route, Versions, insert, read_bytes};
+use jvm_conform_case::prelude::*;
+use ristretto_classfile::attributes::Instruction;
+use std::path::Path;
+
+/// Classes that the JVM knows or adds fields to, that are in use from the start, and that are
+/// loaded only here.
+const SAMPLE: [&str; 12] = [
+    "java/lang/Object",
+    "java/lang/Throwable",
+    "java/lang/Enum",
+    "java/lang/Float",
+    "java/lang/ref/Reference",
+    "java/lang/invoke/CallSite",
+    "java/lang/annotation/Retention",
+    "java/lang/Thread$State",
+    "java/util/ArrayList$Itr",
+    "java/util/Map$Entry",
+    "java/util/concurrent/Exchanger",
+    "java/util/zip/Adler32",
+];
+
+fn compare(jvm: &Jvm, run: &Run, given: &Path, wanted: &dyn Fn(&str) -> bool) -> Outcome {
+    let mut findings = Findings::default();
+    for class in SAMPLE {
+        let file = format!("{class}.class");
+        let mut expected = Expected::new(&read_bytes(&given.join(&file))?, wanted)?;
+        for round in 1..=ROUNDS {
+            let offered = read_bytes(&run.directory.join(format!("offered-{round}")).join(&file))?;
+            let description = format!("{class}, round {round}");
+            let origin = Origin { description, in_boot_loader: true };
+            findings.compare_offer(&mut expected, offered, &origin);
+        }
+    }
+    findings.verdict(jvm)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Part {
+    StackMaps,
+    AllElse,
+}
+
+impl Parameter for Part {}
+
+/// The bytes offered for a class of the JDK have each attribute of its class file, but for those
+/// whose absence is tolerated in the corpus.
+#[jvm_test(
+    guest = "PlatformRoundTrip",
+    agents = ["Handle"],
+    args = ["Identity", SAMPLE],
+    flags = ["-Xint"],
+    each(part = [StackMaps, AllElse]),
+    covers = ["Instrumentation.retransformClasses", "ClassFileTransformer.transform"],
+)]
+fn attributes_survive(jvm: Jvm, part: Part) -> Outcome {
+    let run = jvm.run()?;
+    let wanted = |attribute: &str| (attribute == "StackMapTable") == (part == Part::StackMaps);
+    compare(&jvm, &run, &run.directory.join("original"), &wanted)
+}
+
+/// After classes of the JDK were redefined with their constants and code moved, the bytes offered
+/// for them pass the verifier and mean the same as that version.
+#[jvm_test(
+    guest = "PlatformRoundTrip",
+    flags = ["-Xint"],
+    covers = [Route::METHODS],
+)]
+fn redefined_classes_survive(jvm: Jvm) -> Outcome {
+    let originals = jvm.args("Save").args(SAMPLE).run()?.directory.join("original");
+    let versions = Versions::new(&jvm)?;
+    for class in SAMPLE {
+        let mut file = ClassFile::read(&originals.join(format!("{class}.class")))?;
+        file.reverse_constants()?;
+        for method in &mut file.methods {
+            insert(method, 0, &[Instruction::Nop], 0)?;
+        }
+        versions.add("second", class, &file.to_bytes()?)?;
+    }
+    let verifying = versions.jvm.flags("-Xverify:all").agent(Agent::java("Handle"));
+    let run = verifying.args(Start::Redefinition.label()).args(SAMPLE).run()?;
+    compare(&jvm, &run, &versions.folder("second"), &|_| true)
+}
