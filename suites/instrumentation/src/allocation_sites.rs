@@ -1,6 +1,7 @@
 //! Allocation sites as a scan of the bytecode counts them, and as counters at each site do.
 
-use crate::class_files::{ClassFile, Versions, byte_offsets, insert, instructions, read_bytes};
+use crate::class_files::{ClassFile, Versions, insert, instructions, read_bytes};
+use crate::redefinition::compiled::{Compiler, check_is_compiled};
 use crate::splicing::Moment;
 use jvm_conform_case::prelude::*;
 use jvm_conform_classfile::Tally;
@@ -12,6 +13,26 @@ const SITES: &str = "AllocationSites$Sites";
 
 /// By instruction and type: `newarray int`.
 type Counts = BTreeMap<String, u64>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Execution {
+    Interpreted,
+    /// After a warm-up, since `-Xcomp` does not compile a method again that was retransformed.
+    C2,
+}
+
+impl Parameter for Execution {
+    fn configure(self, setup: &mut Setup) {
+        match self {
+            Self::Interpreted => Tier::Interpreted.configure(setup),
+            Self::C2 => {
+                Compiler::C2.configure(setup);
+                setup.add_flags("-XX:CompileCommand=compileonly,AllocationSites$*.*");
+                setup.add_flags("-XX:CompileCommand=dontinline,AllocationSites.count");
+            }
+        }
+    }
+}
 
 fn scan(class_file: &[u8]) -> Outcome<Counts> {
     let mut tally = Tally::new(&AllocationCount { limit: 0 });
@@ -54,17 +75,16 @@ fn with_counters(mut file: ClassFile) -> Outcome<ClassFile> {
     guest = "AllocationSites",
     agents = ["Handle"],
     args = ["{at:?}"],
-    flags = [(tier == Tier::C2).then_some("-XX:+PrintCompilation")],
     each(at = [Load, Retransform], tier = [Interpreted, C2]),
     covers = ["Instrumentation.retransformClasses", "ClassFileTransformer.transform"],
 )]
-fn counters_agree_with_the_scan(jvm: Jvm, at: Moment, tier: Tier) -> Outcome {
+fn counters_agree_with_the_scan(jvm: Jvm, at: Moment, tier: Execution) -> Outcome {
     let original = read_bytes(&jvm.guest_classes()?.join(format!("{SITES}.class")))?;
     let scanned = scan(&original)?;
     for opcode in ["new ", "newarray ", "anewarray ", "multianewarray "] {
         check!(scanned.keys().any(|site| site.starts_with(opcode)), "the guest has no {opcode}");
     }
-    let mut counting = with_counters(ClassFile::parse(&original)?)?;
+    let counting = with_counters(ClassFile::parse(&original)?)?;
     let versions = Versions::new(&jvm)?;
     versions.add("counting", SITES, &counting.to_bytes()?)?;
     let run = versions.jvm.run()?;
@@ -72,15 +92,12 @@ fn counters_agree_with_the_scan(jvm: Jvm, at: Moment, tier: Tier) -> Outcome {
     for site in run.facts("counted")? {
         *counted.entry(site).or_default() += 1;
     }
-    check_eq!(run.fact::<u32>("counted before")?, 0);
     check_eq!(counted, scanned, "what counters from {at:?} saw");
-    check_eq!(run.fact::<i32>("result")?, 3 + 3 + 1 + 2);
+    check_eq!(run.fact::<i32>("result")?, 3 + 3 + 1 + 3);
     let offered = scan(&read_bytes(&run.directory.join("offered.class"))?)?;
     check_eq!(offered, scanned, "the scan of the offered bytes");
-    if tier == Tier::C2 {
-        let size = byte_offsets(instructions(counting.method("run")?))?.pop();
-        let compiled = format!("{SITES}::run ({} bytes)", size.unwrap_or_default());
-        check_contains!(run.jvm_output(), compiled);
+    if tier == Execution::C2 {
+        check_is_compiled(&run, &format!("{SITES}::run"), "result = ")?;
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 mod arguments;
 mod changes;
-mod compiled;
+pub mod compiled;
 mod edits;
 mod running;
 mod stack_traces;

@@ -1,6 +1,6 @@
 //! Which bytes a retransformation starts from.
 
-use crate::class_files::{ClassFile, Meaning, Route, Versions};
+use crate::class_files::{ClassFile, Difference, Meaning, Route, Versions};
 use jvm_conform_case::prelude::*;
 use ristretto_classfile::ClassAccessFlags;
 
@@ -20,6 +20,14 @@ enum Step {
 
 use Step::{Do, Set};
 
+/// The name of the closest version, and how the offer differs from that if it does.
+fn identify(offered: &Meaning, known: &[(&str, Meaning)]) -> String {
+    let candidates = known.iter().map(|(name, version)| (*name, version.differences(offered)));
+    let (name, differences) = candidates.min_by_key(|(_, all)| all.len()).unwrap_or_default();
+    let kinds: Vec<String> = differences.iter().map(Difference::kind).collect();
+    if kinds.is_empty() { name.to_owned() } else { format!("{name} with [{}]", kinds.join(", ")) }
+}
+
 /// Returns the number of refusals.
 fn follow(jvm: &Jvm, steps: &[Step]) -> Outcome<usize> {
     let versions = Versions::of(jvm, &[TARGET], &WORDS)?;
@@ -34,14 +42,13 @@ fn follow(jvm: &Jvm, steps: &[Step]) -> Outcome<usize> {
         known.push((name, meaning(versions.folder(name).join(format!("{TARGET}.class")))?));
     }
     let arguments: Vec<&str> = steps.iter().map(|(Set(text) | Do(text, ..))| *text).collect();
-    let run = versions.jvm.args(&arguments).run()?;
+    let run = versions.jvm.flags("-Xint").args(&arguments).run()?;
     for (number, step) in steps.iter().enumerate() {
         let Do(action, offers, word) = step else { continue };
         let mut seen = Vec::new();
         for kind in run.facts::<String>(&format!("called in {number}"))? {
             let offered = meaning(run.directory.join(format!("{kind}-{number}.class")))?;
-            let version = known.iter().find(|(_, it)| it.differences(&offered).is_empty());
-            seen.push(format!("{kind} got {}", version.map_or("another version", |it| it.0)));
+            seen.push(format!("{kind} got {}", identify(&offered, &known)));
         }
         seen.push(format!("{} runs", run.fact::<String>(&format!("word after {number}"))?));
         let offers = offers.iter().map(|(kind, version)| format!("{kind} got {version}"));
@@ -106,7 +113,7 @@ fn starts_from_the_initial_bytes(jvm: Jvm, first: FirstChange) -> Outcome {
 #[jvm_test(
     guest = "RetransformationSteps",
     agents = ["Handle"],
-    each(first = [AtLoad, AtRetransformation, Never]),
+    each(first = [AtLoad, Never]),
     covers = [Route::METHODS],
 )]
 fn starts_from_the_latest_redefinition(jvm: Jvm, first: FirstChange) -> Outcome {

@@ -36,3 +36,12 @@ fn field_attributes_follow_a_redefinition(jvm: Jvm) -> Outcome {
     let trip = Trip::new(&jvm, &["Fields"], &["Signature", "ConstantValue"], Start::Redefinition)?;
     trip.judge(&jvm, &[Replica::APPLICATION_COLD])
 }
+
+/// A dynamic constant whose argument is another one keeps its meaning and its value when a
+/// redefinition moves both.
+#[jvm_test(requires = "jdk >= 11", guest = "RoundTrip", agents = ["Handle"], covers = [Route::METHODS])]
+fn nested_dynamic_constants_survive_a_redefinition(jvm: Jvm) -> Outcome {
+    let attributes = Family::Bootstraps.attributes();
+    let trip = Trip::new(&jvm, &["NestedConstants"], attributes, Start::Redefinition)?;
+    trip.judge(&jvm, &[Replica::APPLICATION_COLD])
+}

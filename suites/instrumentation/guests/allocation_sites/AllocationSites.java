@@ -5,9 +5,12 @@ import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs each allocation site once, with counters from "Load" or from "Retransform". */
+/** Runs each allocation site once, with counters from "Load" or "Retransform", after a warm-up. */
 public final class AllocationSites {
+    private static final int WARM_UP = 3_000;
     private static final List<String> SEEN = new ArrayList<>();
+
+    private static boolean isCounting;
 
     static final class Point {
         final int x;
@@ -18,7 +21,6 @@ public final class AllocationSites {
     }
 
     static final class Sites {
-        /** Some objects escape, and a compiler could do without the others. */
         static int run(int size, List<Object> kept) {
             kept.add(new Object());
             kept.add(new StringBuilder(size > 0 ? "text" : ""));
@@ -30,32 +32,33 @@ public final class AllocationSites {
             kept.add(new String[size][size][]);
             int[] local = {size};
             Point[] points = {new Point(size), new Point(new Point(1).x)};
-            try {
-                throw new ArithmeticException();
-            } catch (ArithmeticException expected) {
-                return local[0] + points[0].x + points[1].x + new long[2][size][1].length;
-            }
+            return local[0] + points[0].x + points[1].x + new long[size][2][1].length;
         }
     }
 
     /** What the spliced code calls with each new object. */
     static void count(Object created, String instruction) {
+        if (!isCounting) {
+            return;
+        }
         boolean namesElements = instruction.equals("newarray") || instruction.equals("anewarray");
         Class<?> type = namesElements ? created.getClass().getComponentType() : created.getClass();
         SEEN.add(instruction + " " + type.getName());
     }
 
     public static void main(String[] arguments) throws Exception {
-        // C2 gives up at a class that is not initialised.
         List<Object> kept = new ArrayList<>();
-        kept.add(new Object[] {new Point[] {new Point(0)}, new ArithmeticException(), new String[0][0][0]});
         if (arguments[0].equals("Load")) {
             Handle.get().addTransformer(new AtLoad(ClassVersions.read("counting", "AllocationSites$Sites")));
         } else {
             Sites.run(3, kept);
             ClassVersions.install("Retransform", "counting", Sites.class);
         }
-        Report.fact("counted before", SEEN.size());
+        for (int i = 0; i < WARM_UP; i++) {
+            kept.clear();
+            Sites.run(3, kept);
+        }
+        isCounting = true;
         Report.fact("result", Sites.run(3, kept));
         for (String site : SEEN) {
             Report.fact("counted", site);

@@ -2,12 +2,10 @@ import conform.Report;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 
-/** Keeps frames of two old versions on its own stack, and one on another thread's. It takes a route. */
+/** Keeps frames of two old versions on its own stack, and one on another thread's. */
 public final class ActiveFrames {
     private static final Semaphore ARRIVED = new Semaphore(0);
     private static final Semaphore RELEASED = new Semaphore(0);
-
-    private static String route;
 
     static final class Target {
         /** Nothing after the pause has run or been resolved before it. */
@@ -35,10 +33,10 @@ public final class ActiveFrames {
             ARRIVED.release();
             RELEASED.acquire();
         } else if (name.equals("outer")) {
-            ClassVersions.install(route, "omega", Target.class);
+            ClassVersions.install("Redefine", "omega", Target.class);
             Target.frame("middle");
         } else if (name.equals("middle")) {
-            ClassVersions.install(route, "gamma", Target.class);
+            ClassVersions.install("Retransform", "gamma", Target.class);
             // A collection may free the old versions that it takes to be unused.
             System.gc();
             Target.frame("inner");
@@ -46,7 +44,6 @@ public final class ActiveFrames {
     }
 
     public static void main(String[] arguments) throws Exception {
-        route = arguments[0];
         Thread other = new Thread() {
             @Override
             public void run() {

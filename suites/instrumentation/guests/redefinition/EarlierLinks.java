@@ -8,11 +8,10 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Makes and uses links of the given kind to two classes, and uses them again after each change. */
+/** Makes and uses links to two classes, "Calls" or "Reflection", and uses them again after each change. */
 public final class EarlierLinks {
     /** More than reflection takes to replace its way of calling. */
     private static final int USES = 20;
@@ -127,12 +126,12 @@ public final class EarlierLinks {
     }
 
     private static void annotations() {
-        LINKS.put("class", () -> Base.class.getAnnotation(Word.class).value());
-        LINKS.put("subclass", () -> Grandchild.class.getAnnotation(Word.class).value());
-        LINKS.put("field", () -> Base.class.getDeclaredField("made").getAnnotation(Word.class).value());
-        LINKS.put("constructor", () -> Base.class.getDeclaredConstructor().getAnnotation(Word.class).value());
-        LINKS.put("method", () -> overridable().getAnnotation(Word.class).value());
-        LINKS.put("parameter", () -> ((Word) overridable().getParameterAnnotations()[0][0]).value());
+        LINKS.put("annotation of a class", () -> Base.class.getAnnotation(Word.class).value());
+        LINKS.put("inherited annotation", () -> Grandchild.class.getAnnotation(Word.class).value());
+        LINKS.put("annotation of a field", () -> Base.class.getDeclaredField("made").getAnnotation(Word.class).value());
+        LINKS.put("annotation of a constructor", () -> Base.class.getDeclaredConstructor().getAnnotation(Word.class).value());
+        LINKS.put("annotation of a method", () -> overridable().getAnnotation(Word.class).value());
+        LINKS.put("annotation of a parameter", () -> ((Word) overridable().getParameterAnnotations()[0][0]).value());
     }
 
     private static Method overridable() throws NoSuchMethodException {
@@ -144,8 +143,8 @@ public final class EarlierLinks {
         MethodType text = MethodType.methodType(String.class);
         MethodHandle fixed = lookup.findStatic(Base.class, "fixed", text);
         MethodHandle create = lookup.findConstructor(Base.class, MethodType.methodType(void.class));
-        LINKS.put("static", () -> (String) fixed.invokeExact());
-        LINKS.put("constructor", () -> (Base) create.invokeExact());
+        LINKS.put("static handle", () -> (String) fixed.invokeExact());
+        LINKS.put("constructor handle", () -> (Base) create.invokeExact());
         Method secret = Base.class.getDeclaredMethod("secret");
         secret.setAccessible(true);
         bind("private", lookup.unreflect(secret));
@@ -156,13 +155,13 @@ public final class EarlierLinks {
 
     private static void bind(String name, MethodHandle handle) {
         MethodHandle bound = handle.bindTo(new Child());
-        LINKS.put(name, () -> (String) bound.invokeExact());
+        LINKS.put(name + " handle", () -> (String) bound.invokeExact());
     }
 
     private static void lambdas() {
         Base base = new Base();
         Function<Contract, String> unbound = Contract::optional;
-        LINKS.put("body", Base.lambda());
+        LINKS.put("lambda body", Base.lambda());
         LINKS.put("capturing body", base.capturingLambda(""));
         LINKS.put("static reference", Base::fixed);
         LINKS.put("bound reference", base::required);
@@ -181,7 +180,14 @@ public final class EarlierLinks {
     }
 
     public static void main(String[] arguments) throws Throwable {
-        EarlierLinks.class.getDeclaredMethod(arguments[0].toLowerCase(Locale.ROOT)).invoke(null);
+        if (arguments[0].equals("Calls")) {
+            inheritance();
+            handles();
+            lambdas();
+        } else {
+            reflection();
+            annotations();
+        }
         report("alpha");
         ClassVersions.install("Redefine", "omega", Base.class, Contract.class);
         report("omega");

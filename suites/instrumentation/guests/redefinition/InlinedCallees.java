@@ -80,19 +80,21 @@ public final class InlinedCallees {
 
     public static void main(String[] arguments) throws Throwable {
         Callee callee = new Callee();
-        for (int i = 0; i < CALLS; i++) {
+        for (String version : new String[] {"omega", "sigma"}) {
+            for (int i = 0; i < CALLS; i++) {
+                idle(callee);
+            }
+            change(version);
             idle(callee);
+            Report.fact("after " + version, String.join(" ", SEEN));
         }
-        change("omega");
-        idle(callee);
-        Report.fact("idle", String.join(" ", SEEN));
         for (int i = 0; i <= CALLS; i++) {
             active(callee, i == CALLS ? "gamma" : null);
         }
-        Report.fact("active", String.join(" ", SEEN));
+        Report.fact("after gamma", String.join(" ", SEEN));
         String[] versions = new String[ITERATIONS];
         versions[ITERATIONS - 1] = "delta";
         looping(callee, versions);
-        Report.fact("looping", String.join(" ", SEEN));
+        Report.fact("after delta", String.join(" ", SEEN));
     }
 }

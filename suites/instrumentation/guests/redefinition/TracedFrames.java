@@ -1,6 +1,6 @@
 import conform.Report;
 
-/** Reports one frame in stack traces that are taken and read at several moments around redefinitions. */
+/** Reports one frame of stack traces: a "New" one, or an old one in a "Throwable" or a "Thread". */
 public final class TracedFrames {
     static final class Target {
         /** All traces are taken below one line. */
@@ -27,13 +27,18 @@ public final class TracedFrames {
     }
 
     public static void main(String[] arguments) throws Exception {
-        Object[] unread = {Target.frame(null, false), Target.frame(null, false)};
         report("before", Target.frame(null, false));
-        report("taken in an old frame", Target.frame("omega", false));
+        if (arguments[0].equals("New")) {
+            Target.frame("omega", false);
+            report("in a throwable", Target.frame(null, false));
+            report("in a thread", Target.frame(null, true));
+            return;
+        }
+        boolean ofThread = arguments[0].equals("Thread");
+        Object[] unread = {Target.frame(null, ofThread), Target.frame(null, ofThread)};
+        report("taken in the first version", Target.frame("omega", ofThread));
         report("read after the change", unread[0]);
-        report("new frame", Target.frame(null, false));
-        report("new frame of a thread", Target.frame(null, true));
-        report("old frame of a thread", Target.frame("gamma", true));
+        report("taken in the second version", Target.frame("gamma", ofThread));
         Target.frame("delta", false);
         System.gc();
         report("read after a collection", unread[1]);

@@ -2,6 +2,7 @@ import conform.Report;
 import java.io.File;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -64,7 +65,9 @@ public final class RoundTrip {
         try {
             Class<?>[] classes = load(copy, loader);
             initialise(classes);
-            describe("defined again", copy, classes);
+            if (Arrays.asList(attributes).contains("Code")) {
+                describe("defined again", copy, classes);
+            }
         } catch (LinkageError refusal) {
             Report.fact(copy + " defining threw", refusal);
         }

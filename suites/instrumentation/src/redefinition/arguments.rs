@@ -7,7 +7,11 @@ use jvm_conform_case::prelude::*;
 /// Each call is a route and a batch, with its outcome and the word that runs afterwards.
 fn check_calls(jvm: &Jvm, calls: Vec<(String, String)>) -> Outcome<Run> {
     let versions = Versions::of(jvm, &["ChangeArguments$Target"], &["omega"])?;
-    let run = versions.jvm.args(calls.iter().map(|(call, _)| call).collect::<Vec<_>>()).run()?;
+    let run = versions
+        .jvm
+        .flags("-Xint")
+        .args(calls.iter().map(|(call, _)| call).collect::<Vec<_>>())
+        .run()?;
     check_facts(&run, calls)?;
     Ok(run)
 }

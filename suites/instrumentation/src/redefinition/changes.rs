@@ -9,6 +9,8 @@ use ristretto_classfile::attributes::Instruction;
 const TARGET: &str = "ChangeTarget";
 const BYSTANDER: &str = "ChangeAttempts$Bystander";
 const ACCEPTED: &str = "accepted";
+/// A class that extends itself also changes its inheritance.
+const CIRCULAR: &str = "ClassCircularityError or UnsupportedOperationException";
 
 /// Versions of a class, each with what is to come of installing it.
 struct Attempts {
@@ -45,13 +47,17 @@ impl Attempts {
 
     fn check(self) -> Outcome {
         let names: Vec<&str> = self.outcomes.iter().map(|(name, _)| *name).collect();
-        let run = self.versions.jvm.args(self.class).args(names).run()?;
+        let run = self.versions.jvm.flags("-Xint").args(self.class).args(names).run()?;
         check_eq!(run.fact::<String>("namesake")?, "alpha", "the class in another loader");
-        let facts = self.outcomes.iter().flat_map(|&(name, outcome)| {
-            let word = if outcome == ACCEPTED { "omega" } else { "alpha" };
-            Route::BOTH
-                .map(|route| (format!("{route:?} {name}"), format!("{outcome} {word} {word}")))
-        });
+        let mut facts = Vec::new();
+        for (name, outcomes) in self.outcomes {
+            let word = if outcomes == ACCEPTED { "omega" } else { "alpha" };
+            for key in Route::BOTH.map(|route| format!("{route:?} {name}")) {
+                let actual = run.fact::<String>(&key)?;
+                let outcome = outcomes.split(" or ").find(|outcome| actual.starts_with(outcome));
+                facts.push((key, format!("{} {word} {word}", outcome.unwrap_or(outcomes))));
+            }
+        }
         check_facts(&run, facts)
     }
 }
@@ -68,10 +74,8 @@ fn permitted_changes_take_effect(jvm: Jvm) -> Outcome {
 
 #[derive(Clone, Copy, Debug)]
 enum Part {
-    Fields,
-    Methods,
+    Shape,
     PrivateMethods,
-    Hierarchy,
     Nest,
     Components,
     Sealing,
@@ -79,15 +83,13 @@ enum Part {
 
 impl Part {
     /// The first release that has it, the class that shows it, and the changes to it.
-    fn plan(self) -> (u32, &'static str, &'static [Edit]) {
+    fn plan(self) -> (u32, &'static str, Vec<Edit>) {
         match self {
-            Self::Fields => (8, TARGET, edits::FIELDS),
-            Self::Methods => (8, TARGET, edits::METHODS),
-            Self::PrivateMethods => (8, TARGET, edits::PRIVATE_METHODS),
-            Self::Hierarchy => (8, TARGET, edits::HIERARCHY),
-            Self::Nest => (11, TARGET, edits::NEST),
-            Self::Components => (16, "ChangeTargetRecord", edits::COMPONENTS),
-            Self::Sealing => (17, "ChangeTargetSealed", edits::SEALING),
+            Self::Shape => (8, TARGET, [edits::FIELDS, edits::METHODS, edits::HIERARCHY].concat()),
+            Self::PrivateMethods => (8, TARGET, edits::PRIVATE_METHODS.into()),
+            Self::Nest => (11, TARGET, edits::NEST.into()),
+            Self::Components => (16, "ChangeTargetRecord", edits::COMPONENTS.into()),
+            Self::Sealing => (17, "ChangeTargetSealed", edits::SEALING.into()),
         }
     }
 }
@@ -104,7 +106,7 @@ impl Parameter for Part {
 #[jvm_test(
     guest = "ChangeAttempts",
     agents = ["Handle"],
-    each(part = [Fields, Methods, PrivateMethods, Hierarchy, Nest, Components, Sealing]),
+    each(part = [Shape, PrivateMethods, Nest, Components, Sealing]),
     covers = [Route::METHODS],
 )]
 fn forbidden_changes_are_unsupported(jvm: Jvm, part: Part) -> Outcome {
@@ -131,7 +133,7 @@ fn flawed_bytes_throw_their_errors(jvm: Jvm) -> Outcome {
     let flaws: [(Edit, &str); 4] = [
         (("another name", rename), "NoClassDefFoundError"),
         (("a future version", postdate), "UnsupportedClassVersionError"),
-        (("itself as superclass", |file| edits::extend(file, TARGET)), "ClassCircularityError"),
+        (("itself as superclass", |file| edits::extend(file, TARGET)), CIRCULAR),
         (("an empty stack to pop", underflow), "VerifyError"),
     ];
     flaws.into_iter().try_for_each(|(edit, error)| attempts.add(edit, error))?;

@@ -4,11 +4,14 @@ use crate::class_files::{Route, Versions};
 use jvm_conform_case::prelude::*;
 
 const CLASSES: [&str; 2] = ["InlinedCallees$Callee", "InlinedCallees$Contract"];
-/// Each caller, and the version that is installed while it is compiled.
-const CALLERS: [(&str, &str); 3] = [("idle", "omega"), ("active", "gamma"), ("looping", "delta")];
+/// Each caller, and the version that is installed while it is compiled. For the first, a JVM may
+/// simply drop all code.
+const CALLERS: [(&str, &str); 4] =
+    [("idle", "omega"), ("idle", "sigma"), ("active", "gamma"), ("looping", "delta")];
+const CALLS: [&str; 5] = ["static", "virtual", "interface", "default", "method handle"];
 
 #[derive(Clone, Copy, Debug)]
-enum Compiler {
+pub enum Compiler {
     C1,
     C2,
 }
@@ -20,35 +23,32 @@ impl Parameter for Compiler {
             Self::C1 => ["-XX:+TieredCompilation", "-XX:TieredStopAtLevel=1"],
             Self::C2 => ["-XX:-TieredCompilation", "-XX:CompileThreshold=1000"],
         });
-        setup.add_flags(["-Xbatch", "-XX:+PrintCompilation"]);
-        setup.add_flags(["-XX:+UnlockDiagnosticVMOptions", "-XX:+PrintInlining"]);
-        let commands = [
-            "quiet",
-            "compileonly,InlinedCallees*.*",
-            "compileonly,java/lang/invoke/*.*",
-            "exclude,InlinedCallees.main",
-            "exclude,InlinedCallees.change",
-            "dontinline,InlinedCallees.change",
-            "inline,InlinedCallees.look",
-            "inline,InlinedCallees$*.*",
-        ];
-        setup.add_flags(commands.map(|command| format!("-XX:CompileCommand={command}")));
+        setup.add_flags(["-Xbatch", "-XX:+PrintCompilation", "-XX:CompileCommand=quiet"]);
     }
 }
 
-/// The compiler's log before the change must end with live code for the caller, with a callee in it.
-fn check_is_compiled(run: &Run, caller: &str, version: &str) -> Outcome {
-    let Some((log, _)) = run.stdout.split_once(&format!("installing = {version}")) else {
-        fail!("the guest did not install {version}");
+const COMMANDS: [&str; 7] = [
+    "compileonly,InlinedCallees*.*",
+    "compileonly,java/lang/invoke/*.*",
+    "exclude,InlinedCallees.main",
+    "exclude,InlinedCallees.change",
+    "dontinline,InlinedCallees.change",
+    "inline,InlinedCallees.look",
+    "inline,InlinedCallees$*.*",
+];
+
+/// Checks that a method has live code when the guest prints the `moment`. Returns what the compiler
+/// logged since it made that code.
+pub fn check_is_compiled<'a>(run: &'a Run, method: &str, moment: &str) -> Outcome<&'a str> {
+    let Some((log, _)) = run.stdout.split_once(moment) else {
+        fail!("the guest did not print {moment:?}");
     };
-    let Some((_, since)) = log.rsplit_once(&format!("InlinedCallees::{caller} ")) else {
-        fail!("{caller} was not compiled");
+    let Some((_, since)) = log.rsplit_once(&format!("{method} ")) else {
+        fail!("{method} was not compiled before {moment:?}");
     };
-    let (own_line, inlining) = since.split_once('\n').unwrap_or((since, ""));
-    check!(!own_line.contains("made "), "the code of {caller} was dropped before the change");
-    let is_inlined = |line: &str| line.contains("Callee::fixed") && line.contains("force inline");
-    check!(inlining.lines().any(is_inlined), "nothing was inlined into {caller}");
-    Ok(())
+    let is_dropped = since.lines().next().is_some_and(|line| line.contains("made not entrant"));
+    check!(!is_dropped, "the code of {method} was dropped before {moment:?}");
+    Ok(since)
 }
 
 /// Once a method is replaced, each new call runs the new version, also where a compiler had inlined
@@ -57,15 +57,27 @@ fn check_is_compiled(run: &Run, caller: &str, version: &str) -> Outcome {
 #[jvm_test(
     guest = "InlinedCallees",
     agents = ["Handle"],
+    flags = [
+        "-XX:+UnlockDiagnosticVMOptions",
+        "-XX:+PrintInlining",
+        COMMANDS.map(|command| format!("-XX:CompileCommand={command}")),
+    ],
     each(compiler = [C1, C2]),
     covers = [Route::METHODS],
 )]
 fn inlined_code_is_dropped(jvm: Jvm, compiler: Compiler) -> Outcome {
     let run = Versions::of(&jvm, &CLASSES, &CALLERS.map(|(_, version)| version))?.jvm.run()?;
+    let mut stale = Vec::new();
     for (caller, version) in CALLERS {
-        check_is_compiled(&run, caller, version)?;
-        let seen = run.fact::<String>(caller)?;
-        check_eq!(seen, [version; 5].join(" "), "what {caller} got under {compiler:?}");
+        let method = format!("InlinedCallees::{caller}");
+        let log = check_is_compiled(&run, &method, &format!("installing = {version}"))?;
+        let is_inlined =
+            |line: &str| line.contains("Callee::fixed") && line.contains("force inline");
+        check!(log.lines().any(is_inlined), "{compiler:?} inlined nothing into {caller}");
+        let seen = run.fact::<String>(&format!("after {version}"))?;
+        let wrong = CALLS.iter().zip(seen.split(' ')).filter(|(_, word)| *word != version);
+        stale.extend(wrong.map(|(call, _)| format!("{call} call in {caller}")));
     }
+    check!(stale.is_empty(), "old code ran for [{}]", stale.join(", "));
     Ok(())
 }

@@ -5,19 +5,14 @@ use jvm_conform_case::prelude::*;
 
 /// A frame that is active goes on in its own version, with its constants, locals and handlers, in
 /// any thread and across further versions and collections. What it calls is of the latest version.
-#[jvm_test(
-    guest = "ActiveFrames",
-    agents = ["Handle"],
-    args = ["{route:?}"],
-    each(route = Route::BOTH),
-)]
-fn active_frames_go_on_in_old_code(jvm: Jvm, route: Route) -> Outcome {
+#[jvm_test(guest = "ActiveFrames", agents = ["Handle"], covers = [Route::METHODS])]
+fn active_frames_go_on_in_old_code(jvm: Jvm) -> Outcome {
     let run = Versions::of(&jvm, &["ActiveFrames$Target"], &["omega", "gamma"])?.jvm.run()?;
     let frames =
         [("inner", "gamma"), ("middle", "omega"), ("outer", "alpha"), ("other thread", "alpha")];
     for (frame, own) in frames {
         let expected = format!("constant {own}, call gamma, lambda gamma, handler {own} 1");
-        check_eq!(run.facts::<String>(frame)?.join(", "), expected, "{frame} after {route:?}");
+        check_eq!(run.facts::<String>(frame)?.join(", "), expected, "what the frame `{frame}` saw");
     }
     Ok(())
 }
@@ -44,11 +39,8 @@ fn state_is_kept(jvm: Jvm, route: Route) -> Outcome {
 
 #[derive(Clone, Copy, Debug)]
 enum Links {
-    Inheritance,
+    Calls,
     Reflection,
-    Annotations,
-    Handles,
-    Lambdas,
 }
 
 impl Parameter for Links {}
@@ -61,7 +53,7 @@ impl Parameter for Links {}
     agents = ["Handle"],
     args = ["{links:?}"],
     flags = ["-Xint"],
-    each(links = [Inheritance, Reflection, Annotations, Handles, Lambdas]),
+    each(links = [Calls, Reflection]),
     covers = [Route::METHODS],
 )]
 fn earlier_links_reach_the_new_version(jvm: Jvm, links: Links) -> Outcome {

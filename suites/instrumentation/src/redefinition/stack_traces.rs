@@ -8,7 +8,7 @@ const OLD_SOURCE: &str = "TracedFrames.java";
 /// Returns the run, and the frame's line in the first version.
 fn trace(jvm: &Jvm) -> Outcome<(Run, u16)> {
     let versions = Versions::of(jvm, &["TracedFrames$Target"], &["omega", "gamma", "delta"])?;
-    let run = versions.jvm.run()?;
+    let run = versions.jvm.flags("-Xint").run()?;
     let before = run.fact::<String>("before")?;
     let Some(line) = before.strip_prefix(&format!("frame {OLD_SOURCE} ")) else {
         fail!("before any change the frame is {before}");
@@ -19,24 +19,39 @@ fn trace(jvm: &Jvm) -> Outcome<(Run, u16)> {
 
 /// A frame of the new version has that version's source file and line, in the trace of a throwable
 /// and of a thread.
-#[jvm_test(guest = "TracedFrames", agents = ["Handle"], covers = [Route::METHODS])]
+#[jvm_test(guest = "TracedFrames", agents = ["Handle"], args = ["New"], covers = ["Instrumentation.redefineClasses"])]
 fn new_frames_have_the_new_place(jvm: Jvm) -> Outcome {
     let (run, line) = trace(&jvm)?;
     let place = format!("frame omega.java {}", line + ClassFile::LINE_SHIFT);
-    let keys = ["new frame", "new frame of a thread"];
+    let keys = ["in a throwable", "in a thread"];
     super::check_facts(&run, keys.map(|key| (key.to_owned(), place.clone())))
 }
 
+/// Whose stack trace is taken.
+#[derive(Clone, Copy, Debug)]
+enum Owner {
+    Throwable,
+    Thread,
+}
+
+impl Parameter for Owner {}
+
 /// A frame of an old version keeps its method's name, whenever the trace is taken or read. Its
 /// source file and line are those of its own version or unknown, and never another version's.
-#[jvm_test(guest = "TracedFrames", agents = ["Handle"], covers = [Route::METHODS])]
-fn old_frames_never_have_a_new_place(jvm: Jvm) -> Outcome {
+#[jvm_test(
+    guest = "TracedFrames",
+    agents = ["Handle"],
+    args = ["{of:?}"],
+    each(of = [Throwable, Thread]),
+    covers = [Route::METHODS],
+)]
+fn old_frames_never_have_a_new_place(jvm: Jvm, of: Owner) -> Outcome {
     let (run, line) = trace(&jvm)?;
     let frames = [
-        ("taken in an old frame", OLD_SOURCE, line),
+        ("taken in the first version", OLD_SOURCE, line),
         ("read after the change", OLD_SOURCE, line),
         ("read after a collection", OLD_SOURCE, line),
-        ("old frame of a thread", "omega.java", line + ClassFile::LINE_SHIFT),
+        ("taken in the second version", "omega.java", line + ClassFile::LINE_SHIFT),
     ];
     let mut wrong = Vec::new();
     for (key, source, line) in frames {
@@ -48,6 +63,6 @@ fn old_frames_never_have_a_new_place(jvm: Jvm) -> Outcome {
             wrong.push(format!("{key}: {frame}"));
         }
     }
-    check!(wrong.is_empty(), "found [{}]", wrong.join("; "));
+    check!(wrong.is_empty(), "found [{}] in the trace of a {of:?}", wrong.join("; "));
     Ok(())
 }

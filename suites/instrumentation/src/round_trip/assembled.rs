@@ -10,12 +10,14 @@ use ristretto_classfile::{MethodAccessFlags, ReferenceKind};
 const TO_INT: &str = "(I)I";
 const TO_OBJECT: &str = "(I)Ljava/lang/Object;";
 
-pub fn class(name: &str) -> Option<Outcome<ClassFile>> {
+/// `None` if the class is not assembled here, or is too new for the release.
+pub fn class(name: &str, release: u32) -> Option<Outcome<ClassFile>> {
     let (version, assemble): (u16, fn(&mut ClassFile) -> Outcome) = match name {
         "Subroutines" => (46, subroutines),
         "Switches" => (49, switches),
         "Handles" => (51, handles),
-        "DynamicConstants" => (55, dynamic_constants),
+        "DynamicConstants" if release >= 11 => (55, |file| dynamic_constants(file, false)),
+        "NestedConstants" => (55, |file| dynamic_constants(file, true)),
         _ => return None,
     };
     let file = ClassFile::new(&format!("{PACKAGE}/{name}"), version);
@@ -98,8 +100,8 @@ fn handles(file: &mut ClassFile) -> Outcome {
     probe(file, "type", TO_OBJECT, vec![ldc(method_type), Areturn])
 }
 
-/// Constants that `ConstantBootstraps.invoke` computes, one of them from another.
-fn dynamic_constants(file: &mut ClassFile) -> Outcome {
+/// Constants that `ConstantBootstraps.invoke` computes. If they `nest`, one is made from another.
+fn dynamic_constants(file: &mut ClassFile, nest: bool) -> Outcome {
     let descriptor = "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/Class;\
         Ljava/lang/invoke/MethodHandle;[Ljava/lang/Object;)Ljava/lang/Object;";
     let invoke = static_handle(file, "java/lang/invoke/ConstantBootstraps", "invoke", descriptor)?;
@@ -114,10 +116,11 @@ fn dynamic_constants(file: &mut ClassFile) -> Outcome {
     let (word, large) = (file.constant_pool.add_string("alpha")?, file.constant_pool.add_long(-7)?);
     let object = "Ljava/lang/Object;";
     let text = constant(file, "Ljava/lang/String;", ["java/lang/String", "valueOf", object], word)?;
-    let nested = constant(file, "I", ["java/util/Objects", "hashCode", object], text)?;
+    let argument = if nest { text } else { word };
+    let hash = constant(file, "I", ["java/util/Objects", "hashCode", object], argument)?;
     let wide = constant(file, "J", ["java/lang/Math", "abs", "J"], large)?;
     probe(file, "text", TO_OBJECT, vec![ldc(text), Areturn])?;
-    probe(file, "nested", TO_INT, vec![ldc(nested), Ldc_w(nested), Iadd, Ireturn])?;
+    probe(file, "hash", TO_INT, vec![ldc(hash), Ldc_w(hash), Iadd, Ireturn])?;
     probe(file, "wide", "(I)J", vec![Ldc2_w(wide), Lreturn])?;
     let name_index = file.add_text("BootstrapMethods")?;
     file.attributes.push(Attribute::BootstrapMethods { name_index, methods });

@@ -26,7 +26,9 @@ pub fn classes(jvm: &Jvm, top_level: &[&str]) -> Outcome<Vec<ClassFile>> {
     }
     paths.sort();
     let compiled = paths.iter().map(|path| enriched(ClassFile::read(path)?));
-    compiled.chain(top_level.iter().filter_map(|name| assembled::class(name))).collect()
+    compiled
+        .chain(top_level.iter().filter_map(|name| assembled::class(name, jvm.release())))
+        .collect()
 }
 
 /// The name without the package.

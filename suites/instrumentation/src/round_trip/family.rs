@@ -10,10 +10,8 @@ pub enum Family {
     Declarations,
     Signatures,
     Instructions,
-    BootInstructions,
-    BootStackMaps,
-    CallSites,
-    DynamicConstants,
+    StackMaps,
+    Bootstraps,
     DebugTables,
     Annotations,
     TypeAnnotations,
@@ -45,14 +43,12 @@ const OF_COMPONENTS: [&str; 7] = [
 ];
 
 impl Family {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 13] = [
         Self::Declarations,
         Self::Signatures,
         Self::Instructions,
-        Self::BootInstructions,
-        Self::BootStackMaps,
-        Self::CallSites,
-        Self::DynamicConstants,
+        Self::StackMaps,
+        Self::Bootstraps,
         Self::DebugTables,
         Self::Annotations,
         Self::TypeAnnotations,
@@ -66,7 +62,6 @@ impl Family {
     /// The first release that can load its classes.
     pub fn since(self) -> u32 {
         match self {
-            Self::DynamicConstants => 11,
             Self::Records | Self::InvisiblyAnnotatedRecords | Self::TypeAnnotatedRecords => 16,
             _ => 8,
         }
@@ -76,12 +71,9 @@ impl Family {
     pub fn classes(self) -> &'static [&'static str] {
         match self {
             Self::Declarations | Self::Signatures | Self::Parameters => &["Members"],
-            Self::Instructions | Self::BootInstructions => {
-                &["Instructions", "Subroutines", "Switches"]
-            }
-            Self::CallSites => &["Lambdas", "Handles"],
-            Self::DynamicConstants => &["DynamicConstants"],
-            Self::BootStackMaps | Self::DebugTables => &["Instructions"],
+            Self::Instructions => &["Instructions", "Subroutines", "Switches"],
+            Self::Bootstraps => &["Lambdas", "Handles", "DynamicConstants"],
+            Self::StackMaps | Self::DebugTables => &["Instructions"],
             Self::Annotations => &["Annotated", "Marks"],
             Self::TypeAnnotations => &["Typed"],
             Self::Nesting => &["Nesting", "Sealed"],
@@ -91,12 +83,17 @@ impl Family {
         }
     }
 
-    /// Where code matters, it is judged in each loader both before and after it has run.
+    /// Instructions are judged in each loader both before and after they have run.
     pub fn replicas(self) -> &'static [Replica] {
         match self {
-            Self::Instructions => &[Replica::APPLICATION_COLD, Replica::APPLICATION_WARM],
-            Self::BootInstructions => &[Replica::BOOT_COLD, Replica::BOOT_WARM],
-            Self::BootStackMaps => &[Replica::BOOT_COLD],
+            Self::Instructions => &[
+                Replica::APPLICATION_COLD,
+                Replica::APPLICATION_WARM,
+                Replica::BOOT_COLD,
+                Replica::BOOT_WARM,
+            ],
+            // The boot loader would read malformed bytes unchecked, with no one symptom.
+            Self::InvisiblyAnnotatedRecords => &[Replica::APPLICATION_WARM],
             _ => &[Replica::APPLICATION_WARM, Replica::BOOT_COLD],
         }
     }
@@ -112,10 +109,9 @@ impl Family {
                 UNKNOWN_ATTRIBUTE,
             ],
             Self::Signatures => &["Signature"],
-            Self::Instructions => &["Code", "StackMapTable"],
-            Self::BootInstructions => &["Code"],
-            Self::CallSites | Self::DynamicConstants => &["Code", "BootstrapMethods"],
-            Self::BootStackMaps => &["StackMapTable"],
+            Self::Instructions => &["Code"],
+            Self::Bootstraps => &["Code", "BootstrapMethods"],
+            Self::StackMaps => &["StackMapTable"],
             Self::DebugTables => &[
                 "SourceFile",
                 "SourceDebugExtension",

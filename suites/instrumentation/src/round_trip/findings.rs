@@ -2,13 +2,14 @@
 //! that the symptom of a known defect stops matching when anything else is lost too.
 
 use super::corpus::UNKNOWN_ATTRIBUTE;
-use crate::class_files::{ClassFile, Difference, Fate, Holder, Meaning};
+use crate::class_files::{ClassFile, Difference, Fate, Holder, Meaning, replaced};
 use jvm_conform_case::prelude::*;
 use ristretto_classfile::FieldAccessFlags;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The guest retransforms each class so often.
 pub const ROUNDS: u32 = 3;
+const LINES: &str = "LineNumberTable";
 const EXAMPLES_PER_KIND: usize = 3;
 
 /// A class file, and what is to be found of it in the bytes that are offered.
@@ -85,13 +86,24 @@ impl Findings {
         if expected.faithful.contains(&offered) {
             return;
         }
-        let file = match ClassFile::parse(&offered) {
-            Ok(file) => file,
-            Err(error) => return self.add("offered bytes malformed".into(), origin, error.message),
+        // The library gives up at a line between two instructions, which is to hide nothing else.
+        let without_lines = || ClassFile::parse(&replaced(&offered, LINES, "UnreadLineTable"));
+        let (file, bad_lines) = match ClassFile::parse(&offered) {
+            Ok(file) => (file, None),
+            Err(error) => match without_lines() {
+                Ok(file) => (file, Some(error.message)),
+                Err(_) => return self.add("offered bytes malformed".into(), origin, error.message),
+            },
         };
+        if let Some(error) = bad_lines.as_ref().filter(|_| (expected.wanted)(LINES)) {
+            self.add(format!("offered code {LINES} malformed"), origin, error);
+        }
         self.reordered |= !expected.has_order_of(&file);
         let mut is_faithful = true;
         for difference in expected.meaning.differences(&Meaning::of(&file, expected.wanted)) {
+            if bad_lines.is_some() && difference.place.attribute == LINES {
+                continue;
+            }
             if difference.fate == Fate::Lost && expected.may_lack(&difference) {
                 self.absent.insert(difference.kind());
             } else {

@@ -3,7 +3,9 @@
 use super::corpus::{self, PACKAGE};
 use super::findings::{Expected, Findings, Origin, ROUNDS};
 use super::replica::Replica;
-use crate::class_files::{Holder, Meaning, Route, Versions, read_bytes, replaced, reworded};
+use crate::class_files::{
+    DECLARATION, Holder, Meaning, Route, Versions, read_bytes, replaced, reworded,
+};
 use jvm_conform_case::prelude::*;
 
 /// What happens to a class between its load and the retransformations.
@@ -136,10 +138,12 @@ impl<'a> Trip<'a> {
             if has_thrown("installing threw")? {
                 continue;
             }
+            let is_defined = self.defines_again(replica) && !has_thrown("defining threw")?;
             let stages = [
                 ("redefined", self.start == Start::Redefinition),
                 ("retransformed", true),
-                ("defined again", self.defines_again(replica) && !has_thrown("defining threw")?),
+                // Reflection on it would miss the attributes that may be absent.
+                ("defined again", is_defined && wanted("Code")),
             ];
             for (Specimen { name, .. }, expected) in self.specimens.iter().zip(&mut expected) {
                 for round in 1..=ROUNDS {
@@ -160,7 +164,8 @@ impl<'a> Trip<'a> {
                 }
             }
         }
-        if self.start == Start::Identity {
+        // The few members of other classes might keep their order by chance.
+        if self.start == Start::Identity && wanted(DECLARATION) {
             findings.observe_order(jvm);
         }
         findings.verdict(jvm)
