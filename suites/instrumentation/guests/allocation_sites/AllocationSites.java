@@ -47,19 +47,17 @@ public final class AllocationSites {
     }
 
     public static void main(String[] arguments) throws Exception {
-        List<Object> kept = new ArrayList<>();
         if (arguments[0].equals("Load")) {
             Handle.get().addTransformer(new AtLoad(ClassVersions.read("counting", "AllocationSites$Sites")));
         } else {
-            Sites.run(3, kept);
+            Sites.run(3, new ArrayList<Object>());
             ClassVersions.install("Retransform", "counting", Sites.class);
         }
         for (int i = 0; i < WARM_UP; i++) {
-            kept.clear();
-            Sites.run(3, kept);
+            Sites.run(3, new ArrayList<Object>());
         }
         isCounting = true;
-        Report.fact("result", Sites.run(3, kept));
+        Report.fact("result", Sites.run(3, new ArrayList<Object>()));
         for (String site : SEEN) {
             Report.fact("counted", site);
         }
