@@ -54,7 +54,7 @@ fn with_counters(mut file: ClassFile) -> Outcome<ClassFile> {
     let code = instructions(file.method("run")?).to_vec();
     for (position, instruction) in code.iter().enumerate().rev() {
         let opcode = match instruction {
-            // In a static method this is the constructor's call, before which the object is unusable.
+            // Here it calls a constructor, before which the object is unusable.
             Instruction::Invokespecial(_) => "new",
             Instruction::Newarray(_) => "newarray",
             Instruction::Anewarray(_) => "anewarray",

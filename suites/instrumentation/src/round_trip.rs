@@ -24,7 +24,11 @@ use trip::{Start, Trip};
 /// The API lets attributes be absent. That is tolerated where a program cannot tell: for invisible
 /// annotations, type annotations in code, `Deprecated`, unknown attributes, `ConstantValue` on an
 /// instance field, `Synthetic` if the flag is set, and `EnclosingMethod` if reflection keeps it.
-#[jvm_test(guest = "RoundTrip", agents = ["Handle"], each(family = Family::ALL, start = Start::BOTH))]
+#[jvm_test(
+    guest = "RoundTrip",
+    agents = ["Handle"],
+    each(family = Family::ALL, start = Start::BOTH),
+)]
 fn attributes_survive(jvm: Jvm, family: Family, start: Start) -> Outcome {
     Trip::new(&jvm, family.classes(), family.attributes(), start)?.judge(&jvm, family.replicas())
 }
@@ -39,7 +43,12 @@ fn field_attributes_follow_a_redefinition(jvm: Jvm) -> Outcome {
 
 /// A dynamic constant whose argument is another one keeps its meaning and its value when a
 /// redefinition moves both.
-#[jvm_test(requires = "jdk >= 11", guest = "RoundTrip", agents = ["Handle"], covers = [Route::METHODS])]
+#[jvm_test(
+    requires = "jdk >= 11",
+    guest = "RoundTrip",
+    agents = ["Handle"],
+    covers = [Route::METHODS],
+)]
 fn nested_dynamic_constants_survive_a_redefinition(jvm: Jvm) -> Outcome {
     let attributes = Family::Bootstraps.attributes();
     let trip = Trip::new(&jvm, &["NestedConstants"], attributes, Start::Redefinition)?;

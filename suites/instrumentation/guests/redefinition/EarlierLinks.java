@@ -129,7 +129,8 @@ public final class EarlierLinks {
         LINKS.put("annotation of a class", () -> Base.class.getAnnotation(Word.class).value());
         LINKS.put("inherited annotation", () -> Grandchild.class.getAnnotation(Word.class).value());
         LINKS.put("annotation of a field", () -> Base.class.getDeclaredField("made").getAnnotation(Word.class).value());
-        LINKS.put("annotation of a constructor", () -> Base.class.getDeclaredConstructor().getAnnotation(Word.class).value());
+        LINKS.put("annotation of a constructor",
+                () -> Base.class.getDeclaredConstructor().getAnnotation(Word.class).value());
         LINKS.put("annotation of a method", () -> overridable().getAnnotation(Word.class).value());
         LINKS.put("annotation of a parameter", () -> ((Word) overridable().getParameterAnnotations()[0][0]).value());
     }

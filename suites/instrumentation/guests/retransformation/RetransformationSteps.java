@@ -44,7 +44,10 @@ public final class RetransformationSteps {
             try {
                 Report.fact("called in " + step, kind);
                 ClassVersions.save(new File(kind + "-" + step + ".class"), bytes);
-                return answer.equals("null") ? null : answer.equals("copy") ? bytes.clone() : ClassVersions.read(answer, name);
+                if (answer.equals("null")) {
+                    return null;
+                }
+                return answer.equals("copy") ? bytes.clone() : ClassVersions.read(answer, name);
             } catch (IOException thrown) {
                 // The JVM would swallow it.
                 Report.error("the transformer threw " + thrown);

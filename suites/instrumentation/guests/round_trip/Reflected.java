@@ -100,7 +100,8 @@ final class Reflected {
             case "Exceptions":
                 return askAll(element, "getExceptionTypes");
             case "Signature":
-                return askAll(element, "toGenericString", "getGenericSuperclass", "getGenericInterfaces", "getGenericSignature");
+                return askAll(
+                        element, "toGenericString", "getGenericSuperclass", "getGenericInterfaces", "getGenericSignature");
             case "Code":
                 return calls(element, false);
             case "LineNumberTable":

@@ -20,7 +20,12 @@ fn active_frames_go_on_in_old_code(jvm: Jvm) -> Outcome {
 /// Static and instance fields, identity hashes and locks stay as they were, and no initialiser
 /// runs. A class that was not initialised later runs the new initialiser, and one that is being
 /// initialised finishes the old one.
-#[jvm_test(guest = "KeptState", agents = ["Handle"], args = ["{route:?}"], each(route = Route::BOTH))]
+#[jvm_test(
+    guest = "KeptState",
+    agents = ["Handle"],
+    args = ["{route:?}"],
+    each(route = Route::BOTH),
+)]
 fn state_is_kept(jvm: Jvm, route: Route) -> Outcome {
     let classes = ["KeptState$Target", "KeptState$Untouched", "KeptState$Midway"];
     let run = Versions::of(&jvm, &classes, &["omega"])?.jvm.run()?;

@@ -19,7 +19,12 @@ fn trace(jvm: &Jvm) -> Outcome<(Run, u16)> {
 
 /// A frame of the new version has that version's source file and line, in the trace of a throwable
 /// and of a thread.
-#[jvm_test(guest = "TracedFrames", agents = ["Handle"], args = ["New"], covers = ["Instrumentation.redefineClasses"])]
+#[jvm_test(
+    guest = "TracedFrames",
+    agents = ["Handle"],
+    args = ["New"],
+    covers = ["Instrumentation.redefineClasses"],
+)]
 fn new_frames_have_the_new_place(jvm: Jvm) -> Outcome {
     let (run, line) = trace(&jvm)?;
     let place = format!("frame omega.java {}", line + ClassFile::LINE_SHIFT);
