@@ -20,10 +20,12 @@ enum Step {
 
 use Step::{Do, Set};
 
-/// The name of the closest version, and how the offer differs from that if it does.
+/// The name of the version with the same code, and how the offer differs from that if it does.
 fn identify(offered: &Meaning, known: &[(&str, Meaning)]) -> String {
     let candidates = known.iter().map(|(name, version)| (*name, version.differences(offered)));
-    let (name, differences) = candidates.min_by_key(|(_, all)| all.len()).unwrap_or_default();
+    let distance =
+        |all: &[Difference]| (all.iter().any(|it| it.place.attribute == "Code"), all.len());
+    let (name, differences) = candidates.min_by_key(|(_, all)| distance(all)).unwrap_or_default();
     let kinds: Vec<String> = differences.iter().map(Difference::kind).collect();
     if kinds.is_empty() { name.to_owned() } else { format!("{name} with [{}]", kinds.join(", ")) }
 }
