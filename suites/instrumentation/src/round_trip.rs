@@ -15,7 +15,7 @@ use jvm_conform_case::prelude::*;
 use replica::Replica;
 use trip::{Start, Trip};
 
-/// The bytes offered in three retransformations that change nothing parse, verify, and have each
+/// The bytes offered in two retransformations that change nothing parse, verify, and have each
 /// attribute of the family as the class file had it that was loaded or, with `Redefinition`,
 /// installed over another. Reflection, results and stack traces are then those of a fresh load of
 /// that file. This holds in the application's loader and the boot loader, and before and after

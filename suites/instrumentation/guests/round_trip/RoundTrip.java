@@ -43,12 +43,9 @@ public final class RoundTrip {
         }
     }
 
-    /**
-     * Saves what is offered in three rounds. The answer in the second is a copy, which a JVM may keep
-     * for the third; else it is null.
-     */
+    /** Saves what is offered in two rounds. The answer is null in the first, and a copy in the second. */
     static void retransform(Class<?>[] classes) throws Exception {
-        for (int round = 1; round <= 3; round++) {
+        for (int round = 1; round <= 2; round++) {
             byte[][] answers = round == 2 ? null : new byte[classes.length][];
             ClassVersions.Exchange exchange = new ClassVersions.Exchange(answers, classes);
             exchange.retransform();

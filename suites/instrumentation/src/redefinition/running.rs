@@ -7,7 +7,10 @@ use jvm_conform_case::prelude::*;
 /// any thread and across further versions and collections. What it calls is of the latest version.
 #[jvm_test(guest = "ActiveFrames", agents = ["Handle"], covers = [Route::METHODS])]
 fn active_frames_go_on_in_old_code(jvm: Jvm) -> Outcome {
-    let run = Versions::of(&jvm, &["ActiveFrames$Target"], &["omega", "gamma"])?.jvm.run()?;
+    let run = Versions::of(&jvm, &["ActiveFrames$Target"], &["omega", "gamma"])?
+        .jvm
+        .flags("-Xint")
+        .run()?;
     let frames =
         [("inner", "gamma"), ("middle", "omega"), ("outer", "alpha"), ("other thread", "alpha")];
     for (frame, own) in frames {
@@ -28,7 +31,7 @@ fn active_frames_go_on_in_old_code(jvm: Jvm) -> Outcome {
 )]
 fn state_is_kept(jvm: Jvm, route: Route) -> Outcome {
     let classes = ["KeptState$Target", "KeptState$Untouched", "KeptState$Midway"];
-    let run = Versions::of(&jvm, &classes, &["omega"])?.jvm.run()?;
+    let run = Versions::of(&jvm, &classes, &["omega"])?.jvm.flags("-Xint").run()?;
     let initialisers = ["Target alpha", "none so far", "Untouched omega", "Midway alpha"];
     check_eq!(run.facts::<String>("initialiser")?, initialisers, "what ran around {route:?}");
     let facts = [

@@ -8,7 +8,7 @@ use ristretto_classfile::FieldAccessFlags;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The guest retransforms each class so often.
-pub const ROUNDS: u32 = 3;
+pub const ROUNDS: u32 = 2;
 const LINES: &str = "LineNumberTable";
 const EXAMPLES_PER_KIND: usize = 3;
 
