@@ -42,6 +42,8 @@ pub enum Exit {
     Crash,
     /// Any code, without a crash.
     Any,
+    /// Any code but 0, or `abort()` with no crash report: how a JVM refuses a Java agent.
+    Abort,
 }
 
 impl Default for Setup {
