@@ -1,1 +1,176 @@
+//! Agents that start while the JVM runs. Each guest attaches to its own JVM.
 
+use crate::agent_kit::{
+    Flaw, Jar, KEEPER, OPTIONS, RETRANSFORM, SET_PREFIX, SIGNATURES, check_facts, check_signatures,
+    class_file, launch, with_guest, with_keepers,
+};
+use jvm_conform_case::Words;
+use jvm_conform_case::prelude::*;
+
+const ATTRIBUTE: &str = "Agent-Class";
+const CAN_ATTACH: &str = "vm.hotspot & os.linux & (jdk == 8 & tool.jcmd | module.jdk.attach)";
+const REFUSED: &str = "AgentInitializationException";
+
+/// A JVM that loads these agents, each as `jar` or `jar=options`, if its flags allow that.
+fn attaching(jvm: &Jvm, agents: impl Words) -> Jvm {
+    with_guest(jvm, "attach.Attacher").args(agents).with(|setup| {
+        setup.require(CAN_ATTACH);
+        setup.add_flags(["-XX:+StartAttachListener", "-Djdk.attach.allowAttachSelf=true"]);
+        setup.class_path.extend((jvm.release() == 8).then(|| jvm.home().join("lib/tools.jar")));
+    })
+}
+
+/// Loads the agents. `afterwards` is a static method of a guest and its arguments, or empty.
+fn attach(jvm: &Jvm, agents: impl Words, afterwards: &[&str]) -> Outcome<Run> {
+    let allow =
+        jvm.has("flag.EnableDynamicAgentLoading").then_some("-XX:+EnableDynamicAgentLoading");
+    let separator = afterwards.first().map(|_| "--");
+    launch(&attaching(&jvm.flags(allow), agents).args(separator).args(afterwards))
+}
+
+fn echo(jvm: &Jvm) -> Outcome<String> {
+    Jar::new(&[(ATTRIBUTE, "premain.Echo")]).write(jvm, "echo.jar")
+}
+
+/// The JVM calls the public static `agentmain` with two parameters, or else that with one, and never
+/// `premain`. `Premain-Class` is ignored.
+#[jvm_test(covers = ["Agent-Class"])]
+fn long_signature_wins(jvm: Jvm) -> Outcome {
+    let mut jars = Vec::new();
+    for (class, _) in SIGNATURES {
+        let name = format!("premain.Signatures${class}");
+        let jar = Jar::new(&[("Premain-Class", "premain.Unfit$OnlyPremain"), (ATTRIBUTE, &name)]);
+        jars.push(jar.write(&jvm, &format!("{class}.jar"))?);
+    }
+    let run = attach(&jvm, jars, &[])?;
+    check_eq!(run.facts::<String>("attach")?, ["started"; SIGNATURES.len()]);
+    check_signatures(&run, "agentmain")
+}
+
+/// One jar can be loaded again and again. Each time its class, which the system class loader loads
+/// from it, gets the options as they are.
+#[jvm_test(covers = ["Agent-Class"])]
+fn each_load_has_its_options(jvm: Jvm) -> Outcome {
+    let class = class_file(&jvm, "premain.Echo", "packed.Echo")?;
+    let jar = Jar::new(&[(ATTRIBUTE, "packed.Echo")]).class("packed.Echo", class);
+    let jar = jar.write(&jvm, "two words.jar")?;
+    let mut agents = OPTIONS.map(|options| format!("{jar}={options}")).to_vec();
+    agents.extend([format!("{jar}="), jar]);
+    let run = attach(&jvm, agents, &[])?;
+    check_eq!(run.facts::<bool>("system loader")?, [true; OPTIONS.len() + 2]);
+    let options: Vec<String> = run.facts("options")?;
+    let (given, absent) = options.split_at(OPTIONS.len());
+    check_eq!(given, OPTIONS.map(|options| format!("[{options}]")));
+    check!(absent.iter().all(|text| text == "null" || text == "[]"), "no options are {absent:?}");
+    jvm.observe("empty and absent options", absent.join(", "));
+    jvm.observe("thread", &run.facts::<String>("thread")?[0]);
+    Ok(())
+}
+
+/// The tool learns that each agent failed, the JVM goes on, and a sound agent still starts.
+fn check_refused(jvm: &Jvm, flaws: &[Flaw]) -> Outcome {
+    let mut jars =
+        flaws.iter().map(|flaw| flaw.jar(jvm, ATTRIBUTE)).collect::<Outcome<Vec<_>>>()?;
+    jars.push(echo(jvm)?);
+    let run = attach(jvm, jars, &[])?;
+    let outcomes: Vec<String> = run.facts("attach")?;
+    check_eq!(outcomes.len(), flaws.len() + 1);
+    for (outcome, flaw) in outcomes.iter().zip(flaws) {
+        check!([REFUSED, "AgentLoadException"].contains(&outcome.as_str()), "{flaw:?}: {outcome}");
+    }
+    jvm.observe("refusals", outcomes.join(", "));
+    let reached = flaws.iter().map(|flaw| flaw.reached()).filter(|place| !place.is_empty());
+    check_eq!(run.facts::<String>("reached")?, Vec::from_iter(reached));
+    check_facts(&run, &[("step", "agent")])
+}
+
+/// An agent that cannot be started, or that throws, does not end the JVM.
+#[jvm_test(covers = ["Agent-Class"])]
+fn unfit_agent_leaves_the_jvm_running(jvm: Jvm) -> Outcome {
+    check_refused(&jvm, &Flaw::FAILURES)
+}
+
+/// `agentmain` must be public.
+#[jvm_test(covers = ["Agent-Class"])]
+fn agentmain_must_be_public(jvm: Jvm) -> Outcome {
+    check_refused(&jvm, &Flaw::NOT_PUBLIC)
+}
+
+/// The agent class itself must implement `agentmain`.
+#[jvm_test(covers = ["Agent-Class"])]
+fn agentmain_is_not_inherited(jvm: Jvm) -> Outcome {
+    check_refused(&jvm, &[Flaw::Inherited])
+}
+
+/// An attached agent has the abilities that its manifest asks for, although the JVM started with no
+/// agent. It can retransform a class that was there before it.
+#[jvm_test(covers = ["Can-Retransform-Classes", "Instrumentation.retransformClasses"])]
+fn late_agent_has_its_abilities(jvm: Jvm) -> Outcome {
+    let jar = Jar::new(&[(ATTRIBUTE, KEEPER), (RETRANSFORM, "true"), (SET_PREFIX, "true")]);
+    check_facts(
+        &attach(&jvm, jar.write(&jvm, "agent.jar")?, &["attach.Attacher.transformAlone"])?,
+        &[
+            ("retransformation", "trail [A], calls [A]"),
+            ("load", "trail [A], calls [A]"),
+            ("isRedefineClassesSupported", "false"),
+            ("redefineClasses", "UnsupportedOperationException"),
+            ("isNativeMethodPrefixSupported", "true"),
+            ("setNativeMethodPrefix", "done"),
+        ],
+    )
+}
+
+/// The transformers of an attached agent join the chain of those from the command line.
+#[jvm_test(covers = ["Instrumentation.addTransformer"])]
+fn late_agent_joins_the_chain(jvm: Jvm) -> Outcome {
+    let jar = Jar::new(&[(ATTRIBUTE, KEEPER), (RETRANSFORM, "true")]).write(&jvm, "agent.jar")?;
+    check_facts(
+        &attach(&with_keepers(&jvm, 1), jar, &["attach.Attacher.transform"])?,
+        &[("load", "trail [cAB], calls [cAB]"), ("retransformation", "trail [AB], calls [AB]")],
+    )
+}
+
+/// For an attached agent, the entries of `Boot-Class-Path` that are no jar files are ignored.
+#[jvm_test(covers = ["Boot-Class-Path"])]
+fn boot_class_path_takes_only_jars(jvm: Jvm) -> Outcome {
+    Jar::default()
+        .specimens(&jvm, "folder", &["extra.Loose", "extra.Both"])?
+        .unpack(&jvm, "folder")?;
+    Jar::default().specimens(&jvm, "jar", &["extra.Both"])?.write(&jvm, "boot classes.jar")?;
+    let path = "folder/ missing.jar folder/extra/Both.class boot%20classes.jar";
+    let jar =
+        Jar::new(&[(ATTRIBUTE, KEEPER), ("Boot-Class-Path", path)]).write(&jvm, "agent.jar")?;
+    check_facts(
+        &attach(&jvm, jar, &["class_path.Search.find", "extra.Loose", "extra.Both"])?,
+        &[
+            ("attach", "started"),
+            ("extra.Loose", "ClassNotFoundException"),
+            ("extra.Both", "[jar] by Bootstrap"),
+        ],
+    )
+}
+
+/// With `-XX:-EnableDynamicAgentLoading` no agent can be attached, but `-javaagent` works.
+#[jvm_test(
+    requires = "flag.EnableDynamicAgentLoading",
+    flags = ["-XX:-EnableDynamicAgentLoading"],
+    agents = ["premain.Echo=early"],
+    covers = ["EnableDynamicAgentLoading"],
+)]
+fn dynamic_loading_can_be_forbidden(jvm: Jvm) -> Outcome {
+    let run = launch(&attaching(&jvm, echo(&jvm)? + "=late"))?;
+    check_facts(&run, &[("options", "[early]"), ("attach", "AgentLoadException")])
+}
+
+/// From 21 on, an attached agent starts with a warning that names it, unless the command line has
+/// `-XX:+EnableDynamicAgentLoading` (JEP 451).
+#[jvm_test(requires = "jdk >= 21 & flag.EnableDynamicAgentLoading", covers = ["EnableDynamicAgentLoading"])]
+fn dynamic_loading_warns_unless_allowed(jvm: Jvm) -> Outcome {
+    let jar = echo(&jvm)?;
+    let warning = format!("agent has been loaded dynamically ({jar})");
+    for (run, warnings) in [(launch(&attaching(&jvm, &jar))?, 1), (attach(&jvm, &jar, &[])?, 0)] {
+        check_facts(&run, &[("attach", "started"), ("step", "agent")])?;
+        check_eq!(run.stderr.matches(&warning).count(), warnings, "the number of warnings");
+    }
+    Ok(())
+}

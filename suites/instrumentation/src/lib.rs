@@ -1,5 +1,6 @@
 //! Instrumentation sees exactly what ran, and changes no result.
 
+mod agent_kit;
 mod allocation_sites;
 mod attach;
 mod class_files;

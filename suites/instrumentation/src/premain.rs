@@ -1,1 +1,134 @@
+//! Agents that `-javaagent` starts.
 
+use crate::agent_kit::{
+    Flaw, Jar, OPTIONS, SIGNATURES, check_aborts, check_facts, check_signatures, class_file, launch,
+};
+use jvm_conform_case::prelude::*;
+
+const ECHO: &str = "premain.Echo";
+
+/// The JVM calls the public static `premain` with two parameters, or else that with one, and never
+/// `agentmain`. The class need not be public. `Agent-Class` and `Launcher-Agent-Class` are ignored.
+#[jvm_test(covers = ["Premain-Class"])]
+fn long_signature_wins(jvm: Jvm) -> Outcome {
+    let agents = SIGNATURES.map(|(class, _)| {
+        JavaAgent::new(&format!("premain.Signatures${class}"))
+            .attribute("Agent-Class", "premain.Unfit$OnlyAgentmain")
+            .attribute("Launcher-Agent-Class", "premain.Unfit$OnlyAgentmain")
+    });
+    check_signatures(
+        &launch(&agents.into_iter().fold(jvm, |jvm, agent| jvm.agent(agent)))?,
+        "premain",
+    )
+}
+
+/// Agents start before the program and in the order given, each with all that follows the first `=`
+/// as its options. They may share a jar. Those of `JAVA_TOOL_OPTIONS` come first.
+#[jvm_test(guest = "premain.Echo")]
+fn agents_start_in_order_with_their_options(jvm: Jvm) -> Outcome {
+    let jar = Jar::new(&[("Premain-Class", ECHO)]).write(&jvm, "agent.jar")?;
+    let long = "x".repeat(5000);
+    let given = [&OPTIONS[..], &[&long]].concat();
+    let variable = ("JAVA_TOOL_OPTIONS".to_owned(), format!("\"-javaagent:{jar}=first\""));
+    let flags = given.iter().map(|options| format!("-javaagent:{jar}={options}"));
+    let run =
+        launch(&jvm.with(|setup| setup.environment.push(variable)).flags(Vec::from_iter(flags)))?;
+    let due = ["first"].iter().chain(&given).map(|options| format!("[{options}]"));
+    check_eq!(run.facts::<String>("options")?, Vec::from_iter(due));
+    check_eq!(run.facts::<String>("step")?, [&["agent"; 6][..], &["program"]].concat());
+    Ok(())
+}
+
+/// An agent without options gets none: null or an empty string, which is left open.
+#[jvm_test(agents = ["premain.Echo", "premain.Echo="])]
+fn absent_options_are_null_or_empty(jvm: Jvm) -> Outcome {
+    let run = launch(&jvm)?;
+    let options: Vec<String> = run.facts("options")?;
+    check_eq!(options.len(), 2);
+    check!(
+        options.iter().all(|text| text == "null" || text == "[]"),
+        "the options are {options:?}"
+    );
+    jvm.observe("options without and with =", options.join(", "));
+    jvm.observe("threads", run.facts::<String>("thread")?.join(", "));
+    Ok(())
+}
+
+/// Options arrive as they are, also with a character beyond U+FFFF.
+#[jvm_test(requires = "os.linux", agents = ["premain.Echo=a\u{1f600}bcdef"])]
+fn options_keep_supplementary_characters(jvm: Jvm) -> Outcome {
+    check_facts(&launch(&jvm)?, &[("options", "[a\u{1f600}bcdef]")])
+}
+
+/// The system class loader loads the agent class from the agent's jar, whatever the names of the two.
+#[jvm_test(covers = ["Premain-Class"])]
+fn agent_class_comes_from_its_jar(jvm: Jvm) -> Outcome {
+    let long = format!("packed.{}", "Long".repeat(50));
+    let agents = [
+        ("Plain", "plain.jar"),
+        ("packed.Outer$Inner", "two words/100%25 #1.jar"),
+        ("gr\u{fc}n.\u{20ac}", "gr\u{fc}n.jar"),
+        ("packed.\u{1d400}", "no extension"),
+        (&long, "long.jar"),
+    ];
+    let mut flags = Vec::new();
+    for (class, path) in agents {
+        let jar =
+            Jar::new(&[("Premain-Class", class)]).class(class, class_file(&jvm, ECHO, class)?);
+        flags.push(format!("-javaagent:{}", jar.write(&jvm, path)?));
+    }
+    let run = launch(&jvm.flags(flags))?;
+    check_eq!(run.facts::<bool>("system loader")?, [true; 5]);
+    check_eq!(run.facts::<bool>("sees itself")?, [true; 5]);
+    Ok(())
+}
+
+/// `premain` may do what `main` may: a thread that it starts runs at once, and keeps the JVM alive.
+/// A transformer that it adds sees the next agent's class and the main class.
+#[jvm_test(
+    guest = "premain.Busy",
+    agents = ["premain.Busy=threads", "premain.Echo"],
+    covers = ["Instrumentation.addTransformer"],
+)]
+fn premain_may_start_threads_and_sees_what_follows(jvm: Jvm) -> Outcome {
+    check_facts(
+        &launch(&jvm)?,
+        &[
+            ("step", "thread trail:t | agent | program | thread outlived the program"),
+            ("calls for the next agent", "1"),
+            ("calls for the main class", "1"),
+        ],
+    )
+}
+
+/// `premain` may end the JVM with a code of its choice. Neither later agents nor the program run.
+#[jvm_test(guest = "premain.Echo", agents = ["premain.Busy=exit", "premain.Echo"], exit = 42)]
+fn premain_may_exit(jvm: Jvm) -> Outcome {
+    check_facts(&launch(&jvm)?, &[("step", "")])
+}
+
+fn check_refused(jvm: &Jvm, flaw: Flaw) -> Outcome {
+    let unfit = format!("-javaagent:{}", flaw.jar(jvm, "Premain-Class")?);
+    let run = check_aborts(&jvm.flags(unfit).agent(JavaAgent::new(ECHO)))?;
+    jvm.observe("exit", run.exit_code.map_or("signal".into(), |code| code.to_string()));
+    check_facts(&run, &[("reached", flaw.reached())])
+}
+
+/// If the agent cannot be started, or throws, the JVM aborts before any later agent and before the
+/// program.
+#[jvm_test(each(flaw = Flaw::FAILURES), covers = ["Premain-Class"])]
+fn unfit_agent_aborts_the_jvm(jvm: Jvm, flaw: Flaw) -> Outcome {
+    check_refused(&jvm, flaw)
+}
+
+/// `premain` must be public. If it is not, the JVM aborts without calling it.
+#[jvm_test(each(access = Flaw::NOT_PUBLIC), covers = ["Premain-Class"])]
+fn premain_must_be_public(jvm: Jvm, access: Flaw) -> Outcome {
+    check_refused(&jvm, access)
+}
+
+/// The agent class itself must implement `premain`. If it only inherits one, the JVM aborts.
+#[jvm_test(covers = ["Premain-Class"])]
+fn premain_is_not_inherited(jvm: Jvm) -> Outcome {
+    check_refused(&jvm, Flaw::Inherited)
+}

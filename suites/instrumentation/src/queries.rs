@@ -1,1 +1,166 @@
+//! The methods of `Instrumentation` that only ask, and null arguments.
 
+use crate::agent_kit::{NO_ARGUMENTS, check_facts, play, with_keepers};
+use jvm_conform_case::prelude::*;
+
+fn ask(jvm: &Jvm, scenario: &str) -> Outcome<Run> {
+    play(&with_keepers(jvm, 1), &format!("queries.Classes.{scenario}"), NO_ARGUMENTS)
+}
+
+/// The list has each class, interface and array class once, of any loader and initialised or not.
+/// It has no primitive type, no class that failed to load, and no old version of a changed class.
+#[jvm_test(covers = ["Instrumentation.getAllLoadedClasses"])]
+fn all_loaded_classes_are_listed_once(jvm: Jvm) -> Outcome {
+    let counts = [
+        ("java.lang.Object", "1"),
+        ("java.lang.Runnable", "1"),
+        ("queries.Classes", "1"),
+        ("queries.Classes$Lazy", "1"),
+        ("made.Element", "1"),
+        ("[Lmade.Element;", "1"),
+        ("[[Lmade.Element;", "1"),
+        ("[Z", "1"),
+        ("[[J", "1"),
+        ("[[[J", "1"),
+        ("int", "0"),
+        ("void", "0"),
+        ("premain.Echo", "0"),
+        ("made.Broken", "0"),
+        ("agents.Specimen", "2"),
+    ];
+    let run = play(&with_keepers(&jvm, 1), "queries.Classes.loaded", counts.map(|(name, _)| name))?;
+    check_facts(&run, &[("has the same objects", "true"), ("duplicates", "0")])?;
+    check_facts(&run, &counts)
+}
+
+/// A class is no longer listed once its loader has been collected, and having been listed does not
+/// keep it alive.
+#[jvm_test(requires = "gc.reclaims & vm.hotspot", covers = ["Instrumentation.getAllLoadedClasses"])]
+fn unloaded_class_is_not_listed(jvm: Jvm) -> Outcome {
+    let jvm = jvm.flags(["-XX:+ClassUnloading", "-XX:-DisableExplicitGC"]);
+    check_facts(&ask(&jvm, "unloaded")?, &[("collected", "true"), ("listed", "1 | 0")])
+}
+
+/// A loader has initiated what it defined, with the arrays of that, and what the JVM got from it by
+/// name or by linking. Null stands for the bootstrap loader.
+#[jvm_test(covers = ["Instrumentation.getInitiatedClasses"])]
+fn initiated_classes_are_those_asked_of_the_loader(jvm: Jvm) -> Outcome {
+    check_facts(
+        &ask(&jvm, "initiated")?,
+        &[
+            ("unused", "[]"),
+            (
+                "parent",
+                "[[Lmade.Defined;, java.lang.Object, made.Defined, made.Linked, made.Unasked]",
+            ),
+            ("child", "[java.lang.Object, made.Defined, made.Linked, made.Referrer]"),
+            ("system", "[java.lang.Object, queries.Classes]"),
+            ("boot", "[java.lang.Object]"),
+            ("duplicates", "0 | 0 | 0 | 0 | 0"),
+        ],
+    )
+}
+
+/// Primitive types and arrays are never modifiable, and an attempt to change one is refused. On
+/// HotSpot each ordinary class is, and asking does not initialise it.
+#[jvm_test(covers = [
+    "Instrumentation.isModifiableClass",
+    "Instrumentation.retransformClasses",
+    "Instrumentation.redefineClasses",
+])]
+fn primitives_and_arrays_are_not_modifiable(jvm: Jvm) -> Outcome {
+    let run = ask(&jvm, "modifiable")?;
+    if jvm.has("vm.hotspot") {
+        let ordinary = ["Classes", "Lazy", "Runnable", "Deprecated", "State", "String"];
+        check_facts(&run, &ordinary.map(|name| (name, "true")))?;
+    }
+    for name in ["int", "void", "int[]", "Object[][]", "Classes[]"] {
+        let refused = "UnmodifiableClassException";
+        let (retransformed, redefined) =
+            (format!("{name} retransformed"), format!("{name} redefined"));
+        check_facts(&run, &[(name, "false"), (&retransformed, refused), (&redefined, refused)])?;
+    }
+    Ok(())
+}
+
+/// Each method throws `NullPointerException` for a null that it does not allow.
+#[jvm_test(covers = [
+    "Instrumentation.addTransformer",
+    "Instrumentation.removeTransformer",
+    "Instrumentation.isModifiableClass",
+    "Instrumentation.getObjectSize",
+    "Instrumentation.appendToBootstrapClassLoaderSearch",
+    "Instrumentation.appendToSystemClassLoaderSearch",
+    "Instrumentation.setNativeMethodPrefix",
+    "Instrumentation.redefineClasses",
+    "Instrumentation.retransformClasses",
+])]
+fn null_is_refused(jvm: Jvm) -> Outcome {
+    let calls = [
+        "addTransformer",
+        "addTransformer, incapable",
+        "addTransformer, capable",
+        "removeTransformer",
+        "isModifiableClass",
+        "getObjectSize",
+        "appendToBootstrapClassLoaderSearch",
+        "appendToSystemClassLoaderSearch",
+        "setNativeMethodPrefix",
+        "redefineClasses",
+        "redefineClasses, element",
+        "retransformClasses",
+        "retransformClasses, element",
+    ];
+    check_facts(&ask(&jvm, "nulls")?, &calls.map(|call| (call, "NullPointerException")))
+}
+
+/// What runs `getObjectSize`. Each compiler has an intrinsic for it from 16 on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Engine {
+    Interpreter,
+    C1,
+    C2,
+}
+
+impl Parameter for Engine {
+    fn configure(self, setup: &mut Setup) {
+        let (compiler, flag) = match self {
+            Self::Interpreter => return setup.add_flags("-Xint"),
+            Self::C1 => ("compiler.c1", "-XX:TieredStopAtLevel=1"),
+            Self::C2 => ("compiler.c2", "-XX:-TieredCompilation"),
+        };
+        setup.require(compiler);
+        setup.add_flags([flag, "-Xcomp", "-XX:+PrintCompilation", "-XX:CompileCommand=quiet"]);
+        setup.add_flags(
+            "-XX:CompileCommand=compileonly,sun/instrument/InstrumentationImpl.getObjectSize*",
+        );
+    }
+}
+
+/// On HotSpot, the size of an instance or an array is the number of bytes that its allocation takes,
+/// in compiled code too.
+#[jvm_test(
+    requires = "vm.hotspot & flag.ObjectAlignmentInBytes & (jdk == 8 | module.jdk.management)",
+    guest = "queries.Sizes",
+    agents = ["agents.Keeper"],
+    flags = ["-Xmx64m"],
+    each(engine = [Interpreter, C1, C2]),
+    covers = ["Instrumentation.getObjectSize"],
+)]
+fn size_is_what_was_allocated(jvm: Jvm, engine: Engine) -> Outcome {
+    // The intrinsics do their own rounding, which the default alignment would hardly test.
+    let alignment = if engine == Engine::Interpreter { 8 } else { 16 };
+    let run = jvm.flags(format!("-XX:ObjectAlignmentInBytes={alignment}")).run()?;
+    let (sizes, allocated) = (run.facts::<u64>("size")?, run.facts::<u64>("allocated")?);
+    check_eq!(sizes.len(), 43, "the number of shapes");
+    for ((size, allocated), shape) in
+        sizes.iter().zip(&allocated).zip(run.facts::<String>("shape")?)
+    {
+        check_eq!(size, allocated, "the size of {shape}");
+        check_eq!(size % alignment, 0, "the size of {shape} modulo the alignment");
+    }
+    if engine != Engine::Interpreter {
+        check_contains!(run.jvm_output(), "InstrumentationImpl::getObjectSize (");
+    }
+    Ok(())
+}

@@ -1,0 +1,71 @@
+package agents;
+
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+
+/** Reads class files, and changes their text constants. */
+public final class Bytes {
+    static final String TRAIL = "trail:";
+
+    private Bytes() {}
+
+    /** The file of a class, which is not loaded for this. */
+    public static byte[] of(String name) throws IOException {
+        try (InputStream file = ClassLoader.getSystemResourceAsStream(name.replace('.', '/') + ".class")) {
+            byte[] bytes = new byte[file.available()];
+            new DataInputStream(file).readFully(bytes);
+            return bytes;
+        }
+    }
+
+    public static byte[] specimen() throws IOException {
+        return of("agents.Specimen");
+    }
+
+    /** The specimen under another name. */
+    public static byte[] specimen(String name) throws IOException {
+        return replace(specimen(), "agents/Specimen", name.replace('.', '/'));
+    }
+
+    /** A copy in which a whole constant has another text. */
+    public static byte[] replace(byte[] file, String before, String after) {
+        String text = latin1(file);
+        if (!text.contains(constant(before))) {
+            throw new IllegalArgumentException("no constant " + before);
+        }
+        return text.replace(constant(before), constant(after)).getBytes(StandardCharsets.ISO_8859_1);
+    }
+
+    public static String trail(byte[] file) {
+        String text = latin1(file);
+        int start = text.indexOf(TRAIL);
+        int length = text.charAt(start - 2) << 8 | text.charAt(start - 1);
+        return text.substring(start + TRAIL.length(), start + length);
+    }
+
+    /** A copy whose trail is longer by these letters. */
+    public static byte[] marked(byte[] file, String letters) {
+        String before = TRAIL + trail(file);
+        return replace(file, before, before + letters);
+    }
+
+    private static String constant(String text) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        bytes.write(1);
+        try {
+            new DataOutputStream(bytes).writeUTF(text);
+        } catch (IOException tooLong) {
+            throw new UncheckedIOException(tooLong);
+        }
+        return latin1(bytes.toByteArray());
+    }
+
+    private static String latin1(byte[] bytes) {
+        return new String(bytes, StandardCharsets.ISO_8859_1);
+    }
+}

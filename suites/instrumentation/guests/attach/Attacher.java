@@ -1,0 +1,60 @@
+package attach;
+
+import agents.Keeper;
+import agents.Loader;
+import agents.Marker;
+import agents.Scenario;
+import conform.Report;
+import java.io.File;
+import java.lang.reflect.InvocationTargetException;
+import java.util.Arrays;
+import manifest.Abilities;
+
+/** Has its own JVM load Java agents while it runs. */
+public final class Attacher {
+    private static Class<?> loadedBefore;
+
+    private Attacher() {}
+
+    /** Takes agents as {@code jar} or {@code jar=options}, and after {@code --} a scenario to play. */
+    public static void main(String[] arguments) throws Throwable {
+        loadedBefore = Loader.specimen();
+        // Reflection, because javac 8 does not see tools.jar.
+        Class<?> machine = Class.forName("com.sun.tools.attach.VirtualMachine");
+        Object self = machine.getMethod("attach", String.class)
+                .invoke(null, new File("/proc/self").getCanonicalFile().getName());
+        int next = 0;
+        for (; next < arguments.length && !arguments[next].equals("--"); next++) {
+            String[] parts = Arrays.copyOf(arguments[next].split("=", 2), 2);
+            try {
+                machine.getMethod("loadAgent", String.class, String.class).invoke(self, parts[0], parts[1]);
+                Report.fact("attach", "started");
+            } catch (InvocationTargetException refusal) {
+                Report.fact("attach", refusal.getCause().getClass().getSimpleName());
+            }
+        }
+        machine.getMethod("detach").invoke(self);
+        if (next < arguments.length) {
+            Scenario.main(Arrays.copyOfRange(arguments, next + 1, arguments.length));
+        }
+    }
+
+    /** The first agent came from the command line, and the second by attach. */
+    public static void transform() throws Exception {
+        Keeper.agent(0).addTransformer(new Marker("A"), true);
+        Keeper.agent(1).addTransformer(new Marker("B"), true);
+        Keeper.agent(1).addTransformer(new Marker("c"));
+        Marker.report("load", Loader.specimen());
+        Keeper.agent(1).retransformClasses(loadedBefore);
+        Marker.report("retransformation", loadedBefore);
+    }
+
+    /** The only agent came by attach. */
+    public static void transformAlone() throws Exception {
+        Keeper.agent(0).addTransformer(new Marker("A"), true);
+        Keeper.agent(0).retransformClasses(loadedBefore);
+        Marker.report("retransformation", loadedBefore);
+        Marker.report("load", Loader.specimen());
+        Abilities.report();
+    }
+}

@@ -1,0 +1,102 @@
+//! Agents that start and agents that cannot, for each way of starting one.
+
+use super::{Jar, check_facts};
+use jvm_conform_case::prelude::*;
+
+/// The classes in `premain.Signatures`, and the number of parameters of the method to be called.
+pub const SIGNATURES: [(&str, u32); 7] = [
+    ("Two", 2),
+    ("One", 1),
+    ("Both", 2),
+    ("Heir", 1),
+    ("NotPublic", 2),
+    ("Interface", 2),
+    ("Decoy", 1),
+];
+
+/// Each of [`SIGNATURES`] had just its one method of this name called.
+#[track_caller]
+pub fn check_signatures(run: &Run, method: &str) -> Outcome {
+    let due = SIGNATURES.map(|(class, parameters)| format!("{class}.{method}/{parameters}"));
+    check_facts(run, &[("called", &due.join(" | "))])
+}
+
+/// Options that must arrive as they are.
+pub const OPTIONS: [&str; 4] = ["a=b==c,d", " 'two' \"words\" ", "=", "gr\u{fc}n \u{20ac}"];
+
+/// Why an agent cannot be started.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flaw {
+    NoFile,
+    NotAZip,
+    NoManifest,
+    /// Only the attribute for another way of starting is there.
+    NoAttribute,
+    NoClass,
+    /// Only the method for another way of starting is there.
+    NoMethod,
+    NotStatic,
+    Throwing,
+    FailingInitializer,
+    Private,
+    PackagePrivate,
+    Protected,
+    Inherited,
+}
+
+impl Parameter for Flaw {}
+
+impl Flaw {
+    /// Those that leave no method that could be run to its end.
+    pub const FAILURES: [Self; 9] = [
+        Self::NoFile,
+        Self::NotAZip,
+        Self::NoManifest,
+        Self::NoAttribute,
+        Self::NoClass,
+        Self::NoMethod,
+        Self::NotStatic,
+        Self::Throwing,
+        Self::FailingInitializer,
+    ];
+
+    pub const NOT_PUBLIC: [Self; 3] = [Self::Private, Self::PackagePrivate, Self::Protected];
+
+    /// The class for an agent that is started through this attribute.
+    pub fn class(self, attribute: &str) -> String {
+        match self {
+            Self::NoMethod if attribute == "Premain-Class" => "premain.Unfit$OnlyAgentmain".into(),
+            Self::NoMethod => "premain.Unfit$OnlyPremain".into(),
+            other => format!("premain.Unfit${other:?}"),
+        }
+    }
+
+    /// The path of a jar with this flaw.
+    pub fn jar(self, jvm: &Jvm, attribute: &str) -> Outcome<String> {
+        let others = ["Premain-Class", "Agent-Class", "Launcher-Agent-Class"]
+            .into_iter()
+            .filter(|other| *other != attribute)
+            .map(|other| (other, "premain.Echo"));
+        let jar = match self {
+            Self::NoManifest => Jar::default().entry("readme", "no manifest"),
+            Self::NoAttribute => Jar::new(&others.collect::<Vec<_>>()),
+            _ => Jar::new(&[(attribute, &self.class(attribute))]),
+        };
+        let path = jar.write(jvm, &format!("{self:?}.jar"))?;
+        match self {
+            Self::NoFile => std::fs::remove_file(&path)?,
+            Self::NotAZip => std::fs::write(&path, format!("{attribute}: premain.Echo\n"))?,
+            _ => {}
+        }
+        Ok(path)
+    }
+
+    /// What the agent reports before it fails.
+    pub fn reached(self) -> &'static str {
+        match self {
+            Self::Throwing => "the method",
+            Self::FailingInitializer => "the initializer",
+            _ => "",
+        }
+    }
+}

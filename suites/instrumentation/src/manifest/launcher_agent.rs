@@ -1,0 +1,60 @@
+//! `Launcher-Agent-Class`: an agent in an executable jar.
+
+use crate::agent_kit::{
+    Flaw, Jar, KEEPER, NO_ARGUMENTS, RETRANSFORM, check_aborts, check_facts, launch, play,
+};
+use jvm_conform_case::prelude::*;
+
+const ATTRIBUTE: &str = "Launcher-Agent-Class";
+
+/// The agent starts before `main`, in `agentmain`, with an empty string. The jar's `Premain-Class`
+/// and `Agent-Class` are ignored.
+#[jvm_test(requires = "jdk >= 9", guest = "premain.Echo", covers = ["Launcher-Agent-Class"])]
+fn starts_before_the_program(jvm: Jvm) -> Outcome {
+    let attributes = [
+        ("Premain-Class", "premain.Unfit$OnlyPremain"),
+        ("Agent-Class", "premain.Unfit$OnlyAgentmain"),
+        (ATTRIBUTE, "premain.Echo"),
+    ];
+    check_facts(
+        &launch(&Jar::execute(&jvm, &attributes)?)?,
+        &[("step", "agent | program"), ("options", "[]"), ("system loader", "true")],
+    )
+}
+
+/// `agentmain` with two parameters is called, or else that with one.
+#[jvm_test(requires = "jdk >= 9", each(class = ["Both", "One"]), covers = ["Launcher-Agent-Class"])]
+fn long_signature_wins(jvm: Jvm, class: &'static str) -> Outcome {
+    let run = launch(&Jar::execute(&jvm, &[(ATTRIBUTE, &format!("premain.Signatures${class}"))])?)?;
+    let parameters = if class == "One" { 1 } else { 2 };
+    check_facts(&run, &[("called", &format!("{class}.agentmain/{parameters}"))])
+}
+
+/// The other attributes of an agent hold for it too.
+#[jvm_test(requires = "jdk >= 9", covers = ["Launcher-Agent-Class", "Boot-Class-Path"])]
+fn has_abilities_and_a_boot_class_path(jvm: Jvm) -> Outcome {
+    Jar::default().specimens(&jvm, "boot", &["agents.Specimen"])?.write(&jvm, "boot.jar")?;
+    let attributes = [(ATTRIBUTE, KEEPER), (RETRANSFORM, "true"), ("Boot-Class-Path", "boot.jar")];
+    let run =
+        play(&Jar::execute(&jvm, &attributes)?, "manifest.Abilities.reportAndFind", NO_ARGUMENTS)?;
+    check_facts(
+        &run,
+        &[
+            ("retransformClasses", "done"),
+            ("transforms at load", "true"),
+            ("redefineClasses", "UnsupportedOperationException"),
+            ("agents.Specimen", "[boot] by Bootstrap"),
+        ],
+    )
+}
+
+/// If the agent cannot be started, or throws, the JVM aborts before the program.
+#[jvm_test(
+    requires = "jdk >= 9",
+    each(flaw = [NoMethod, Throwing, Private]),
+    covers = ["Launcher-Agent-Class"],
+)]
+fn unfit_agent_aborts_the_jvm(jvm: Jvm, flaw: Flaw) -> Outcome {
+    let run = check_aborts(&Jar::execute(&jvm, &[(ATTRIBUTE, &flaw.class(ATTRIBUTE))])?)?;
+    check_facts(&run, &[("reached", flaw.reached())])
+}
