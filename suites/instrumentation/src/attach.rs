@@ -67,6 +67,19 @@ fn each_load_has_its_options(jvm: Jvm) -> Outcome {
     Ok(())
 }
 
+/// Long options arrive whole, or the tool is told that they did not. The JVM stays attachable.
+#[jvm_test]
+fn long_options_are_not_cut(jvm: Jvm) -> Outcome {
+    let (jar, long) = (echo(&jvm)?, "x".repeat(3000));
+    let run = attach(&jvm, [format!("{jar}={long}"), format!("{jar}=short")], &[])?;
+    let started =
+        run.facts::<String>("attach")?.first().is_some_and(|outcome| outcome == "started");
+    jvm.observe("takes 3000 characters", started);
+    let due = started.then(|| format!("[{long}]")).into_iter().chain(["[short]".to_owned()]);
+    check_eq!(run.facts::<String>("options")?, Vec::from_iter(due));
+    Ok(())
+}
+
 /// The tool learns that each agent failed, the JVM goes on, and a sound agent still starts.
 fn check_refused(jvm: &Jvm, flaws: &[Flaw]) -> Outcome {
     let mut jars =

@@ -74,5 +74,8 @@ fn lambda_class_is_as_modifiable_as_it_claims(jvm: Jvm) -> Outcome {
     let modifiable: bool = run.fact("modifiable")?;
     jvm.observe("modifiable", modifiable);
     let outcome = if modifiable { "done" } else { REFUSED };
-    check_facts(&run, &[("listed", "1"), ("result", "trail:"), ("retransformed", outcome)])
+    check_facts(
+        &run,
+        &[("listed", "1"), ("retransformed", outcome), ("result", "trail:old trail:new")],
+    )
 }

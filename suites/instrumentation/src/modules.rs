@@ -147,5 +147,6 @@ fn transformed_module_reads_the_agent(jvm: Jvm) -> Outcome {
             check_each(&format!("{step}: reads {loader}"), reads)?;
         }
     }
-    check_each("after: callAgent", "trail:")
+    check_each("after: callAgent", "trail:")?;
+    check_facts(&run, &[("java.base: reads system", "true"), ("java.base: reads boot", "true")])
 }

@@ -29,6 +29,9 @@ fn all_loaded_classes_are_listed_once(jvm: Jvm) -> Outcome {
         ("agents.Specimen", "2"),
     ];
     let run = play(&with_keepers(&jvm, 1), "queries.Classes.loaded", counts.map(|(name, _)| name))?;
+    let failures =
+        "ClassFormatError | NoClassDefFoundError | LinkageError | UnsupportedOperationException";
+    check_facts(&run, &[("failure", failures)])?;
     check_facts(&run, &[("has the same objects", "true"), ("duplicates", "0")])?;
     check_facts(&run, &counts)
 }
@@ -83,7 +86,8 @@ fn primitives_and_arrays_are_not_modifiable(jvm: Jvm) -> Outcome {
     Ok(())
 }
 
-/// Each method throws `NullPointerException` for a null that it does not allow.
+/// Each method throws `NullPointerException` for a null that it does not allow. An empty array of
+/// classes is allowed.
 #[jvm_test(covers = [
     "Instrumentation.addTransformer",
     "Instrumentation.removeTransformer",
@@ -111,7 +115,9 @@ fn null_is_refused(jvm: Jvm) -> Outcome {
         "retransformClasses",
         "retransformClasses, element",
     ];
-    check_facts(&ask(&jvm, "nulls")?, &calls.map(|call| (call, "NullPointerException")))
+    let run = ask(&jvm, "nulls")?;
+    check_facts(&run, &calls.map(|call| (call, "NullPointerException")))?;
+    check_facts(&run, &[("no definitions", "done"), ("no classes", "done")])
 }
 
 /// What runs `getObjectSize`. Each compiler has an intrinsic for it from 16 on.
@@ -159,6 +165,7 @@ fn size_is_what_was_allocated(jvm: Jvm, engine: Engine) -> Outcome {
         check_eq!(size, allocated, "the size of {shape}");
         check_eq!(size % alignment, 0, "the size of {shape} modulo the alignment");
     }
+    jvm.observe("a class's size counts its static fields", run.fact::<bool>("statics count")?);
     if engine != Engine::Interpreter {
         check_contains!(run.jvm_output(), "InstrumentationImpl::getObjectSize (");
     }

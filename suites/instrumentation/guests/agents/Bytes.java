@@ -35,10 +35,13 @@ public final class Bytes {
     /** A copy in which a whole constant has another text. */
     public static byte[] replace(byte[] file, String before, String after) {
         String text = latin1(file);
-        if (!text.contains(constant(before))) {
+        String old = constant(before);
+        int start = text.indexOf(old);
+        if (start < 0) {
             throw new IllegalArgumentException("no constant " + before);
         }
-        return text.replace(constant(before), constant(after)).getBytes(StandardCharsets.ISO_8859_1);
+        String changed = text.substring(0, start) + constant(after) + text.substring(start + old.length());
+        return changed.getBytes(StandardCharsets.ISO_8859_1);
     }
 
     public static String trail(byte[] file) {

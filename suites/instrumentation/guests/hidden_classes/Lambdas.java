@@ -43,12 +43,12 @@ public final class Lambdas {
     }
 
     public static void retransformLambda() {
-        Supplier<String> lambda = Host.plain();
+        Supplier<String> lambda = Host.capturing("old");
         Class<?> type = lambda.getClass();
         Report.fact("listed", Classes.count(agent(0).getAllLoadedClasses(), type.getName()));
         Report.fact("modifiable", agent(0).isModifiableClass(type));
         agent(0).addTransformer(new Marker(""), true);
         Attempt.effect("retransformed", () -> agent(0).retransformClasses(type));
-        Report.fact("result", lambda.get());
+        Attempt.value("result", () -> lambda.get() + " " + Host.capturing("new").get());
     }
 }

@@ -6,6 +6,7 @@ import static agents.Keeper.agent;
 import agents.Bytes;
 import agents.Loader;
 import agents.Marker;
+import agents.Transformer;
 import conform.Report;
 import java.lang.instrument.ClassDefinition;
 import java.lang.instrument.ClassFileTransformer;
@@ -74,6 +75,13 @@ public final class Transformation {
         for (String occasion : occasions) {
             transformInNewLayer(occasion);
         }
+        agent(0).addTransformer(new Transformer("java/util/zip/Adler32") {
+            @Override
+            protected byte[] change(byte[] file) {
+                return file.clone();
+            }
+        });
+        reportEdges("java.base", Class.forName("java.util.zip.Adler32").getModule());
     }
 
     private static void transformInNewLayer(String occasion) throws Exception {

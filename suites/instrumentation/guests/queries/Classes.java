@@ -52,13 +52,16 @@ public final class Classes {
         };
         AGENT.retransformClasses(kept[0]);
         AGENT.redefineClasses(new ClassDefinition(kept[1], Bytes.specimen()));
-        try {
-            new Loader().define("made.Broken", Arrays.copyOf(Bytes.specimen("made.Broken"), 200));
-        } catch (ClassFormatError expected) {
-            Class<?>[] all = AGENT.getAllLoadedClasses();
-            reportCounts(all, names);
-            Report.fact("has the same objects", Arrays.asList(all).containsAll(Arrays.asList(kept)));
-        }
+        byte[] broken = Bytes.specimen("made.Broken");
+        Loader owner = (Loader) kept[0].getClassLoader();
+        Attempt.effect("failure", () -> owner.define("made.Broken", Arrays.copyOf(broken, broken.length - 1)));
+        Attempt.effect("failure", () -> owner.define("made.Broken", Bytes.replace(broken, "java/lang/Object", "no/Such")));
+        Attempt.effect("failure", () -> owner.copy("agents.Specimen"));
+        byte[] withOtherMethod = Bytes.replace(Bytes.specimen(), "toString", "other");
+        Attempt.effect("failure", () -> AGENT.redefineClasses(new ClassDefinition(kept[0], withOtherMethod)));
+        Class<?>[] all = AGENT.getAllLoadedClasses();
+        reportCounts(all, names);
+        Report.fact("has the same objects", Arrays.asList(all).containsAll(Arrays.asList(kept)));
     }
 
     public static void unloaded() throws Exception {
@@ -122,6 +125,8 @@ public final class Classes {
     }
 
     public static void nulls() {
+        Attempt.effect("no definitions", () -> AGENT.redefineClasses());
+        Attempt.effect("no classes", () -> AGENT.retransformClasses());
         Attempt.effect("addTransformer", () -> AGENT.addTransformer(null));
         Attempt.effect("addTransformer, incapable", () -> AGENT.addTransformer(null, false));
         Attempt.effect("addTransformer, capable", () -> AGENT.addTransformer(null, true));

@@ -28,6 +28,10 @@ public final class Sizes {
         short narrow;
     }
 
+    static final class Statics {
+        static long first, second, third, fourth;
+    }
+
     private Sizes() {}
 
     private static Object make(int shape) {
@@ -54,6 +58,7 @@ public final class Sizes {
     }
 
     public static void main(String[] arguments) {
+        Report.fact("statics count", AGENT.getObjectSize(Statics.class) >= AGENT.getObjectSize(Small.class) + 4 * Long.BYTES);
         for (int shape = 0; shape < INSTANCES + ELEMENTS.length * LENGTHS.length; shape++) {
             Report.fact("allocated", (allocatedFor(shape, COPIES) - allocatedFor(shape, 0)) / COPIES);
             Report.fact("size", AGENT.getObjectSize(made));
