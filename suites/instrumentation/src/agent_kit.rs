@@ -4,7 +4,7 @@ mod jar;
 mod starts;
 
 pub use jar::{Jar, class_file};
-pub use starts::{Flaw, OPTIONS, SIGNATURES, check_signatures};
+pub use starts::{Flaw, OPTIONS, SIGNATURES, check_options, check_signatures};
 
 use jvm_conform_case::Words;
 use jvm_conform_case::prelude::*;

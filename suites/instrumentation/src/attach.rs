@@ -1,8 +1,8 @@
 //! Agents that start while the JVM runs. Each guest attaches to its own JVM.
 
 use crate::agent_kit::{
-    Flaw, Jar, KEEPER, OPTIONS, RETRANSFORM, SET_PREFIX, SIGNATURES, check_facts, check_signatures,
-    class_file, launch, with_guest, with_keepers,
+    Flaw, Jar, KEEPER, OPTIONS, RETRANSFORM, SET_PREFIX, SIGNATURES, check_facts, check_options,
+    check_signatures, class_file, launch, with_guest, with_keepers,
 };
 use jvm_conform_case::Words;
 use jvm_conform_case::prelude::*;
@@ -10,6 +10,7 @@ use jvm_conform_case::prelude::*;
 const ATTRIBUTE: &str = "Agent-Class";
 const CAN_ATTACH: &str = "vm.hotspot & os.linux & (jdk == 8 & tool.jcmd | module.jdk.attach)";
 const REFUSED: &str = "AgentInitializationException";
+const WARNING: &str = "agent has been loaded dynamically";
 
 /// A JVM that loads these agents, each as `jar` or `jar=options`, if its flags allow that.
 fn attaching(jvm: &Jvm, agents: impl Words) -> Jvm {
@@ -25,15 +26,17 @@ fn attach(jvm: &Jvm, agents: impl Words, afterwards: &[&str]) -> Outcome<Run> {
     let allow =
         jvm.has("flag.EnableDynamicAgentLoading").then_some("-XX:+EnableDynamicAgentLoading");
     let separator = afterwards.first().map(|_| "--");
-    launch(&attaching(&jvm.flags(allow), agents).args(separator).args(afterwards))
+    let run = launch(&attaching(&jvm.flags(allow), agents).args(separator).args(afterwards))?;
+    check!(!run.stderr.contains(WARNING), "the JVM warns although dynamic loading is allowed");
+    Ok(run)
 }
 
 fn echo(jvm: &Jvm) -> Outcome<String> {
     Jar::new(&[(ATTRIBUTE, "premain.Echo")]).write(jvm, "echo.jar")
 }
 
-/// The JVM calls the public static `agentmain` with two parameters, or else that with one, and never
-/// `premain`. `Premain-Class` is ignored.
+/// The JVM calls the public static `agentmain` with two parameters, or else that with one, and
+/// never `premain`. `Premain-Class` is ignored.
 #[jvm_test(covers = ["Agent-Class"])]
 fn long_signature_wins(jvm: Jvm) -> Outcome {
     let mut jars = Vec::new();
@@ -48,36 +51,22 @@ fn long_signature_wins(jvm: Jvm) -> Outcome {
 }
 
 /// One jar can be loaded again and again. Each time its class, which the system class loader loads
-/// from it, gets the options as they are.
+/// from it, gets the options as they are. Long ones may be refused, but are never cut.
 #[jvm_test(covers = ["Agent-Class"])]
 fn each_load_has_its_options(jvm: Jvm) -> Outcome {
     let class = class_file(&jvm, "premain.Echo", "packed.Echo")?;
     let jar = Jar::new(&[(ATTRIBUTE, "packed.Echo")]).class("packed.Echo", class);
     let jar = jar.write(&jvm, "two words.jar")?;
-    let mut agents = OPTIONS.map(|options| format!("{jar}={options}")).to_vec();
+    let long = "x".repeat(3000);
+    let given = [&[long.as_str()][..], &OPTIONS].concat();
+    let mut agents = Vec::from_iter(given.iter().map(|options| format!("{jar}={options}")));
     agents.extend([format!("{jar}="), jar]);
     let run = attach(&jvm, agents, &[])?;
-    check_eq!(run.facts::<bool>("system loader")?, [true; OPTIONS.len() + 2]);
-    let options: Vec<String> = run.facts("options")?;
-    let (given, absent) = options.split_at(OPTIONS.len());
-    check_eq!(given, OPTIONS.map(|options| format!("[{options}]")));
-    check!(absent.iter().all(|text| text == "null" || text == "[]"), "no options are {absent:?}");
-    jvm.observe("empty and absent options", absent.join(", "));
-    jvm.observe("thread", &run.facts::<String>("thread")?[0]);
-    Ok(())
-}
-
-/// Long options arrive whole, or the tool is told that they did not. The JVM stays attachable.
-#[jvm_test]
-fn long_options_are_not_cut(jvm: Jvm) -> Outcome {
-    let (jar, long) = (echo(&jvm)?, "x".repeat(3000));
-    let run = attach(&jvm, [format!("{jar}={long}"), format!("{jar}=short")], &[])?;
-    let started =
-        run.facts::<String>("attach")?.first().is_some_and(|outcome| outcome == "started");
-    jvm.observe("takes 3000 characters", started);
-    let due = started.then(|| format!("[{long}]")).into_iter().chain(["[short]".to_owned()]);
-    check_eq!(run.facts::<String>("options")?, Vec::from_iter(due));
-    Ok(())
+    let takes_long = run.facts::<String>("attach")?.first().is_some_and(|text| text == "started");
+    jvm.observe("takes 3000 characters", takes_long);
+    let arrived = if takes_long { &given[..] } else { &OPTIONS };
+    check_eq!(run.facts::<bool>("system loader")?, vec![true; arrived.len() + 2]);
+    check_options(&jvm, &run, arrived)
 }
 
 /// The tool learns that each agent failed, the JVM goes on, and a sound agent still starts.
@@ -106,7 +95,7 @@ fn unfit_agent_leaves_the_jvm_running(jvm: Jvm) -> Outcome {
 /// `agentmain` must be public.
 #[jvm_test(covers = ["Agent-Class"])]
 fn agentmain_must_be_public(jvm: Jvm) -> Outcome {
-    check_refused(&jvm, &Flaw::NOT_PUBLIC)
+    check_refused(&jvm, &[Flaw::Private, Flaw::PackagePrivate, Flaw::Protected])
 }
 
 /// The agent class itself must implement `agentmain`.
@@ -177,13 +166,11 @@ fn dynamic_loading_can_be_forbidden(jvm: Jvm) -> Outcome {
 
 /// From 21 on, an attached agent starts with a warning that names it, unless the command line has
 /// `-XX:+EnableDynamicAgentLoading` (JEP 451).
-#[jvm_test(requires = "jdk >= 21 & flag.EnableDynamicAgentLoading", covers = ["EnableDynamicAgentLoading"])]
-fn dynamic_loading_warns_unless_allowed(jvm: Jvm) -> Outcome {
+#[jvm_test(requires = "jdk >= 21", covers = ["EnableDynamicAgentLoading"])]
+fn dynamic_loading_warns_by_default(jvm: Jvm) -> Outcome {
     let jar = echo(&jvm)?;
-    let warning = format!("agent has been loaded dynamically ({jar})");
-    for (run, warnings) in [(launch(&attaching(&jvm, &jar))?, 1), (attach(&jvm, &jar, &[])?, 0)] {
-        check_facts(&run, &[("attach", "started"), ("step", "agent")])?;
-        check_eq!(run.stderr.matches(&warning).count(), warnings, "the number of warnings");
-    }
+    let run = launch(&attaching(&jvm, &jar))?;
+    check_facts(&run, &[("attach", "started"), ("step", "agent")])?;
+    check_contains!(run.stderr, format!("{WARNING} ({jar})"));
     Ok(())
 }

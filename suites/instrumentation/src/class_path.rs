@@ -24,7 +24,8 @@ fn jar_with(jvm: &Jvm, loader: Loader, path: &str, class: &str) -> Outcome<[Stri
 }
 
 /// Appended jars are searched in order, once the loader's own search has failed, and that loader
-/// defines their classes. Transformers see those. `java.class.path` does not change.
+/// defines their classes. Transformers see those. `java.class.path` does not change. A reference
+/// that failed to resolve before goes on failing, even after its class is loaded.
 #[jvm_test(each(loader = [Bootstrap, System]))]
 fn jars_are_searched_last_and_in_order(jvm: Jvm, loader: Loader) -> Outcome {
     let shadows = ["agents.Specimen", "javax.net.SocketFactory"];
@@ -55,28 +56,13 @@ fn jars_are_searched_last_and_in_order(jvm: Jvm, loader: Loader) -> Outcome {
             ("agents.Specimen", &on_the_class_path),
             ("javax.net.SocketFactory", "[the JDK's] by Bootstrap"),
             ("same property", "true"),
+            ("unused reference", "trail:1"),
+            ("failed reference", &["NoClassDefFoundError"; 3].join(" | ")),
         ],
     )?;
     // Only classes are promised.
     jvm.observe("finds resources", run.fact::<bool>("resource")?);
     Ok(())
-}
-
-/// A reference that failed to resolve goes on failing after its class is appended, and even after it
-/// is loaded. A reference that was not tried before finds the class.
-#[jvm_test(each(loader = [Bootstrap, System]))]
-fn failed_reference_stays_failed(jvm: Jvm, loader: Loader) -> Outcome {
-    let arguments = jar_with(&jvm, loader, "extra.jar", "extra.First")?;
-    check_facts(
-        &play(&with_keepers(&jvm, 1), "class_path.Search.afterFailure", &arguments[..2])?,
-        &[
-            ("before", "NoClassDefFoundError"),
-            ("unused reference", "trail:"),
-            ("by name", "extra.First"),
-            ("same reference", "NoClassDefFoundError"),
-            ("same reference once loaded", "NoClassDefFoundError"),
-        ],
-    )
 }
 
 fn check_names(jvm: &Jvm, names: &[&str]) -> Outcome {
@@ -115,8 +101,9 @@ fn with_system_loader(jvm: &Jvm, name: &str) -> Jvm {
     jvm.flags(format!("-Djava.system.class.loader=class_path.SystemLoaders${name}"))
 }
 
-/// A custom system class loader gets the jar's name through its `appendToClassPathForInstrumentation`,
-/// which need not be public. From 9 on, it gets the agent's own jar that way too.
+/// A custom system class loader gets the jar's name through its
+/// `appendToClassPathForInstrumentation`, which need not be public. From 9 on, it gets the agent's
+/// own jar that way too.
 #[jvm_test(covers = ["Instrumentation.appendToSystemClassLoaderSearch"])]
 fn custom_system_loader_is_told_the_name(jvm: Jvm) -> Outcome {
     let agent = Jar::new(&[("Premain-Class", KEEPER)]).write(&jvm, "agent.jar")?;

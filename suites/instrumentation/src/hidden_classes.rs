@@ -9,54 +9,38 @@ fn hidden(jvm: &Jvm, scenario: &str) -> Outcome<Run> {
     play(&with_keepers(jvm, 1), &format!("hidden_classes.{scenario}"), NO_ARGUMENTS)
 }
 
-/// The same value for the weak, the strong and the nestmate class.
-#[track_caller]
-fn check_each_kind(run: &Run, expected: &[(&str, &str)]) -> Outcome {
-    for (key, value) in expected {
-        check_eq!(run.facts::<String>(key)?, [*value; 3], "`{key}`");
+/// No agent can modify a hidden class, at its definition or later, although the same bytes are
+/// transformed when they define an ordinary class. Hidden classes and their arrays are among the
+/// loaded classes, but no loader has initiated them.
+#[jvm_test(
+    requires = "jdk >= 15",
+    covers = [
+        "Instrumentation.isModifiableClass",
+        "Instrumentation.getAllLoadedClasses",
+        "Instrumentation.getInitiatedClasses",
+        "ClassFileTransformer.transform",
+    ],
+)]
+fn hidden_class_is_listed_but_not_modifiable(jvm: Jvm) -> Outcome {
+    let run = hidden(&jvm, "Hidden.modifyAndList")?;
+    check_facts(&run, &[("ordinary", "trail [A], calls [A]")])?;
+    for (key, value) in [
+        ("modifiable", "false"),
+        ("retransformed", REFUSED),
+        ("redefined", REFUSED),
+        ("trail", "[]"),
+        ("class loaded", "1"),
+        ("array loaded", "1"),
+        ("class initiated", "0"),
+        ("array initiated", "0"),
+    ] {
+        check_eq!(run.facts::<String>(key)?, [value; 3], "`{key}` (weak, strong and nestmate)");
     }
     Ok(())
 }
 
-/// No agent can modify a hidden class, at its definition or later. The same bytes are transformed
-/// when they define an ordinary class.
-#[jvm_test(
-    requires = "jdk >= 15",
-    covers = ["Instrumentation.isModifiableClass", "ClassFileTransformer.transform"],
-)]
-fn hidden_class_is_not_modifiable(jvm: Jvm) -> Outcome {
-    let run = hidden(&jvm, "Hidden.modify")?;
-    check_facts(&run, &[("ordinary", "trail [A], calls [A]")])?;
-    check_each_kind(
-        &run,
-        &[
-            ("modifiable", "false"),
-            ("retransformed", REFUSED),
-            ("redefined", REFUSED),
-            ("trail", "[]"),
-        ],
-    )
-}
-
-/// Hidden classes and their arrays are among the loaded classes, but no loader has initiated them.
-#[jvm_test(
-    requires = "jdk >= 15",
-    covers = ["Instrumentation.getAllLoadedClasses", "Instrumentation.getInitiatedClasses"],
-)]
-fn hidden_class_is_loaded_but_not_initiated(jvm: Jvm) -> Outcome {
-    check_each_kind(
-        &hidden(&jvm, "Hidden.list")?,
-        &[
-            ("class loaded", "1"),
-            ("array loaded", "1"),
-            ("class initiated", "0"),
-            ("array initiated", "0"),
-        ],
-    )
-}
-
-/// After the class that has their bodies is retransformed, lambdas and method references run the new
-/// code, whether they were made before or after.
+/// After the class that has their bodies is retransformed, lambdas and method references run the
+/// new code, whether they were made before or after.
 #[jvm_test(covers = ["Instrumentation.retransformClasses"])]
 fn lambdas_follow_their_host(jvm: Jvm) -> Outcome {
     let changed = "trail:A trail:A | trail:AB trail:AB";
@@ -66,8 +50,8 @@ fn lambdas_follow_their_host(jvm: Jvm) -> Outcome {
     )
 }
 
-/// The class of a lambda is among the loaded classes, and can be retransformed just if it is said to
-/// be modifiable. The lambda works either way.
+/// The class of a lambda is among the loaded classes, and can be retransformed just if it is said
+/// to be modifiable. The lambda works either way.
 #[jvm_test(covers = ["Instrumentation.isModifiableClass", "Instrumentation.getAllLoadedClasses"])]
 fn lambda_class_is_as_modifiable_as_it_claims(jvm: Jvm) -> Outcome {
     let run = hidden(&jvm, "Lambdas.retransformLambda")?;

@@ -16,9 +16,10 @@ fn transform(jvm: &Jvm, scenario: &str, arguments: impl Words) -> Outcome<Run> {
 }
 
 /// Added reads, exports and opens show in `Module`, and hold for linking and for reflection. They
-/// reach only the modules that are named, and a later change takes none away.
+/// reach only the modules that are named, and a later change takes none away. With an added use a
+/// module can load a service, and it then finds an added provider.
 #[jvm_test(requires = "jdk >= 9", covers = ["Instrumentation.redefineModule"])]
-fn reads_exports_and_opens_take_effect(jvm: Jvm) -> Outcome {
+fn each_addition_takes_effect(jvm: Jvm) -> Outcome {
     // What is added, and whether the client then reads the server, has it exported and has it open.
     let steps = [
         ("nothing", false, false, false),
@@ -42,14 +43,8 @@ fn reads_exports_and_opens_take_effect(jvm: Jvm) -> Outcome {
             check_facts(&run, &[(&format!("{step}: {key}"), expected)])?;
         }
     }
-    Ok(())
-}
-
-/// With an added use a module can load a service, and it then finds an added provider.
-#[jvm_test(requires = "jdk >= 9", covers = ["Instrumentation.redefineModule"])]
-fn uses_and_provides_take_effect(jvm: Jvm) -> Outcome {
     check_facts(
-        &redefine(&jvm, "services", NO_ARGUMENTS)?,
+        &run,
         &[
             ("before: canUse", "false"),
             ("before: countProviders", "ServiceConfigurationError"),
@@ -78,9 +73,13 @@ fn java_base_can_be_opened(jvm: Jvm) -> Outcome {
     )
 }
 
-/// A null anywhere in the arguments is a `NullPointerException`. A package or a provider that is not
-/// the module's, a provider of another service, and an empty set or list are illegal arguments.
-#[jvm_test(requires = "jdk >= 9", covers = ["Instrumentation.redefineModule"])]
+/// A null anywhere in the arguments is a `NullPointerException`. A package or a provider that is
+/// not the module's, a provider of another service, and an empty set or list are illegal arguments.
+/// A module is refused just if it is not modifiable. An unnamed one always is, and is left alone.
+#[jvm_test(
+    requires = "jdk >= 9",
+    covers = ["Instrumentation.redefineModule", "Instrumentation.isModifiableModule"],
+)]
 fn bad_arguments_are_refused(jvm: Jvm) -> Outcome {
     let run = redefine(&jvm, "refusals", NO_ARGUMENTS)?;
     let refusals: Vec<String> = run.facts("refusal")?;
@@ -90,24 +89,16 @@ fn bad_arguments_are_refused(jvm: Jvm) -> Outcome {
         let expected = if is_null { "NullPointerException" } else { "IllegalArgumentException" };
         check_eq!(thrown, expected, "the answer to {arguments}");
     }
-    check_facts(&run, &[("changed", "false")])
-}
-
-/// An unnamed module is always modifiable, and redefining it does nothing. Any module can be
-/// redefined just if it is modifiable.
-#[jvm_test(
-    requires = "jdk >= 9",
-    covers = ["Instrumentation.isModifiableModule", "Instrumentation.redefineModule"],
-)]
-fn modifiable_modules_can_be_redefined(jvm: Jvm) -> Outcome {
-    let run = redefine(&jvm, "modifiable", NO_ARGUMENTS)?;
     let modifiable: Vec<bool> = run.facts("modifiable")?;
     check!(matches!(modifiable[..], [true, true, _, _]), "modifiable: {modifiable:?}");
     jvm.observe("named modules are modifiable", format!("{:?}", &modifiable[2..]));
     let due =
         modifiable.iter().map(|yes| if *yes { "done" } else { "UnmodifiableModuleException" });
     check_eq!(run.facts::<String>("redefined")?, Vec::from_iter(due));
-    check_facts(&run, &[("null", "NullPointerException"), ("unnamed", "done")])
+    check_facts(
+        &run,
+        &[("changed", "false"), ("null", "NullPointerException"), ("unnamed", "done")],
+    )
 }
 
 /// No change is lost when several threads redefine one module.
@@ -116,8 +107,8 @@ fn concurrent_changes_all_hold(jvm: Jvm) -> Outcome {
     check_facts(&redefine(&jvm, "concurrently", NO_ARGUMENTS)?, &[("changes kept", "200")])
 }
 
-/// A transformer is given the class's own module: a named one of any layer, or the unnamed one of any
-/// loader, also for the first class of a package.
+/// A transformer is given the class's own module: a named one of any layer, or the unnamed one of
+/// any loader, also for the first class of a package.
 #[jvm_test(requires = "jdk >= 9 & module.java.sql", covers = ["ClassFileTransformer.transform"])]
 fn transformer_is_given_the_module(jvm: Jvm) -> Outcome {
     let all = ["its own"; 10].join(" | ");
@@ -125,8 +116,8 @@ fn transformer_is_given_the_module(jvm: Jvm) -> Outcome {
     check_facts(&run, &[("load", &all), ("retransformation", &all)])
 }
 
-/// The `transform` without a module is called only if that with one is not overridden. By default it
-/// returns null.
+/// The `transform` without a module is called only if that with one is not overridden. By default
+/// it returns null.
 #[jvm_test(requires = "jdk >= 9", covers = ["ClassFileTransformer.transform"])]
 fn overload_with_the_module_wins(jvm: Jvm) -> Outcome {
     check_facts(
@@ -135,8 +126,8 @@ fn overload_with_the_module_wins(jvm: Jvm) -> Outcome {
     )
 }
 
-/// The module of a transformed class reads the unnamed modules of the bootstrap and the system class
-/// loader, so that its code can call the agent's. Other modules do not.
+/// The module of a transformed class reads the unnamed modules of the bootstrap and the system
+/// class loader, so that its code can call the agent's. Other modules do not.
 #[jvm_test(requires = "jdk >= 9", covers = ["ClassFileTransformer.transform"])]
 fn transformed_module_reads_the_agent(jvm: Jvm) -> Outcome {
     let run = transform(&jvm, "readEdges", ["Load", "Retransformation", "Redefinition"])?;

@@ -45,7 +45,8 @@ fn prefixes(jvm: &Jvm, scenario: &str, arguments: impl Words) -> Outcome<Run> {
 }
 
 /// Where the standard resolution of a wrapped method fails, it is retried without the prefix. That
-/// needs the wrapper, and ends when the prefix is replaced or empty.
+/// needs the wrapper, and ends when the prefix is replaced, empty or null. Other transformers need
+/// none.
 #[jvm_test(covers = ["Instrumentation.setNativeMethodPrefix"])]
 fn resolution_is_retried_without_the_prefix(jvm: Jvm) -> Outcome {
     check_facts(
@@ -63,6 +64,8 @@ fn resolution_is_retried_without_the_prefix(jvm: Jvm) -> Outcome {
             ("renamed: once", "11"),
             ("emptied: bare", "10"),
             ("emptied: once", UNLINKED),
+            ("set again: once", "11"),
+            ("null: once", UNLINKED),
         ],
     )
 }
@@ -78,8 +81,8 @@ enum Owners {
 
 impl Parameter for Owners {}
 
-/// Prefixes apply in the order in which their transformers are called, and any may be left out. That
-/// holds for automatic resolution and for `RegisterNatives`.
+/// Prefixes apply in the order in which their transformers are called, and any may be left out.
+/// That holds for automatic resolution and for `RegisterNatives`.
 #[jvm_test(
     each(owners = [OneAgent, TwoAgents, CapableInFirstAgent]),
     covers = ["Instrumentation.setNativeMethodPrefix"],
@@ -114,19 +117,6 @@ fn prefixes_apply_in_no_other_order(jvm: Jvm) -> Outcome {
             ("set: register", "NoSuchMethodError"),
         ],
     )
-}
-
-/// A null prefix ends the retries for its transformer.
-#[jvm_test(covers = ["Instrumentation.setNativeMethodPrefix"])]
-fn null_prefix_ends_the_retries(jvm: Jvm) -> Outcome {
-    let run = prefixes(&jvm, "nullPrefix", NO_ARGUMENTS)?;
-    check_facts(&run, &[("set: once", "11"), ("null: once", UNLINKED)])
-}
-
-/// A prefix works although another transformer of the agent has none.
-#[jvm_test(covers = ["Instrumentation.setNativeMethodPrefix"])]
-fn other_transformers_need_no_prefix(jvm: Jvm) -> Outcome {
-    check_facts(&prefixes(&jvm, "besideOneWithout", NO_ARGUMENTS)?, &[("set: once", "11")])
 }
 
 /// A transformer that is not registered with this agent, or no longer, cannot be given a prefix.

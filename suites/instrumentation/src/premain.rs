@@ -1,7 +1,8 @@
 //! Agents that `-javaagent` starts.
 
 use crate::agent_kit::{
-    Flaw, Jar, OPTIONS, SIGNATURES, check_aborts, check_facts, check_signatures, class_file, launch,
+    Flaw, Jar, OPTIONS, SIGNATURES, check_aborts, check_facts, check_options, check_signatures,
+    class_file, launch,
 };
 use jvm_conform_case::prelude::*;
 
@@ -24,34 +25,17 @@ fn long_signature_wins(jvm: Jvm) -> Outcome {
 
 /// Agents start before the program and in the order given, each with all that follows the first `=`
 /// as its options. They may share a jar. Those of `JAVA_TOOL_OPTIONS` come first.
-#[jvm_test(guest = "premain.Echo")]
+#[jvm_test(guest = "premain.Echo", agents = ["premain.Echo=", "premain.Echo"])]
 fn agents_start_in_order_with_their_options(jvm: Jvm) -> Outcome {
     let jar = Jar::new(&[("Premain-Class", ECHO)]).write(&jvm, "agent.jar")?;
     let long = "x".repeat(5000);
-    let given = [&OPTIONS[..], &[&long]].concat();
+    let given = [&["first"][..], &OPTIONS, &[&long]].concat();
     let variable = ("JAVA_TOOL_OPTIONS".to_owned(), format!("\"-javaagent:{jar}=first\""));
-    let flags = given.iter().map(|options| format!("-javaagent:{jar}={options}"));
-    let run =
-        launch(&jvm.with(|setup| setup.environment.push(variable)).flags(Vec::from_iter(flags)))?;
-    let due = ["first"].iter().chain(&given).map(|options| format!("[{options}]"));
-    check_eq!(run.facts::<String>("options")?, Vec::from_iter(due));
-    check_eq!(run.facts::<String>("step")?, [&["agent"; 6][..], &["program"]].concat());
-    Ok(())
-}
-
-/// An agent without options gets none: null or an empty string, which is left open.
-#[jvm_test(agents = ["premain.Echo", "premain.Echo="])]
-fn absent_options_are_null_or_empty(jvm: Jvm) -> Outcome {
+    let flags = given[1..].iter().map(|options| format!("-javaagent:{jar}={options}"));
+    let jvm = jvm.with(|setup| setup.environment.push(variable)).flags(Vec::from_iter(flags));
     let run = launch(&jvm)?;
-    let options: Vec<String> = run.facts("options")?;
-    check_eq!(options.len(), 2);
-    check!(
-        options.iter().all(|text| text == "null" || text == "[]"),
-        "the options are {options:?}"
-    );
-    jvm.observe("options without and with =", options.join(", "));
-    jvm.observe("threads", run.facts::<String>("thread")?.join(", "));
-    Ok(())
+    check_eq!(run.facts::<String>("step")?, [&["agent"; 8][..], &["program"]].concat());
+    check_options(&jvm, &run, &given)
 }
 
 /// Options arrive as they are, also with a character beyond U+FFFF.
@@ -60,7 +44,8 @@ fn options_keep_supplementary_characters(jvm: Jvm) -> Outcome {
     check_facts(&launch(&jvm)?, &[("options", "[a\u{1f600}bcdef]")])
 }
 
-/// The system class loader loads the agent class from the agent's jar, whatever the names of the two.
+/// The system class loader loads the agent class from the agent's jar, whatever the names of the
+/// two.
 #[jvm_test(covers = ["Premain-Class"])]
 fn agent_class_comes_from_its_jar(jvm: Jvm) -> Outcome {
     let long = format!("packed.{}", "Long".repeat(50));
@@ -122,7 +107,7 @@ fn unfit_agent_aborts_the_jvm(jvm: Jvm, flaw: Flaw) -> Outcome {
 }
 
 /// `premain` must be public. If it is not, the JVM aborts without calling it.
-#[jvm_test(each(access = Flaw::NOT_PUBLIC), covers = ["Premain-Class"])]
+#[jvm_test(each(access = [Private, PackagePrivate]), covers = ["Premain-Class"])]
 fn premain_must_be_public(jvm: Jvm, access: Flaw) -> Outcome {
     check_refused(&jvm, access)
 }

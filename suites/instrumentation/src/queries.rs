@@ -143,8 +143,8 @@ impl Parameter for Engine {
     }
 }
 
-/// On HotSpot, the size of an instance or an array is the number of bytes that its allocation takes,
-/// in compiled code too.
+/// On HotSpot, the size of an instance or an array is the number of bytes that its allocation
+/// takes, in compiled code too.
 #[jvm_test(
     requires = "vm.hotspot & flag.ObjectAlignmentInBytes & (jdk == 8 | module.jdk.management)",
     guest = "queries.Sizes",

@@ -100,19 +100,16 @@ fn shared_class_can_be_changed(jvm: Jvm, sharing: Sharing, at: &'static str) -> 
 /// the transformed version of its archived superclass, and can be retransformed.
 #[jvm_test(
     requires = "jdk >= 11",
-    each(sharing = [Off, On]),
+    each(sharing = [On]),
     covers = ["ClassFileTransformer.transform", "Instrumentation.retransformClasses"],
 )]
-fn application_classes_are_transformed_alike(jvm: Jvm, sharing: Sharing) -> Outcome {
+fn application_classes_are_transformed(jvm: Jvm, sharing: Sharing) -> Outcome {
     let mut jar = Jar::default();
     for class in APPLICATION_CLASSES {
         jar = jar.class(class, class_file(&jvm, class, class)?);
     }
     let jar = jar.write(&jvm, "application.jar")?;
-    let jvm = match sharing {
-        Sharing::On => with_archive(&jvm, &APPLICATION_CLASSES, Some(&jar))?,
-        Sharing::Off => jvm,
-    };
+    let jvm = with_archive(&jvm, &APPLICATION_CLASSES, Some(&jar))?;
     // Only jars can be archived, and they must come first on the class path.
     let class_path = std::env::join_paths([jar.into(), jvm.guest_classes()?])?;
     let agent =

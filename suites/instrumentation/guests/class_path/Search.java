@@ -40,7 +40,8 @@ public final class Search {
         try {
             Class<?> type = Class.forName(name, true, ClassLoader.getSystemClassLoader());
             ClassLoader loader = type.getClassLoader();
-            String by = loader == null ? "Bootstrap" : loader == ClassLoader.getSystemClassLoader() ? "System" : "Other";
+            String by = loader == null ? "Bootstrap"
+                    : loader == ClassLoader.getSystemClassLoader() ? "System" : "Other";
             return "[" + (Modifier.isAbstract(type.getModifiers()) ? "the JDK's" : Marker.trail(type)) + "] by " + by;
         } catch (ReflectiveOperationException missing) {
             return missing.getClass().getSimpleName();
@@ -58,15 +59,29 @@ public final class Search {
         }
     }
 
+    private static Object newReferrer() throws Exception {
+        String name = "class_path.Search$Referrer";
+        byte[] file = Bytes.replace(Bytes.of(name), "agents/Specimen", "extra/First");
+        return new Loader().define(name, file).getConstructor().newInstance();
+    }
+
     public static void inOrder(String loader, String first, String second) throws Exception {
         String property = System.getProperty("java.class.path");
         Report.fact("before", found("extra.First"));
+        Object failed = newReferrer();
+        Object unused = newReferrer();
+        Attempt.value("failed reference", failed::toString);
         append(loader, first);
+        Attempt.value("failed reference", failed::toString);
+        Attempt.value("unused reference", unused::toString);
+        Class.forName("extra.First", true, failed.getClass().getClassLoader());
+        Attempt.value("failed reference", failed::toString);
         Report.fact("between", found("extra.Second"));
         append(loader, second);
         append(loader, first);
         agent(0).addTransformer(new Marker("t", "extra/Transformed"), true);
-        find("extra.First", "extra.Second", "extra.Both", "extra.Transformed", "agents.Specimen", "javax.net.SocketFactory");
+        find("extra.First", "extra.Second", "extra.Both", "extra.Transformed");
+        find("agents.Specimen", "javax.net.SocketFactory");
         Report.fact("resource", ClassLoader.getSystemResource("extra/Second.class") != null);
         Report.fact("same property", property.equals(System.getProperty("java.class.path")));
     }
@@ -82,18 +97,5 @@ public final class Search {
                 return found(name);
             });
         }
-    }
-
-    public static void afterFailure(String loader, String jar) throws Exception {
-        String name = "class_path.Search$Referrer";
-        byte[] file = Bytes.replace(Bytes.of(name), "agents/Specimen", "extra/First");
-        Object failed = new Loader().define(name, file).getConstructor().newInstance();
-        Object unused = new Loader().define(name, file).getConstructor().newInstance();
-        Attempt.value("before", failed::toString);
-        append(loader, jar);
-        Attempt.value("same reference", failed::toString);
-        Attempt.value("unused reference", unused::toString);
-        Attempt.value("by name", () -> Class.forName("extra.First", true, failed.getClass().getClassLoader()).getName());
-        Attempt.value("same reference once loaded", failed::toString);
     }
 }

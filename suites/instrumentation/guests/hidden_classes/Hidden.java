@@ -23,25 +23,22 @@ public final class Hidden {
         ClassOption[][] options = {{}, {ClassOption.STRONG}, {ClassOption.NESTMATE}};
         Class<?>[] types = new Class<?>[options.length];
         for (int index = 0; index < types.length; index++) {
-            types[index] = MethodHandles.lookup().defineHiddenClass(Bytes.specimen(NAME), true, options[index]).lookupClass();
+            types[index] = MethodHandles.lookup()
+                    .defineHiddenClass(Bytes.specimen(NAME), true, options[index]).lookupClass();
         }
         return types;
     }
 
-    public static void modify() throws Exception {
+    public static void modifyAndList() throws Exception {
         agent(0).addTransformer(new Marker("A", "hidden_classes/Secret"), true);
         Class<?> ordinary = MethodHandles.lookup().defineClass(Bytes.specimen(NAME));
         Marker.report("ordinary", ordinary);
         for (Class<?> type : define()) {
             Report.fact("modifiable", agent(0).isModifiableClass(type));
             Attempt.effect("retransformed", () -> agent(0).retransformClasses(type));
-            Attempt.effect("redefined", () -> agent(0).redefineClasses(new ClassDefinition(type, Bytes.specimen(NAME))));
+            Attempt.effect("redefined",
+                    () -> agent(0).redefineClasses(new ClassDefinition(type, Bytes.specimen(NAME))));
             Report.fact("trail", "[" + Marker.trail(type) + "]");
-        }
-    }
-
-    public static void list() throws Exception {
-        for (Class<?> type : define()) {
             for (Class<?> listed : new Class<?>[] {type, Array.newInstance(type, 0).getClass()}) {
                 String key = listed.isArray() ? "array " : "class ";
                 Report.fact(key + "loaded", Classes.count(agent(0).getAllLoadedClasses(), listed.getName()));

@@ -43,9 +43,10 @@ public final class Redefinition {
             Layer.call(step, client, "link");
             Layer.call(step, client, "reflect");
         }
+        services();
     }
 
-    public static void services() throws Exception {
+    private static void services() throws Exception {
         Layer layer = new Layer();
         Class<?> provider = layer.defineProvider();
         Class<?> client = layer.defineClient();
@@ -100,6 +101,7 @@ public final class Redefinition {
         refuse("foreign provider", server, new Change().provides(Map.of(Runnable.class, List.of(Thread.class))));
         refuse("no implementation", server, new Change().provides(Map.of(Comparable.class, List.of(provider))));
         Report.fact("changed", server.isExported(PACKAGE, OWN));
+        modifiable();
     }
 
     private static void refuse(String key, Module module, Change change) {
@@ -114,7 +116,7 @@ public final class Redefinition {
         refuse(key + " to open", module, new Change().opens(grant));
     }
 
-    public static void modifiable() {
+    private static void modifiable() {
         Module[] modules = {OWN, new Loader().getUnnamedModule(), new Layer().server, Object.class.getModule()};
         for (Module module : modules) {
             Report.fact("modifiable", agent(0).isModifiableModule(module));

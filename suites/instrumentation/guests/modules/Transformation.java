@@ -68,7 +68,8 @@ public final class Transformation {
         Marker.report("load", Loader.specimen());
         byte[] file = Bytes.specimen();
         Report.fact("default", neither.transform(null, "agents/Specimen", null, null, file));
-        Report.fact("default with module", neither.transform(Object.class.getModule(), null, "agents/Specimen", null, null, file));
+        Report.fact("default with module",
+                neither.transform(Object.class.getModule(), null, "agents/Specimen", null, null, file));
     }
 
     public static void readEdges(String... occasions) throws Exception {

@@ -54,6 +54,11 @@ public final class Prefixes {
         AGENT.setNativeMethodPrefix(transformer, "$a_");
         AGENT.setNativeMethodPrefix(transformer, "");
         call("emptied", "bare", "once");
+        AGENT.addTransformer(new Marker(""));
+        AGENT.setNativeMethodPrefix(transformer, "$a_");
+        call("set again", "once");
+        AGENT.setNativeMethodPrefix(transformer, null);
+        call("null", "once");
     }
 
     /** Each word is an agent's number and a prefix's letter, a capital one for a capable transformer. */
@@ -63,19 +68,6 @@ public final class Prefixes {
             add(agent(word.charAt(0) - '0'), Character.isUpperCase(letter), "$" + Character.toLowerCase(letter) + "_");
         }
         call("set", "once", "thrice", "skipping", "registered", "register", "registered");
-    }
-
-    public static void nullPrefix() throws Exception {
-        Transformer transformer = add(AGENT, false, "$a_");
-        call("set", "once");
-        AGENT.setNativeMethodPrefix(transformer, null);
-        call("null", "once");
-    }
-
-    public static void besideOneWithout() throws Exception {
-        AGENT.addTransformer(new Marker(""));
-        add(AGENT, false, "$a_");
-        call("set", "once");
     }
 
     public static void unregistered() throws Exception {

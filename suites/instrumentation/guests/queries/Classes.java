@@ -55,7 +55,8 @@ public final class Classes {
         byte[] broken = Bytes.specimen("made.Broken");
         Loader owner = (Loader) kept[0].getClassLoader();
         Attempt.effect("failure", () -> owner.define("made.Broken", Arrays.copyOf(broken, broken.length - 1)));
-        Attempt.effect("failure", () -> owner.define("made.Broken", Bytes.replace(broken, "java/lang/Object", "no/Such")));
+        Attempt.effect("failure",
+                () -> owner.define("made.Broken", Bytes.replace(broken, "java/lang/Object", "no/Such")));
         Attempt.effect("failure", () -> owner.copy("agents.Specimen"));
         byte[] withOtherMethod = Bytes.replace(Bytes.specimen(), "toString", "other");
         Attempt.effect("failure", () -> AGENT.redefineClasses(new ClassDefinition(kept[0], withOtherMethod)));
@@ -119,7 +120,8 @@ public final class Classes {
             Report.fact(name, AGENT.isModifiableClass(type));
             if (type.isPrimitive() || type.isArray()) {
                 Attempt.effect(name + " retransformed", () -> AGENT.retransformClasses(type));
-                Attempt.effect(name + " redefined", () -> AGENT.redefineClasses(new ClassDefinition(type, Bytes.specimen())));
+                Attempt.effect(name + " redefined",
+                        () -> AGENT.redefineClasses(new ClassDefinition(type, Bytes.specimen())));
             }
         }
     }

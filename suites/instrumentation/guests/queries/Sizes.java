@@ -58,7 +58,8 @@ public final class Sizes {
     }
 
     public static void main(String[] arguments) {
-        Report.fact("statics count", AGENT.getObjectSize(Statics.class) >= AGENT.getObjectSize(Small.class) + 4 * Long.BYTES);
+        Report.fact("statics count",
+                AGENT.getObjectSize(Statics.class) >= AGENT.getObjectSize(Small.class) + 4 * Long.BYTES);
         for (int shape = 0; shape < INSTANCES + ELEMENTS.length * LENGTHS.length; shape++) {
             Report.fact("allocated", (allocatedFor(shape, COPIES) - allocatedFor(shape, 0)) / COPIES);
             Report.fact("size", AGENT.getObjectSize(made));

@@ -40,7 +40,8 @@ public final class Shared {
             for (Witness.Call call : witness.take(name)) {
                 offers.append(Arrays.equals(call.file, Bytes.of(name)) ? "its file" : "other bytes");
                 offers.append(call.loader == type.getClassLoader() ? "" : " with another loader");
-                offers.append(call.loader == null || call.domain == type.getProtectionDomain() ? "" : " in another domain");
+                boolean rightDomain = call.loader == null || call.domain == type.getProtectionDomain();
+                offers.append(rightDomain ? "" : " in another domain");
             }
             Report.fact(name, "[" + offers + "]");
         }
@@ -69,7 +70,8 @@ public final class Shared {
         agent(0).retransformClasses(SimpleDateFormat.class);
         for (Witness.Call call : witness.take(SimpleDateFormat.class.getName())) {
             String file = new String(call.file, "ISO-8859-1");
-            Report.fact("starts from the original", file.contains("SimpleDateFormat.java") && !file.contains("Changed.java"));
+            Report.fact("starts from the original",
+                    file.contains("SimpleDateFormat.java") && !file.contains("Changed.java"));
         }
     }
 

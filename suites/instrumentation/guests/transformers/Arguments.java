@@ -126,9 +126,8 @@ public final class Arguments {
     }
 
     /** The first agent's transformer loads a class, which the second agent sees. */
-    public static void loadedByATransformer(String occasion) throws Exception {
+    public static void loadedByATransformer() throws Exception {
         byte[] file = Bytes.specimen("nested.Inner");
-        Class<?> outer = Loader.specimen();
         Class<?>[] inner = new Class<?>[1];
         AGENT.addTransformer(new Transformer() {
             @Override
@@ -139,16 +138,17 @@ public final class Arguments {
         }, true);
         agent(1).addTransformer(WITNESS, true);
         agent(1).addTransformer(new Marker("B", "nested/"), true);
-        if (occasion.equals("Load")) {
-            outer = Loader.specimen();
-        } else {
-            AGENT.retransformClasses(outer);
-        }
-        describe("outer", outer, null);
-        describe("inner", inner[0], file);
-        Report.fact("outer trail", Marker.trail(outer));
-        Report.fact("inner trail", Marker.trail(inner[0]));
+        Class<?> outer = Loader.specimen();
+        describeNested("load", outer, inner[0], file);
+        AGENT.retransformClasses(outer);
+        describeNested("retransformation", outer, inner[0], file);
         agent(1).retransformClasses(inner[0]);
         Report.fact("inner trail after its retransformation", Marker.trail(inner[0]));
+    }
+
+    private static void describeNested(String occasion, Class<?> outer, Class<?> inner, byte[] file) throws Exception {
+        describe("outer at " + occasion, outer, null);
+        describe("inner at " + occasion, inner, file);
+        Report.fact("trails", Marker.trail(outer) + " " + Marker.trail(inner));
     }
 }

@@ -32,6 +32,7 @@ public final class Removal {
             report("added again", Loader.specimen());
             AGENT.removeTransformer(once);
         }
+        lastOfOneKind();
     }
 
     private static void remove(String key, Marker marker) throws Exception {
@@ -39,7 +40,7 @@ public final class Removal {
         report(key, Loader.specimen());
     }
 
-    public static void lastOfOneKind() throws Exception {
+    private static void lastOfOneKind() throws Exception {
         Marker incapable = new Marker("a");
         Marker capable = new Marker("B");
         agent(1).addTransformer(new Marker("c"));

@@ -24,6 +24,20 @@ pub fn check_signatures(run: &Run, method: &str) -> Outcome {
 /// Options that must arrive as they are.
 pub const OPTIONS: [&str; 4] = ["a=b==c,d", " 'two' \"words\" ", "=", "gr\u{fc}n \u{20ac}"];
 
+/// `premain.Echo` started with each of these options, then with empty ones and with none. Whether
+/// those two are null or an empty string is left open.
+#[track_caller]
+pub fn check_options(jvm: &Jvm, run: &Run, given: &[&str]) -> Outcome {
+    let options: Vec<String> = run.facts("options")?;
+    check_eq!(options.len(), given.len() + 2, "the number of agents that started");
+    let (present, absent) = options.split_at(given.len());
+    check_eq!(present, Vec::from_iter(given.iter().map(|text| format!("[{text}]"))));
+    check!(absent.iter().all(|text| text == "null" || text == "[]"), "no options are {absent:?}");
+    jvm.observe("empty and absent options", absent.join(", "));
+    jvm.observe("thread", &run.facts::<String>("thread")?[0]);
+    Ok(())
+}
+
 /// Why an agent cannot be started.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Flaw {
@@ -59,8 +73,6 @@ impl Flaw {
         Self::Throwing,
         Self::FailingInitializer,
     ];
-
-    pub const NOT_PUBLIC: [Self; 3] = [Self::Private, Self::PackagePrivate, Self::Protected];
 
     /// The class for an agent that is started through this attribute.
     pub fn class(self, attribute: &str) -> String {

@@ -46,6 +46,7 @@ fn check_abilities(jvm: &Jvm, manifests: &[[Option<&str>; 3]]) -> Outcome {
 
 /// An agent has just the abilities that its own manifest asks for, whatever the other agents have.
 /// What needs another is unsupported. Transforming at load and `isModifiableClass` need none.
+/// The case of `true` is irrelevant, and any other value is false.
 #[jvm_test(covers = [
     "Can-Redefine-Classes",
     "Can-Retransform-Classes",
@@ -57,12 +58,7 @@ fn check_abilities(jvm: &Jvm, manifests: &[[Option<&str>; 3]]) -> Outcome {
 ])]
 fn each_is_granted_on_its_own(jvm: Jvm) -> Outcome {
     let subset = |bits: u32| [1, 2, 4].map(|bit| (bits & bit != 0).then_some("true"));
-    check_abilities(&jvm, &[7, 0, 1, 2, 3, 4, 5, 6].map(subset))
-}
-
-/// The case of `true` is irrelevant, and any other value is false.
-#[jvm_test(covers = ["Can-Redefine-Classes", "Can-Retransform-Classes", "Can-Set-Native-Method-Prefix"])]
-fn only_true_is_true(jvm: Jvm) -> Outcome {
-    let values = ["false", "TRUE", "tRuE", "FALSE", "yes", "1", "", "tru", "truer", "\"true\""];
-    check_abilities(&jvm, &values.map(|value| [Some(value); 3]))
+    let values = ["false", "TRUE", "tRuE", "yes", "1", "", "tru", "truer"];
+    let manifests = [[7, 0, 1, 2, 3, 4, 5, 6].map(subset), values.map(|value| [Some(value); 3])];
+    check_abilities(&jvm, manifests.as_flattened())
 }

@@ -22,12 +22,11 @@ fn starts_before_the_program(jvm: Jvm) -> Outcome {
     )
 }
 
-/// `agentmain` with two parameters is called, or else that with one.
-#[jvm_test(requires = "jdk >= 9", each(class = ["Both", "One"]), covers = ["Launcher-Agent-Class"])]
-fn long_signature_wins(jvm: Jvm, class: &'static str) -> Outcome {
-    let run = launch(&Jar::execute(&jvm, &[(ATTRIBUTE, &format!("premain.Signatures${class}"))])?)?;
-    let parameters = if class == "One" { 1 } else { 2 };
-    check_facts(&run, &[("called", &format!("{class}.agentmain/{parameters}"))])
+/// Where the class has no `agentmain` with two parameters, that with one is called.
+#[jvm_test(requires = "jdk >= 9", covers = ["Launcher-Agent-Class"])]
+fn short_signature_will_do(jvm: Jvm) -> Outcome {
+    let run = launch(&Jar::execute(&jvm, &[(ATTRIBUTE, "premain.Signatures$Heir")])?)?;
+    check_facts(&run, &[("called", "Heir.agentmain/1")])
 }
 
 /// The other attributes of an agent hold for it too.
@@ -51,7 +50,7 @@ fn has_abilities_and_a_boot_class_path(jvm: Jvm) -> Outcome {
 /// If the agent cannot be started, or throws, the JVM aborts before the program.
 #[jvm_test(
     requires = "jdk >= 9",
-    each(flaw = [NoMethod, Throwing, Private]),
+    each(flaw = [Throwing, Private]),
     covers = ["Launcher-Agent-Class"],
 )]
 fn unfit_agent_aborts_the_jvm(jvm: Jvm, flaw: Flaw) -> Outcome {

@@ -6,8 +6,8 @@ use jvm_conform_case::prelude::*;
 const AGENT: &str =
     "Manifest-Version: 1.0\nPremain-Class: agents.Keeper\nCan-Redefine-Classes: true\n";
 
-/// Lines end in LF, CR LF or CR and may be continued. The case of names is irrelevant. Only the main
-/// section counts, however long it is and wherever the manifest is in the jar.
+/// Lines end in LF, CR LF or CR and may be continued. The case of names is irrelevant. Only the
+/// main section counts, however long it is and wherever the manifest is in the jar.
 #[jvm_test(covers = ["Premain-Class", "Can-Redefine-Classes"])]
 fn every_valid_form_is_read(jvm: Jvm) -> Outcome {
     let padding: String =

@@ -3,14 +3,6 @@
 use crate::agent_kit::{NO_ARGUMENTS, check_facts, play, with_keepers};
 use jvm_conform_case::prelude::*;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Occasion {
-    Load,
-    Retransformation,
-}
-
-impl Parameter for Occasion {}
-
 const LOADED: &str = "null";
 const CHANGED: &str = "itself";
 
@@ -84,14 +76,15 @@ fn class_loaded_by_the_verifier_is_new(jvm: Jvm) -> Outcome {
     check_call(&run, "loaded", LOADED)
 }
 
-/// A transformer may define a class. Another agent's transformers, which do not depend on that
-/// class, get it as a new one, and still get the first class as it is.
-#[jvm_test(each(during = [Load, Retransformation]), covers = ["ClassFileTransformer.transform"])]
-fn class_loaded_by_a_transformer_is_new(jvm: Jvm, during: Occasion) -> Outcome {
+/// A transformer may define a class, even during a retransformation. Another agent's transformers,
+/// which do not depend on that class, get it as a new one, and still get the first class as it is.
+#[jvm_test(covers = ["ClassFileTransformer.transform"])]
+fn class_loaded_by_a_transformer_is_new(jvm: Jvm) -> Outcome {
     let jvm = with_keepers(&jvm, 2);
-    let run = play(&jvm, "transformers.Arguments.loadedByATransformer", during.label())?;
-    check_call(&run, "outer", if during == Occasion::Load { LOADED } else { CHANGED })?;
-    check_facts(&run, &[("outer trail", "A"), ("inner trail", "B")])?;
-    check_call(&run, "inner", LOADED)?;
-    check_facts(&run, &[("inner trail after its retransformation", "B")])
+    let run = play(&jvm, "transformers.Arguments.loadedByATransformer", NO_ARGUMENTS)?;
+    for (occasion, outer) in [("load", LOADED), ("retransformation", CHANGED)] {
+        check_call(&run, &format!("outer at {occasion}"), outer)?;
+        check_call(&run, &format!("inner at {occasion}"), LOADED)?;
+    }
+    check_facts(&run, &[("trails", "A B | A B"), ("inner trail after its retransformation", "B")])
 }

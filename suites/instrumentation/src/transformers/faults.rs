@@ -76,7 +76,8 @@ fn empty_result_is_refused(jvm: Jvm) -> Outcome {
     )
 }
 
-/// Bytes are not checked until the last transformer has had them, so it can make a class of garbage.
+/// Bytes are not checked until the last transformer has had them, so it can make a class of
+/// garbage.
 #[jvm_test(covers = ["ClassFileTransformer.transform"])]
 fn bytes_are_checked_only_at_the_end(jvm: Jvm) -> Outcome {
     check_facts(

@@ -8,7 +8,8 @@ fn removal(jvm: &Jvm, scenario: &str) -> Outcome<Run> {
 }
 
 /// A transformer that is added twice is called twice. Each removal takes the latest instance, and
-/// says whether there was one. No agent can remove another's.
+/// says whether there was one. No agent can remove another's. Removing an agent's last transformer
+/// of one kind leaves the other kind and other agents at work.
 #[jvm_test(covers = ["Instrumentation.removeTransformer", "Instrumentation.addTransformer"])]
 fn latest_instance_goes_first(jvm: Jvm) -> Outcome {
     let run = removal(&jvm, "duplicates")?;
@@ -27,14 +28,8 @@ fn latest_instance_goes_first(jvm: Jvm) -> Outcome {
         for_both_kinds(step, &format!("trail [{left}], calls [{left}]"))?;
         found.map_or(Ok(()), |found| for_both_kinds(&format!("{step} found"), found))?;
     }
-    Ok(())
-}
-
-/// Removing an agent's last transformer of one kind leaves the other kind and other agents at work.
-#[jvm_test(covers = ["Instrumentation.removeTransformer"])]
-fn others_stay_at_work(jvm: Jvm) -> Outcome {
     check_facts(
-        &removal(&jvm, "lastOfOneKind")?,
+        &run,
         &[
             ("without the incapable", "trail [cB], calls [cB]"),
             ("without the capable", "trail [ac], calls [ac]"),
