@@ -29,6 +29,9 @@ pub struct Setup {
     pub debug_info: bool,
     pub timeout: Duration,
     pub exit: Exit,
+    /// Whether `abort()` without a crash report counts as an exit code. That is one way in which a
+    /// JVM refuses a Java agent.
+    pub may_abort: bool,
     pub covers: Vec<String>,
 }
 
@@ -42,8 +45,6 @@ pub enum Exit {
     Crash,
     /// Any code, without a crash.
     Any,
-    /// Any code but 0, or `abort()` with no crash report: how a JVM refuses a Java agent.
-    Abort,
 }
 
 impl Default for Setup {
@@ -62,6 +63,7 @@ impl Default for Setup {
             debug_info: true,
             timeout: DEFAULT_TIMEOUT,
             exit: Exit::Code(0),
+            may_abort: false,
             covers: Vec::new(),
         }
     }

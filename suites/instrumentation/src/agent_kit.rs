@@ -49,7 +49,8 @@ pub fn check_facts(run: &Run, expected: &[(&str, &str)]) -> Outcome {
 
 /// A failure to start, in which the program never ran. Gives the launch.
 pub fn check_aborts(jvm: &Jvm) -> Outcome<Run> {
-    let run = launch(&with_guest(jvm, "premain.Echo").exit(Exit::Abort))?;
+    let jvm = with_guest(jvm, "premain.Echo").exit(Exit::Nonzero);
+    let run = launch(&jvm.with(|setup| setup.may_abort = true))?;
     check_facts(&run, &[("step", "")])?;
     Ok(run)
 }

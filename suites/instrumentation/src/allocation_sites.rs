@@ -73,7 +73,7 @@ fn with_counters(mut file: ClassFile) -> Outcome<ClassFile> {
 /// retransformation offers afterwards finds the same sites.
 #[jvm_test(
     guest = "AllocationSites",
-    agents = ["Handle"],
+    agents = ["agents.Keeper"],
     args = ["{at:?}"],
     each(at = [Load, Retransform], tier = [Interpreted, C2]),
     covers = ["Instrumentation.retransformClasses", "ClassFileTransformer.transform"],

@@ -91,7 +91,7 @@ impl FirstChange {
 /// So one in which the transformer returns null, or is gone, undoes its change.
 #[jvm_test(
     guest = "RetransformationSteps",
-    agents = ["Handle"],
+    agents = ["agents.Keeper"],
     each(first = [AtLoad, AtRetransformation]),
     covers = ["Instrumentation.retransformClasses", "Instrumentation.removeTransformer"],
 )]
@@ -114,7 +114,7 @@ fn starts_from_the_initial_bytes(jvm: Jvm, first: FirstChange) -> Outcome {
 /// as they were before any transformer changed them.
 #[jvm_test(
     guest = "RetransformationSteps",
-    agents = ["Handle"],
+    agents = ["agents.Keeper"],
     each(first = [AtLoad, Never]),
     covers = [Route::METHODS],
 )]
@@ -134,7 +134,7 @@ fn starts_from_the_latest_redefinition(jvm: Jvm, first: FirstChange) -> Outcome 
 
 /// A transformer that cannot retransform is not called again. What it returned at the last load
 /// or redefinition is reused, also once it is removed.
-#[jvm_test(guest = "RetransformationSteps", agents = ["Handle"], covers = [Route::METHODS])]
+#[jvm_test(guest = "RetransformationSteps", agents = ["agents.Keeper"], covers = [Route::METHODS])]
 fn reuses_the_output_of_an_incapable_transformer(jvm: Jvm) -> Outcome {
     let steps = [
         Set("capable=null"),
@@ -155,7 +155,7 @@ fn reuses_the_output_of_an_incapable_transformer(jvm: Jvm) -> Outcome {
 
 /// A redefinition or a retransformation that is refused leaves both the running version and the
 /// initial bytes as they were.
-#[jvm_test(guest = "RetransformationSteps", agents = ["Handle"], covers = [Route::METHODS])]
+#[jvm_test(guest = "RetransformationSteps", agents = ["agents.Keeper"], covers = [Route::METHODS])]
 fn refusal_keeps_the_initial_bytes(jvm: Jvm) -> Outcome {
     let steps = FirstChange::AtLoad.followed_by([
         Set("capable=forbidden"),

@@ -26,7 +26,7 @@ use trip::{Start, Trip};
 /// instance field, `Synthetic` if the flag is set, and `EnclosingMethod` if reflection keeps it.
 #[jvm_test(
     guest = "RoundTrip",
-    agents = ["Handle"],
+    agents = ["agents.Keeper"],
     each(family = Family::ALL, start = Start::BOTH),
 )]
 fn attributes_survive(jvm: Jvm, family: Family, start: Start) -> Outcome {
@@ -35,7 +35,7 @@ fn attributes_survive(jvm: Jvm, family: Family, start: Start) -> Outcome {
 
 /// A redefinition updates all attributes, so the signature and the constant value of a field are
 /// then offered as the new version has them, and reflection shows that signature.
-#[jvm_test(guest = "RoundTrip", agents = ["Handle"], covers = [Route::METHODS])]
+#[jvm_test(guest = "RoundTrip", agents = ["agents.Keeper"], covers = [Route::METHODS])]
 fn field_attributes_follow_a_redefinition(jvm: Jvm) -> Outcome {
     let trip = Trip::new(&jvm, &["Fields"], &["Signature", "ConstantValue"], Start::Redefinition)?;
     trip.judge(&jvm, &[Replica::APPLICATION_COLD])
@@ -46,7 +46,7 @@ fn field_attributes_follow_a_redefinition(jvm: Jvm) -> Outcome {
 #[jvm_test(
     requires = "jdk >= 11",
     guest = "RoundTrip",
-    agents = ["Handle"],
+    agents = ["agents.Keeper"],
     covers = [Route::METHODS],
 )]
 fn nested_dynamic_constants_survive_a_redefinition(jvm: Jvm) -> Outcome {

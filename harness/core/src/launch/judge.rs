@@ -50,7 +50,7 @@ impl Observation {
         if let Some(cause) = jvm_conform_tsx::launcher::failure(&self.directory) {
             return Err(Failure::harness(format_args!("software TSX failed: {cause}")));
         }
-        let crash = self.crash().filter(|crash| setup.exit != Exit::Abort || crash != PLAIN_ABORT);
+        let crash = self.crash().filter(|crash| !setup.may_abort || crash != PLAIN_ABORT);
         if let Some(crash) = crash.as_ref().filter(|_| setup.exit != Exit::Crash) {
             return wrong(format_args!("the JVM crashed: {crash}"));
         }
@@ -69,9 +69,7 @@ impl Observation {
             Exit::Code(expected) if code != expected => {
                 wrong(format_args!("the JVM exited with {code}, expected {expected}"))
             }
-            Exit::Nonzero | Exit::Abort if code == 0 => {
-                wrong("the JVM exited with 0, expected a failure")
-            }
+            Exit::Nonzero if code == 0 => wrong("the JVM exited with 0, expected a failure"),
             Exit::Crash if crash.is_none() => {
                 wrong(format_args!("the JVM exited with {code}, expected a crash"))
             }

@@ -1,3 +1,4 @@
+import agents.Keeper;
 import conform.Report;
 import java.io.File;
 import java.lang.instrument.ClassFileTransformer;
@@ -48,7 +49,7 @@ public final class AllocationSites {
 
     public static void main(String[] arguments) throws Exception {
         if (arguments[0].equals("Load")) {
-            Handle.get().addTransformer(new AtLoad(ClassVersions.read("counting", "AllocationSites$Sites")));
+            Keeper.agent(0).addTransformer(new AtLoad(ClassVersions.read("counting", "AllocationSites$Sites")));
         } else {
             Sites.run(3, new ArrayList<Object>());
             ClassVersions.install("Retransform", "counting", Sites.class);

@@ -1,3 +1,4 @@
+import agents.Keeper;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -50,7 +51,7 @@ final class ClassVersions {
             definitions[i] = new ClassDefinition(classes[i], files[i]);
         }
         if (route.equals("Redefine")) {
-            Handle.get().redefineClasses(definitions);
+            Keeper.agent(0).redefineClasses(definitions);
         } else {
             new Exchange(files, classes).retransform();
         }
@@ -70,11 +71,11 @@ final class ClassVersions {
         }
 
         void retransform() throws Exception {
-            Handle.get().addTransformer(this, true);
+            Keeper.agent(0).addTransformer(this, true);
             try {
-                Handle.get().retransformClasses(classes.toArray(new Class<?>[0]));
+                Keeper.agent(0).retransformClasses(classes.toArray(new Class<?>[0]));
             } finally {
-                Handle.get().removeTransformer(this);
+                Keeper.agent(0).removeTransformer(this);
             }
         }
 

@@ -1,3 +1,4 @@
+import agents.Keeper;
 import conform.Report;
 import java.lang.instrument.ClassDefinition;
 import java.lang.instrument.Instrumentation;
@@ -11,16 +12,16 @@ public final class ChangeArguments {
     }
 
     public static void main(String[] arguments) throws Exception {
-        Report.fact("Redefine is supported", Handle.get().isRedefineClassesSupported());
-        Report.fact("Retransform is supported", Handle.get().isRetransformClassesSupported());
+        Report.fact("Redefine is supported", Keeper.agent(0).isRedefineClassesSupported());
+        Report.fact("Retransform is supported", Keeper.agent(0).isRetransformClassesSupported());
         byte[] omega = ClassVersions.read("omega", Target.class.getName());
-        if (Handle.get().isRetransformClassesSupported()) {
-            Handle.get().addTransformer(new ClassVersions.Exchange(new byte[][] {omega}, Target.class), true);
+        if (Keeper.agent(0).isRetransformClassesSupported()) {
+            Keeper.agent(0).addTransformer(new ClassVersions.Exchange(new byte[][] {omega}, Target.class), true);
         }
         for (String call : arguments) {
             String outcome = "accepted";
             try {
-                call(Handle.get(), call.split(" ")[0], batch(call.split(" ")[1]), omega);
+                call(Keeper.agent(0), call.split(" ")[0], batch(call.split(" ")[1]), omega);
             } catch (Exception refusal) {
                 outcome = refusal.getClass().getSimpleName();
             }

@@ -1,3 +1,4 @@
+import agents.Keeper;
 import conform.Report;
 import java.io.File;
 import java.io.IOException;
@@ -28,10 +29,10 @@ public final class RetransformationSteps {
         }
 
         void answer(String given) {
-            Handle.get().removeTransformer(this);
+            Keeper.agent(0).removeTransformer(this);
             answer = given;
             if (!given.equals("removed")) {
-                Handle.get().addTransformer(this, kind.equals("capable"));
+                Keeper.agent(0).addTransformer(this, kind.equals("capable"));
             }
         }
 
@@ -67,7 +68,7 @@ public final class RetransformationSteps {
             }
             try {
                 if (parts[0].equals("retransform")) {
-                    Handle.get().retransformClasses(Target.class);
+                    Keeper.agent(0).retransformClasses(Target.class);
                 } else if (parts[0].equals("redefine")) {
                     ClassVersions.install("Redefine", parts[1], Target.class);
                 }

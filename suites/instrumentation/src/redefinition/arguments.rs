@@ -19,7 +19,7 @@ fn check_calls(jvm: &Jvm, calls: Vec<(String, String)>) -> Outcome<Run> {
 /// A null batch or element throws `NullPointerException`, and a primitive or an array class
 /// `UnmodifiableClassException`; the valid class before it stays as it was. An empty batch does
 /// nothing.
-#[jvm_test(guest = "ChangeArguments", agents = ["Handle"], each(route = Route::BOTH))]
+#[jvm_test(guest = "ChangeArguments", agents = ["agents.Keeper"], each(route = Route::BOTH))]
 fn invalid_batches_change_nothing(jvm: Jvm, route: Route) -> Outcome {
     let outcomes = [
         ("empty", "accepted alpha"),
@@ -47,7 +47,7 @@ fn invalid_batches_change_nothing(jvm: Jvm, route: Route) -> Outcome {
 )]
 fn route_needs_its_own_capability(jvm: Jvm, route: Route) -> Outcome {
     let other = Route::BOTH[1 - route as usize];
-    let agent = JavaAgent::new("Handle").attribute(&format!("Can-{other:?}-Classes"), true);
+    let agent = JavaAgent::new("agents.Keeper").attribute(&format!("Can-{other:?}-Classes"), true);
     let calls = vec![
         (format!("{route:?} valid"), "UnsupportedOperationException alpha".into()),
         (format!("{other:?} valid"), "accepted omega".into()),

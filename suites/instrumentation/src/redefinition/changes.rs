@@ -65,7 +65,7 @@ impl Attempts {
 /// A new version may have other method bodies, constants and attributes, and its methods in
 /// another order. Both classes of the batch then run it, and their namesakes in other loaders do
 /// not.
-#[jvm_test(guest = "ChangeAttempts", agents = ["Handle"], covers = [Route::METHODS])]
+#[jvm_test(guest = "ChangeAttempts", agents = ["agents.Keeper"], covers = [Route::METHODS])]
 fn permitted_changes_take_effect(jvm: Jvm) -> Outcome {
     let mut attempts = Attempts::new(&jvm, TARGET)?;
     edits::PERMITTED.iter().try_for_each(|&edit| attempts.add(edit, ACCEPTED))?;
@@ -105,7 +105,7 @@ impl Parameter for Part {
 /// `UnsupportedOperationException`. No class of the batch changes.
 #[jvm_test(
     guest = "ChangeAttempts",
-    agents = ["Handle"],
+    agents = ["agents.Keeper"],
     each(part = [Shape, PrivateMethods, Nest, Components, Sealing]),
     covers = [Route::METHODS],
 )]
@@ -118,7 +118,7 @@ fn forbidden_changes_are_unsupported(jvm: Jvm, part: Part) -> Outcome {
 
 /// Bytes that are no valid class, have another name or a version from the future, extend
 /// themselves or fail verification each throw their own error. No class of the batch changes.
-#[jvm_test(guest = "ChangeAttempts", agents = ["Handle"], covers = [Route::METHODS])]
+#[jvm_test(guest = "ChangeAttempts", agents = ["agents.Keeper"], covers = [Route::METHODS])]
 fn flawed_bytes_throw_their_errors(jvm: Jvm) -> Outcome {
     let mut attempts = Attempts::new(&jvm, TARGET)?;
     let valid = reworded(&attempts.target, "omega")?;

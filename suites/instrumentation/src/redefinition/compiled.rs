@@ -56,7 +56,7 @@ pub fn check_is_compiled<'a>(run: &'a Run, method: &str, moment: &str) -> Outcom
 /// holds for static, virtual, interface, default and method handle calls.
 #[jvm_test(
     guest = "InlinedCallees",
-    agents = ["Handle"],
+    agents = ["agents.Keeper"],
     flags = [
         "-XX:+UnlockDiagnosticVMOptions",
         "-XX:+PrintInlining",

@@ -5,7 +5,7 @@ use jvm_conform_case::prelude::*;
 
 /// A frame that is active goes on in its own version, with its constants, locals and handlers, in
 /// any thread and across further versions and collections. What it calls is of the latest version.
-#[jvm_test(guest = "ActiveFrames", agents = ["Handle"], covers = [Route::METHODS])]
+#[jvm_test(guest = "ActiveFrames", agents = ["agents.Keeper"], covers = [Route::METHODS])]
 fn active_frames_go_on_in_old_code(jvm: Jvm) -> Outcome {
     let run = Versions::of(&jvm, &["ActiveFrames$Target"], &["omega", "gamma"])?
         .jvm
@@ -25,7 +25,7 @@ fn active_frames_go_on_in_old_code(jvm: Jvm) -> Outcome {
 /// initialised finishes the old one.
 #[jvm_test(
     guest = "KeptState",
-    agents = ["Handle"],
+    agents = ["agents.Keeper"],
     args = ["{route:?}"],
     each(route = Route::BOTH),
 )]
@@ -58,7 +58,7 @@ impl Parameter for Links {}
 /// read as the new version has them.
 #[jvm_test(
     guest = "EarlierLinks",
-    agents = ["Handle"],
+    agents = ["agents.Keeper"],
     args = ["{links:?}"],
     flags = ["-Xint"],
     each(links = [Calls, Reflection]),

@@ -21,7 +21,7 @@ fn trace(jvm: &Jvm) -> Outcome<(Run, u16)> {
 /// and of a thread.
 #[jvm_test(
     guest = "TracedFrames",
-    agents = ["Handle"],
+    agents = ["agents.Keeper"],
     args = ["New"],
     covers = ["Instrumentation.redefineClasses"],
 )]
@@ -45,7 +45,7 @@ impl Parameter for Owner {}
 /// source file and line are those of its own version or unknown, and never another version's.
 #[jvm_test(
     guest = "TracedFrames",
-    agents = ["Handle"],
+    agents = ["agents.Keeper"],
     args = ["{of:?}"],
     each(of = [Throwable, Thread]),
     covers = [Route::METHODS],

@@ -51,7 +51,7 @@ impl Parameter for Part {}
 /// whose absence is tolerated in the corpus.
 #[jvm_test(
     guest = "PlatformRoundTrip",
-    agents = ["Handle"],
+    agents = ["agents.Keeper"],
     args = ["Identity", SAMPLE],
     flags = ["-Xint"],
     each(part = [StackMaps, AllElse]),
@@ -81,7 +81,7 @@ fn redefined_classes_survive(jvm: Jvm) -> Outcome {
         }
         versions.add("second", class, &file.to_bytes()?)?;
     }
-    let verifying = versions.jvm.flags("-Xverify:all").agent(Agent::java("Handle"));
+    let verifying = versions.jvm.flags("-Xverify:all").agent(Agent::java("agents.Keeper"));
     let run = verifying.args(Start::Redefinition.label()).args(SAMPLE).run()?;
     compare(&jvm, &run, &versions.folder("second"), &|_| true)
 }
