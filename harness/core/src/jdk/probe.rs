@@ -14,6 +14,9 @@ use std::time::Duration;
 const PROBE_AGENT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/probe-agent"));
 const TIMEOUT: Duration = Duration::from_secs(60);
 
+/// The capabilities that one question found.
+type Answer = Result<Vec<String>>;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Profile {
     /// The `java.version` property.
@@ -76,18 +79,19 @@ impl Prober<'_> {
             ("os.macos", property("os.name")?.starts_with("Mac")),
         ];
         let mut capabilities: BTreeSet<String> = present(traits).collect();
-        if capabilities.contains("vm.hotspot") {
-            capabilities.extend(self.hotspot()?);
-        }
-        capabilities.extend(self.jvmti(cache)?);
-        capabilities.extend(self.modules()?);
+        let is_hotspot = capabilities.contains("vm.hotspot");
+        capabilities.extend(ask_at_once::<&(dyn Fn() -> Answer + Sync)>(&[
+            &|| if is_hotspot { self.hotspot() } else { Ok(Vec::new()) },
+            &|| self.jvmti(cache),
+            &|| self.modules(),
+        ])?);
         for tool in fs::read_dir(self.home.join("bin"))? {
             capabilities.insert(format!("tool.{}", tool?.file_name().to_string_lossy()));
         }
         Ok(Profile { version, vm, capabilities })
     }
 
-    fn hotspot(&self) -> Result<Vec<String>> {
+    fn hotspot(&self) -> Answer {
         let unlocked = ["-XX:+UnlockDiagnosticVMOptions", "-XX:+UnlockExperimentalVMOptions"];
         let table = self.java(&[&unlocked[..], &["-XX:+PrintFlagsFinal", "-version"]].concat())?;
         let table = table.into_success("java -XX:+PrintFlagsFinal")?.stdout;
@@ -101,16 +105,19 @@ impl Prober<'_> {
             ("vm.rtm", flags.contains("UseRTMLocking")),
         ]));
         // A build has the flag of a collector that was left out of it, so try each.
-        for collector in Collector::ALL {
-            let trial = [collector.flags(), vec!["-Xmx64m".into(), "-version".into()]].concat();
-            if flags.contains(collector.flag_name().as_str()) && self.java(&trial)?.succeeded() {
-                capabilities.push(collector.capability());
+        let trials = Collector::ALL.map(|collector| {
+            let is_named = flags.contains(collector.flag_name().as_str());
+            move || {
+                let trial = [collector.flags(), vec!["-Xmx64m".into(), "-version".into()]].concat();
+                let starts = is_named && self.java(&trial)?.succeeded();
+                Ok(present([(&collector.capability(), starts)]).collect())
             }
-        }
+        });
+        capabilities.extend(ask_at_once(&trials)?);
         Ok(capabilities)
     }
 
-    fn jvmti(&self, cache: &Cache) -> Result<Vec<String>> {
+    fn jvmti(&self, cache: &Cache) -> Answer {
         let library =
             cache.file(&format!("libprobe{}", std::env::consts::DLL_SUFFIX), PROBE_AGENT)?;
         let answer = self.java(&[&format!("-agentpath:{}", library.display()), "-version"])?;
@@ -132,7 +139,7 @@ impl Prober<'_> {
     }
 
     /// JDK 8 rejects the option, and so has none.
-    fn modules(&self) -> Result<Vec<String>> {
+    fn modules(&self) -> Answer {
         let list = self.java(&["--list-modules"])?;
         let names = list
             .stdout
@@ -141,6 +148,15 @@ impl Prober<'_> {
             .filter_map(|line| line.split('@').next());
         Ok(names.map(|name| format!("module.{name}")).collect())
     }
+}
+
+/// No case can start before the last answer, so the other cores would idle.
+fn ask_at_once<Question: Fn() -> Answer + Sync>(questions: &[Question]) -> Answer {
+    std::thread::scope(|scope| {
+        let asked: Vec<_> = questions.iter().map(|question| scope.spawn(question)).collect();
+        let answers = asked.into_iter().map(|thread| thread.join().expect("no question panics"));
+        Ok(answers.collect::<Result<Vec<_>>>()?.concat())
+    })
 }
 
 fn properties(output: &str) -> BTreeMap<&str, &str> {

@@ -90,7 +90,7 @@ fn table(jdks: &[Column]) -> String {
     };
     for jdk in jdks {
         let mut lines = jdk.suites();
-        if lines.len() > 1 {
+        if lines.len() > 1 || jdks.len() == 1 {
             lines.push(("total", jdk.results.clone()));
         }
         for (index, (suite, results)) in lines.iter().enumerate() {
