@@ -6,6 +6,9 @@ import java.util.Arrays;
 
 /** Starts a guest, and records in the journal whether it ran to its end. */
 public final class Main {
+    /** Set by a guest's {@link Starter} as it is initialised. */
+    public static Runnable starter;
+
     private static volatile String[] guestArguments;
 
     private Main() {}
@@ -30,15 +33,34 @@ public final class Main {
             System.exit(0);
         }
         if (guest != null) {
-            Method main = guest.getMethod("main", String[].class);
-            main.setAccessible(true);
-            try {
-                main.invoke(null, (Object) arguments());
-            } catch (InvocationTargetException thrown) {
-                throw thrown.getCause();
-            }
+            start(guest);
         }
         Report.finished();
+    }
+
+    private static void start(Class<?> guest) throws Throwable {
+        Method main = guest.getMethod("main", String[].class);
+        if (loadStarter(guest)) {
+            starter.run();
+            return;
+        }
+        main.setAccessible(true);
+        try {
+            main.invoke(null, (Object) arguments());
+        } catch (InvocationTargetException thrown) {
+            throw thrown.getCause();
+        }
+    }
+
+    /** A guest from a jar or from another loader has no {@link Starter}. */
+    private static boolean loadStarter(Class<?> guest) {
+        StringBuilder name = new StringBuilder(guest.getName());
+        name.insert(name.lastIndexOf(".") + 1, "conform$");
+        try {
+            return Class.forName(name.toString()).getClassLoader() == guest.getClassLoader();
+        } catch (ClassNotFoundException absent) {
+            return false;
+        }
     }
 
     private static final class Uncaught implements Thread.UncaughtExceptionHandler {

@@ -1,5 +1,7 @@
 //! Compiles a suite's Java sources, once per suite and JDK.
 
+mod starters;
+
 use crate::cache::{Key, without_bom};
 use crate::jdk::Jdk;
 use crate::launch::Command;
@@ -16,7 +18,7 @@ const TIMEOUT: Duration = Duration::from_secs(600);
 
 macro_rules! runtime {
     ($($path:literal),*) => {
-        &[$(EmbeddedFile { path: $path, bytes: include_bytes!(concat!("../java/", $path)) }),*]
+        &[$(EmbeddedFile { path: $path, bytes: include_bytes!(concat!("../../java/", $path)) }),*]
     };
 }
 
@@ -27,7 +29,8 @@ const RUNTIME: &[EmbeddedFile] = runtime![
     "conform/Flags.java",
     "conform/Main.java",
     "conform/Members.java",
-    "conform/Report.java"
+    "conform/Report.java",
+    "conform/Starter.java"
 ];
 
 /// The guests of one javac run.
@@ -46,7 +49,7 @@ pub(crate) fn compiled(suite: &Suite, part: Part, jdk: &Jdk, debug_info: bool) -
     let options = [if debug_info { "-g" } else { "-g:none" }, "-nowarn"];
     let mut key = Key::default();
     key.add(&jdk.fingerprint).add(&jdk.compiler().fingerprint);
-    key.add(options.join(" ")).add(include_str!("guests.rs"));
+    key.add(options.join(" ")).add(include_str!("mod.rs")).add(include_str!("starters.rs"));
     if let Part::Truffle { jars, .. } = part {
         key.add(jars.as_os_str().as_encoded_bytes());
     }
@@ -96,6 +99,9 @@ fn compile(suite: &Suite, part: Part, jdk: &Jdk, options: &[&str], folder: &Path
     }
     if !sources.is_empty() {
         command.run(TIMEOUT)?.into_success(&format!("javac on the guests of {}", suite.name))?;
+    }
+    if let Part::Plain = part {
+        starters::write(&classes)?;
     }
     Ok(())
 }
