@@ -18,7 +18,7 @@ fn no_maven_or_no_network_is_a_skip_and_a_wrong_jar_an_error() {
     run().expect(0, &["needs truffle: ", "no mvn on PATH"]);
     write_script(&sandbox.path("bin/mvn"), "echo '[ERROR] the mirror is down'; exit 1");
     run().expect(0, &["needs truffle: Maven could not fetch its jars: [ERROR] the mirror is down"]);
-    let wrong_jars = r#"while IFS='<>' read -r _ tag _ _ _ _ _ name _ _ _ version _; do
+    let wrong_jars = r#"while IFS='<>' read -r _ tag _ _ _ _ _ _ name _ _ _ version _; do
         if [ "$tag" = artifactItem ]; then echo wrong > "$name-$version.jar"; fi; done < pom.xml"#;
     write_script(&sandbox.path("bin/mvn"), wrong_jars);
     run().expect(2, &["SHA-256", "check the mirror"]);
