@@ -69,7 +69,12 @@ fn build(checkout: &Path, arguments: &[&str]) -> Result<PathBuf> {
 
 fn lint(jdks: JdkArguments) -> Result<ExitCode> {
     for jdk in jdks.open(Settings::new(&SUITES)?)?.1 {
-        SUITES.iter().try_for_each(|suite| lint_guests(suite, &jdk))?;
+        std::thread::scope(|scope| {
+            let linting = SUITES.map(|suite| scope.spawn(|| lint_guests(suite, &jdk)));
+            linting
+                .into_iter()
+                .try_for_each(|thread| thread.join().expect("linting does not panic"))
+        })?;
         println!("the guests compile without warnings on {}", jdk.version);
     }
     Ok(ExitCode::SUCCESS)

@@ -13,6 +13,7 @@ import witnesses.Workload;
 public final class PoolSurvey {
     private static final MemoryMXBean MEMORY = ManagementFactory.getMemoryMXBean();
     private static final List<MemoryPoolMXBean> POOLS = ManagementFactory.getMemoryPoolMXBeans();
+    private static volatile byte[] garbage;
 
     private PoolSurvey() {}
 
@@ -21,6 +22,10 @@ public final class PoolSurvey {
         for (MemoryManagerMXBean manager : ManagementFactory.getMemoryManagerMXBeans()) {
             Workload.row("manager", manager.getName(), manager.isValid(), collectors.contains(manager),
                     String.join(",", manager.getMemoryPoolNames()));
+        }
+        // G1 refreshes its figures when it takes a new region. FreshHeap is about the time before that.
+        for (int kibibytes = 0; kibibytes < 2048; kibibytes++) {
+            garbage = new byte[1024];
         }
         for (int index = 0; index < steps.length; index++) {
             Workload.step(steps[index]);

@@ -163,3 +163,17 @@ fn follows_the_collector(jvm: Jvm, gc: Gc) -> Outcome {
     }
     rules.verdict("the pools")
 }
+
+/// The heap's committed size agrees with `Runtime` from the start. A region of this size holds all
+/// of start-up, so G1 has had no occasion to refresh its figures.
+#[jvm_test(
+    requires = "gc.g1",
+    guest = "pools.FreshHeap",
+    flags = ["-XX:+UseG1GC", "-Xms128m", "-Xmx256m", "-XX:G1HeapRegionSize=16m"],
+    covers = ["MemoryMXBean.getHeapMemoryUsage"],
+)]
+fn committed_size_is_right_from_the_start(jvm: Jvm) -> Outcome {
+    let run = jvm.run()?;
+    check_eq!(run.fact::<u64>("committed")?, run.fact::<u64>("total")?, "the committed size");
+    Ok(())
+}
