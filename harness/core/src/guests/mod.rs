@@ -122,8 +122,8 @@ fn javac(jdk: &Jdk, folder: &Path) -> Result<Command> {
         release if release == compiler.version.release() => {}
         // `--release 8` would hide `sun.misc`.
         8 => {
-            let lib = |path: &str| jdk.home.join(path);
-            let library = join_paths([lib("lib/rt.jar"), lib("jre/lib/rt.jar")])?;
+            let jars = ["lib/rt.jar", "lib/jfr.jar", "jre/lib/rt.jar", "jre/lib/jfr.jar"];
+            let library = join_paths(jars.map(|jar| jdk.home.join(jar)))?;
             command.arguments(["-source", "8", "-target", "8", "-XDignore.symbol.file"]);
             command.arguments(["-bootclasspath", &library.to_string_lossy()]);
         }

@@ -6,10 +6,11 @@ use jvm_conform_case::{Failure, Outcome};
 use jvm_conform_requires::Facts;
 
 /// The start of a class's name, and the module that has such classes.
-const PACKAGES: [(&str, &str); 12] = [
+const PACKAGES: [(&str, &str); 13] = [
     ("java/lang/instrument/", "java.instrument"),
     ("java/lang/management/", "java.management"),
     ("javax/management/", "java.management"),
+    ("sun/management/", "java.management"),
     ("java/util/logging/", "java.logging"),
     ("java/sql/", "java.sql"),
     ("javax/tools/", "java.compiler"),

@@ -9,7 +9,7 @@ const ATTRIBUTE: &str = "Launcher-Agent-Class";
 
 /// The agent starts before `main`, in `agentmain`, with an empty string. The jar's `Premain-Class`
 /// and `Agent-Class` are ignored.
-#[jvm_test(requires = "jdk >= 9", guest = "premain.Echo", covers = ["Launcher-Agent-Class"])]
+#[jvm_test(requires = "module.java.instrument", guest = "premain.Echo", covers = ["Launcher-Agent-Class"])]
 fn starts_before_the_program(jvm: Jvm) -> Outcome {
     let attributes = [
         ("Premain-Class", "premain.Unfit$OnlyPremain"),
@@ -23,14 +23,14 @@ fn starts_before_the_program(jvm: Jvm) -> Outcome {
 }
 
 /// Where the class has no `agentmain` with two parameters, that with one is called.
-#[jvm_test(requires = "jdk >= 9", covers = ["Launcher-Agent-Class"])]
+#[jvm_test(requires = "module.java.instrument", covers = ["Launcher-Agent-Class"])]
 fn short_signature_will_do(jvm: Jvm) -> Outcome {
     let run = launch(&Jar::execute(&jvm, &[(ATTRIBUTE, "premain.Signatures$Heir")])?)?;
     check_facts(&run, &[("called", "Heir.agentmain/1")])
 }
 
 /// The other attributes of an agent hold for it too.
-#[jvm_test(requires = "jdk >= 9", covers = ["Launcher-Agent-Class", "Boot-Class-Path"])]
+#[jvm_test(requires = "module.java.instrument", covers = ["Launcher-Agent-Class", "Boot-Class-Path"])]
 fn has_abilities_and_a_boot_class_path(jvm: Jvm) -> Outcome {
     Jar::default().specimens(&jvm, "boot", &["agents.Specimen"])?.write(&jvm, "boot.jar")?;
     let attributes = [(ATTRIBUTE, KEEPER), (RETRANSFORM, "true"), ("Boot-Class-Path", "boot.jar")];
@@ -49,7 +49,7 @@ fn has_abilities_and_a_boot_class_path(jvm: Jvm) -> Outcome {
 
 /// If the agent cannot be started, or throws, the JVM aborts before the program.
 #[jvm_test(
-    requires = "jdk >= 9",
+    requires = "module.java.instrument",
     each(flaw = [Throwing, Private]),
     covers = ["Launcher-Agent-Class"],
 )]
