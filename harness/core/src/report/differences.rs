@@ -51,8 +51,7 @@ pub fn difference(labels: [&str; 2], cells: &[Cell; 2]) -> String {
     });
     let mut diff = String::new();
     if let [Some(old), Some(new)] = results {
-        for (key, values) in changed_observations(old, new) {
-            let [old, new] = values.map(Option::unwrap_or_default);
+        for (key, [old, new]) in changed_observations(old, new) {
             let hunks = snapshots::diff(old, new);
             let lines = hunks.lines().filter(|line| !line.starts_with("@@"));
             diff += &format!("{key}:\n{}\n", lines.collect::<Vec<_>>().join("\n"));

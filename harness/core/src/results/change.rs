@@ -43,13 +43,13 @@ impl Change {
 pub fn changed_observations<'a>(
     old: &'a CaseResult,
     new: &'a CaseResult,
-) -> Vec<(&'a str, [Option<&'a str>; 2])> {
+) -> Vec<(&'a str, [&'a str; 2])> {
     if old.verdict.rule_held().and(new.verdict.rule_held()).is_none() {
         return Vec::new();
     }
     let keys: BTreeSet<&String> = old.observed.keys().chain(new.observed.keys()).collect();
     let values = |key: &'a String| {
-        (key.as_str(), [old, new].map(|result| result.observed.get(key).map(String::as_str)))
+        (key.as_str(), [old, new].map(|result| result.observed.get(key).map_or("", String::as_str)))
     };
     keys.into_iter().map(values).filter(|(_, [old, new])| old != new).collect()
 }
