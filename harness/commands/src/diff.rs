@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 use jvm_conform_core::jdk::find_home;
 use jvm_conform_core::plan::Selection;
 use jvm_conform_core::report::{Progress, differences, printable};
-use jvm_conform_core::results::{Cell, Column, Grid, ResultFile};
+use jvm_conform_core::results::{Cell, Column, Grid, ResultFile, Verdict};
 use jvm_conform_core::{Ending, Settings};
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -89,8 +89,8 @@ fn compare(sides: [ResultFile; 2]) -> Result<ExitCode> {
         let _ = write!(std::io::stdout(), "{text}");
         code = code.max(u8::from(count > 0));
     }
-    let results = sides.iter().flat_map(|file| &file.results);
-    if let Some(broken) = results.into_iter().find(|result| result.verdict.exit_code(&[]) == 2) {
+    let mut results = sides.iter().flat_map(|file| &file.results);
+    if let Some(broken) = results.find(|result| result.verdict == Verdict::Error) {
         bail!("{} has no judgement on JDK {}: {}", broken.case, broken.jdk_version, broken.reason);
     }
     Ok(code.into())

@@ -10,11 +10,10 @@
 //! | `resident` | Reports the process's size as `resident KiB` |
 //! | `Young`, `Full` | As in `support.Provoke` |
 
+pub use crate::workload::MIB;
 use jvm_conform_case::prelude::*;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
-
-pub const MIB: u64 = 1 << 20;
 
 /// Short guests start sooner without compilers, and each GC thread wastes some of a small heap.
 pub const LEAN: [&str; 2] = ["-Xint", "-XX:ParallelGCThreads=2"];
