@@ -5,6 +5,7 @@ import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
+import java.util.Arrays;
 
 /** Runs out of memory while soft references are in use. */
 public final class SoftReferences {
@@ -21,6 +22,9 @@ public final class SoftReferences {
     private SoftReferences() {}
 
     public static void main(String[] arguments) throws Exception {
+        if (Arrays.asList(arguments).contains("rivals")) {
+            Report.fact("cleared in spite of other collections", Rivals.softOnesAreCleared());
+        }
         prepare(0, SOFT / 2);
         System.gc();
         // Half of the references are old by now, and half are young.

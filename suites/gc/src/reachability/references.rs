@@ -62,12 +62,19 @@ fn weak_and_phantom_follow_reachability(jvm: Jvm, gc: Gc) -> Outcome {
     covers = ["SoftReference.get"],
 )]
 fn soft_ones_are_cleared_before_memory_runs_out(jvm: Jvm, gc: Gc) -> Outcome {
+    // ZGC may answer a failed allocation with a cycle that began for another cause. Its own timers
+    // bring that about now and then; rivals do it in every run, so that the verdict is steady.
+    let has_rivals = gc == Gc::Z;
+    let run = jvm.args(if has_rivals { &["rivals"][..] } else { &[] }).run()?;
+    check_facts(&run, &[("held one stays", &["true"])])?;
+    if has_rivals {
+        check_facts(&run, &[("cleared in spite of other collections", &["true"])])?;
+    }
     check_facts(
-        &jvm.run()?,
+        &run,
         &[
             ("uncleared at the error", &["0"]),
             ("weak one is cleared", &["true"]),
-            ("held one stays", &["true"]),
             ("not enqueued", &["0"]),
             ("left in the queue", &["null"]),
             ("cache fits", &["true"]),
