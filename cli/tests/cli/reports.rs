@@ -1,4 +1,4 @@
-//! JUnit XML and `diff`, drawn from result files.
+//! The summary, JUnit XML and `diff`, drawn from result files.
 
 use crate::support::*;
 use quick_junit::{Report, TestCaseStatus};
@@ -21,6 +21,22 @@ pub fn write_results(sandbox: &Sandbox, name: &str, results: impl IntoIterator<I
 
 fn junit(sandbox: &Sandbox) -> Report {
     Report::deserialize_from_str(&fs::read_to_string(sandbox.path("junit.xml")).unwrap()).unwrap()
+}
+
+#[test]
+fn the_summary_gives_one_line_of_each_failures_reason() {
+    let sandbox = Sandbox::new();
+    let mut wordy = result("gc::topic::wordy", "21", "fail");
+    wordy["reason"] = format!("\u{1b}{}\nmore", "x".repeat(1000)).into();
+    let mut lines = result("gc::topic::lines", "21", "error");
+    lines["reason"] = "first\nsecond".into();
+    write_results(&sandbox, "r.json", [wordy, lines]);
+    let summary = format!(
+        "Went wrong:\n  fail  gc::topic::wordy\n        \\u{{1b}}{}...\n  \
+         error gc::topic::lines\n        first\n\n",
+        "x".repeat(291)
+    );
+    sandbox.run(&["report", "r.json"]).expect(2, &[&summary]);
 }
 
 #[test]

@@ -2,8 +2,10 @@
 
 use super::{printable, verdict_style};
 use crate::results::{CaseResult, Column, Grid, ResultFile, Verdict, verdict_counts};
-use console::style;
+use console::{style, truncate_str};
 use std::collections::BTreeMap;
+
+const REASON_WIDTH: usize = 300;
 
 pub fn summary(file: &ResultFile) -> String {
     let grid = Grid::of(file);
@@ -53,19 +55,24 @@ fn unstable(grid: &Grid, jdk: usize) -> String {
         .collect()
 }
 
+/// With the first reason, because the end of a long log is often all that is read or kept.
 fn went_wrong(grid: &Grid) -> String {
     let mut text = String::new();
     for verdict in [Verdict::Fail, Verdict::Error] {
         for row in &grid.rows {
-            let hit = (row.cells.iter().zip(&grid.jdks))
-                .filter(|(cell, _)| cell.0.iter().any(|result| result.verdict == verdict));
-            let labels: Vec<&str> = hit.map(|(_, jdk)| jdk.label.as_str()).collect();
+            let hits = row.cells.iter().zip(&grid.jdks).filter_map(|(cell, jdk)| {
+                let result = cell.0.iter().find(|result| result.verdict == verdict)?;
+                Some((jdk.label.as_str(), result.reason.as_str()))
+            });
+            let (labels, reasons): (Vec<&str>, Vec<&str>) = hits.unzip();
+            let Some(reason) = reasons.first() else { continue };
             let place = match grid.jdks.len() {
-                _ if labels.is_empty() => continue,
                 1 => String::new(),
                 _ => format!(" on {}", labels.join(", ")),
             };
+            let reason = printable(reason.lines().next().unwrap_or_default());
             text += &printable(&format!("  {verdict:<5} {}{place}\n", row.first.case));
+            text += &format!("        {}\n", truncate_str(&reason, REASON_WIDTH, "..."));
         }
     }
     text
