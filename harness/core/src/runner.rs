@@ -5,7 +5,6 @@ use crate::guests::Part;
 use crate::jdk::{Jdk, locate};
 use crate::known_defects::KnownDefects;
 use crate::launch::{self, Command};
-use crate::maven::Unavailable;
 use crate::snapshots::Blessing;
 use crate::{Cache, guests, truffle};
 use anyhow::{Context, Result, ensure};
@@ -104,15 +103,16 @@ impl Runner {
         Gate { jdk, options: &self.settings.vm_options, rtm: self.settings.rtm }
     }
 
+    /// Builds once per run; later calls get the same path or the same failure.
     fn product(&self, key: String, build: impl FnOnce() -> Result<PathBuf>) -> Outcome<PathBuf> {
-        let failure = |error: anyhow::Error| match error.downcast_ref::<Unavailable>() {
-            Some(why) => Failure::skip(format_args!("needs {}: {why}", truffle::CAPABILITY)),
-            None => Failure::harness(error),
-        };
+        self.once(key, || build().map_err(Failure::harness))
+    }
+
+    fn once(&self, key: String, build: impl FnOnce() -> Outcome<PathBuf>) -> Outcome<PathBuf> {
         let product = Arc::clone(
             self.products.lock().expect("nothing panics under this lock").entry(key).or_default(),
         );
-        product.get_or_init(|| build().map_err(failure)).clone()
+        product.get_or_init(build).clone()
     }
 
     pub(crate) fn guest_classes(
@@ -136,7 +136,7 @@ impl Runner {
         if !gate::demands(setup, truffle::CAPABILITY) {
             return Ok(vec![plain]);
         }
-        let jars = self.product("truffle".into(), || truffle::fetch(jdk))?;
+        let jars = self.once("truffle".into(), || truffle::fetch(jdk).map_err(truffle::failure))?;
         let part = Part::Truffle { plain_classes: &plain, jars: &jars };
         let own = self.product(format!("truffle {}", plain.display()), || {
             guests::compiled(suite, part, jdk, setup.debug_info)

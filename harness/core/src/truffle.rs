@@ -1,8 +1,9 @@
 //! The released Truffle API, for cases that require `truffle`.
 
 use crate::jdk::Jdk;
-use crate::maven::{self, Artifact};
+use crate::maven::{self, Artifact, Unavailable};
 use anyhow::Result;
+use jvm_conform_case::Failure;
 use jvm_conform_requires::Requirement;
 use std::path::{Path, PathBuf};
 
@@ -65,6 +66,14 @@ pub fn lacks(jdk: &Jdk) -> Option<String> {
 /// The folder of the jars, which the first call fetches.
 pub fn fetch(jdk: &Jdk) -> Result<PathBuf> {
     maven::fetch(&ARTIFACTS, &jdk.home, &jdk.cache)
+}
+
+/// A fetch that lacked Maven or the network is a skip; any other failure is the harness's.
+pub(crate) fn failure(error: anyhow::Error) -> Failure {
+    match error.downcast_ref::<Unavailable>() {
+        Some(why) => Failure::skip(format_args!("needs {CAPABILITY}: {why}")),
+        None => Failure::harness(error),
+    }
 }
 
 pub fn processor(folder: &Path) -> PathBuf {
