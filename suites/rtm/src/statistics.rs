@@ -63,7 +63,9 @@ impl Parameter for Abort {}
 fn count_each_abort_kind(jvm: Jvm, abort: Abort, lock: Lock) -> Outcome {
     // On hardware, a conflict or the absence of an interrupt is a matter of chance.
     let times = if jvm.has("rtm.software") { 4 } else { 10_000 };
-    let elision = jvm.elide(&format!("{abort:?}:{times}"))?;
+    // The guest goes on until a conflict shows, which a retry that commits would hide from it.
+    let no_retries = matches!(abort, Abort::Conflict).then_some("-XX:RTMRetryCount=0");
+    let elision = jvm.flags(no_retries).elide(&format!("{abort:?}:{times}"))?;
     let bit = match abort {
         Abort::Explicit => status::EXPLICIT,
         Abort::Conflict => status::CONFLICT,

@@ -30,11 +30,28 @@ public final class Locker {
     private static long counted;
     private static long transactional;
     private static long disowned;
-    private static volatile boolean scribbling;
+    private static boolean elidedLast;
 
     /** Stays uninitialised, so that compiled code which reaches it is given up. */
     private static final class Untouched {
         static int value = 1;
+    }
+
+    /**
+     * Writes to the contended line. Its loop must fit in the turn that software TSX gives a rival,
+     * so it uses nothing private to the outer class: on JDK 8, that would be a call.
+     */
+    private static final class Scribbler extends Thread {
+        final byte[] contended = CONTENDED;
+        volatile boolean scribbling;
+
+        @Override
+        public void run() {
+            scribbling = true;
+            while (scribbling) {
+                contended[LINE]++;
+            }
+        }
     }
 
     static void elided(Object lock, int action, int depth) {
@@ -54,6 +71,7 @@ public final class Locker {
                 Tsx.xabort();
             } else if (action == CONFLICT) {
                 LARGE[0] = CONTENDED[LINE];
+                elidedLast = Tsx.xtest();
             } else if (action == OVERFLOW) {
                 for (int index = 0; index < LARGE.length; index += LINE) {
                     LARGE[index]++;
@@ -82,21 +100,18 @@ public final class Locker {
     }
 
     private static void lockWhileAnotherWrites(int times) throws InterruptedException {
-        Thread scribbler = new Thread() {
-            @Override
-            public void run() {
-                scribbling = true;
-                while (scribbling) {
-                    CONTENDED[LINE]++;
-                }
-            }
-        };
+        Scribbler scribbler = new Scribbler();
         scribbler.start();
-        while (!scribbling) {
+        while (!scribbler.scribbling) {
             Thread.yield();
         }
         lock(CONFLICT, times);
-        scribbling = false;
+        // On a busy machine, the scribbler may have spent all that time inside the JVM's runtime.
+        // The locks so far prove nothing, since linking the first call to xtest also aborts.
+        do {
+            lock(CONFLICT, 1);
+        } while (elidedLast);
+        scribbler.scribbling = false;
         scribbler.join();
     }
 
