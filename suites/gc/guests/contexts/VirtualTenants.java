@@ -2,10 +2,12 @@
 package contexts;
 
 import conform.Contexts;
+import java.util.concurrent.Semaphore;
 
 /** Two virtual threads that take turns on one carrier, each in a context of its own. */
 public final class VirtualTenants {
-    private static volatile int turn;
+    /** Each thread blocks until its turn: one that only yields may keep the carrier for ever. */
+    private static final Semaphore[] MAY_GO = {new Semaphore(1), new Semaphore(0)};
     private static volatile byte[] sink;
 
     private VirtualTenants() {}
@@ -33,13 +35,11 @@ public final class VirtualTenants {
         public void run() {
             Contexts.enter(context);
             for (int taken = 0; taken < turns; taken++) {
-                while (turn % 2 != context - 1) {
-                    Thread.yield();
-                }
+                MAY_GO[context - 1].acquireUninterruptibly();
                 for (int i = 0; i < context; i++) {
                     sink = new byte[length];
                 }
-                turn++;
+                MAY_GO[context % 2].release();
             }
             Contexts.leave();
         }

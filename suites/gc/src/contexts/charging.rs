@@ -121,7 +121,7 @@ fn context_follows_a_virtual_thread(vm: &Vm) -> Outcome {
     vm.run("alternate", (turns, length))?;
     vm.force_garbage_collection()?;
     let Some(record) = stats.take_records()?.pop() else { fail!("no pause was recorded") };
-    // Yielding allocates too, but far less than one array.
+    // Parking allocates too, but far less than one array.
     let arrays = [1, 2].map(|context| record.context(context).allocated.bytes / length as u64);
     check_eq!(arrays, [turns as u64, 2 * turns as u64]);
     Ok(())
