@@ -9,6 +9,7 @@ use syn::{Expr, Ident, LitInt, LitStr, Token};
 
 const KEYS: &[&str] = &[
     "requires",
+    "assumes",
     "guest",
     "args",
     "flags",
@@ -26,6 +27,7 @@ const KEYS: &[&str] = &[
 #[derive(Default)]
 pub struct Keys {
     pub requires: Option<LitStr>,
+    pub assumes: Vec<Expr>,
     pub guest: Option<LitStr>,
     pub args: Vec<Expr>,
     pub flags: Vec<Expr>,
@@ -82,6 +84,7 @@ fn entry(input: ParseStream, keys: &mut Keys, seen: &mut Vec<Ident>) -> syn::Res
     seen.push(key.clone());
     match key.to_string().as_str() {
         "requires" => keys.requires = Some(value(input)?),
+        "assumes" => keys.assumes = list(input)?,
         "guest" => keys.guest = Some(value(input)?),
         "args" => keys.args = list(input)?,
         "flags" => keys.flags = list(input)?,

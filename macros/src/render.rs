@@ -104,6 +104,7 @@ fn instance(keys: &Keys, function: &Ident, shape: &Shape) -> TokenStream {
 
 fn setup(keys: &Keys, setup: &TokenStream) -> TokenStream {
     let requires = keys.requires.iter();
+    let assumes = keys.assumes.iter();
     let guest = keys.guest.iter();
     let [args, flags, covers] = [&keys.args, &keys.flags, &keys.covers].map(|list| texts(list));
     let agents = keys.agents.iter().map(|agent| match agent {
@@ -122,6 +123,7 @@ fn setup(keys: &Keys, setup: &TokenStream) -> TokenStream {
     });
     quote! {
         #(#setup.require(#requires);)*
+        #(#setup.assumes.push(::jvm_conform_case::Assumption::#assumes);)*
         #(#setup.guest = Some(format!(#guest));)*
         #(#setup.args.extend(#args);)*
         #(#setup.flags.extend(#flags);)*

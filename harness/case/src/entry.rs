@@ -23,14 +23,12 @@ impl Vm {
 
 /// Runs checks, and writes a failure to the journal. Returns whether they held.
 pub(crate) fn report(checks: impl FnOnce() -> Outcome) -> bool {
-    let Err(Failure { kind, message, place }) = Failure::catching_panics(checks) else {
+    let Err(failure) = Failure::catching_panics(checks) else {
         return true;
     };
-    match kind {
-        FailureKind::Skip => journal::record(Kind::Skipped, message),
-        _ => {
-            journal::record(Kind::Failed, format_args!("{}\n{message}", place.unwrap_or_default()))
-        }
+    match failure.kind {
+        FailureKind::Skip => journal::record(Kind::Skipped, failure.message),
+        _ => journal::record(Kind::Failed, failure.to_record()),
     }
     false
 }

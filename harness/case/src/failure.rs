@@ -1,10 +1,17 @@
 use std::fmt::Display;
+use std::io;
 use std::panic::Location;
 
 /// What a case's body returns.
 pub type Outcome<T = ()> = Result<T, Failure>;
 
-/// Why a case did not pass. Any error becomes a failed check through `?`.
+/// Parts the findings in a record of the journal.
+const SEPARATOR: &str = "\u{1e}";
+/// Stands for the place in a record of a fault of the harness.
+const HARNESS: &str = "harness";
+
+/// Why a case did not pass. Through `?`, an I/O error becomes a fault of the harness, and any
+/// other error a failed check.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Failure {
@@ -12,6 +19,10 @@ pub struct Failure {
     pub message: String,
     /// `file:line` of the check.
     pub place: Option<String>,
+    /// The innermost frames of a crash, as its report names them.
+    pub stack: Vec<String>,
+    /// The parts of the message, if it has several.
+    findings: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,7 +40,8 @@ pub enum FailureKind {
 
 impl Failure {
     pub fn new(kind: FailureKind, message: impl Display) -> Self {
-        Self { kind, message: message.to_string(), place: None }
+        let message = message.to_string();
+        Self { kind, message, place: None, stack: Vec::new(), findings: Vec::new() }
     }
 
     /// A failed check at the caller's line.
@@ -48,6 +60,50 @@ impl Failure {
         Self::new(FailureKind::Harness, format_args!("{message:#}"))
     }
 
+    /// Each thing that was found wrong. Only [`Findings`](crate::Findings) gives several.
+    pub fn findings(&self) -> Vec<&str> {
+        // A case may have rewritten the message.
+        match self.findings.len() > 1 && self.findings.join("; ") == self.message {
+            true => self.findings.iter().map(String::as_str).collect(),
+            false => vec![&self.message],
+        }
+    }
+
+    pub(crate) fn with_findings(self, findings: Vec<String>) -> Self {
+        Self { message: findings.join("; "), findings, ..self }
+    }
+
+    /// Puts `subject: ` before each finding of a failed check.
+    #[must_use]
+    pub fn within(self, subject: impl Display) -> Self {
+        if self.kind != FailureKind::Check {
+            return self;
+        }
+        let findings = self.findings().iter().map(|text| format!("{subject}: {text}")).collect();
+        self.with_findings(findings)
+    }
+
+    /// The text of a `Failed` record of the journal.
+    pub(crate) fn to_record(&self) -> String {
+        let place = match self.kind {
+            FailureKind::Harness => HARNESS,
+            _ => self.place.as_deref().unwrap_or_default(),
+        };
+        format!("{place}\n{}", self.findings().join(SEPARATOR))
+    }
+
+    #[doc(hidden)]
+    pub fn from_record(record: &str) -> Self {
+        match record.split_once('\n').unwrap_or(("", record)) {
+            (HARNESS, message) => Self::harness(message),
+            (place, findings) => Self {
+                place: (!place.is_empty()).then(|| place.to_owned()),
+                ..Self::new(FailureKind::Check, "")
+                    .with_findings(findings.split(SEPARATOR).map(str::to_owned).collect())
+            },
+        }
+    }
+
     /// Runs a body, and takes a panic in it as a failed check.
     pub fn catching_panics(body: impl FnOnce() -> Outcome) -> Outcome {
         std::panic::catch_unwind(std::panic::AssertUnwindSafe(body)).unwrap_or_else(|panic| {
@@ -60,6 +116,11 @@ impl Failure {
 impl<E: std::error::Error> From<E> for Failure {
     #[track_caller]
     fn from(error: E) -> Self {
-        Self::check(error)
+        // `TypeId::of` would ask for `'static`, which this impl has never done.
+        let is_io = typeid::of::<E>() == typeid::of::<io::Error>()
+            || std::iter::successors(error.source(), |cause| cause.source())
+                .any(|cause| cause.is::<io::Error>());
+        let failure = Self::check(error);
+        if is_io { Self { kind: FailureKind::Harness, ..failure } } else { failure }
     }
 }

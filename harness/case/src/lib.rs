@@ -4,22 +4,27 @@
 //! stays small, and `jvm-conform-core` does the launching behind [`Host`].
 
 mod agents;
+mod assumption;
 mod checks;
 mod contexts;
 mod declaration;
 mod entry;
 mod failure;
+mod findings;
 mod jvm;
 mod parameter;
+mod risks;
 mod run;
 mod setup;
 mod suite;
 mod vm;
 
 pub use agents::{Agent, JavaAgent};
+pub use assumption::Assumption;
 pub use contexts::{AllocationContextStats, Amount, ContextUsage, PauseKind, PauseRecord};
 pub use declaration::{Body, Declaration};
 pub use failure::{Failure, FailureKind, Outcome};
+pub use findings::Findings;
 pub use jvm::{Host, Jvm};
 pub use jvm_conform_agent as agent;
 pub use jvm_conform_macros::jvm_test;
@@ -35,9 +40,9 @@ pub mod prelude {
     pub use crate::agent::events::*;
     pub use crate::agent::{Class, Code, Jvmti, Object, Thread, Value};
     pub use crate::{
-        Agent, Collector, DebugInfo, Exit, Failure, JavaAgent, Jvm, Outcome, Parameter, Run, Setup,
-        Tier, Vm, agent, check, check_contains, check_eq, check_err, check_within, fail, jvm_test,
-        skip,
+        Agent, Assumption, Collector, DebugInfo, Exit, Failure, Findings, JavaAgent, Jvm, Outcome,
+        Parameter, Run, Setup, Tier, Vm, agent, check, check_contains, check_eq, check_err,
+        check_within, fail, jvm_test, observe_err, skip,
     };
 }
 
@@ -53,5 +58,6 @@ macro_rules! suite {
 pub mod __private {
     pub use crate::checks::{compare, expect_code, expect_within};
     pub use crate::declaration::{DECLARATIONS, Declaration, Instance};
+    pub use crate::risks::{RISK_FACT, SPARED_VARIABLE};
     pub use linkme;
 }

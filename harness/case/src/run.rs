@@ -1,4 +1,5 @@
-use crate::{Failure, Outcome};
+use crate::{Failure, Findings, Outcome};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -68,12 +69,29 @@ impl Run {
         }
     }
 
+    /// Each key was reported exactly with these values, where ` | ` parts one report from the
+    /// next. Each key that was not is a finding of its own.
+    #[track_caller]
+    pub fn check_facts(&self, expected: &[(impl AsRef<str>, impl AsRef<str>)]) -> Outcome {
+        let mut findings = Findings::default();
+        for (key, values) in expected.iter().map(|(key, values)| (key.as_ref(), values.as_ref())) {
+            let actual = self.facts::<String>(key)?.join(" | ");
+            if actual != values {
+                findings.add(format_args!("`{key}` is {actual:?}, expected {values:?}"));
+            }
+        }
+        findings.verdict()
+    }
+
     /// A text file that the JVM wrote to its working directory.
     #[track_caller]
     pub fn file(&self, name: &str) -> Outcome<String> {
         match std::fs::read(self.directory.join(name)) {
             Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
-            Err(error) => Err(Failure::check(format_args!("cannot read {name}: {error}"))),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                Err(Failure::check(format_args!("cannot read {name}: {error}")))
+            }
+            Err(error) => Err(Failure::harness(format_args!("cannot read {name}: {error}"))),
         }
     }
 }

@@ -1,4 +1,4 @@
-use crate::Agent;
+use crate::{Agent, Assumption};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -10,6 +10,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 pub struct Setup {
     /// Requirement expressions, all of which must hold.
     pub requires: Vec<String>,
+    pub assumes: Vec<Assumption>,
     /// The class to run. With none, the JVM starts and ends.
     pub guest: Option<String>,
     pub args: Vec<String>,
@@ -51,6 +52,7 @@ impl Default for Setup {
     fn default() -> Self {
         Self {
             requires: Vec::new(),
+            assumes: Vec::new(),
             guest: None,
             args: Vec::new(),
             flags: Vec::new(),

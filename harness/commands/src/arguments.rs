@@ -74,6 +74,9 @@ pub struct LaunchArguments {
     /// What executes RTM transactions; auto takes hardware where the CPU has it, else software
     #[arg(long, value_name = "MODE", default_value = "auto", value_parser = one_of(RtmMode::NAMES))]
     rtm: RtmMode,
+    /// Have software TSX abort at each instruction at which a CPU may
+    #[arg(long)]
+    rtm_strict: bool,
 }
 
 impl LaunchArguments {
@@ -81,6 +84,7 @@ impl LaunchArguments {
         let cache = Cache::from_environment()?;
         settings.vm_options = VmOptions(self.vm_options);
         settings.rtm = self.rtm;
+        settings.rtm_strict = self.rtm_strict;
         if let Some(name) = self.compile_jdk {
             let compiler = locate(&name, &cache).and_then(|home| Jdk::open(&home, &cache));
             settings.compile_jdk = Some(Arc::new(compiler.context("--compile-jdk is unusable")?));

@@ -19,6 +19,8 @@ use std::time::Duration;
 pub struct Settings {
     pub vm_options: VmOptions,
     pub rtm: RtmMode,
+    /// Whether software TSX aborts wherever Intel says that a CPU may.
+    pub rtm_strict: bool,
     pub timeout_factor: f64,
     pub known_defects: KnownDefects,
     /// If present, collects output instead of comparing it with snapshots.
@@ -33,6 +35,7 @@ impl Settings {
         Ok(Self {
             vm_options: VmOptions::default(),
             rtm: RtmMode::Auto,
+            rtm_strict: false,
             timeout_factor: 1.0,
             known_defects,
             blessing: None,

@@ -23,6 +23,7 @@ pub const CAPABILITIES: &[&str] = &[
     "vm.hotspot",
     "vm.openj9",
     "vm.rtm",
+    "vm.zero",
 ];
 
 /// The fields of `jvmtiCapabilities` in bit order. Each is a capability behind `jvmti.`.

@@ -4,6 +4,7 @@ use crate::jdk::Jdk;
 use crate::launch::{JavaLine, Observation};
 use crate::results::{CaseResult, Launch, Verdict};
 use crate::{Runner, gate, snapshots};
+use jvm_conform_case::__private::SPARED_VARIABLE;
 use jvm_conform_case::agent::journal::Kind;
 use jvm_conform_case::{Case, Failure, Host, Outcome, Run, Setup, Version};
 use std::collections::BTreeMap;
@@ -15,6 +16,9 @@ use tempfile::TempDir;
 
 /// Longer than any run, and short enough to add to the clock.
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+
+/// Each crash in a call at the case's own risk costs a launch.
+const MOST_SPARED: usize = 100;
 
 pub struct CaseHost {
     runner: Arc<Runner>,
@@ -79,6 +83,7 @@ impl CaseHost {
         gate.admit(setup)?;
         let line = JavaLine {
             gate,
+            rtm_strict: settings.rtm_strict,
             case_name: &self.case.name,
             setup,
             classes: &self.runner.class_path(self.case.suite, &self.jdk, setup)?,
@@ -103,8 +108,27 @@ impl CaseHost {
             self.observe(key, value.to_owned());
         }
         let run = observation.judge(setup, &self.jdk);
+        let fatal_risk = observation.fatal_risk().map(str::to_owned);
         self.state().launches.push(Launched { command, observation });
-        run
+        match fatal_risk {
+            Some(key) => self.launch_sparing(&key, setup.clone()),
+            None => run,
+        }
+    }
+
+    /// A crash that breaks no promise is observed, and costs no other check its run.
+    fn launch_sparing(&self, key: &str, mut setup: Setup) -> Outcome<Run> {
+        self.observe(key, "crashes".to_owned());
+        match setup.environment.iter_mut().find(|(name, _)| name == SPARED_VARIABLE) {
+            Some((_, keys)) if keys.lines().count() >= MOST_SPARED => {
+                return Err(Failure::skip(format_args!(
+                    "the JVM crashed in more than {MOST_SPARED} calls that it need not survive"
+                )));
+            }
+            Some((_, keys)) => *keys += &format!("\n{key}"),
+            None => setup.environment.push((SPARED_VARIABLE.to_owned(), key.to_owned())),
+        }
+        self.launch_and_judge(&setup)
     }
 
     /// A JVM that is wrong gets a known-defect entry, never a snapshot.
@@ -128,10 +152,11 @@ impl CaseHost {
         }
     }
 
-    /// Adds the launches to the result, and keeps their files if the case went wrong.
+    /// Adds the launches to the result, and keeps their files if the case went wrong or met a
+    /// known defect.
     pub fn finish(&self, result: &mut CaseResult) {
         let state = std::mem::take(&mut *self.state());
-        let went_wrong = result.verdict.went_wrong();
+        let went_wrong = result.verdict.went_wrong() || result.verdict == Verdict::KnownDefect;
         result.launches =
             state.launches.iter().map(|launched| launched.record(went_wrong)).collect();
         result.observed = state.observed;
@@ -216,7 +241,7 @@ impl Host for CaseHost {
 
     fn holds(&self, requirement: &str) -> bool {
         self.remembering(gate::parse(requirement))
-            .is_ok_and(|parsed| parsed.holds(&self.runner.gate(&self.jdk)))
+            .is_ok_and(|parsed| parsed.holds(&self.runner.gate(&self.jdk).within(&self.case.setup)))
     }
 
     fn version(&self) -> &Version {

@@ -37,7 +37,7 @@ impl Runner {
         verdict::decide(
             &mut result,
             outcome,
-            &self.settings.known_defects.applying(&case.name, &gate),
+            &self.settings.known_defects.applying(&case.name, &gate.within(&case.setup)),
         );
         host.finish(&mut result);
         result

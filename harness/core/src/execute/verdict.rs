@@ -15,10 +15,6 @@ pub fn decide(result: &mut CaseResult, outcome: Outcome, defects: &[&Defect]) {
             return result.verdict = Verdict::UnexpectedPass;
         }
     };
-    result.reason = failure.message;
-    if let Some(place) = failure.place {
-        result.source = place;
-    }
     result.verdict = match &failure.kind {
         FailureKind::Skip => Verdict::Skip,
         FailureKind::Harness => Verdict::Error,
@@ -27,23 +23,39 @@ pub fn decide(result: &mut CaseResult, outcome: Outcome, defects: &[&Defect]) {
     if let FailureKind::Snapshot { expected, actual } = &failure.kind {
         result.diff = Some(snapshots::diff(expected, actual));
     }
-    let excuse = defects.iter().find(|defect| describes(defect, result));
-    if let Some(defect) = excuse.filter(|_| result.verdict == Verdict::Fail) {
-        result.verdict = Verdict::KnownDefect;
-        result.reason = format!("{} ({})", result.reason, defect.summary());
-        result.bug = defect.bug.clone().or(result.bug.take());
+    result.reason.clone_from(&failure.message);
+    result.stack.clone_from(&failure.stack);
+    if let Some(place) = &failure.place {
+        result.source.clone_from(place);
+    }
+    if result.verdict == Verdict::Fail {
+        let findings = failure.findings();
+        excuse(result, &findings, defects);
+        if findings != [&result.reason] {
+            result.findings = findings.into_iter().map(str::to_owned).collect();
+        }
     }
 }
 
-/// A snapshot failure is excused only if the symptom holds every changed line, so that a second
-/// difference cannot hide behind a known one.
-fn describes(defect: &Defect, result: &CaseResult) -> bool {
-    match &result.diff {
-        Some(diff) => {
-            let changed =
-                diff.lines().filter(|line| line.starts_with(['-', '+'])).map(str::trim_end);
-            changed.eq(defect.symptom.trim().lines().map(str::trim))
+/// Each finding needs an excuse of its own, so that a second defect cannot hide behind a known one.
+fn excuse(result: &mut CaseResult, findings: &[&str], defects: &[&Defect]) {
+    let (mut excuses, mut new) = (Vec::<&Defect>::new(), Vec::new());
+    for finding in findings {
+        match defects.iter().find(|defect| defect.describes(finding, result)) {
+            Some(defect) if excuses.iter().any(|known| known.summary() == defect.summary()) => {}
+            Some(defect) => excuses.push(defect),
+            None => new.push(*finding),
         }
-        None => result.reason.contains(&defect.symptom),
+    }
+    if excuses.is_empty() {
+        return;
+    }
+    let known = excuses.iter().map(|defect| defect.summary()).collect::<Vec<_>>().join("; ");
+    if new.is_empty() {
+        result.verdict = Verdict::KnownDefect;
+        result.reason = format!("{} ({known})", result.reason);
+        result.bug = excuses.iter().find_map(|defect| defect.bug.clone()).or(result.bug.take());
+    } else {
+        result.reason = format!("{} (beside what is known: {known})", new.join("; "));
     }
 }

@@ -1,5 +1,6 @@
 //! Decides whether a case can run on a JDK, and says why not.
 
+mod assumptions;
 pub mod cpu;
 mod options;
 mod rtm;
@@ -30,6 +31,9 @@ impl Gate<'_> {
         if has_java_agent && self.lacks("module.java.base").is_none() {
             self.require("module.java.instrument")?;
         }
+        if let Some(reason) = setup.assumes.iter().find_map(|it| self.options.breaks(*it)) {
+            return Err(Failure::skip(reason));
+        }
         self.options.contradiction(setup).map_or(Ok(()), |reason| Err(Failure::skip(reason)))
     }
 
@@ -40,7 +44,16 @@ impl Gate<'_> {
 
     /// What executes the transactions of a case that was admitted, if it requires any.
     pub fn tsx_for(&self, setup: &Setup) -> Option<Tsx> {
-        (demands(setup, "rtm") || demands(setup, "rtm.software")).then(|| self.rtm.tsx().ok())?
+        match demands(setup, "rtm.software") {
+            true => self.rtm.software_tsx().ok(),
+            false => demands(setup, "rtm").then(|| self.rtm.tsx().ok())?,
+        }
+    }
+
+    /// The gate as a running case sees it: on hardware, `rtm.software` does not hold.
+    pub(crate) fn within(self, setup: &Setup) -> Self {
+        let on_hardware = self.tsx_for(setup) == Some(Tsx::Hardware);
+        Self { rtm: if on_hardware { RtmMode::Hardware } else { self.rtm }, ..self }
     }
 }
 
@@ -64,10 +77,7 @@ impl Facts for Gate<'_> {
             "cpu.rtm" => cpu::lacks_rtm().map(str::to_owned),
             "rtm" => (self.lacks("vm.rtm").or_else(|| self.lacks("compiler.c2")))
                 .or_else(|| self.rtm.tsx().err()),
-            "rtm.software" => self.lacks("rtm").or_else(|| {
-                let on_hardware = self.rtm.tsx() == Ok(Tsx::Hardware);
-                on_hardware.then(|| "this run uses hardware TSX; pass --rtm software".to_owned())
-            }),
+            "rtm.software" => self.lacks("rtm").or_else(|| self.rtm.software_tsx().err()),
             truffle::CAPABILITY => truffle::lacks(self.jdk),
             "gc.reclaims" => self.options.takes_away(capability),
             _ => self.jdk.lacks(capability).or_else(|| self.options.takes_away(capability)),

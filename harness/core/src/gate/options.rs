@@ -1,15 +1,15 @@
 //! The user's `--vm-option`s, and the cases that they contradict.
 
-use jvm_conform_case::{Collector, Setup};
+use jvm_conform_case::{Assumption, Collector, Setup};
 
 #[derive(Clone, Debug, Default)]
 pub struct VmOptions(pub Vec<String>);
 
 /// An option as a name and a value, so that two spellings of one setting compare equal.
-struct Setting<'a> {
+pub(super) struct Setting<'a> {
     written: &'a str,
-    name: &'a str,
-    value: &'a str,
+    pub name: &'a str,
+    pub value: &'a str,
 }
 
 const MODE: &str = "execution mode";
@@ -26,7 +26,7 @@ const ORDERED_SIZES: [(&str, &str); 2] =
     [("InitialHeapSize", "MaxHeapSize"), ("NewSize", "MaxHeapSize")];
 
 impl<'a> Setting<'a> {
-    fn parse(written: &'a str) -> Option<Self> {
+    pub fn parse(written: &'a str) -> Option<Self> {
         let setting = |name, value| Some(Self { written, name, value });
         if let Some(flag) = written.strip_prefix("-XX:") {
             return match flag.split_at_checked(1)? {
@@ -105,6 +105,12 @@ impl VmOptions {
     pub(super) fn takes_away(&self, capability: &str) -> Option<String> {
         let culprit = self.settings().into_iter().find(|setting| setting.takes_away(capability))?;
         Some(format!("--vm-option {} rules it out", culprit.written))
+    }
+
+    /// The option that breaks an assumption.
+    pub(super) fn breaks(&self, assumption: Assumption) -> Option<String> {
+        let option = self.0.iter().find(|option| super::assumptions::breaks(option, assumption))?;
+        Some(format!("assumes that {assumption}, and --vm-option {option} rules that out"))
     }
 
     /// The option that goes against a flag of the case, or that sets a flag which the case covers

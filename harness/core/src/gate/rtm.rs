@@ -7,7 +7,7 @@ use std::fmt;
 /// The user's choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RtmMode {
-    /// Hardware where cpuid offers it, else software.
+    /// Hardware where cpuid offers it and the case can do with it, else software.
     #[default]
     Auto,
     Hardware,
@@ -33,6 +33,15 @@ impl RtmMode {
     /// What this mode takes on this machine, or why there is nothing.
     pub fn tsx(self) -> Result<Tsx, String> {
         self.choose(cpu::lacks_rtm(), || jvm_conform_tsx::launcher::prefix().err())
+    }
+
+    /// The same for a case that only software TSX can serve.
+    pub(super) fn software_tsx(self) -> Result<Tsx, String> {
+        match self {
+            Self::Hardware => Err("--rtm hardware rules it out".to_owned()),
+            Self::Auto => Self::Software.tsx(),
+            _ => self.tsx(),
+        }
     }
 
     fn choose(

@@ -11,6 +11,7 @@ use zip::write::SimpleFileOptions;
 
 pub struct JavaLine<'a> {
     pub gate: Gate<'a>,
+    pub rtm_strict: bool,
     pub case_name: &'a str,
     pub setup: &'a Setup,
     pub classes: &'a [PathBuf],
@@ -25,6 +26,8 @@ impl JavaLine<'_> {
         if self.gate.tsx_for(setup) == Some(Tsx::Software) {
             let supervisor = jvm_conform_tsx::launcher::prefix().map_err(anyhow::Error::msg)?;
             command.argv.splice(0..0, supervisor.iter().cloned());
+            let strict = (jvm_conform_tsx::launcher::STRICT.to_owned(), "1".to_owned());
+            command.environment.extend(self.rtm_strict.then_some(strict));
         }
         command.environment.extend(setup.environment.iter().cloned());
         command.arguments(options.0.iter().chain(&setup.flags));

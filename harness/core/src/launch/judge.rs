@@ -1,8 +1,9 @@
 //! Decides whether a JVM ended as its case expects, before the case looks at its output.
 
-use super::Finished;
 use super::modules::excuse_missing_module;
+use super::{Finished, crash};
 use crate::jdk::Jdk;
+use jvm_conform_case::__private::RISK_FACT;
 use jvm_conform_case::agent::journal::{self, Kind};
 use jvm_conform_case::{Exit, Failure, FailureKind, Outcome, Run, Setup};
 use nix::sys::signal::Signal;
@@ -18,7 +19,7 @@ pub struct Observation {
     directory: PathBuf,
     journal: String,
     /// The name and the text of the `hs_err` file.
-    crash_report: Option<(String, String)>,
+    crash_file: Option<(String, String)>,
 }
 
 fn read_lossy(path: &Path) -> String {
@@ -33,12 +34,12 @@ impl Observation {
     pub fn collect(finished: Finished, directory: &Path) -> Self {
         let names = fs::read_dir(directory).into_iter().flatten().flatten();
         let mut names = names.map(|entry| entry.file_name().to_string_lossy().into_owned());
-        let crash_report = names.find(|name| name.starts_with("hs_err")).map(|name| {
+        let crash_file = names.find(|name| name.starts_with("hs_err")).map(|name| {
             let text = read_lossy(&directory.join(&name));
             (name, text)
         });
         let journal = read_lossy(&directory.join(journal::FILE_NAME));
-        Self { finished, directory: directory.to_owned(), journal, crash_report }
+        Self { finished, directory: directory.to_owned(), journal, crash_file }
     }
 
     pub fn records(&self, wanted: Kind) -> impl Iterator<Item = &str> {
@@ -52,7 +53,9 @@ impl Observation {
         }
         let crash = self.crash().filter(|crash| !setup.may_abort || crash != PLAIN_ABORT);
         if let Some(crash) = crash.as_ref().filter(|_| setup.exit != Exit::Crash) {
-            return wrong(format_args!("the JVM crashed: {crash}"));
+            let mut failure = Failure::new(FailureKind::Check, format!("the JVM crashed: {crash}"));
+            failure.stack = self.crash_report().map(crash::stack).unwrap_or_default();
+            return Err(failure);
         }
         excuse_missing_module(jdk, &self.finished, &self.journal)?;
         self.judge_journal()?;
@@ -84,15 +87,20 @@ impl Observation {
         Ok(run)
     }
 
+    /// The call that the case made at its own risk, if the JVM crashed in it and nothing had gone
+    /// wrong before.
+    pub fn fatal_risk(&self) -> Option<&str> {
+        let key =
+            self.records(Kind::Fact).filter_map(|fact| fact.strip_prefix(RISK_FACT)).last()?;
+        (!key.is_empty() && self.crash().is_some() && self.judge_journal().is_ok()).then_some(key)
+    }
+
     fn judge_journal(&self) -> Outcome {
         if let Some(error) = self.records(Kind::Error).next() {
             return wrong(format_args!("unexpected error inside the JVM: {error}"));
         }
         if let Some(record) = self.records(Kind::Failed).next() {
-            let (place, message) = record.split_once('\n').unwrap_or(("", record));
-            let mut failure = Failure::new(FailureKind::Check, message);
-            failure.place = (!place.is_empty()).then(|| place.to_owned());
-            return Err(failure);
+            return Err(Failure::from_record(record));
         }
         self.records(Kind::Skipped).next().map_or(Ok(()), |reason| Err(Failure::skip(reason)))
     }
@@ -112,13 +120,17 @@ impl Observation {
         }
     }
 
+    /// `-XX:ErrorFile` may have sent the report elsewhere, and then only its opening is at hand.
+    fn crash_report(&self) -> Option<&str> {
+        let stdout = &self.finished.stdout;
+        let opening = || Some(&stdout[stdout.find("# A fatal error has been detected")?..]);
+        self.crash_file.as_ref().map(|(_, text)| text.as_str()).or_else(opening)
+    }
+
     fn crash(&self) -> Option<String> {
-        if let Some((name, text)) = &self.crash_report {
-            return Some(format!("{}; see {name}", crash_headline(text)));
-        }
-        // `-XX:ErrorFile` may have sent the report elsewhere.
-        if let Some(start) = self.finished.stdout.find("# A fatal error has been detected") {
-            return Some(crash_headline(&self.finished.stdout[start..]));
+        if let Some(report) = self.crash_report() {
+            let file = self.crash_file.as_ref().map(|(name, _)| format!("; see {name}"));
+            return Some(crash::headline(report) + &file.unwrap_or_default());
         }
         let status = self.finished.status?;
         // A wrapper script passes a signal on as 128 plus its number.
@@ -130,17 +142,4 @@ impl Observation {
             Signal::try_from(number).map_or_else(|_| format!("signal {number}"), |s| s.to_string());
         Some(format!("ended by {signal}, with no hs_err file"))
     }
-}
-
-/// The error and the problematic frame, from the comment that opens a crash report.
-fn crash_headline(report: &str) -> String {
-    let lines: Vec<&str> = (report.lines().take_while(|line| line.starts_with('#')))
-        .map(|line| line[1..].trim())
-        .filter(|line| !line.is_empty() && !line.starts_with("A fatal error"))
-        .collect();
-    let error = lines.iter().take_while(|line| !line.starts_with("JRE version")).take(2);
-    let frame = lines.iter().skip_while(|line| **line != "Problematic frame:").nth(1);
-    let parts: Vec<&str> =
-        error.chain(frame).map(|line| line.split(", pid=").next().unwrap_or(line)).collect();
-    if parts.is_empty() { "a fatal error".to_owned() } else { parts.join(", ") }
 }

@@ -2,6 +2,7 @@
 
 mod capture;
 mod command_line;
+pub(crate) mod crash;
 mod judge;
 mod modules;
 mod process;

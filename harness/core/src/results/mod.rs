@@ -88,6 +88,9 @@ pub struct CaseResult {
     pub seconds: f64,
     pub launches: Vec<Launch>,
     pub jdk_version: String,
+    /// The VM's name, vendor and full build string.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vm: Option<Vm>,
     pub rule: String,
     /// `file:line` of the failed check, or else of the case.
     pub source: String,
@@ -97,6 +100,12 @@ pub struct CaseResult {
     pub bug: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<String>,
+    /// Each thing that was found wrong, if the reason is not just that one thing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<String>,
+    /// The innermost frames of a crash.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stack: Vec<String>,
     /// What executed the transactions of a case that requires RTM.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rtm: Option<Tsx>,
@@ -106,6 +115,20 @@ pub struct CaseResult {
     /// The folder that was kept after a failure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub files: Option<String>,
+    /// After a failure, a shell line that runs the case again, with its checks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<String>,
+}
+
+/// A build, as it describes itself.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Vm {
+    pub name: String,
+    pub vendor: String,
+    /// Such as `21.0.10+7-LTS`.
+    pub build: String,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -128,5 +151,13 @@ pub struct Launch {
 impl CaseResult {
     pub fn suite(&self) -> &str {
         self.case.split("::").next().unwrap_or_default()
+    }
+
+    /// Each thing that was found wrong.
+    pub fn each_finding(&self) -> &[String] {
+        match self.verdict.rule_held() {
+            Some(false) if self.findings.is_empty() => std::slice::from_ref(&self.reason),
+            _ => &self.findings,
+        }
     }
 }

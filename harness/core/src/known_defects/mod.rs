@@ -1,53 +1,52 @@
 //! Lists of failures that are the JVM's fault and are already known.
 
-use crate::cache::without_bom;
+mod file;
+
+use crate::launch::crash;
+use crate::results::CaseResult;
 use anyhow::{Context, Result, ensure};
 use jvm_conform_case::{Case, Suite};
 use jvm_conform_requires::{Facts, Requirement, did_you_mean};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use std::io::Read;
 use std::path::Path;
 
-const FORMAT: u32 = 1;
 const MAX_FILE_SIZE: u64 = 4 << 20;
 
 #[derive(Debug, Default)]
 pub struct KnownDefects(Vec<Defect>);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct DefectFile {
-    #[serde(rename = "format")]
-    _format: Option<u32>,
-    #[serde(default)]
-    defect: Vec<Defect>,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// One way in which a defect shows: one symptom, in one case.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "file::Entry")]
 pub struct Defect {
     /// A case's name. With no parameters it means all; with some, the cases that have those.
     pub case: String,
-    #[serde(deserialize_with = "requirement")]
     pub builds: Requirement,
-    /// Text that the failure's reason contains; for a snapshot, all changed lines of the diff.
-    #[serde(deserialize_with = "not_blank")]
+    /// Text that one of the failure's findings contains; for a snapshot, all changed lines of the
+    /// diff.
     pub symptom: String,
+    /// Parts of frames' names, one of which a crash must have among its innermost frames.
+    pub crash_in: Vec<String>,
     /// What the JVM does wrong, for people.
     pub note: Option<String>,
+    /// The promise that it breaks.
+    pub breaks: Option<String>,
+    pub harm: Option<Harm>,
     pub bug: Option<String>,
     /// The defect is a race, so a pass is no surprise.
-    #[serde(default)]
     pub intermittent: bool,
 }
 
-fn requirement<'de, D: Deserializer<'de>>(input: D) -> Result<Requirement, D::Error> {
-    String::deserialize(input)?.parse().map_err(serde::de::Error::custom)
-}
-
-fn not_blank<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
-    let text = Some(String::deserialize(input)?).filter(|text| !text.trim().is_empty());
-    text.ok_or_else(|| serde::de::Error::custom("an empty symptom would excuse every failure"))
+/// From the gravest to the slightest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Harm {
+    Crash,
+    Hang,
+    Leak,
+    WrongResult,
 }
 
 fn split_name(name: &str) -> (&str, Vec<&str>) {
@@ -62,6 +61,30 @@ impl Defect {
         let ((function, wanted), (case_function, parameters)) =
             (split_name(&self.case), split_name(case));
         function == case_function && wanted.iter().all(|parameter| parameters.contains(parameter))
+    }
+
+    /// Whether this finding of the result is the symptom, whatever the build.
+    pub fn describes(&self, finding: &str, result: &CaseResult) -> bool {
+        // The symptom holds every changed line, so that a second difference cannot hide in a diff.
+        if let Some(diff) = &result.diff {
+            let changed =
+                diff.lines().filter(|line| line.starts_with(['-', '+'])).map(str::trim_end);
+            return changed.eq(self.symptom.trim().lines().map(str::trim));
+        }
+        finding.contains(&self.symptom) && self.has_place_of(&result.stack)
+    }
+
+    /// A crash in a library that is not the JDK's is excused only where that library is named.
+    fn has_place_of(&self, stack: &[String]) -> bool {
+        let is_named = |frame: &String| self.crash_in.iter().any(|name| frame.contains(name));
+        match crash::foreign_frame(stack) {
+            Some(frame) => {
+                is_named(frame) || crash::library(frame).is_some_and(|it| self.symptom.contains(it))
+            }
+            None => {
+                self.crash_in.is_empty() || stack.iter().any(is_named) || crash::is_stripped(stack)
+            }
+        }
     }
 
     /// The bug id and the note, or the symptom where there is no note.
@@ -93,15 +116,12 @@ impl KnownDefects {
     }
 
     fn add(&mut self, bytes: &[u8]) -> Result<()> {
-        let text = std::str::from_utf8(without_bom(bytes)).context("TOML must be UTF-8")?;
-        // A newer format may have keys that this one rejects, so its number comes first.
-        let format = text.parse::<toml::Table>()?.get("format").and_then(toml::Value::as_integer);
-        ensure!(
-            format <= Some(FORMAT.into()),
-            "its format is newer than {FORMAT}; upgrade jvm-conform"
-        );
-        self.0.extend(toml::from_str::<DefectFile>(text)?.defect);
+        self.0.extend(file::parse(bytes)?);
         Ok(())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Defect> {
+        self.0.iter()
     }
 
     /// A message for each entry that names none of the cases.
@@ -109,15 +129,11 @@ impl KnownDefects {
         let strays =
             self.0.iter().filter(|defect| !cases.iter().any(|case| defect.names(&case.name)));
         let hint = |name| did_you_mean(name, cases.iter().map(|case| case.name.as_str()));
-        strays
-            .map(|stray| {
-                format!(
-                    "a known defect names `{}`, which is no case{}",
-                    stray.case,
-                    hint(&stray.case)
-                )
-            })
-            .collect()
+        let mut names: Vec<&str> = strays.map(|stray| stray.case.as_str()).collect();
+        names.dedup();
+        let message =
+            |name| format!("a known defect names `{name}`, which is no case{}", hint(name));
+        names.into_iter().map(message).collect()
     }
 
     /// The entries for a case on a build.

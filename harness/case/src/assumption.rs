@@ -1,0 +1,33 @@
+//! What a case takes for granted about the JVM around it.
+
+use std::fmt;
+
+/// An entry of `assumes = [...]`. The gate skips the case where a user's option breaks it, so a
+/// case that can look only at its own subject should do that and assume nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Assumption {
+    /// Each collection is one that the guest asked for or caused.
+    NoOtherCollections,
+    /// No Java code runs but the guest's and the JDK's own start-up, so nobody else loads classes,
+    /// starts threads or fills the heap.
+    NoOtherJavaCode,
+    /// Nobody else changes the bytes of the guest's classes.
+    NoOtherTransformer,
+    /// The case's agents are the only ones, Java or native.
+    NoOtherAgent,
+    /// The user does not set this HotSpot flag, which is named bare.
+    Unset(&'static str),
+}
+
+impl fmt::Display for Assumption {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoOtherCollections => f.write_str("nobody else causes collections"),
+            Self::NoOtherJavaCode => f.write_str("no other Java code runs"),
+            Self::NoOtherTransformer => f.write_str("nobody else transforms its classes"),
+            Self::NoOtherAgent => f.write_str("there is no other agent"),
+            Self::Unset(flag) => write!(f, "{flag} has its default"),
+        }
+    }
+}

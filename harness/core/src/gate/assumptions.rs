@@ -1,0 +1,48 @@
+//! Which of a user's options break which of a case's assumptions.
+
+use super::options::Setting;
+use jvm_conform_case::Assumption;
+
+/// Flags that make a collector start by the clock, unless they are 0.
+const PERIODIC_COLLECTIONS: [&str; 5] = [
+    "G1PeriodicGCInterval",
+    "ZCollectionInterval",
+    "ZCollectionIntervalMajor",
+    "ZCollectionIntervalMinor",
+    "ShenandoahGuaranteedGCInterval",
+];
+
+pub(super) fn is_java_agent(option: &str) -> bool {
+    option.starts_with("-javaagent:") || option.starts_with("-agentlib:instrument")
+}
+
+fn is_agent(option: &str) -> bool {
+    ["-javaagent:", "-agentlib:", "-agentpath:", "-Xrun"].iter().any(|it| option.starts_with(it))
+}
+
+fn is_debugger(option: &str) -> bool {
+    option.starts_with("-agentlib:jdwp") || option.starts_with("-Xrunjdwp")
+}
+
+fn runs_java_code(option: &str) -> bool {
+    is_java_agent(option)
+        || ["-XX:StartFlightRecording", "-Dcom.sun.management", "-XX:+ManagementServer"]
+            .iter()
+            .any(|start| option.starts_with(start))
+}
+
+pub(super) fn breaks(option: &str, assumption: Assumption) -> bool {
+    let setting = Setting::parse(option);
+    match assumption {
+        Assumption::NoOtherCollections => {
+            runs_java_code(option)
+                || setting
+                    .is_some_and(|it| PERIODIC_COLLECTIONS.contains(&it.name) && it.value != "0")
+        }
+        Assumption::NoOtherJavaCode => runs_java_code(option),
+        Assumption::NoOtherTransformer => is_agent(option) && !is_debugger(option),
+        Assumption::NoOtherAgent => is_agent(option),
+        Assumption::Unset(flag) => setting.is_some_and(|setting| setting.name == flag),
+        _ => false,
+    }
+}

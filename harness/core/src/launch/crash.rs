@@ -1,0 +1,85 @@
+//! Reads HotSpot's report of a fatal error.
+
+/// How many frames count as the place of a crash.
+const NATIVE_FRAMES: usize = 12;
+const JAVA_FRAMES: usize = 3;
+
+/// Libraries that crash on behalf of their caller.
+const SYSTEM_LIBRARIES: [&str; 6] =
+    ["libc.", "libc-", "libpthread", "libstdc++", "libgcc_s", "libsystem_"];
+/// The JDK's own libraries, beside the JVM, in which a defect of it may show.
+const JDK_LIBRARIES: [&str; 9] = [
+    "libjvm.",
+    "libjava.",
+    "libjli.",
+    "libinstrument.",
+    "libverify.",
+    "libmanagement",
+    "libzip.",
+    "libjimage.",
+    "libattach.",
+];
+
+/// The error and the problematic frame, from the comment that opens a report.
+pub fn headline(report: &str) -> String {
+    let lines = opening(report);
+    let error = lines.iter().take_while(|line| !line.starts_with("JRE version")).take(2).copied();
+    let parts: Vec<&str> = (error.chain(problematic_frame(report)))
+        .map(|line| line.split(", pid=").next().unwrap_or(line))
+        .collect();
+    if parts.is_empty() { "a fatal error".to_owned() } else { parts.join(", ") }
+}
+
+fn opening(report: &str) -> Vec<&str> {
+    (report.lines().take_while(|line| line.starts_with('#')))
+        .map(|line| line[1..].trim())
+        .filter(|line| !line.is_empty() && !line.starts_with("A fatal error"))
+        .collect()
+}
+
+fn problematic_frame(report: &str) -> Option<&str> {
+    opening(report).into_iter().skip_while(|line| *line != "Problematic frame:").nth(1)
+}
+
+/// The innermost native frames, then those of Java, and the operation that the VM was doing.
+pub fn stack(report: &str) -> Vec<String> {
+    let section = |heading: &'static str, count| {
+        let lines = report.lines().skip_while(move |line| !line.starts_with(heading)).skip(1);
+        lines.take_while(|line| !line.is_empty() && !line.starts_with("Java frames")).take(count)
+    };
+    let mut native: Vec<&str> = section("Native frames", NATIVE_FRAMES).collect();
+    if native.is_empty() {
+        native.extend(problematic_frame(report));
+    }
+    let operation = report.lines().find(|line| line.starts_with("VM_Operation"));
+    let all = native.into_iter().chain(section("Java frames", JAVA_FRAMES)).chain(operation);
+    all.map(|frame| frame.trim().to_owned()).collect()
+}
+
+/// `libjvm.so` for `V  [libjvm.so+0x8d1c2f]  Method::name()+0xf`.
+pub fn library(frame: &str) -> Option<&str> {
+    Some(frame.strip_prefix(['V', 'C'])?.trim_start().strip_prefix('[')?.rsplit_once("+0x")?.0)
+        .map(|rest| rest.split("+0x").next().unwrap_or(rest))
+}
+
+fn is_in(libraries: &[&str], frame: &str) -> bool {
+    library(frame).is_some_and(|name| libraries.iter().any(|known| name.starts_with(known)))
+}
+
+fn culprit(stack: &[String]) -> Option<&String> {
+    stack.iter().find(|frame| !is_in(&SYSTEM_LIBRARIES, frame))
+}
+
+/// The frame that crashed, if it is in a library that is not the JDK's.
+pub fn foreign_frame(stack: &[String]) -> Option<&String> {
+    culprit(stack).filter(|frame| library(frame).is_some() && !is_in(&JDK_LIBRARIES, frame))
+}
+
+/// Whether the crash is in a JVM that has no symbols, so that its library is all that can be told.
+pub fn is_stripped(stack: &[String]) -> bool {
+    let own = stack.iter().filter(|frame| is_in(&["libjvm."], frame));
+    // Even a stripped JVM names the functions that it exports.
+    let mut internal = own.filter(|frame| !frame.contains(" JVM_") && !frame.contains(" JNI_"));
+    culprit(stack).is_some_and(|frame| is_in(&["libjvm."], frame))
+        && internal.all(|frame| frame.ends_with(']'))
+}
