@@ -6,6 +6,7 @@ mod capabilities;
 mod class_events;
 mod class_search;
 mod classes;
+mod compiled;
 mod compiled_code;
 mod early_return;
 mod events;

@@ -1,0 +1,98 @@
+//! Proves that what a case is about runs as C2's code, since flags only ask for that.
+//!
+//! A proof reads HotSpot's memory as a debugger would, so it deoptimises nothing and needs no
+//! capability. Its look-ups through JNI do run Java code on the calling thread.
+//!
+//! A method is named as `run` if it is the guest's, and else as `package/Class.run`. A JVM need not
+//! compile, so a case without proof is skipped; a JVM that cannot be read gives an error.
+
+mod code_cache;
+mod stack;
+mod tables;
+
+use code_cache::CodeCache;
+use jvm_conform_case::prelude::*;
+
+/// The code of `-Xcomp` is made anew for each class or branch that it had left out.
+const MOST_REHEARSALS: usize = 30;
+
+/// The proofs for a case that has a tier. They ask nothing of an interpreted one.
+pub trait Proof: Copy {
+    fn is_c2(self) -> bool;
+
+    /// See [`prove_frames`].
+    fn prove_frames(self, vm: &Vm, thread: &Thread, outermost: &str) -> Outcome {
+        if self.is_c2() { prove_frames(vm, thread, outermost) } else { Ok(()) }
+    }
+
+    /// See [`prove_code`].
+    fn prove_code(self, vm: &Vm, methods: &[&str]) -> Outcome {
+        if self.is_c2() { prove_code(vm, methods) } else { Ok(()) }
+    }
+
+    /// See [`rehearse`]. An interpreted case rehearses once.
+    fn rehearse(self, vm: &Vm, methods: &[&str], mut run: impl FnMut() -> Outcome) -> Outcome {
+        if self.is_c2() { rehearse(vm, methods, run) } else { run() }
+    }
+}
+
+impl Proof for Tier {
+    fn is_c2(self) -> bool {
+        self == Self::C2
+    }
+}
+
+fn full_name(vm: &Vm, method: &str) -> Outcome<String> {
+    if method.contains('.') {
+        return Ok(method.to_owned());
+    }
+    let signature = vm.get_class_signature(&vm.guest()?)?.signature;
+    Ok(format!("{}.{method}", &signature[1..signature.len() - 1]))
+}
+
+/// The thread is in C2's code for `outermost`, which is not inlined, and so it is for each method
+/// of that class, or of one nested in it, that was called from there. None of these frames is due
+/// to be deoptimised.
+///
+/// The thread must be current, suspended or at rest, and a virtual one on its carrier.
+pub fn prove_frames(vm: &Vm, thread: &Thread, outermost: &str) -> Outcome {
+    let outermost = full_name(vm, outermost)?;
+    let class = outermost.split(['.', '$']).next().unwrap_or_default();
+    for frame in stack::frames_of(thread)? {
+        if frame.method.split(['.', '$']).next() == Some(class) && !frame.is_c2 {
+            skip!("the frame of {} does not run C2's code", frame.method);
+        }
+        if frame.method == outermost {
+            return Ok(());
+        }
+    }
+    skip!("{outermost} has no compiled frame of its own")
+}
+
+/// The compilation by C2, if any, to whose code the calls of each method lead.
+fn code_of(vm: &Vm, methods: &[&str]) -> Outcome<Vec<Option<usize>>> {
+    let installed = CodeCache::open()?.installed_by_c2()?;
+    methods.iter().map(|method| Ok(installed.get(&full_name(vm, method)?).copied())).collect()
+}
+
+/// The next call of each method enters C2's code, unless its thread is bound to the interpreter.
+pub fn prove_code(vm: &Vm, methods: &[&str]) -> Outcome {
+    match code_of(vm, methods)?.iter().position(Option::is_none) {
+        Some(index) => skip!("{} has no code from C2", methods[index]),
+        None => Ok(()),
+    }
+}
+
+/// Repeats `run`, which calls the methods, until their code from C2 has lasted through a whole run.
+pub fn rehearse(vm: &Vm, methods: &[&str], mut run: impl FnMut() -> Outcome) -> Outcome {
+    let mut before = code_of(vm, methods)?;
+    for _ in 0..MOST_REHEARSALS {
+        run()?;
+        let after = code_of(vm, methods)?;
+        if after == before && !after.contains(&None) {
+            return Ok(());
+        }
+        before = after;
+    }
+    skip!("no code from C2 lasts through a run of {}", methods.join(" and "))
+}
