@@ -8,6 +8,7 @@ use jvm_conform_case::Case;
 use jvm_conform_core::gate::{RtmMode, VmOptions};
 use jvm_conform_core::jdk::{Jdk, locate, locate_default};
 use jvm_conform_core::plan::{self, Selection};
+use jvm_conform_core::report::printable;
 use jvm_conform_core::{Cache, Runner, Schedule, Settings};
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -32,7 +33,30 @@ impl SelectionArguments {
     }
 
     pub fn cases(self, suites: Suites) -> Result<Vec<Case>> {
-        self.selection().cases(suites)
+        let selection = self.selection();
+        let cases = selection.cases(suites)?;
+        warn_of_idle_parts(&selection, cases.iter().map(|case| (&case.name, &case.setup.covers)));
+        Ok(cases)
+    }
+}
+
+/// A misspelt filter beside a right one would leave its cases out unnoticed.
+pub(crate) fn warn_of_idle_parts<'a>(
+    selection: &Selection,
+    taken: impl Iterator<Item = (&'a String, &'a Vec<String>)> + Clone,
+) {
+    for filter in &selection.filters {
+        if !taken.clone().any(|(name, _)| name.contains(filter)) {
+            eprintln!(
+                "warning: the filter `{}` matches no case of this selection",
+                printable(filter)
+            );
+        }
+    }
+    for item in &selection.covers {
+        if !taken.clone().any(|(_, covers)| covers.contains(item)) {
+            eprintln!("warning: no case of this selection covers `{}`", printable(item));
+        }
     }
 }
 
@@ -43,7 +67,7 @@ pub struct JdkArguments {
     #[arg(long = "jdk", value_name = "HOME|VERSION")]
     pub(crate) names: Vec<PathBuf>,
     #[command(flatten)]
-    launch: LaunchArguments,
+    pub(crate) launch: LaunchArguments,
 }
 
 impl JdkArguments {
@@ -80,6 +104,17 @@ pub struct LaunchArguments {
 }
 
 impl LaunchArguments {
+    /// As they would be typed.
+    pub(crate) fn words(&self) -> Vec<String> {
+        let mode =
+            RtmMode::NAMES.iter().find(|(_, mode)| *mode == self.rtm && *mode != RtmMode::Auto);
+        (self.vm_options.iter().map(|option| format!("--vm-option={option}")))
+            .chain(self.compile_jdk.iter().map(|jdk| format!("--compile-jdk={}", jdk.display())))
+            .chain(mode.map(|(name, _)| format!("--rtm={name}")))
+            .chain(self.rtm_strict.then(|| "--rtm-strict".to_owned()))
+            .collect()
+    }
+
     pub fn runner(self, mut settings: Settings) -> Result<Arc<Runner>> {
         let cache = Cache::from_environment()?;
         settings.vm_options = VmOptions(self.vm_options);
@@ -114,6 +149,14 @@ pub struct ExecutionArguments {
 }
 
 impl ExecutionArguments {
+    /// Those that bear on a verdict, as they would be typed.
+    pub(crate) fn words(&self) -> Vec<String> {
+        let factor = Some(self.timeout_factor).filter(|factor| *factor != 1.0);
+        (self.known_defects.iter().map(|list| format!("--known-defects={}", list.display())))
+            .chain(factor.map(|factor| format!("--timeout-factor={factor}")))
+            .collect()
+    }
+
     pub fn configure(&self, mut settings: Settings, suites: Suites) -> Result<Settings> {
         settings.timeout_factor = self.timeout_factor;
         for path in &self.known_defects {

@@ -1,9 +1,9 @@
-use crate::arguments::{ExecutionArguments, LaunchArguments};
+use crate::arguments::{ExecutionArguments, LaunchArguments, warn_of_idle_parts};
 use crate::{INTERRUPTED, SelectionArguments, Suites};
 use anyhow::{Result, bail, ensure};
 use jvm_conform_core::jdk::find_home;
 use jvm_conform_core::plan::Selection;
-use jvm_conform_core::report::{Progress, differences, printable};
+use jvm_conform_core::report::{Progress, differences, gaps, printable};
 use jvm_conform_core::results::{Cell, Column, Grid, ResultFile, Verdict};
 use jvm_conform_core::{Ending, Settings};
 use std::collections::BTreeMap;
@@ -52,7 +52,21 @@ impl Diff {
                 *side = Some(ResultFile::new(own.cloned().collect(), 0));
             }
         }
-        compare(sides.map(|side| side.expect("it was read or run")))
+        let sides = sides.map(|side| side.expect("it was read or run"));
+        let results = sides.iter().flat_map(|side| &side.results);
+        warn_of_idle_parts(&selection, results.map(|result| (&result.case, &result.covers)));
+        let code = compare(&sides)?;
+        for (name, side) in names.iter().zip(&sides) {
+            for gap in gaps(side) {
+                eprintln!("warning: {} is only part of a run: {}", name.display(), printable(&gap));
+            }
+        }
+        // What did not run may differ.
+        ensure!(
+            code != 0 || sides.iter().all(|side| side.not_run == 0),
+            "not all cases were compared"
+        );
+        Ok(code.into())
     }
 }
 
@@ -69,7 +83,7 @@ fn stored(name: &Path, selection: &Selection) -> Result<Option<ResultFile>> {
 }
 
 /// Exits as diff(1) does: 0 for no difference, 1 for some, 2 for trouble.
-fn compare(sides: [ResultFile; 2]) -> Result<ExitCode> {
+fn compare(sides: &[ResultFile; 2]) -> Result<u8> {
     let [before, after] = sides.each_ref().map(|file| Grid::of(file).jdks);
     let mut code = 0;
     for pair in pairs(&before, &after)? {
@@ -93,7 +107,7 @@ fn compare(sides: [ResultFile; 2]) -> Result<ExitCode> {
     if let Some(broken) = results.find(|result| result.verdict == Verdict::Error) {
         bail!("{} has no judgement on JDK {}: {}", broken.case, broken.jdk_version, broken.reason);
     }
-    Ok(code.into())
+    Ok(code)
 }
 
 /// Where a file has several JDKs, each is compared with the one of the same feature release.

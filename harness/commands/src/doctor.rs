@@ -30,7 +30,7 @@ impl Doctor {
                 "JDK {} at {}\n{}",
                 jdk.version,
                 jdk.home.display(),
-                printable(&jdk.profile.vm)
+                printable(&jdk.vm().to_string())
             )?;
             write_capabilities(&mut out, runner.gate(jdk))?;
             write_skips(&mut out, runner.gate(jdk), &cases, self.verbose)?;
@@ -48,7 +48,7 @@ fn write_capabilities(out: &mut impl Write, gate: Gate) -> Result<()> {
     }
     for family in ["flag.", "module.", "tool.", "jvmti."] {
         let count =
-            gate.jdk.profile.capabilities.iter().filter(|name| name.starts_with(family)).count();
+            gate.profile().capabilities.iter().filter(|name| name.starts_with(family)).count();
         writeln!(out, "  {:<16}{count} found", format!("{family}*"))?;
     }
     for name in JVMTI_CAPABILITIES.iter().map(|can| format!("jvmti.{can}")) {

@@ -2,8 +2,9 @@
 
 use crate::one_of;
 use anyhow::{Result, ensure};
-use jvm_conform_core::report::{summary, write_html, write_junit};
-use jvm_conform_core::results::{ResultFile, Verdict, check_writable, replace_file};
+use console::Term;
+use jvm_conform_core::report::{write_html, write_junit};
+use jvm_conform_core::results::{ResultFile, Verdict, check_writable, is_stdout, replace_file};
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -12,7 +13,7 @@ pub struct Outputs {
     /// Exit 1 if a case has this verdict (repeatable)
     #[arg(long, value_name = "VERDICT", value_parser = one_of(Verdict::ALL.map(|verdict| (verdict.name(), verdict))))]
     pub deny: Vec<Verdict>,
-    /// Write the result file here
+    /// Write the result file here; - is standard output
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
     /// Write JUnit XML here
@@ -27,7 +28,7 @@ impl Outputs {
     /// Finds out before a long run that its reports could not be written.
     pub fn check(&self) -> Result<()> {
         let mut paths = Vec::new();
-        for path in [&self.json, &self.junit, &self.html].into_iter().flatten() {
+        for path in self.paths() {
             check_writable(path)?;
             let absolute = std::path::absolute(path)?;
             ensure!(!paths.contains(&absolute), "two reports would go to {}", path.display());
@@ -36,10 +37,19 @@ impl Outputs {
         Ok(())
     }
 
+    /// Where text for people goes, so that it does not end up in a report.
+    pub fn terminal(&self) -> Term {
+        if self.paths().any(|path| is_stdout(path)) { Term::stderr() } else { Term::stdout() }
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.json, &self.junit, &self.html].into_iter().flatten()
+    }
+
     /// Returns the exit code. One file that cannot be written does not cost the others.
-    pub fn publish(&self, file: &ResultFile) -> Result<u8> {
+    pub fn publish(&self, file: &ResultFile, summary: &str) -> Result<u8> {
         // With the reader gone, the exit code and the files still count.
-        let _ = write!(std::io::stdout(), "{}", summary(file));
+        let _ = self.terminal().write_all(summary.as_bytes());
         let written = [
             self.json.as_ref().map(|path| file.write(path)),
             self.junit.as_ref().map(|path| replace_file(path, |out| write_junit(file, out))),

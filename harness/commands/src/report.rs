@@ -1,5 +1,6 @@
 use crate::outputs::Outputs;
 use anyhow::{Context, Result};
+use jvm_conform_core::report::summary;
 use jvm_conform_core::results::ResultFile;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -28,7 +29,7 @@ impl Report {
             // Shards take the cases in turn, which scatters each topic.
             merged.results.sort_by(|a, b| a.case.cmp(&b.case));
         }
-        let code = self.outputs.publish(&merged)?;
+        let code = self.outputs.publish(&merged, &summary(&merged))?;
         // After --fail-fast, the failure is what counts.
         let is_incomplete = !merged.missing_shards().is_empty() || merged.not_run > 0 && code == 0;
         Ok(if is_incomplete { INCOMPLETE } else { code }.into())

@@ -4,7 +4,7 @@ use crate::rerun::Failures;
 use crate::{INTERRUPTED, JdkArguments, SelectionArguments, Suites};
 use anyhow::Result;
 use jvm_conform_case::Case;
-use jvm_conform_core::report::Progress;
+use jvm_conform_core::report::{Progress, summary_of_own_run};
 use jvm_conform_core::results::{Shard, ShardOfRun, Verdict};
 use jvm_conform_core::snapshots::Blessing;
 use jvm_conform_core::{Ending, Runner, Settings};
@@ -35,7 +35,8 @@ pub struct Run {
 
 impl Run {
     /// Returns the runner that was used, and the exit code.
-    pub fn execute(mut self, suites: Suites, settings: Settings) -> Result<(Arc<Runner>, u8)> {
+    pub fn execute(mut self, suites: Suites, mut settings: Settings) -> Result<(Arc<Runner>, u8)> {
+        settings.rerun_command = self.rerun_command();
         let mut cases: Vec<Arc<Case>> =
             self.selection.cases(suites)?.into_iter().map(Arc::new).collect();
         self.outputs.check()?;
@@ -63,13 +64,24 @@ impl Run {
         if let Some(failing) = failing_jdks {
             jobs.retain(|job| failing.iter().any(|jdk| jdk.failed(job)));
         }
-        let progress = Progress::new(jobs.len(), schedule.jdks.len() > 1);
+        let progress = Progress::on(self.outputs.terminal(), jobs.len(), schedule.jdks.len() > 1);
         let (mut file, ending) =
             schedule.run_jobs(jobs, &runner, |result| progress.show(result))?;
         drop(progress);
         file.shards.extend(shard);
-        let code = self.outputs.publish(&file)?;
+        let code = self.outputs.publish(&file, &summary_of_own_run(&file))?;
         Ok((runner, if ending == Ending::Interrupted { INTERRUPTED } else { code }))
+    }
+
+    /// This program and its `run` or `run-suites`, with the options that bear on a verdict.
+    fn rerun_command(&self) -> Option<Vec<String>> {
+        let program = std::env::current_exe().ok()?.into_os_string().into_string().ok()?;
+        let subcommand = std::env::args_os()
+            .nth(1)?
+            .into_string()
+            .ok()
+            .filter(|word| word.starts_with("run"))?;
+        Some([vec![program, subcommand], self.jdks.launch.words(), self.execution.words()].concat())
     }
 
     /// Runs the cases, and writes what they print to a folder per suite in `snapshots`.

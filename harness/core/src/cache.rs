@@ -5,6 +5,12 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+/// Attaching takes paths of up to 1024 bytes, and those of a case add up to 250.
+const LONGEST_PATH: usize = 768;
+/// A file in an entry, with the hash of all others.
+const CHECKSUM: &str = ".checksum";
+/// A file in an entry that has the next run build it again.
+const CONDEMNED: &str = ".damaged";
 const KEEP_RUNS_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 #[derive(Clone, Debug)]
@@ -48,6 +54,11 @@ impl Cache {
              not UTF-8; set JVM_CONFORM_CACHE to another folder",
             root.display()
         );
+        ensure!(
+            root.as_os_str().len() <= LONGEST_PATH,
+            "the path of the cache is longer than {LONGEST_PATH} bytes, which a JVM cannot cope \
+             with; set JVM_CONFORM_CACHE to another folder"
+        );
         fs::create_dir_all(&root).with_context(|| {
             format!("cannot create the cache {}; JVM_CONFORM_CACHE moves it", root.display())
         })?;
@@ -77,18 +88,44 @@ impl Cache {
         key: &Key,
         build: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<PathBuf> {
-        self.named_entry(section, &key.hex(), build)
+        self.named_entry(section, &key.hex(), |folder| {
+            build(folder)?;
+            Ok(fs::write(folder.join(CHECKSUM), checksum(folder)?)?)
+        })
     }
 
-    /// An [`entry`](Self::entry) whose name people read.
-    pub(crate) fn named_entry(
+    /// Fails if the entry that holds this path is no longer as it was built.
+    pub(crate) fn verify(&self, path: &Path) -> Result<()> {
+        let entry = path.ancestors().find(|it| it.ancestors().nth(2) == Some(&self.root));
+        let Some(entry) = entry else { return Ok(()) };
+        // Entries of older releases have no checksum.
+        let is_sound = match fs::read_to_string(entry.join(CHECKSUM)) {
+            Ok(stored) => checksum(entry).is_ok_and(|actual| actual == stored),
+            Err(_) => path.exists(),
+        };
+        ensure!(is_sound, Self::condemn(entry));
+        Ok(())
+    }
+
+    /// Marks an entry as damaged, and says so. Launches may still be using it, so it stays.
+    pub(crate) fn condemn(entry: &Path) -> String {
+        let remedy = match File::create(entry.join(CONDEMNED)) {
+            Ok(_) => "the next run builds it again",
+            Err(_) => "delete it",
+        };
+        format!("the cache entry {} is damaged; {remedy}", entry.display())
+    }
+
+    /// A folder that `build` fills once, under a name that people read.
+    pub fn named_entry(
         &self,
         section: &str,
         name: &str,
         build: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<PathBuf> {
         let entry = self.root.join(section).join(name);
-        if entry.exists() {
+        let is_usable = || entry.exists() && !entry.join(CONDEMNED).exists();
+        if is_usable() {
             return Ok(entry);
         }
         let section = self.section(section)?;
@@ -96,9 +133,13 @@ impl Cache {
         let _lock = File::create(&lock_path)
             .and_then(|lock| lock.lock().map(|()| lock))
             .with_context(|| format!("cannot lock {}", lock_path.display()))?;
-        if !entry.exists() {
-            let draft = tempfile::Builder::new().prefix("draft-").tempdir_in(section)?;
+        if !is_usable() {
+            let draft = (tempfile::Builder::new().prefix("draft-").tempdir_in(&section))
+                .with_context(|| format!("cannot create a folder in {}", section.display()))?;
             build(draft.path())?;
+            if entry.exists() {
+                fs::remove_dir_all(&entry)?;
+            }
             fs::rename(draft.path(), &entry)?;
         }
         Ok(entry)
@@ -106,7 +147,10 @@ impl Cache {
 
     /// An embedded file, on disk under this name.
     pub(crate) fn file(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
-        let write = |folder: &Path| Ok(fs::write(folder.join(name), bytes)?);
+        let write = |folder: &Path| {
+            fs::write(folder.join(name), bytes)
+                .with_context(|| format!("cannot write {name} to {}", self.root.display()))
+        };
         Ok(self.entry("files", Key::default().add(name).add(bytes), write)?.join(name))
     }
 
@@ -130,6 +174,25 @@ impl Cache {
             }
         }
     }
+}
+
+fn checksum(folder: &Path) -> Result<String> {
+    let mut key = Key::default();
+    for file in walkdir::WalkDir::new(folder).sort_by_file_name() {
+        let file = file?;
+        if file.file_type().is_file() && file.file_name() != CHECKSUM {
+            key.add(file.path().strip_prefix(folder)?.as_os_str().as_encoded_bytes());
+            key.add(fs::read(file.path())?);
+        }
+    }
+    Ok(key.hex())
+}
+
+/// A file that a user saved, as text.
+pub(crate) fn utf8(bytes: &[u8]) -> Result<&str> {
+    // With or without a byte-order mark, UTF-16 has a zero byte in its first ASCII character.
+    ensure!(!bytes.iter().take(4).any(|byte| *byte == 0), "it looks like UTF-16; save it as UTF-8");
+    std::str::from_utf8(without_bom(bytes)).context("it must be UTF-8")
 }
 
 /// Editors on Windows put a byte-order mark first, which neither javac nor insta skips.

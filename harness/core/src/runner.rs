@@ -4,20 +4,21 @@ use crate::gate::{self, Gate, RtmMode, VmOptions};
 use crate::guests::Part;
 use crate::jdk::{Jdk, locate};
 use crate::known_defects::KnownDefects;
-use crate::launch::{self, Command};
+use crate::launch;
 use crate::snapshots::Blessing;
 use crate::{Cache, guests, truffle};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use jvm_conform_case::{Failure, Outcome, Setup, Suite};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::env::consts::DLL_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Duration;
 
 #[non_exhaustive]
 pub struct Settings {
     pub vm_options: VmOptions,
+    /// Options that make the JVM under test what it is, and so rule no case out.
+    pub planted_options: Vec<String>,
     pub rtm: RtmMode,
     /// Whether software TSX aborts wherever Intel says that a CPU may.
     pub rtm_strict: bool,
@@ -27,6 +28,8 @@ pub struct Settings {
     pub blessing: Option<Blessing>,
     /// Compiles the guests for each JDK that is not newer.
     pub compile_jdk: Option<Arc<Jdk>>,
+    /// The command that runs a case again, without the case and its JDK.
+    pub rerun_command: Option<Vec<String>>,
 }
 
 impl Settings {
@@ -40,6 +43,8 @@ impl Settings {
             known_defects,
             blessing: None,
             compile_jdk: None,
+            planted_options: Vec::new(),
+            rerun_command: None,
         })
     }
 }
@@ -51,13 +56,20 @@ pub struct Runner {
     pub(crate) cache: Cache,
     /// Remembers failures too, so that a broken build is tried once.
     products: Mutex<HashMap<String, Product>>,
+    /// The homes of the JDKs that were seen to start on this machine during this run.
+    pub(crate) seen_to_start: Mutex<HashSet<PathBuf>>,
 }
 
 impl Runner {
     pub fn new(settings: Settings, cache: Cache) -> Result<Arc<Self>> {
         launch::forbid_core_dumps()?;
         cache.prune_runs();
-        Ok(Arc::new(Self { settings, cache, products: Mutex::default() }))
+        Ok(Arc::new(Self {
+            settings,
+            cache,
+            products: Mutex::default(),
+            seen_to_start: Mutex::default(),
+        }))
     }
 
     /// What to tell the user, once, about variables that no JVM under test will see.
@@ -71,14 +83,13 @@ impl Runner {
             .then(|| format!("note: the JVMs run without {names}; use --vm-option to pass options"))
     }
 
-    /// Opens a JDK by its path or its version, and makes sure that it has a compiler and starts
-    /// with the user's options.
+    /// Opens a JDK by its path or its version, makes sure that it has a compiler, and asks
+    /// what it can do with the user's options.
     pub fn open_jdk(&self, name: &Path) -> Result<Arc<Jdk>> {
         let mut jdk = Jdk::open(&locate(name, &self.cache)?, &self.cache)?;
         // javac cannot compile for a later release than its own.
         jdk.compile_jdk = (self.settings.compile_jdk.clone())
             .filter(|compiler| compiler.version.release() >= jdk.version.release());
-        let home = jdk.home.display();
         ensure!(
             jdk.compiler().tool("javac").exists(),
             "{} is not a full JDK: it has no bin/javac for the guests; pass --compile-jdk {} or \
@@ -86,15 +97,7 @@ impl Runner {
             jdk.compiler().home.display(),
             jdk.version.release()
         );
-        let options = &self.settings.vm_options.0;
-        if !options.is_empty() {
-            let folder = self.cache.new_run_folder("options")?;
-            let mut command = Command::new(&jdk.tool("java"), folder.path());
-            command.arguments(options.iter().map(String::as_str).chain(["-version"]));
-            (command.run(Duration::from_secs(60))?.into_success("java -version")).with_context(
-                || format!("the JDK at {home} does not start with {}", options.join(" ")),
-            )?;
-        }
+        jdk.ask_with(&self.settings.vm_options)?;
         Ok(Arc::new(jdk))
     }
 

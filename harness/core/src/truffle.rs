@@ -4,7 +4,7 @@ use crate::jdk::Jdk;
 use crate::maven::{self, Artifact, Unavailable};
 use anyhow::Result;
 use jvm_conform_case::Failure;
-use jvm_conform_requires::Requirement;
+use jvm_conform_requires::{Facts, Requirement};
 use std::path::{Path, PathBuf};
 
 pub const CAPABILITY: &str = "truffle";
@@ -53,14 +53,14 @@ const ARTIFACTS: [Artifact; 6] = [
 ];
 
 /// Why this build cannot run Truffle.
-pub fn unsupported_by(jdk: &Jdk) -> Option<String> {
+pub fn unsupported_by(build: &dyn Facts) -> Option<String> {
     let needs: Requirement = NEEDS.parse().expect("the requirement is valid");
-    needs.unmet(jdk).map(|unmet| format!("Truffle {VERSION} needs {unmet}"))
+    needs.unmet(build).map(|unmet| format!("Truffle {VERSION} needs {unmet}"))
 }
 
-/// Why a case cannot have Truffle, as far as that is known without a download.
-pub fn lacks(jdk: &Jdk) -> Option<String> {
-    unsupported_by(jdk).or_else(|| Some(maven::obstacle(&ARTIFACTS, &jdk.cache)?.to_string()))
+/// Why the jars cannot be had, as far as that is known without a download.
+pub fn out_of_reach(jdk: &Jdk) -> Option<String> {
+    Some(maven::obstacle(&ARTIFACTS, &jdk.cache)?.to_string())
 }
 
 /// The folder of the jars, which the first call fetches.

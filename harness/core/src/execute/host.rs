@@ -1,13 +1,14 @@
 //! Serves a running case, and remembers what it did.
 
+use super::controls::Controls;
 use crate::jdk::Jdk;
 use crate::launch::{JavaLine, Observation};
 use crate::results::{CaseResult, Launch, Verdict};
 use crate::{Runner, gate, snapshots};
 use jvm_conform_case::__private::SPARED_VARIABLE;
 use jvm_conform_case::agent::journal::Kind;
-use jvm_conform_case::{Case, Failure, Host, Outcome, Run, Setup, Version};
-use std::collections::BTreeMap;
+use jvm_conform_case::{Case, Failure, FailureKind, Host, Outcome, Run, Setup, Version};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -34,6 +35,7 @@ struct State {
     launches: Vec<Launched>,
     observed: BTreeMap<String, String>,
     snapshot: Option<String>,
+    products: BTreeSet<PathBuf>,
     /// The first failure of a launch or a snapshot, which the body cannot swallow.
     failure: Option<Failure>,
 }
@@ -81,12 +83,14 @@ impl CaseHost {
         let settings = &self.runner.settings;
         let gate = self.runner.gate(&self.jdk);
         gate.admit(setup)?;
+        let classes = self.runner.class_path(self.case.suite, &self.jdk, setup)?;
+        self.state().products.extend(classes.iter().cloned());
         let line = JavaLine {
             gate,
-            rtm_strict: settings.rtm_strict,
+            settings,
             case_name: &self.case.name,
             setup,
-            classes: &self.runner.class_path(self.case.suite, &self.jdk, setup)?,
+            classes: &classes,
             suite_agent: setup.suite_agent.then(|| self.agent_library()).transpose()?,
         };
         let number = {
@@ -107,7 +111,12 @@ impl CaseHost {
         {
             self.observe(key, value.to_owned());
         }
-        let run = observation.judge(setup, &self.jdk);
+        let mut run = observation.judge(setup, &gate);
+        if run.as_ref().is_err_and(|failure| failure.kind == FailureKind::Check)
+            && let Some(reason) = self.controls(&directory).refused_mix(setup, &observation)
+        {
+            run = Err(Failure::skip(reason));
+        }
         let fatal_risk = observation.fatal_risk().map(str::to_owned);
         self.state().launches.push(Launched { command, observation });
         match fatal_risk {
@@ -129,6 +138,36 @@ impl CaseHost {
             None => setup.environment.push((SPARED_VARIABLE.to_owned(), key.to_owned())),
         }
         self.launch_and_judge(&setup)
+    }
+
+    fn controls<'a>(&'a self, directory: &'a Path) -> Controls<'a> {
+        Controls { runner: &self.runner, jdk: &self.jdk, directory }
+    }
+
+    /// Why the machine, and not the JVM, may have caused this verdict.
+    pub fn fault_behind(&self, verdict: Verdict) -> Option<String> {
+        let state = self.state();
+        let observations: Vec<&Observation> =
+            state.launches.iter().map(|it| &it.observation).collect();
+        let controls = self.controls(state.folder.as_ref()?.path());
+        let checked = match verdict {
+            Verdict::Fail | Verdict::Error => {
+                controls.after_failure(&observations, &state.products)
+            }
+            Verdict::Skip => Ok(()),
+            _ if observations.iter().any(|it| it.ended_early()) => {
+                controls.after_refusal(&state.products)
+            }
+            _ => Ok(()),
+        };
+        checked.err().map(|fault| format!("{fault:#}"))
+    }
+
+    /// Notes a part of the cache on which the verdict rests.
+    fn using(&self, product: Outcome<PathBuf>) -> Outcome<PathBuf> {
+        product.inspect(|path| {
+            self.state().products.insert(path.clone());
+        })
     }
 
     /// A JVM that is wrong gets a known-defect entry, never a snapshot.
@@ -160,6 +199,11 @@ impl CaseHost {
         result.launches =
             state.launches.iter().map(|launched| launched.record(went_wrong)).collect();
         result.observed = state.observed;
+        let rerun = self.runner.settings.rerun_command.as_ref().filter(|_| went_wrong);
+        result.rerun = rerun.map(|command| {
+            let subject = [result.case.as_str(), "--jdk", &result.jdk];
+            shell_words::join(command.iter().map(String::as_str).chain(subject))
+        });
         result.files =
             state.folder.filter(|_| went_wrong).map(|folder| folder.keep().display().to_string());
         if let (Some(blessing), Some(text)) = (&self.runner.settings.blessing, state.snapshot)
@@ -253,11 +297,11 @@ impl Host for CaseHost {
     }
 
     fn guest_classes(&self, debug_info: bool) -> Outcome<PathBuf> {
-        self.runner.guest_classes(self.case.suite, &self.jdk, debug_info)
+        self.using(self.runner.guest_classes(self.case.suite, &self.jdk, debug_info))
     }
 
     fn agent_library(&self) -> Outcome<PathBuf> {
-        self.runner.agent_library(self.case.suite)
+        self.using(self.runner.agent_library(self.case.suite))
     }
 
     fn scratch(&self) -> Outcome<PathBuf> {

@@ -1,5 +1,6 @@
 //! Takes one case on one JDK from the gate to its verdict.
 
+mod controls;
 mod host;
 mod verdict;
 
@@ -18,6 +19,7 @@ impl Runner {
             case: case.name.clone(),
             jdk: jdk.home.display().to_string(),
             jdk_version: jdk.version.to_string(),
+            vm: Some(jdk.vm().clone()),
             covers: case.setup.covers.clone(),
             rule: declaration.rule.to_owned(),
             source: format!("{}:{}", declaration.file, declaration.line),
@@ -37,8 +39,11 @@ impl Runner {
         verdict::decide(
             &mut result,
             outcome,
-            &self.settings.known_defects.applying(&case.name, &gate.within(&case.setup)),
+            &self.settings.known_defects.listed_for(&case.name, &gate.within(&case.setup)),
         );
+        if let Some(fault) = host.fault_behind(result.verdict) {
+            verdict::blame_machine(&mut result, &fault);
+        }
         host.finish(&mut result);
         result
     }

@@ -1,11 +1,11 @@
 //! Turns an outcome into a verdict, in the light of the known defects.
 
-use crate::known_defects::Defect;
+use crate::known_defects::Listed;
 use crate::results::{CaseResult, Verdict};
 use crate::snapshots;
 use jvm_conform_case::{FailureKind, Outcome};
 
-pub fn decide(result: &mut CaseResult, outcome: Outcome, defects: &[&Defect]) {
+pub fn decide(result: &mut CaseResult, outcome: Outcome, defects: &[&Listed]) {
     let failure = match (outcome, defects.iter().find(|defect| !defect.intermittent)) {
         (Err(failure), _) => failure,
         (Ok(()), None) => return result.verdict = Verdict::Pass,
@@ -37,9 +37,19 @@ pub fn decide(result: &mut CaseResult, outcome: Outcome, defects: &[&Defect]) {
     }
 }
 
+/// What the case saw is kept, since the JVM may be wrong as well.
+pub fn blame_machine(result: &mut CaseResult, fault: &str) {
+    let seen = std::mem::take(&mut result.reason);
+    result.reason =
+        if seen.is_empty() { fault.to_owned() } else { format!("{fault}\nthe case saw: {seen}") };
+    result.verdict = Verdict::Error;
+    result.findings.clear();
+    result.diff = None;
+}
+
 /// Each finding needs an excuse of its own, so that a second defect cannot hide behind a known one.
-fn excuse(result: &mut CaseResult, findings: &[&str], defects: &[&Defect]) {
-    let (mut excuses, mut new) = (Vec::<&Defect>::new(), Vec::new());
+fn excuse(result: &mut CaseResult, findings: &[&str], defects: &[&Listed]) {
+    let (mut excuses, mut new) = (Vec::<&Listed>::new(), Vec::new());
     for finding in findings {
         match defects.iter().find(|defect| defect.describes(finding, result)) {
             Some(defect) if excuses.iter().any(|known| known.summary() == defect.summary()) => {}

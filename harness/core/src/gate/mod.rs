@@ -8,7 +8,7 @@ mod rtm;
 pub use options::VmOptions;
 pub use rtm::{RtmMode, Tsx};
 
-use crate::jdk::Jdk;
+use crate::jdk::{Answers, Jdk, Profile};
 use crate::truffle;
 use jvm_conform_case::{Agent, Failure, Outcome, Setup};
 use jvm_conform_requires::{Facts, Requirement, Version};
@@ -27,14 +27,42 @@ impl Gate<'_> {
         setup.requires.iter().try_for_each(|text| self.require(text))?;
         // Without the module, older releases say only that a library is missing.
         let has_java_agent =
-            setup.agents.iter().any(|agent| !matches!(agent, Agent::Native { .. }));
+            setup.agents.iter().any(|agent| !matches!(agent, Agent::Native { .. }))
+                || setup.flags.iter().any(|flag| assumptions::is_java_agent(flag));
         if has_java_agent && self.lacks("module.java.base").is_none() {
             self.require("module.java.instrument")?;
         }
-        if let Some(reason) = setup.assumes.iter().find_map(|it| self.options.breaks(*it)) {
-            return Err(Failure::skip(reason));
+        let options = self.options_in_force();
+        let broken = setup.assumes.iter().find_map(|assumption| options.breaks(*assumption));
+        let reason = broken.or_else(|| options.contradiction(setup));
+        reason.map_or(Ok(()), |reason| Err(Failure::skip(reason)))
+    }
+
+    /// What the JVM said when it was asked with this run's options.
+    fn as_run(&self) -> Option<&Answers> {
+        let (asked_with, answers) = &self.jdk.as_run;
+        (asked_with == self.options).then_some(answers)
+    }
+
+    fn options_in_force(&self) -> &VmOptions {
+        self.as_run().map_or(self.options, |answers| &answers.options)
+    }
+
+    /// The capabilities of the JVM as it will run.
+    pub fn profile(&self) -> &Profile {
+        self.as_run().map_or(&self.jdk.profile, |answers| &answers.profile)
+    }
+
+    fn lacks_as_run(&self, capability: &str) -> Option<String> {
+        if self.profile().capabilities.contains(capability) {
+            return self.options_in_force().takes_away(capability);
         }
-        self.options.contradiction(setup).map_or(Ok(()), |reason| Err(Failure::skip(reason)))
+        self.jdk.lacks(capability).or_else(|| {
+            Some(match self.options.0.as_slice() {
+                [only] => format!("--vm-option {only} rules it out"),
+                _ => "the JVM lacks it with these --vm-options".to_owned(),
+            })
+        })
     }
 
     fn require(&self, requirement: &str) -> Outcome {
@@ -78,9 +106,11 @@ impl Facts for Gate<'_> {
             "rtm" => (self.lacks("vm.rtm").or_else(|| self.lacks("compiler.c2")))
                 .or_else(|| self.rtm.tsx().err()),
             "rtm.software" => self.lacks("rtm").or_else(|| self.rtm.software_tsx().err()),
-            truffle::CAPABILITY => truffle::lacks(self.jdk),
-            "gc.reclaims" => self.options.takes_away(capability),
-            _ => self.jdk.lacks(capability).or_else(|| self.options.takes_away(capability)),
+            truffle::CAPABILITY => {
+                truffle::unsupported_by(self).or_else(|| truffle::out_of_reach(self.jdk))
+            }
+            "gc.reclaims" => self.options_in_force().takes_away(capability),
+            _ => self.lacks_as_run(capability),
         }
     }
 }

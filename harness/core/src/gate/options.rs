@@ -1,8 +1,9 @@
 //! The user's `--vm-option`s, and the cases that they contradict.
 
 use jvm_conform_case::{Assumption, Collector, Setup};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct VmOptions(pub Vec<String>);
 
 /// An option as a name and a value, so that two spellings of one setting compare equal.
@@ -83,6 +84,9 @@ impl<'a> Setting<'a> {
             | ("compiler.c1" | "compiler.c2", "UseCompiler", "-")
             | ("compiler.c1", "TieredCompilation", "-")
             | ("compiler.c1", "TieredStopAtLevel", "0")
+            | ("compiler.c1", "CompilationMode", "high-only")
+            | ("compiler.c2", "CompilationMode", "quick-only")
+            | ("compiler.c2", "NeverActAsServerClassMachine", "+")
             | ("compiler.c2", "TieredStopAtLevel", "0" | "1" | "2" | "3") => true,
             (_, name, "-") => collector.is_some_and(|gc| gc.flag_name() == name),
             _ => false,

@@ -15,6 +15,7 @@ pub(super) const SECTION: &str = "openjdk";
 
 const CLIENTS: [&str; 3] = ["micromamba", "mamba", "conda"];
 const CHANNEL: [&str; 3] = ["--override-channels", "--channel", "conda-forge"];
+const SMALLEST_JDK: u64 = 1 << 20;
 const TIMEOUT: Duration = Duration::from_secs(30 * 60);
 
 /// Runs the first client on `PATH`, and returns what it printed.
@@ -28,18 +29,30 @@ fn ask(subcommand: &str, arguments: &[&str], folder: &Path) -> Result<String> {
     Ok(command.run(TIMEOUT)?.into_success(&format!("{} {subcommand}", client.display()))?.stdout)
 }
 
-/// The versions that conda-forge has for this platform.
-pub(super) fn offered(cache: &Cache) -> Result<BTreeSet<Version>> {
-    versions_in(&ask("search", &["--json", "openjdk"], cache.root())?)
+/// What conda-forge has for this platform.
+pub(super) struct Offer {
+    pub versions: BTreeSet<Version>,
+    /// Those whose packages install no JDK.
+    pub empty: BTreeSet<Version>,
 }
 
-fn versions_in(answer: &str) -> Result<BTreeSet<Version>> {
+pub(super) fn offered(cache: &Cache) -> Result<Offer> {
+    offer_in(&ask("search", &["--json", "openjdk"], cache.root())?)
+}
+
+fn offer_in(answer: &str) -> Result<Offer> {
     let answer: Value = serde_json::from_str(answer).context("the search gave no JSON")?;
     // mamba's layout, and conda's.
     let packages =
         ["/result/pkgs", "/openjdk"].iter().find_map(|at| answer.pointer(at)?.as_array());
     let packages = packages.context("the search gave no list of packages")?;
-    Ok(packages.iter().filter_map(|package| package["version"].as_str()?.parse().ok()).collect())
+    let is_empty =
+        |package: &Value| package["size"].as_u64().is_some_and(|size| size < SMALLEST_JDK);
+    let [versions, empty] = [false, true].map(|empty| {
+        let chosen = packages.iter().filter(|package| is_empty(package) == empty);
+        chosen.filter_map(|package| package["version"].as_str()?.parse().ok()).collect()
+    });
+    Ok(Offer { versions, empty })
 }
 
 /// Takes one of the versions that are [`offered`], and returns its home.
@@ -62,16 +75,18 @@ pub(super) fn home_in(entry: &Path) -> Result<PathBuf> {
 
 #[test]
 fn both_clients_answers_give_versions_in_order() {
-    let packages = r#"[{"version": "21.0.10"}, {"version": "21.0.9"}, {"version": "26.0.0rc1"}]"#;
+    let packages = r#"[{"version": "21.0.10"}, {"version": "21.0.9", "size": 181000000},
+        {"version": "26.0.0rc1"}, {"version": "17.0.5.8", "size": 4000}]"#;
     for answer in [
         format!(r#"{{"result": {{"pkgs": {packages}}}}}"#),
         format!(r#"{{"openjdk": {packages}}}"#),
     ] {
-        let versions = versions_in(&answer).unwrap();
+        let Offer { versions, empty } = offer_in(&answer).unwrap();
+        assert_eq!(empty, BTreeSet::from(["17.0.5.8".parse().unwrap()]));
         assert_eq!(
             versions.iter().map(Version::to_string).collect::<Vec<_>>(),
             ["21.0.9", "21.0.10"]
         );
     }
-    assert!(versions_in(r#"{"error": "offline"}"#).is_err());
+    assert!(offer_in(r#"{"error": "offline"}"#).is_err());
 }

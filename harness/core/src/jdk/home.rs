@@ -1,8 +1,11 @@
 //! Finds a JDK's home folder, and tells one build from another.
 
-use crate::cache::Key;
-use anyhow::{Context, Result, bail};
+use super::probe::home_behind;
+use crate::cache::{Cache, Key};
+use crate::launch::Command;
+use anyhow::{Context, Result, bail, ensure};
 use std::env;
+use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -17,14 +20,14 @@ pub fn default_home() -> Result<PathBuf> {
     find_home(&java)
 }
 
-/// Takes a JDK's home, its `bin/java`, a conda prefix or a macOS bundle.
+/// Takes a JDK's home, its `bin/java`, a conda prefix, a macOS bundle or a version manager's shim.
 pub fn find_home(path: &Path) -> Result<PathBuf> {
     if path.is_file() {
-        let java = path.canonicalize()?;
-        let home = java.ancestors().nth(2).filter(|_| java.ends_with("bin/java"));
-        let home = home.with_context(|| {
-            format!("{} is neither a JDK's home nor its bin/java", path.display())
-        })?;
+        let mut java = path.canonicalize()?;
+        if !java.ends_with("bin/java") {
+            java = behind_shim(path)?.join("bin/java");
+        }
+        let home = java.ancestors().nth(2).expect("it ends with bin/java");
         // JDK 8 has a second launcher in `jre/bin`, but no compiler there.
         let outer =
             home.parent().filter(|outer| home.ends_with("jre") && outer.join("bin/javac").exists());
@@ -38,6 +41,13 @@ pub fn find_home(path: &Path) -> Result<PathBuf> {
     }
 }
 
+/// A shim chooses its JDK by the user's variables and folder, which no launch has.
+fn behind_shim(shim: &Path) -> Result<PathBuf> {
+    ensure!(shim.ends_with("java"), "{} is neither a JDK's home nor its bin/java", shim.display());
+    let launcher = Command::in_user_environment(&std::path::absolute(shim)?, &env::current_dir()?);
+    home_behind(launcher).with_context(|| format!("{} leads to no JDK", shim.display()))
+}
+
 /// Rebuilding a JDK in place changes at least one of these files.
 const TELLTALES: &[&str] = &[
     "release",
@@ -48,25 +58,39 @@ const TELLTALES: &[&str] = &[
     "lib/server/libjvm.dylib",
     "lib/client/libjvm.so",
     "lib/default/libjvm.so",
+    "lib/zero/libjvm.so",
+    "lib/jvm.cfg",
+    "lib/rt.jar",
+    "lib/amd64/server/libjvm.so",
+    "lib/aarch64/server/libjvm.so",
     "lib/tools.jar",
     "jre/lib/rt.jar",
     "jre/lib/amd64/server/libjvm.so",
     "jre/lib/aarch64/server/libjvm.so",
 ];
 
-pub(super) fn fingerprint(home: &Path) -> String {
-    let mut key = Key::default();
+/// A class library, which the home of a mere wrapper lacks.
+const LIBRARIES: [&str; 4] = ["lib/modules", "modules", "lib/rt.jar", "jre/lib/rt.jar"];
+
+/// A wrapper is asked each time which JDK is behind it.
+pub(super) fn fingerprint(home: &Path, cache: &Cache) -> Result<String> {
+    let (java, mut key) = (home.join("bin/java"), Key::default());
+    add_telltales(&mut key, home);
+    let mut start = [0; 2];
+    std::fs::File::open(&java)?.read_exact(&mut start).context("bin/java is empty")?;
+    if start == *b"#!" || !LIBRARIES.iter().any(|library| home.join(library).exists()) {
+        let folder = cache.new_run_folder("wrapper")?;
+        add_telltales(&mut key, &home_behind(Command::new(&java, folder.path()))?);
+    }
+    Ok(key.hex())
+}
+
+fn add_telltales(key: &mut Key, home: &Path) {
     key.add(home.as_os_str().as_encoded_bytes());
     for name in TELLTALES {
         if let Ok(file) = home.join(name).metadata() {
-            key.add(format!(
-                "{name} {} {} {} {}",
-                file.ino(),
-                file.len(),
-                file.mtime(),
-                file.mtime_nsec()
-            ));
+            let (inode, size, mode) = (file.ino(), file.len(), file.mode());
+            key.add(format!("{name} {inode} {size} {mode} {} {}", file.mtime(), file.mtime_nsec()));
         }
     }
-    key.hex()
 }

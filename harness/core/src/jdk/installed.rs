@@ -20,6 +20,13 @@ pub(super) struct Installed {
     pub home: PathBuf,
 }
 
+impl Installed {
+    /// Whether its `release` file has this suffix of a version, such as `+7` or `-ea`.
+    pub fn declares(&self, suffix: &str) -> bool {
+        fs::read_to_string(self.home.join("release")).unwrap_or_default().contains(suffix)
+    }
+}
+
 /// The user's default JDK, those of the system, SDKMAN, Gradle and IntelliJ, and ours.
 pub(super) fn all(cache: &Cache) -> Vec<Installed> {
     let user = dirs::home_dir().unwrap_or_default();

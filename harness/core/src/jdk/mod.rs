@@ -9,18 +9,27 @@ mod probe;
 pub use home::{default_home, find_home};
 pub use name::{installed_versions, locate, locate_default, offered_versions};
 pub use probe::Profile;
+pub(crate) use probe::{Answers, agent_option as probe_agent_option};
 
 use crate::Cache;
-use anyhow::{Context, Result};
+use crate::gate::VmOptions;
+use crate::results::Vm;
+use anyhow::{Context, Result, ensure};
 use jvm_conform_requires::Version;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+/// The guests are written for this release.
+pub const OLDEST_RELEASE: u32 = 8;
 
 #[derive(Debug)]
 pub struct Jdk {
     pub home: PathBuf,
     pub version: Version,
+    /// What it has without the user's options.
     pub profile: Profile,
+    /// The user's options, and what it said with them.
+    pub(crate) as_run: (VmOptions, Answers),
     /// Changes whenever the build does.
     pub(crate) fingerprint: String,
     /// Where what is built or fetched for it goes.
@@ -33,13 +42,40 @@ impl Jdk {
     /// Asks the JVM what it can do, unless the cache knows this build.
     pub fn open(path: &Path, cache: &Cache) -> Result<Self> {
         let home = find_home(path)?;
-        let fingerprint = home::fingerprint(&home);
         let unusable = || format!("the JDK at {} is unusable", home.display());
-        let profile = Profile::cached(&home, &fingerprint, cache).with_context(unusable)?;
-        let version = Version::from_property(&profile.version)
-            .with_context(|| format!("cannot read its java.version, {:?}", profile.version))
-            .with_context(unusable)?;
-        Ok(Self { home, version, profile, fingerprint, cache: cache.clone(), compile_jdk: None })
+        let ask = || {
+            let fingerprint = home::fingerprint(&home, cache)?;
+            let answers = Answers::cached(&home, &fingerprint, cache)?;
+            let profile = answers.profile.clone();
+            let version = Version::from_property(&profile.version)
+                .with_context(|| format!("cannot read its java.version, {:?}", profile.version))?;
+            ensure!(
+                version.release() >= OLDEST_RELEASE,
+                "it is {version}, and the suites need {OLDEST_RELEASE} or later"
+            );
+            let (home, cache, as_run) =
+                (home.clone(), cache.clone(), (VmOptions::default(), answers));
+            Ok(Self { home, version, profile, as_run, fingerprint, cache, compile_jdk: None })
+        };
+        ask().with_context(unusable)
+    }
+
+    /// Asks again with the user's options, which may choose another VM or take capabilities away.
+    pub(crate) fn ask_with(&mut self, options: &VmOptions) -> Result<()> {
+        if *options != self.as_run.0 {
+            let answers =
+                self.as_run.1.with(options, &self.home, &self.cache).with_context(|| {
+                    let options = options.0.join(" ");
+                    format!("the JDK at {} does not start with {options}", self.home.display())
+                })?;
+            self.as_run = (options.clone(), answers);
+        }
+        Ok(())
+    }
+
+    /// The VM that runs the cases.
+    pub fn vm(&self) -> &Vm {
+        &self.as_run.1.vm
     }
 
     pub(crate) fn compiler(&self) -> &Self {

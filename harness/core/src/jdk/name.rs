@@ -15,7 +15,7 @@ const NEWEST_REFERENCE: &str = "25.0.2";
 /// A path that holds a JDK is that JDK, even if it reads as a version.
 pub fn locate(name: &Path, cache: &Cache) -> Result<PathBuf> {
     match (find_home(name), name.to_str().and_then(version_named)) {
-        (Err(_), Some(version)) => by_version(&version, cache),
+        (Err(_), Some((version, suffix))) => by_version(&version, suffix, cache),
         (found, _) => found,
     }
 }
@@ -39,12 +39,18 @@ pub fn installed_versions(cache: &Cache) -> BTreeSet<Version> {
 
 /// The versions that can be installed.
 pub fn offered_versions(cache: &Cache) -> Result<BTreeSet<Version>> {
-    Ok(conda::offered(cache)?.into_iter().map(|version| version.with_update()).collect())
+    Ok(conda::offered(cache)?.versions.into_iter().map(|version| version.with_update()).collect())
 }
 
-/// `21`, `17.0.3`, and for JDK 8 also `8u472` and `1.8.0_472`.
-fn version_named(name: &str) -> Option<Version> {
-    Version::from_property(&name.replacen('u', ".0.", 1)).filter(|_| !name.contains(['-', '+']))
+/// `21`, `17.0.3` and `8u472`, and as vendors write them: `jdk-21.0.10+7`, `26-ea`,
+/// `1.8.0_472-b08`. Also gives the suffix, with which a version names one update and no later one.
+fn version_named(name: &str) -> Option<(Version, &str)> {
+    let name =
+        ["openjdk-", "jdk-", "jdk"].iter().find_map(|it| name.strip_prefix(it)).unwrap_or(name);
+    let (numbers, suffix) = name.split_at(name.find(['-', '+']).unwrap_or(name.len()));
+    let version = Version::from_property(&numbers.replacen('u', ".0.", 1))?;
+    let version = if suffix.is_empty() { version } else { version.with_update() };
+    (!suffix.contains('/')).then_some((version, suffix))
 }
 
 /// The newest full JDK, and of equals the first.
@@ -53,13 +59,21 @@ fn best(candidates: impl DoubleEndedIterator<Item = Installed>) -> Option<PathBu
     full.rev().max_by_key(|jdk| jdk.version.with_update()).map(|jdk| jdk.home)
 }
 
-fn by_version(wanted: &Version, cache: &Cache) -> Result<PathBuf> {
+fn by_version(wanted: &Version, suffix: &str, cache: &Cache) -> Result<PathBuf> {
     let matches = |version: &Version| version.compare_with_bound(wanted).is_eq();
-    let installed = installed::all(cache).into_iter();
-    if let Some(home) = best(installed.filter(|jdk| matches(&jdk.version))) {
+    let installed = installed::all(cache).into_iter().filter(|jdk| matches(&jdk.version));
+    let (same_build, others): (Vec<_>, Vec<_>) = installed.partition(|jdk| jdk.declares(suffix));
+    if let Some(home) = best(same_build.into_iter()) {
         return Ok(home);
     }
-    let offered = conda::offered(cache).with_context(|| format!("no JDK {wanted} is installed"))?;
+    if !suffix.is_empty() {
+        eprintln!("note: no installed JDK calls itself {suffix}; taking any build of {wanted}");
+    }
+    if let Some(home) = best(others.into_iter()) {
+        return Ok(home);
+    }
+    let conda::Offer { versions: offered, empty } =
+        conda::offered(cache).with_context(|| format!("no JDK {wanted} is installed"))?;
     if let Some(version) = offered.iter().rfind(|version| matches(version)) {
         return conda::install(version, cache)
             .with_context(|| format!("cannot install JDK {version}"));
@@ -70,16 +84,32 @@ fn by_version(wanted: &Version, cache: &Cache) -> Result<PathBuf> {
         others = offered.iter().map(|version| version.release().to_string()).collect();
         others.dedup();
     }
-    bail!("no JDK {wanted} is installed, and conda-forge has none; it has {}", others.join(", "))
+    let lack = match empty.iter().find(|version| matches(version)) {
+        Some(version) => format!("conda-forge's package {version} holds no JDK"),
+        None => "conda-forge has none".to_owned(),
+    };
+    bail!("no JDK {wanted} is installed, and {lack}; it has {}", others.join(", "))
 }
 
 #[test]
 fn versions_are_read_as_people_write_them() {
-    for (name, version) in [("21", "21"), ("17.0.3", "17.0.3"), ("8u472", "8.0.472"), ("1.8", "8")]
-    {
-        assert_eq!(version_named(name), version.parse().ok());
+    for (name, version) in [
+        ("21", "21"),
+        ("17.0.3", "17.0.3"),
+        ("8u472", "8.0.472"),
+        ("1.8", "8"),
+        ("jdk-21", "21"),
+        ("21.0.10+7", "21.0.10"),
+        ("21+35", "21.0.0"),
+        ("26-ea", "26.0.0"),
+        ("jdk-21.0.10+7-LTS", "21.0.10"),
+        ("17.0.9-ubuntu", "17.0.9"),
+        ("jdk8u472-b08", "8.0.472"),
+        ("1.8.0_472-b08", "8.0.472"),
+    ] {
+        assert_eq!(version_named(name).map(|(version, _)| version), version.parse().ok());
     }
-    for name in ["", "jdk", "21-tem", "21.", "./21", "u"] {
+    for name in ["", "jdk", "21.", "./21", "u", "21-tem/bin", "-ea"] {
         assert_eq!(version_named(name), None);
     }
 }

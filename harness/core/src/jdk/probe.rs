@@ -1,18 +1,27 @@
 //! Asks a JVM what it is and what it can do.
 
 use crate::cache::{Cache, Key};
+use crate::gate::VmOptions;
 use crate::launch::{Command, Finished};
-use anyhow::{Context, Result};
+use crate::results::Vm;
+use anyhow::{Context, Result, anyhow};
 use jvm_conform_case::Collector;
 use jvm_conform_case::agent::Capabilities;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 const PROBE_AGENT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/probe-agent"));
-const TIMEOUT: Duration = Duration::from_secs(60);
+pub(super) const TIMEOUT: Duration = Duration::from_secs(60);
+const SETTINGS: &str = "-XshowSettings:properties";
+const FLAG_TABLE: [&str; 3] =
+    ["-XX:+UnlockDiagnosticVMOptions", "-XX:+UnlockExperimentalVMOptions", "-XX:+PrintFlagsFinal"];
+/// What a JVM says of a collector that was left out of it, or that another option excludes.
+const REFUSALS: [&str; 4] =
+    ["not supported", "Unrecognized VM option", "Multiple garbage", "Conflicting collector"];
 
 /// The capabilities that one question found.
 type Answer = Result<Vec<String>>;
@@ -27,51 +36,113 @@ pub struct Profile {
     pub capabilities: BTreeSet<String>,
 }
 
-impl Profile {
+/// All that a JVM said, with or without the user's options.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Answers {
+    pub profile: Profile,
+    pub vm: Vm,
+    /// The options that reached it, also from a wrapper or an `@` file.
+    pub options: VmOptions,
+}
+
+impl Answers {
+    /// For the build alone. An answer that the machine may have forced is not kept.
     pub(super) fn cached(home: &Path, fingerprint: &str, cache: &Cache) -> Result<Self> {
         let mut key = Key::default();
         // Other questions give other answers.
         key.add(fingerprint).add(include_str!("probe.rs"));
+        let mut doubtful = None;
         let entry = cache.entry("jdks", &key, |folder| {
-            let profile = Prober { home, folder }.profile(cache)?;
-            Ok(fs::write(folder.join("profile.json"), serde_json::to_vec(&profile)?)?)
-        })?;
+            let prober = Prober::new(home, &[], folder, cache);
+            let answers = prober.answers(None)?;
+            if prober.is_in_doubt.into_inner() {
+                doubtful = Some(answers);
+                return Err(anyhow!("in doubt"));
+            }
+            Ok(fs::write(folder.join("profile.json"), serde_json::to_vec(&answers)?)?)
+        });
+        if let Some(answers) = doubtful {
+            return Ok(answers);
+        }
+        let entry = entry?;
         let stored = fs::read(entry.join("profile.json")).map_err(anyhow::Error::from);
         (stored.and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)))
-            .with_context(|| format!("the cache entry {} is damaged; delete it", entry.display()))
+            .with_context(|| Cache::condemn(&entry))
     }
+
+    /// Never cached, since the files that options name may change.
+    pub(super) fn with(&self, options: &VmOptions, home: &Path, cache: &Cache) -> Result<Self> {
+        let folder = cache.new_run_folder("options")?;
+        Prober::new(home, &options.0, folder.path(), cache).answers(Some(self))
+    }
+}
+
+/// The `java.home` of whatever JDK this launcher starts.
+pub(super) fn home_behind(mut launcher: Command) -> Result<PathBuf> {
+    launcher.arguments([SETTINGS, "-version"]);
+    let settings = launcher.run(TIMEOUT)?.into_success("java -version")?.stderr;
+    property(&properties(&settings), "java.version")?;
+    property(&properties(&settings), "java.home").map(PathBuf::from)
+}
+
+/// The option that loads an agent which only prints the capabilities on offer.
+pub(crate) fn agent_option(cache: &Cache) -> Result<String> {
+    let library = cache.file(&format!("libprobe{}", std::env::consts::DLL_SUFFIX), PROBE_AGENT)?;
+    cache.verify(&library)?;
+    Ok(format!("-agentpath:{}", library.display()))
 }
 
 struct Prober<'a> {
     home: &'a Path,
+    options: &'a [String],
     folder: &'a Path,
+    cache: &'a Cache,
+    is_in_doubt: AtomicBool,
 }
 
-impl Prober<'_> {
-    fn java(&self, arguments: &[impl AsRef<str>]) -> Result<Finished> {
-        let mut command = Command::new(&self.home.join("bin/java"), self.folder);
-        command.argv.extend(arguments.iter().map(|argument| argument.as_ref().to_owned()));
-        command.run(TIMEOUT)
+impl<'a> Prober<'a> {
+    fn new(home: &'a Path, options: &'a [String], folder: &'a Path, cache: &'a Cache) -> Self {
+        Self { home, options, folder, cache, is_in_doubt: AtomicBool::new(false) }
     }
 
-    fn profile(&self, cache: &Cache) -> Result<Profile> {
-        let settings =
-            self.java(&["-XshowSettings:properties", "-version"])?.into_success("java -version")?;
+    fn command(&self, arguments: &[impl ToString]) -> Command {
+        let mut command = Command::new(&self.home.join("bin/java"), self.folder);
+        command.arguments(self.options);
+        command.arguments(arguments.iter().map(ToString::to_string));
+        command
+    }
+
+    fn java(&self, arguments: &[impl ToString]) -> Result<Finished> {
+        self.command(arguments).run(TIMEOUT)
+    }
+
+    /// `bare` is what the same JDK said without options.
+    fn answers(&self, bare: Option<&Answers>) -> Result<Answers> {
+        let mut first = self.command(&[SETTINGS, "-version"]);
+        // Has the launcher list the options that it hands to the JVM.
+        first.environment.push(("_JAVA_LAUNCHER_DEBUG".into(), "1".into()));
+        let mut settings = first.run(TIMEOUT)?;
+        if !settings.succeeded() {
+            // The list would bury the cause.
+            settings = self.java(&[SETTINGS, "-version"])?;
+        }
+        let settings = settings.into_success("java -version")?;
         let properties = properties(&settings.stderr);
-        let property = |name: &str| {
-            properties.get(name).copied().with_context(|| format!("it does not report {name}"))
-        };
+        let property = |name| property(&properties, name);
         let version = property("java.version")?.to_owned();
-        let vm = format!("{} {}", property("java.vm.name")?, property("java.vm.version")?);
+        let vm = Vm {
+            name: property("java.vm.name")?.to_owned(),
+            vendor: property("java.vendor")?.to_owned(),
+            build: property("java.runtime.version").unwrap_or(&version).to_owned(),
+        };
+        let title = format!("{} {}", vm.name, property("java.vm.version")?);
         let traits = [
-            (
-                "vm.hotspot",
-                vm.contains("HotSpot") || vm.contains("OpenJDK") || vm.contains("Server VM"),
-            ),
-            ("vm.openj9", vm.contains("OpenJ9")),
+            ("vm.hotspot", ["HotSpot", "OpenJDK", "Server VM"].iter().any(|it| title.contains(it))),
+            ("vm.openj9", title.contains("OpenJ9")),
+            ("vm.zero", title.contains("Zero VM")),
             (
                 "vm.debug",
-                vm.contains("debug") || property("jdk.debug").is_ok_and(|kind| kind != "release"),
+                title.contains("debug") || property("jdk.debug").is_ok_and(|it| it != "release"),
             ),
             ("arch.x86_64", matches!(property("os.arch")?, "amd64" | "x86_64")),
             ("arch.aarch64", property("os.arch")? == "aarch64"),
@@ -80,20 +151,31 @@ impl Prober<'_> {
         ];
         let mut capabilities: BTreeSet<String> = present(traits).collect();
         let is_hotspot = capabilities.contains("vm.hotspot");
-        capabilities.extend(ask_at_once::<&(dyn Fn() -> Answer + Sync)>(&[
-            &|| if is_hotspot { self.hotspot() } else { Ok(Vec::new()) },
-            &|| self.jvmti(cache),
-            &|| self.modules(),
+        let same_vm = bare.filter(|bare| bare.profile.vm == title);
+        capabilities.extend(self.ask::<&(dyn Fn() -> Answer + Sync)>(&[
+            &|| if is_hotspot { self.hotspot(same_vm) } else { Ok(Vec::new()) },
+            &|| self.jvmti(),
+            &|| if version.starts_with("1.") { Ok(Vec::new()) } else { self.modules() },
         ])?);
         for tool in fs::read_dir(self.home.join("bin"))? {
             capabilities.insert(format!("tool.{}", tool?.file_name().to_string_lossy()));
         }
-        Ok(Profile { version, vm, capabilities })
+        let options = self.options_in(&settings.stdout);
+        Ok(Answers { profile: Profile { version, vm: title, capabilities }, vm, options })
     }
 
-    fn hotspot(&self) -> Answer {
-        let unlocked = ["-XX:+UnlockDiagnosticVMOptions", "-XX:+UnlockExperimentalVMOptions"];
-        let table = self.java(&[&unlocked[..], &["-XX:+PrintFlagsFinal", "-version"]].concat())?;
+    /// From lines such as `option[ 2] = '-Xint'`, which only OpenJDK's launcher prints.
+    fn options_in(&self, debug_output: &str) -> VmOptions {
+        let listed = debug_output.lines().filter_map(|line| {
+            let (_, option) = line.trim().strip_prefix("option[")?.split_once("] = '")?;
+            option.strip_suffix('\'').map(str::to_owned)
+        });
+        let listed: Vec<String> = listed.collect();
+        VmOptions(if listed.is_empty() { self.options.to_vec() } else { listed })
+    }
+
+    fn hotspot(&self, same_vm: Option<&Answers>) -> Answer {
+        let table = self.java(&[&FLAG_TABLE[..], &["-version"]].concat())?;
         let table = table.into_success("java -XX:+PrintFlagsFinal")?.stdout;
         let rows = table.lines().filter(|row| row.contains('='));
         let flags: BTreeSet<&str> = rows.filter_map(|row| row.split_whitespace().nth(1)).collect();
@@ -106,23 +188,34 @@ impl Prober<'_> {
         ]));
         // A build has the flag of a collector that was left out of it, so try each.
         let trials = Collector::ALL.map(|collector| {
-            let is_named = flags.contains(collector.flag_name().as_str());
+            let (name, is_named) =
+                (collector.capability(), flags.contains(collector.flag_name().as_str()));
             move || {
-                let trial = [collector.flags(), vec!["-Xmx64m".into(), "-version".into()]].concat();
-                let starts = is_named && self.java(&trial)?.succeeded();
-                Ok(present([(&collector.capability(), starts)]).collect())
+                let is_there = match same_vm {
+                    Some(bare) => bare.profile.capabilities.contains(&name),
+                    None => is_named && self.has(collector)?,
+                };
+                Ok(present([(&name, is_there)]).collect())
             }
         });
-        capabilities.extend(ask_at_once(&trials)?);
+        capabilities.extend(self.ask(&trials)?);
         Ok(capabilities)
     }
 
-    fn jvmti(&self, cache: &Cache) -> Answer {
-        let library =
-            cache.file(&format!("libprobe{}", std::env::consts::DLL_SUFFIX), PROBE_AGENT)?;
-        let answer = self.java(&[&format!("-agentpath:{}", library.display()), "-version"])?;
+    /// Only a JVM that says so is without a collector. After any other failure the cases that
+    /// need it are launched, and show the cause.
+    fn has(&self, collector: Collector) -> Result<bool> {
+        let trial =
+            self.java(&[collector.flags(), vec!["-Xmx64m".into(), "-version".into()]].concat())?;
+        let is_refused = !trial.succeeded() && REFUSALS.iter().any(|refusal| trial.says(refusal));
+        self.is_in_doubt.fetch_or(!trial.succeeded() && !is_refused, Ordering::Relaxed);
+        Ok(!is_refused)
+    }
+
+    fn jvmti(&self) -> Answer {
+        let answer = self.java(&[&agent_option(self.cache)?, "-version"])?;
         // Only a JVM that says so is without JVMTI. Any other failure must not turn into skips.
-        if format!("{}{}", answer.stdout, answer.stderr).contains("not supported in this VM") {
+        if !answer.succeeded() && answer.says("not supported in this VM") {
             return Ok(Vec::new());
         }
         let answer = answer.into_success("java with a JVMTI agent")?;
@@ -138,25 +231,32 @@ impl Prober<'_> {
             .collect())
     }
 
-    /// JDK 8 rejects the option, and so has none.
     fn modules(&self) -> Answer {
-        let list = self.java(&["--list-modules"])?;
-        let names = list
-            .stdout
-            .lines()
-            .filter(|_| list.succeeded())
-            .filter_map(|line| line.split('@').next());
+        let list = self.java(&["--list-modules"])?.into_success("java --list-modules")?.stdout;
+        let names = list.lines().filter_map(|line| line.split('@').next());
+        // Options may add logs to the list.
+        let names = names.filter(|name| !name.contains(char::is_whitespace));
         Ok(names.map(|name| format!("module.{name}")).collect())
+    }
+
+    /// No case can start before the last answer, so the other cores would idle. But the user's
+    /// options may name a port, which only one JVM can have.
+    fn ask<Question: Fn() -> Answer + Sync>(&self, questions: &[Question]) -> Answer {
+        if !self.options.is_empty() {
+            return Ok(questions.iter().map(|ask| ask()).collect::<Result<Vec<_>>>()?.concat());
+        }
+        std::thread::scope(|scope| {
+            let start = |question| std::thread::Builder::new().spawn_scoped(scope, question);
+            let asked = questions.iter().map(start).collect::<Result<Vec<_>, _>>();
+            let asked = asked.context("this machine allows no more threads")?;
+            let answers = asked.into_iter().map(|it| it.join().expect("no question panics"));
+            Ok(answers.collect::<Result<Vec<_>>>()?.concat())
+        })
     }
 }
 
-/// No case can start before the last answer, so the other cores would idle.
-fn ask_at_once<Question: Fn() -> Answer + Sync>(questions: &[Question]) -> Answer {
-    std::thread::scope(|scope| {
-        let asked: Vec<_> = questions.iter().map(|question| scope.spawn(question)).collect();
-        let answers = asked.into_iter().map(|thread| thread.join().expect("no question panics"));
-        Ok(answers.collect::<Result<Vec<_>>>()?.concat())
-    })
+fn property<'a>(properties: &BTreeMap<&str, &'a str>, name: &str) -> Result<&'a str> {
+    properties.get(name).copied().with_context(|| format!("it does not report {name}"))
 }
 
 fn properties(output: &str) -> BTreeMap<&str, &str> {

@@ -1,8 +1,8 @@
 //! A known-defect list as it is written.
 
-use super::{Defect, Harm};
-use crate::cache::without_bom;
-use anyhow::{Context, Result, ensure};
+use super::{Defect, Harm, Listed};
+use crate::cache::utf8;
+use anyhow::{Result, ensure};
 use jvm_conform_requires::Requirement;
 use serde::Deserialize;
 
@@ -84,23 +84,24 @@ impl TryFrom<OneOrMore> for Texts {
 }
 
 impl Entry {
-    fn defects(&self) -> Vec<Defect> {
+    fn listed(&self) -> Vec<Listed> {
         let mut defects = Vec::new();
         for also in [&Also::default()].into_iter().chain(&self.also) {
             // Frames belong to a symptom, so they are inherited only with it.
             let inherited_frames = self.crash_in.as_ref().filter(|_| also.symptom.is_none());
             let frames = also.crash_in.as_ref().or(inherited_frames);
             defects.extend(also.symptom.as_ref().unwrap_or(&self.symptom).0.iter().map(
-                |symptom| Defect {
-                    case: also.case.as_ref().unwrap_or(&self.case).clone(),
-                    builds: also.builds.as_ref().unwrap_or(&self.builds).0.clone(),
-                    symptom: symptom.clone(),
-                    crash_in: frames.map(|frames| frames.0.clone()).unwrap_or_default(),
-                    note: self.note.clone(),
-                    breaks: self.breaks.clone(),
-                    harm: self.harm,
-                    bug: self.bug.clone(),
-                    intermittent: also.intermittent.unwrap_or(self.intermittent),
+                |symptom| {
+                    let defect = Defect {
+                        case: also.case.as_ref().unwrap_or(&self.case).clone(),
+                        builds: also.builds.as_ref().unwrap_or(&self.builds).0.clone(),
+                        symptom: symptom.clone(),
+                        note: self.note.clone(),
+                        bug: self.bug.clone(),
+                        intermittent: also.intermittent.unwrap_or(self.intermittent),
+                    };
+                    let crash_in = frames.map(|frames| frames.0.clone()).unwrap_or_default();
+                    Listed { defect, crash_in, breaks: self.breaks.clone(), harm: self.harm }
                 },
             ));
         }
@@ -112,20 +113,18 @@ impl TryFrom<Entry> for Defect {
     type Error = &'static str;
 
     fn try_from(entry: Entry) -> Result<Self, Self::Error> {
-        let only = <[Self; 1]>::try_from(entry.defects());
-        only.map(|[defect]| defect).map_err(|_| "expected one symptom in one case")
+        let only = <[Listed; 1]>::try_from(entry.listed());
+        only.map(|[listed]| listed.defect).map_err(|_| "expected one symptom in one case")
     }
 }
 
-pub(super) fn parse(bytes: &[u8]) -> Result<Vec<Defect>> {
-    // Even without a byte-order mark, each ASCII character has a zero byte in UTF-16.
-    ensure!(!bytes.contains(&0), "it looks like UTF-16, but TOML must be saved as UTF-8");
-    let text = std::str::from_utf8(without_bom(bytes)).context("TOML must be UTF-8")?;
+pub(super) fn parse(bytes: &[u8]) -> Result<Vec<Listed>> {
+    let text = utf8(bytes)?;
     // A newer format may have keys that this one rejects, so its number comes first.
     let format = text.parse::<toml::Table>()?.get("format").and_then(toml::Value::as_integer);
     ensure!(
         format <= Some(FORMAT.into()),
         "its format is newer than {FORMAT}; upgrade jvm-conform"
     );
-    Ok(toml::from_str::<DefectFile>(text)?.defect.iter().flat_map(Entry::defects).collect())
+    Ok(toml::from_str::<DefectFile>(text)?.defect.iter().flat_map(Entry::listed).collect())
 }

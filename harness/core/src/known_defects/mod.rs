@@ -14,7 +14,7 @@ use std::path::Path;
 const MAX_FILE_SIZE: u64 = 4 << 20;
 
 #[derive(Debug, Default)]
-pub struct KnownDefects(Vec<Defect>);
+pub struct KnownDefects(Vec<Listed>);
 
 /// One way in which a defect shows: one symptom, in one case.
 #[derive(Clone, Debug, Deserialize)]
@@ -26,16 +26,31 @@ pub struct Defect {
     /// Text that one of the failure's findings contains; for a snapshot, all changed lines of the
     /// diff.
     pub symptom: String,
-    /// Parts of frames' names, one of which a crash must have among its innermost frames.
-    pub crash_in: Vec<String>,
     /// What the JVM does wrong, for people.
     pub note: Option<String>,
-    /// The promise that it breaks.
-    pub breaks: Option<String>,
-    pub harm: Option<Harm>,
     pub bug: Option<String>,
     /// The defect is a race, so a pass is no surprise.
     pub intermittent: bool,
+}
+
+/// A [`Defect`] with all that its entry says.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Listed {
+    pub defect: Defect,
+    /// Parts of frames' names, one of which a crash must have among its innermost frames.
+    pub crash_in: Vec<String>,
+    /// The promise that it breaks.
+    pub breaks: Option<String>,
+    pub harm: Option<Harm>,
+}
+
+impl std::ops::Deref for Listed {
+    type Target = Defect;
+
+    fn deref(&self) -> &Defect {
+        &self.defect
+    }
 }
 
 /// From the gravest to the slightest.
@@ -63,6 +78,14 @@ impl Defect {
         function == case_function && wanted.iter().all(|parameter| parameters.contains(parameter))
     }
 
+    /// The bug id and the note, or the symptom where there is no note.
+    pub fn summary(&self) -> String {
+        let what = self.note.as_ref().unwrap_or(&self.symptom);
+        self.bug.as_ref().map_or_else(|| what.clone(), |bug| format!("{bug}: {what}"))
+    }
+}
+
+impl Listed {
     /// Whether this finding of the result is the symptom, whatever the build.
     pub fn describes(&self, finding: &str, result: &CaseResult) -> bool {
         // The symptom holds every changed line, so that a second difference cannot hide in a diff.
@@ -85,12 +108,6 @@ impl Defect {
                 self.crash_in.is_empty() || stack.iter().any(is_named) || crash::is_stripped(stack)
             }
         }
-    }
-
-    /// The bug id and the note, or the symptom where there is no note.
-    pub fn summary(&self) -> String {
-        let what = self.note.as_ref().unwrap_or(&self.symptom);
-        self.bug.as_ref().map_or_else(|| what.clone(), |bug| format!("{bug}: {what}"))
     }
 }
 
@@ -120,7 +137,7 @@ impl KnownDefects {
         Ok(())
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Defect> {
+    pub fn iter(&self) -> impl Iterator<Item = &Listed> {
         self.0.iter()
     }
 
@@ -138,6 +155,11 @@ impl KnownDefects {
 
     /// The entries for a case on a build.
     pub fn applying<'a>(&'a self, case: &str, build: &dyn Facts) -> Vec<&'a Defect> {
+        self.listed_for(case, build).into_iter().map(|listed| &listed.defect).collect()
+    }
+
+    /// The same, with all that each entry says.
+    pub fn listed_for<'a>(&'a self, case: &str, build: &dyn Facts) -> Vec<&'a Listed> {
         self.0.iter().filter(|defect| defect.names(case) && defect.builds.holds(build)).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! Turns a case's setup into a `java` command line.
 
 use super::Command;
+use crate::Settings;
 use crate::gate::{Gate, Tsx};
 use anyhow::{Context, Result, ensure};
 use jvm_conform_case::{Agent, JavaAgent, Setup};
@@ -11,7 +12,7 @@ use zip::write::SimpleFileOptions;
 
 pub struct JavaLine<'a> {
     pub gate: Gate<'a>,
-    pub rtm_strict: bool,
+    pub settings: &'a Settings,
     pub case_name: &'a str,
     pub setup: &'a Setup,
     pub classes: &'a [PathBuf],
@@ -27,10 +28,11 @@ impl JavaLine<'_> {
             let supervisor = jvm_conform_tsx::launcher::prefix().map_err(anyhow::Error::msg)?;
             command.argv.splice(0..0, supervisor.iter().cloned());
             let strict = (jvm_conform_tsx::launcher::STRICT.to_owned(), "1".to_owned());
-            command.environment.extend(self.rtm_strict.then_some(strict));
+            command.environment.extend(self.settings.rtm_strict.then_some(strict));
         }
         command.environment.extend(setup.environment.iter().cloned());
-        command.arguments(options.0.iter().chain(&setup.flags));
+        command
+            .arguments(self.settings.planted_options.iter().chain(&options.0).chain(&setup.flags));
         if let Some(library) = &self.suite_agent {
             let options = format!("{},{}", jdk.version.release(), self.case_name);
             command.argv.push(agent_option("-agentpath", library, Some(&options)));

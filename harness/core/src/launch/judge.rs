@@ -2,10 +2,10 @@
 
 use super::modules::excuse_missing_module;
 use super::{Finished, crash};
-use crate::jdk::Jdk;
 use jvm_conform_case::__private::RISK_FACT;
 use jvm_conform_case::agent::journal::{self, Kind};
 use jvm_conform_case::{Exit, Failure, FailureKind, Outcome, Run, Setup};
+use jvm_conform_requires::Facts;
 use nix::sys::signal::Signal;
 use std::fs;
 use std::os::unix::process::ExitStatusExt;
@@ -47,7 +47,7 @@ impl Observation {
     }
 
     /// Looks at the gravest signs first, so that a crash is never reported as its consequences.
-    pub fn judge(&self, setup: &Setup, jdk: &Jdk) -> Outcome<Run> {
+    pub fn judge(&self, setup: &Setup, jdk: &dyn Facts) -> Outcome<Run> {
         if let Some(cause) = jvm_conform_tsx::launcher::failure(&self.directory) {
             return Err(Failure::harness(format_args!("software TSX failed: {cause}")));
         }
@@ -85,6 +85,18 @@ impl Observation {
         run.directory.clone_from(&self.directory);
         run.agent_facts = self.records(Kind::Fact).map(str::to_owned).collect();
         Ok(run)
+    }
+
+    /// Whether the JVM ended with an error before its guest had finished.
+    pub fn ended_early(&self) -> bool {
+        !self.finished.succeeded() && self.records(Kind::Finished).next().is_none()
+    }
+
+    /// All text that the launch left, but for the crash report's long tail.
+    pub fn texts(&self) -> [&str; 4] {
+        let report = self.crash_report().unwrap_or_default();
+        let opening = report.split("\n---").next().unwrap_or_default();
+        [&self.finished.stdout, &self.finished.stderr, &self.journal, opening]
     }
 
     /// The call that the case made at its own risk, if the JVM crashed in it and nothing had gone

@@ -4,6 +4,7 @@ mod capture;
 mod command_line;
 pub(crate) mod crash;
 mod judge;
+pub(crate) mod machine;
 mod modules;
 mod process;
 

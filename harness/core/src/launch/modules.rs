@@ -1,7 +1,6 @@
 //! Tells a module that a jlinked image left out from a defect of its JVM.
 
 use super::Finished;
-use crate::jdk::Jdk;
 use jvm_conform_case::{Failure, Outcome};
 use jvm_conform_requires::Facts;
 
@@ -23,7 +22,7 @@ const PACKAGES: [(&str, &str); 13] = [
 ];
 
 /// Skips the case if the JVM said that it missed a module, and the image really lacks that one.
-pub fn excuse_missing_module(jdk: &Jdk, finished: &Finished, journal: &str) -> Outcome {
+pub fn excuse_missing_module(jdk: &dyn Facts, finished: &Finished, journal: &str) -> Outcome {
     let lacks = |module: &str| jdk.lacks(&format!("module.{module}"));
     if lacks("java.base").is_some() {
         return Ok(());

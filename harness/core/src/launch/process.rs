@@ -118,6 +118,10 @@ impl Finished {
         self.status.is_some_and(|status| status.success())
     }
 
+    pub fn says(&self, text: &str) -> bool {
+        self.stdout.contains(text) || self.stderr.contains(text)
+    }
+
     /// For the harness's own uses of a JDK, where any failure is an error.
     pub fn into_success(self, what: &str) -> Result<Self> {
         let ending = self.status.map_or("a timeout".to_owned(), |status| status.to_string());

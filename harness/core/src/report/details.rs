@@ -19,6 +19,7 @@ pub fn details(result: &CaseResult) -> String {
         ("rule", Some(result.rule.as_str())),
         ("reason", Some(result.reason.as_str())),
         ("at", Some(result.source.as_str())),
+        ("stack", Some(&result.stack.join("\n"))),
         ("bug", result.bug.as_deref()),
         ("diff", result.diff.as_deref()),
         (
@@ -28,6 +29,7 @@ pub fn details(result: &CaseResult) -> String {
         ("note", cut),
         ("files", result.files.as_deref()),
         ("rerun", launch.and_then(|launch| launch.rerun.as_deref())),
+        ("again", result.rerun.as_deref()),
         ("bless", bless.as_deref()),
     ])
 }

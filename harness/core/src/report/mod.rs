@@ -12,7 +12,7 @@ pub use differences::{difference, differences};
 pub use html::write_html;
 pub use junit::write_junit;
 pub use progress::Progress;
-pub use summary::{counted, summary};
+pub use summary::{counted, gaps, summary, summary_of_own_run};
 
 use crate::results::Verdict;
 use console::Style;

@@ -2,26 +2,35 @@
 
 use super::{details, printable, verdict_style};
 use crate::results::{CaseResult, Verdict};
+use console::Term;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::io::Write;
 use std::time::Duration;
+
+const REDRAWS_PER_SECOND: u8 = 20;
 
 pub struct Progress {
     bar: ProgressBar,
     names_jdk: bool,
     prints_results: bool,
+    terminal: Term,
 }
 
 impl Progress {
     /// `names_jdk` puts the JDK's version on each line.
     pub fn new(planned: usize, names_jdk: bool) -> Self {
+        Self::on(Term::stdout(), planned, names_jdk)
+    }
+
+    pub fn on(terminal: Term, planned: usize, names_jdk: bool) -> Self {
+        let target = ProgressDrawTarget::term(terminal.clone(), REDRAWS_PER_SECOND);
         let style = ProgressStyle::with_template("{bar:30.cyan} {pos}/{len} {elapsed} {wide_msg}");
-        let bar = ProgressBar::with_draw_target(Some(planned as u64), ProgressDrawTarget::stdout())
+        let bar = ProgressBar::with_draw_target(Some(planned as u64), target)
             .with_style(style.expect("the template is valid"));
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(250));
         }
-        Self { bar, names_jdk, prints_results: true }
+        Self { bar, names_jdk, prints_results: true, terminal }
     }
 
     /// For a command that has its own way to show the results.
@@ -45,10 +54,9 @@ impl Progress {
             Verdict::Fail | Verdict::Error => format!("\n{}", details(result)),
             _ => format!(": {}\n", printable(&result.reason).replace('\n', " ")),
         };
+        let line = format!("{verdict:<5} {}{jdk}{rest}", result.case);
         // With the reader gone, the run still has an exit code and a result file to give.
-        let _ = self
-            .bar
-            .suspend(|| write!(std::io::stdout(), "{verdict:<5} {}{jdk}{rest}", result.case));
+        let _ = self.bar.suspend(|| (&self.terminal).write_all(line.as_bytes()));
     }
 }
 

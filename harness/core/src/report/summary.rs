@@ -8,11 +8,22 @@ use std::collections::BTreeMap;
 const REASON_WIDTH: usize = 300;
 
 pub fn summary(file: &ResultFile) -> String {
+    with_gaps(file, &gaps(file))
+}
+
+/// For the end of a run, which is not meant to have its sibling shards.
+pub fn summary_of_own_run(file: &ResultFile) -> String {
+    let shards = file.shards.iter().map(|own| format!("This was shard {}.", own.shard));
+    with_gaps(file, &not_run(file).into_iter().chain(shards).collect::<Vec<_>>())
+}
+
+fn with_gaps(file: &ResultFile, gaps: &[String]) -> String {
     let grid = Grid::of(file);
     let mut text = String::new();
     for (index, jdk) in grid.jdks.iter().enumerate() {
         let heading = printable(&format!("JDK {} at {}", jdk.label, jdk.home));
         text += &format!("\n{}\n", style(heading).bold());
+        text.extend(jdk.vm().map(|vm| printable(&format!("{vm}\n"))));
         if let Some(tsx) = jdk.results.iter().find_map(|result| result.rtm) {
             text += &format!("RTM ran on {tsx}.\n");
         }
@@ -24,15 +35,18 @@ pub fn summary(file: &ResultFile) -> String {
     if !grid.jdks.is_empty() {
         text += &format!("\n{}", table(&grid.jdks));
     }
-    text.extend(gaps(file).iter().map(|gap| format!("\n{}\n", printable(gap))));
+    text.extend(gaps.iter().map(|gap| format!("\n{}\n", printable(gap))));
     text
 }
 
 /// What the file lacks of its run.
-pub(super) fn gaps(file: &ResultFile) -> Vec<String> {
-    let not_run = (file.not_run > 0).then(|| format!("{} not run", file.not_run));
+pub fn gaps(file: &ResultFile) -> Vec<String> {
     let shards = file.missing_shards().into_iter().map(|shard| format!("missing: {shard}"));
-    not_run.into_iter().chain(shards).collect()
+    not_run(file).into_iter().chain(shards).collect()
+}
+
+fn not_run(file: &ResultFile) -> Option<String> {
+    (file.not_run > 0).then(|| format!("{} not run", file.not_run))
 }
 
 /// A line per distinct reason with its count, the most frequent first.

@@ -1,7 +1,7 @@
 //! The result file, from which all reports are drawn.
 
 use super::{CaseResult, ShardOfRun, Verdict, replace_file};
-use crate::cache::without_bom;
+use crate::cache::utf8;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::fs::File;
@@ -46,9 +46,10 @@ impl ResultFile {
         let fits = file.metadata()?.len() <= limit
             && file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit;
         ensure!(fits, "it is larger than {LARGEST_MIB} MiB");
-        let Header { format } = serde_json::from_slice(without_bom(&bytes))?;
+        let text = utf8(&bytes)?;
+        let Header { format } = serde_json::from_str(text)?;
         ensure!(format == FORMAT, "it has format {format}, not {FORMAT}; upgrade jvm-conform");
-        let file: Self = serde_json::from_slice(without_bom(&bytes))?;
+        let file: Self = serde_json::from_str(text)?;
         let nameless = file.results.iter().position(|result| result.case.is_empty());
         nameless
             .map_or(Ok(()), |index| Err(anyhow::anyhow!("result {} names no case", index + 1)))?;

@@ -1,6 +1,6 @@
 //! Results arranged by case and JDK.
 
-use super::{CaseResult, ResultFile, Verdict};
+use super::{CaseResult, ResultFile, Verdict, Vm};
 use std::collections::HashMap;
 
 /// Cases and JDKs are in the order in which the file first names them.
@@ -59,6 +59,11 @@ impl<'a> Grid<'a> {
 }
 
 impl<'a> Column<'a> {
+    /// Result files of older releases do not name it.
+    pub fn vm(&self) -> Option<&'a Vm> {
+        self.results.iter().find_map(|result| result.vm.as_ref())
+    }
+
     /// Each suite's name with its results.
     pub fn suites(&self) -> Vec<(&'a str, Vec<&'a CaseResult>)> {
         let mut suites: Vec<(&str, Vec<&CaseResult>)> = Vec::new();

@@ -10,7 +10,7 @@ pub use change::{Change, changed_observations};
 pub use file::{FORMAT, ResultFile};
 pub use grid::{Cell, Column, Grid, Row, verdict_counts};
 pub use shards::{Shard, ShardOfRun};
-pub use writing::{check_writable, replace_file};
+pub use writing::{check_writable, is_stdout, replace_file};
 
 use crate::gate::Tsx;
 use serde::{Deserialize, Serialize};
@@ -146,6 +146,12 @@ pub struct Launch {
     /// After a failure, the start and the end of stdout and of stderr.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
+}
+
+impl fmt::Display for Vm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} ({})", self.name, self.build, self.vendor)
+    }
 }
 
 impl CaseResult {

@@ -16,6 +16,11 @@ fn draft_beside(path: &Path) -> Result<tempfile::NamedTempFile> {
         .tempfile_in(folder)?)
 }
 
+/// Whether a report with this path goes to standard output.
+pub fn is_stdout(path: &Path) -> bool {
+    path == "-" || path == "/dev/stdout"
+}
+
 /// A pipe or a device, such as `/dev/stdout`, is written to and never replaced.
 fn is_stream(path: &Path) -> bool {
     path.starts_with("/dev") && !path.starts_with("/dev/shm")
@@ -24,7 +29,7 @@ fn is_stream(path: &Path) -> bool {
 
 /// Finds out before a long run that its report could not be written.
 pub fn check_writable(path: &Path) -> Result<()> {
-    if is_stream(path) {
+    if is_stdout(path) || is_stream(path) {
         return Ok(());
     }
     draft_beside(path).map(drop).with_context(|| format!("cannot write {}", path.display()))
@@ -32,18 +37,21 @@ pub fn check_writable(path: &Path) -> Result<()> {
 
 /// Writes a file so that a failure leaves the earlier one whole.
 pub fn replace_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let fill = |file: &fs::File| -> Result<()> {
+    let fill = |file: &mut dyn Write| -> Result<()> {
         let mut writer = BufWriter::new(file);
         fill(&mut writer)?;
         Ok(writer.flush()?)
     };
     let write = || -> Result<()> {
+        if is_stdout(path) {
+            return fill(&mut std::io::stdout().lock());
+        }
         if is_stream(path) {
-            return fill(&fs::File::options().append(true).open(path)?);
+            return fill(&mut fs::File::options().append(true).open(path)?);
         }
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let draft = draft_beside(&target)?;
-        fill(draft.as_file())?;
+        fill(&mut draft.as_file())?;
         Ok(draft.persist(target).map(drop)?)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
