@@ -73,6 +73,7 @@ pub const JVMTI_CAPABILITIES: &[&str] = &[
     "can_generate_early_class_hook_events",
     "can_generate_sampled_object_alloc_events",
     "can_support_virtual_threads",
+    "can_support_value_objects",
 ];
 
 /// Families whose members only the JDK under test knows.

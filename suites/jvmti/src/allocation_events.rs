@@ -2,9 +2,12 @@
 
 mod exhaustion;
 
-use crate::heap_references::compiled::compilations_of;
+use crate::compiled::{Proof, prove_code};
 use jvm_conform_case::agent::Primitive;
+use jvm_conform_case::agent::sys::{JNIEnv, jclass, jobject};
 use jvm_conform_case::prelude::*;
+use std::cell::Cell;
+use std::sync::OnceLock;
 
 /// The methods of `Makers` that allocate with one bytecode.
 pub const BY_BYTECODE: [&str; 5] =
@@ -54,11 +57,9 @@ fn allocation_by_the_jvm_is_reported(vm: &Vm) -> Outcome {
     check_eq!(names, ["cloner"], "the threads of the events");
 
     vm.disable::<VMObjectAlloc>(None)?;
-    events.take();
     for maker in BY_THE_JVM {
-        vm.run(maker, ())?;
+        check_eq!(events_about(&events, &vm.call(maker, ())?), [], "{maker} after disabling");
     }
-    check_eq!(events.take(), [], "the events after disabling");
     Ok(())
 }
 
@@ -72,36 +73,75 @@ fn allocation_by_the_jvm_is_reported(vm: &Vm) -> Outcome {
 fn bytecodes_and_jni_are_not_reported(vm: &Vm, tier: Tier) -> Outcome {
     let events = listen(vm)?;
     vm.enable::<VMObjectAlloc>(None)?;
-    for maker in BY_BYTECODE.repeat(2) {
-        check_eq!(events_about(&events, &vm.call(maker, ())?), [], "{maker} in {tier:?} code");
-    }
+    tier.rehearse(vm, &BY_BYTECODE, || {
+        for maker in BY_BYTECODE {
+            check_eq!(events_about(&events, &vm.call(maker, ())?), [], "{maker} in {tier:?} code");
+        }
+        Ok(())
+    })?;
     check_eq!(events_about(&events, &Object::new_string("text")?), [], "NewStringUTF");
     check_eq!(events_about(&events, &i64::new_array(&[1, 2])?), [], "NewLongArray");
     Ok(())
 }
 
-/// A method handle's constructor call, for which HotSpot allocates, gives an event when it is
-/// interpreted and when C2 has made an intrinsic of it.
+/// The index of `AllocObject` in the table, from the JNI specification.
+const ALLOC_OBJECT: usize = 27;
+
+type AllocObject = unsafe extern "system" fn(*mut JNIEnv, jclass) -> jobject;
+
+static JNI_ALLOCATOR: OnceLock<AllocObject> = OnceLock::new();
+
+thread_local! {
+    static JNI_ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+unsafe extern "system" fn counting_allocator(env: *mut JNIEnv, class: jclass) -> jobject {
+    JNI_ALLOCATIONS.set(JNI_ALLOCATIONS.get() + 1);
+    // SAFETY: the arguments are the caller's.
+    JNI_ALLOCATOR.get().map_or(std::ptr::null_mut(), |original| unsafe { original(env, class) })
+}
+
+fn count_jni_allocations(vm: &Vm) -> Outcome {
+    let mut table = vm.get_jni_function_table()?;
+    let entry =
+        std::mem::replace(&mut table[ALLOC_OBJECT], counting_allocator as *const () as usize);
+    // SAFETY: both the old entry and the new one have the signature of their index.
+    unsafe {
+        JNI_ALLOCATOR.get_or_init(|| std::mem::transmute::<usize, AllocObject>(entry));
+        Ok(vm.set_jni_function_table(&table)?)
+    }
+}
+
+/// No bytecode allocates for a method handle's constructor call. So each call gives an event, unless
+/// it can be seen in JNI's `AllocObject`, both interpreted and when C2 has made an intrinsic of it.
 #[jvm_test(
     requires = "vm.hotspot & compiler.c2",
     guest = "allocation_events.Makers",
-    flags = ["-Xbatch", "-XX:-TieredCompilation"],
-    capabilities = [can_generate_vm_object_alloc_events, can_generate_compiled_method_load_events],
+    flags = ["-Xmixed", "-Xbatch", "-XX:-TieredCompilation"],
+    capabilities = [can_generate_vm_object_alloc_events],
     covers = ["VMObjectAlloc"],
     bug = "JDK-8307462",
 )]
 fn allocation_for_a_method_handle_is_reported(vm: &Vm) -> Outcome {
-    let compilations = compilations_of(vm, "byHandle")?;
     let (events, class) = (listen(vm)?, vm.guest()?);
-    let events_of_ten_calls = || -> Outcome<usize> {
+    // The first call links the handle, which allocates more.
+    vm.run("repeatByHandle", 1)?;
+    count_jni_allocations(vm)?;
+    let check_ten_calls = |code| -> Outcome {
+        JNI_ALLOCATIONS.set(0);
         vm.enable::<VMObjectAlloc>(None)?;
         vm.run("repeatByHandle", 10)?;
         vm.disable::<VMObjectAlloc>(None)?;
-        Ok(events.take().iter().filter(|event| event.2 == class).count())
+        let count = events.take().iter().filter(|event| event.2 == class).count();
+        check_eq!(
+            count,
+            10 - JNI_ALLOCATIONS.get().min(10),
+            "the number of events from {code} code"
+        );
+        Ok(())
     };
-    check_eq!(events_of_ten_calls()?, 10, "the number of events from interpreted code");
+    check_ten_calls("interpreted")?;
     vm.run("repeatByHandle", 20_000)?;
-    compilations.wait_for(1)?;
-    check_eq!(events_of_ten_calls()?, 10, "the number of events from compiled code");
-    Ok(())
+    prove_code(vm, &["byHandle"])?;
+    check_ten_calls("compiled")
 }

@@ -21,7 +21,8 @@ fn defined(release: u32) -> Capabilities {
         ..=8 => 41,
         9 | 10 => 43,
         11..=18 => 44,
-        19.. => 45,
+        19..=27 => 45,
+        28.. => 46,
     };
     Capabilities((1 << count) - 1)
 }
@@ -68,12 +69,19 @@ fn keep_potential(vm: &Vm) -> Outcome {
     Ok(())
 }
 
-/// At load HotSpot offers every capability of its release, and none of a later one.
-#[jvm_test(requires = "vm.hotspot & os.linux", on_load = keep_potential, covers = ["GetPotentialCapabilities"])]
+fn take_all_and_keep(vm: &Vm) -> Outcome {
+    keep_potential(vm)?;
+    take_all(vm)
+}
+
+/// All that is on offer at load can be added at once, and none of it is of a later release. A JVM
+/// may lack any capability, so what is not on offer is observed. HotSpot's server VM lacks none.
+#[jvm_test(on_load = take_all_and_keep, covers = ["GetPotentialCapabilities", "AddCapabilities"])]
 fn hotspot_offers_all_at_load(vm: &Vm) -> Outcome {
     let (offered, defined) = (vm.kept::<Capabilities>()?, defined(vm.release()));
-    check_eq!(defined - offered, NONE, "what is not on offer");
+    vm.observe("not on offer", format_args!("{:?}", defined - offered));
     check_eq!(offered - defined, NONE, "what is on offer but not defined");
+    check_eq!(vm.get_capabilities()?, offered, "what is held");
     Ok(())
 }
 

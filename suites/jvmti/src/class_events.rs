@@ -98,7 +98,11 @@ fn delegation_creates_no_class(vm: &Vm) -> Outcome {
 }
 
 /// When a class is announced as prepared, its members can be listed and none of its code has run.
-#[jvm_test(guest = "class_events.Loads", covers = ["ClassPrepare", "GetClassStatus"])]
+#[jvm_test(
+    assumes = [NoOtherTransformer],
+    guest = "class_events.Loads",
+    covers = ["ClassPrepare", "GetClassStatus"],
+)]
 fn prepared_class_has_members_and_has_not_run(vm: &Vm) -> Outcome {
     let initialisations = vm.method("initialisations")?;
     let seen = vm.record(move |env, ClassPrepare { class, .. }| {

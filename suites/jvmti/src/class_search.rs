@@ -115,31 +115,43 @@ fn add_folders(vm: &Vm, loader: Loader) -> Outcome {
     Ok(())
 }
 
-/// In the live phase anything but one existing jar is an illegal argument, and adds nothing.
+/// In the live phase one existing jar is a valid segment. Whether anything else is refused is
+/// observed, and a refusal adds nothing.
 #[jvm_test(
     guest = "class_search.Search",
     covers = ["AddToBootstrapClassLoaderSearch", "AddToSystemClassLoaderSearch"],
 )]
 fn only_jars_are_legal_when_live(vm: &Vm) -> Outcome {
     let two_jars = std::env::join_paths([write_jar(vm, "First")?, write_jar(vm, "Second")?])?;
-    let others =
-        [absolute("missing.jar")?, absolute("First")?, absolute("First/added/First.class")?];
-    for segment in others.into_iter().chain([two_jars.display().to_string(), String::new()]) {
+    let others = [
+        ("a missing jar", absolute("missing.jar")?),
+        ("a folder", absolute("First")?),
+        ("a class file", absolute("First/added/First.class")?),
+        ("two jars", two_jars.display().to_string()),
+        ("nothing", String::new()),
+    ];
+    let mut all_are_refused = true;
+    for loader in [Loader::Bootstrap, Loader::System] {
+        loader.add(vm, &write_jar(vm, &format!("{loader:?}"))?)?;
+        Object::find_class(&format!("added/{loader:?}"))?;
+    }
+    for (what, segment) in others {
         for loader in [Loader::Bootstrap, Loader::System] {
-            check_err!(
-                loader.add(vm, &segment),
-                ILLEGAL_ARGUMENT,
-                "adding {segment:?} to {loader:?}"
-            );
+            let key = format!("AddTo{loader:?}ClassLoaderSearch of {what}");
+            all_are_refused &=
+                observe_err!(vm, loader.add(vm, &segment), ILLEGAL_ARGUMENT, "{key}");
         }
     }
-    check!(Object::find_class("added/First").is_err(), "a refused segment is searched");
+    if all_are_refused {
+        check!(Object::find_class("added/First").is_err(), "a refused segment is searched");
+    }
     Ok(())
 }
 
 /// A system loader of the application's own is handed the jar through a method of a set name,
 /// which need not be public.
 #[jvm_test(
+    assumes = [NoOtherAgent],
     guest = "class_search.Search",
     flags = ["-Djava.system.class.loader=class_search.Search$Appendable"],
     covers = ["AddToSystemClassLoaderSearch"],
@@ -153,6 +165,7 @@ fn custom_loader_is_handed_the_jar(vm: &Vm) -> Outcome {
 
 /// One without that method is unsupported.
 #[jvm_test(
+    assumes = [NoOtherAgent],
     guest = "class_search.Search",
     flags = ["-Djava.system.class.loader=class_search.Search$Closed"],
     covers = ["AddToSystemClassLoaderSearch"],

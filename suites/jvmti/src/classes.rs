@@ -6,7 +6,9 @@ mod lists;
 pub mod pool;
 pub mod specimens;
 
-use class_file::{ClassFile, FINAL, INTERFACE, PRIVATE, PROTECTED, PUBLIC, SUPER, initialize};
+use class_file::{
+    ABSTRACT, ClassFile, FINAL, INTERFACE, PRIVATE, PROTECTED, PUBLIC, SUPER, initialize,
+};
 use jvm_conform_case::agent::{ClassSignature, ClassStatus, ClassVersion};
 use jvm_conform_case::prelude::*;
 use specimens::*;
@@ -85,13 +87,25 @@ fn modifiers_are_the_declared_ones(vm: &Vm) -> Outcome {
     Ok(())
 }
 
-/// `ACC_SUPER`, which reflection hides, is set as in the file: for classes, and for no interface.
+/// A top-level class has the flags of its file, but for `ACC_SUPER`. That has no meaning, and is
+/// observed. From 28 on a primitive class never has it, and is abstract like an array.
 #[jvm_test(covers = ["GetClassModifiers"])]
 fn super_flag_is_that_of_the_file(vm: &Vm) -> Outcome {
-    for name in ["java/lang/String", "classes/Specimens$Base", "java/lang/Runnable"] {
+    for name in ["java/lang/String", "classes/Definer", "java/lang/Runnable"] {
         let Specimen { class, file } = Specimen::named(name)?;
-        let flag = vm.get_class_modifiers(&class)? & i32::from(SUPER);
-        check_eq!(flag, i32::from(file.access & SUPER), "ACC_SUPER of {name}");
+        let flags = vm.get_class_modifiers(&class)?;
+        vm.observe(&format!("ACC_SUPER of {name}"), flags & i32::from(SUPER) != 0);
+        check_eq!(flags | i32::from(SUPER), i32::from(file.access | SUPER), "the flags of {name}");
+    }
+    if vm.release() >= 28 {
+        for (class, _) in primitive_classes()? {
+            let flags = vm.get_class_modifiers(&class)?;
+            check!(flags & i32::from(SUPER) == 0, "{class:?} has ACC_SUPER");
+        }
+        for class in classes_without_files()? {
+            let flags = vm.get_class_modifiers(&class)?;
+            check!(flags & i32::from(ABSTRACT) != 0, "{class:?} is not abstract");
+        }
     }
     Ok(())
 }
@@ -141,7 +155,10 @@ fn unprepared_class_has_no_members(vm: &Vm) -> Outcome {
 }
 
 /// A class lists the methods and the direct interfaces of its file, and no others.
-#[jvm_test(covers = ["GetClassMethods", "GetImplementedInterfaces"])]
+#[jvm_test(
+    assumes = [NoOtherTransformer],
+    covers = ["GetClassMethods", "GetImplementedInterfaces"],
+)]
 fn methods_and_interfaces_are_those_of_the_file(vm: &Vm) -> Outcome {
     for specimen in specimens()? {
         let Specimen { class, file } = &specimen;
@@ -161,7 +178,11 @@ fn methods_and_interfaces_are_those_of_the_file(vm: &Vm) -> Outcome {
 }
 
 /// With the capability for it, methods are listed in the order of the class file.
-#[jvm_test(capabilities = [can_maintain_original_method_order], covers = ["GetClassMethods"])]
+#[jvm_test(
+    assumes = [NoOtherTransformer],
+    capabilities = [can_maintain_original_method_order],
+    covers = ["GetClassMethods"],
+)]
 fn methods_keep_their_order(vm: &Vm) -> Outcome {
     let reversed =
         ClassFile::named("classes/Specimens$Instructions")?.with(|file| file.methods.reverse());
@@ -187,9 +208,14 @@ impl Parameter for MethodOrder {
 }
 
 /// What a JVM adds to a class so that it can dispatch default and abstract methods is not listed.
-#[jvm_test(guest = "classes.Defaults", each(order = [Any, Original]), covers = ["GetClassMethods"])]
+#[jvm_test(
+    assumes = [NoOtherTransformer],
+    guest = "classes.Defaults",
+    each(order = [Any, Original]),
+    covers = ["GetClassMethods"],
+)]
 fn inherited_interface_methods_are_not_listed(vm: &Vm, order: MethodOrder) -> Outcome {
-    for name in ["Top", "Middle", "Reabstracted", "Partial", "Complete", "Overriding"] {
+    Findings::of(["Top", "Middle", "Reabstracted", "Partial", "Complete", "Overriding"], |name| {
         let specimen = Specimen::named(&format!("classes/Defaults${name}"))?;
         let declared: Vec<_> = specimen.file.methods.iter().map(|method| method.key()).collect();
         let listed = specimen.listed_methods(vm)?;
@@ -197,8 +223,8 @@ fn inherited_interface_methods_are_not_listed(vm: &Vm, order: MethodOrder) -> Ou
         if order == MethodOrder::Original {
             check_eq!(listed, declared, "the methods of {name}");
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 /// Arrays and primitive classes have empty lists, and none of the information of a class file.

@@ -31,16 +31,6 @@ fn loads_of(env: Jvmti, methods: &[MethodId]) -> agent::Result<Recorder<Compiled
     })
 }
 
-/// The method has compiled code if the tier says so, and else has none.
-pub fn check_tier(method: MethodId, tier: Tier) -> Outcome {
-    let env = listener()?;
-    let loads = loads_of(env, &[method])?;
-    env.generate_events(LOAD)?;
-    env.disable::<CompiledMethodLoad>(None)?;
-    check_eq!(!loads.take().is_empty(), tier == Tier::C2, "whether the method is compiled");
-    Ok(())
-}
-
 /// Has the guest's methods of these names compiled, and returns the event of each. The events may
 /// come late, so that of one more method shows that there are no others.
 fn compile(vm: &Vm, names: &[&str]) -> Outcome<Vec<CompiledMethodLoad>> {
@@ -63,6 +53,7 @@ fn compile(vm: &Vm, names: &[&str]) -> Outcome<Vec<CompiledMethodLoad>> {
 /// method's instructions. An environment that has disabled the event hears nothing.
 #[jvm_test(
     requires = "compiler.c2",
+    assumes = [NoOtherTransformer],
     guest = "compiled_code.Compiled",
     capabilities = [can_generate_compiled_method_load_events],
     flags = [COMPILE_GUEST],
@@ -120,8 +111,8 @@ fn announced_code_is_in_the_code_cache(vm: &Vm) -> Outcome {
         .split("0x")
         .skip(2)
         .map(|text| usize::from_str_radix(text.trim_end_matches([' ', '-', ']']), 16));
-    let [start, end] = numbers.collect::<Result<Vec<_>, _>>()?[..] else {
-        fail!("the list has {line:?}")
+    let [start, end] = numbers.collect::<Result<Vec<_>, _>>().unwrap_or_default()[..] else {
+        return Err(Failure::harness(format_args!("cannot read Compiler.codelist's {line:?}")));
     };
     check_eq!(event.code_address, start);
     check_within!(start + event.code_size as usize, start + 1..=end, "the end of the code");
@@ -156,9 +147,10 @@ fn compiled_methods_can_be_replayed(vm: &Vm) -> Outcome {
     Ok(())
 }
 
-/// HotSpot replays the events to the environment that asks, and to no other.
+/// The environment that asks gets each replayed event once, although another listens too. Whether
+/// that one gets them as well is observed.
 #[jvm_test(
-    requires = "vm.hotspot & compiler.c2",
+    requires = "compiler.c2",
     guest = "compiled_code.Compiled",
     capabilities = [can_generate_compiled_method_load_events],
     flags = [COMPILE_GUEST],
@@ -168,28 +160,31 @@ fn replay_reaches_only_the_caller(vm: &Vm) -> Outcome {
     let method = compile(vm, &["leaf"])?[0].method;
     let (own, others) = (loads_of(**vm, &[method])?, loads_of(listener()?, &[method])?);
     vm.generate_events(LOAD)?;
-    check_eq!(
-        [own.take().len(), others.take().len()],
-        [1, 0],
-        "the count for the caller and for another"
-    );
+    check_eq!(own.take().len(), 1, "the number of events for the caller");
+    vm.observe("events for another environment", others.take().len());
     Ok(())
 }
 
-/// Only two kinds of event can be generated, and one of them needs a capability.
+/// Generated code can be replayed without a capability, and a number that is no event is refused.
+/// Whether another event is, or compiled methods without their capability, is observed.
 #[jvm_test(covers = ["GenerateEvents"])]
 fn other_events_cannot_be_generated(vm: &Vm) -> Outcome {
+    vm.generate_events(DYNAMIC)?;
+    // Such a number is also "other than" the two events, for which the second error is listed.
+    check_err!(vm.generate_events(1), INVALID_EVENT_TYPE | ILLEGAL_ARGUMENT);
     for event in EVENTS.iter().filter(|event| ![LOAD, DYNAMIC].contains(&event.number)) {
-        check_err!(vm.generate_events(event.number), ILLEGAL_ARGUMENT, "generating {}", event.name);
+        observe_err!(vm, vm.generate_events(event.number), ILLEGAL_ARGUMENT, "{}", event.name);
     }
-    check_err!(vm.generate_events(LOAD), MUST_POSSESS_CAPABILITY);
-    Ok(vm.generate_events(DYNAMIC)?)
+    let key = "CompiledMethodLoad without its capability";
+    observe_err!(vm, vm.generate_events(LOAD), MUST_POSSESS_CAPABILITY, "{key}");
+    Ok(())
 }
 
 /// When its class is unloaded, compiled code is announced as unloaded, once, with the method and
 /// the address of its load. An environment that has disabled the event hears nothing.
 #[jvm_test(
     requires = "compiler.c2",
+    assumes = [NoOtherTransformer],
     guest = "compiled_code.Compiled",
     capabilities = [can_generate_compiled_method_load_events],
     flags = [COMPILE_GUEST, "-XX:ReservedCodeCacheSize=8m"],

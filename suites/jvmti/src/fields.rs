@@ -9,6 +9,7 @@ const FIELD_FLAGS: i32 = 0x50df;
 /// A class lists the fields of its file in the file's order, each with the file's name,
 /// signatures and flags.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     capabilities = [can_get_synthetic_attribute],
     covers = [
         "GetClassFields", "GetFieldName", "GetFieldDeclaringClass", "GetFieldModifiers",
@@ -44,16 +45,18 @@ fn fields_are_those_of_the_file(vm: &Vm) -> Outcome {
 /// The modifiers have no bits but the access flags.
 #[jvm_test(covers = ["GetFieldModifiers"])]
 fn modifiers_have_no_other_bits(vm: &Vm) -> Outcome {
-    for Specimen { class, .. } in &specimens()? {
+    let mut findings = Findings::default();
+    for Specimen { class, file } in &specimens()? {
         for id in vm.get_class_fields(class)? {
-            let (name, others) = (
-                vm.get_field_name(class, id)?.name,
-                vm.get_field_modifiers(class, id)? & !FIELD_FLAGS,
-            );
-            check!(others == 0, "the field {name} of {class:?} has the bits {others:#x}");
+            let name = vm.get_field_name(class, id)?.name;
+            let others = vm.get_field_modifiers(class, id)? & !FIELD_FLAGS;
+            findings.rule(&format!("bits {others:#x}"), || {
+                check!(others == 0, "the field {name} of {} has the bits {others:#x}", file.name);
+                Ok(())
+            });
         }
     }
-    Ok(())
+    findings.verdict()
 }
 
 /// Asked through a subclass, a field is still that of the superclass or interface that declares

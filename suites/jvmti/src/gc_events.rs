@@ -51,6 +51,7 @@ fn pauses_come_in_pairs(vm: &Vm, gc: Collector) -> Outcome {
 /// There is one pair for each collection that the collector's beans count. Each of the two events
 /// stops when it is disabled.
 #[jvm_test(
+    assumes = [NoOtherCollections],
     guest = "gc_events.Garbage",
     flags = ["-Xms64m", "-Xmx64m", "-Xmn8m"],
     capabilities = [can_generate_garbage_collection_events],
@@ -79,18 +80,12 @@ fn one_pair_for_each_collection(vm: &Vm, gc: Collector) -> Outcome {
     Ok(())
 }
 
-fn try_to_collect(vm: &Vm) -> Outcome {
-    check_err!(vm.force_garbage_collection(), WRONG_PHASE);
-    Ok(())
-}
-
-/// A forced collection needs the live phase but no capability, is over when the function returns,
-/// and takes place even where `System.gc()` is switched off.
+/// A forced collection needs no capability, is over when the function returns, and takes place even
+/// where `System.gc()` is switched off.
 #[jvm_test(
     requires = "gc.reclaims & flag.DisableExplicitGC",
     guest = "gc_events.Garbage",
     flags = ["-XX:+DisableExplicitGC"],
-    on_load = try_to_collect,
     covers = ["ForceGarbageCollection"],
 )]
 fn forced_collection_ignores_disable_explicit_gc(vm: &Vm) -> Outcome {

@@ -43,17 +43,18 @@ fn first_release(code: Code) -> u32 {
     }
 }
 
-/// Each error code has the name that the specification gives it, and any other number is illegal.
+/// Each error code has the name that the specification gives it. Whether another number is refused
+/// is observed.
 #[jvm_test(covers = ["GetErrorName"])]
 fn errors_have_their_names(vm: &Vm) -> Outcome {
-    for code in (-2..=130).chain([256, 1 << 16, i32::MAX, i32::MIN]).map(Code) {
-        let known = Code::ALL.iter().find(|(known, _)| *known == code);
-        match known.filter(|_| first_release(code) <= vm.release()) {
-            Some((_, name)) => check_eq!(vm.get_error_name(code)?, *name, "the name of {}", code.0),
-            // A later release may have given the number a meaning.
-            None if vm.release() > 25 && (0..=130).contains(&code.0) => {}
-            None => check_err!(vm.get_error_name(code), ILLEGAL_ARGUMENT, "naming {}", code.0),
-        }
+    let known = Code::ALL.iter().filter(|(code, _)| first_release(*code) <= vm.release());
+    Findings::of(known, |(code, name)| {
+        check_eq!(vm.get_error_name(*code)?, *name, "the name of {}", code.0);
+        Ok(())
+    })?;
+    for number in [i32::MIN, -1, 1, 105, 117, 256, 1 << 16, i32::MAX] {
+        let key = format!("GetErrorName(error={number})");
+        observe_err!(vm, vm.get_error_name(Code(number)), ILLEGAL_ARGUMENT, "{key}");
     }
     Ok(())
 }
@@ -118,12 +119,16 @@ const ROUNDS: [Option<VerboseFlag>; 6] = [
 /// The guest has two checkpoints a round. The first switches, and the second is linked anew.
 fn switch_flags(vm: &Vm) -> Outcome {
     for number in [-1, 3, 5, 8] {
-        check_err!(
+        let key = format!("SetVerboseFlag(flag={number})");
+        observe_err!(
+            vm,
             vm.set_verbose_flag(VerboseFlag(number), false),
             ILLEGAL_ARGUMENT,
-            "flag {number}"
+            "{key}"
         );
     }
+    // The user may have switched some on.
+    ROUNDS.into_iter().flatten().try_for_each(|flag| vm.set_verbose_flag(flag, false))?;
     let checkpoints = AtomicUsize::new(0);
     vm.at_checkpoints(move |vm| {
         let number = checkpoints.fetch_add(1, Ordering::Relaxed);
@@ -142,9 +147,11 @@ fn switch_flags(vm: &Vm) -> Outcome {
     Ok(())
 }
 
-/// Each flag switches its own kind of output on and off, and no other. Other numbers are illegal.
+/// Each flag switches its own kind of output on and off, and no other. Whether other numbers are
+/// refused is observed.
 #[jvm_test(
     requires = "vm.hotspot & gc.serial",
+    assumes = [Unset("DisableExplicitGC"), Unset("PrintGCDetails")],
     guest = "general.Noisy",
     flags = ["-XX:+UseSerialGC"],
     args = [ROUNDS.len().to_string()],
@@ -158,11 +165,23 @@ fn verbose_flags_switch_their_output(jvm: Jvm) -> Outcome {
         (VerboseFlag::JNI, "conform.Agent.checkpoint"),
     ];
     let run = jvm.run()?;
-    let rounds: Vec<&str> = run.stdout.split("round = ").skip(1).collect();
+    // A user's `-Xlog:gc*` adds lines with further tags, which no verbose flag controls.
+    let log: Vec<&str> = run.stdout.lines().filter(|line| !line.contains("[gc,")).collect();
+    let log = log.join("\n");
+    let rounds: Vec<&str> = log.split("round = ").skip(1).collect();
     check_eq!(rounds.len(), ROUNDS.len(), "the number of rounds");
-    for (output, flag) in rounds.into_iter().zip(ROUNDS) {
-        for (owner, sign) in signs {
-            check_eq!(output.contains(sign), flag == Some(owner), "{sign:?} showing with {flag:?}");
+    for (output, flag) in rounds.iter().zip(ROUNDS) {
+        for (owner, sign) in signs.iter().filter(|(owner, _)| flag != Some(*owner)) {
+            check!(!output.contains(sign), "{sign:?} shows although {owner:?} is off");
+        }
+    }
+    for (output, flag) in rounds.iter().zip(ROUNDS) {
+        if let Some((flag, sign)) = signs.iter().find(|(owner, _)| flag == Some(*owner)) {
+            check!(output.contains('['), "the JVM printed nothing with {flag:?} on");
+            if !output.contains(sign) {
+                let reason = format!("cannot read the output of {flag:?}, which lacks {sign:?}");
+                return Err(Failure::harness(reason));
+            }
         }
     }
     Ok(())

@@ -44,6 +44,7 @@ mod tags;
 mod threads;
 mod timers;
 mod universal_errors;
+mod value_objects;
 mod virtual_threads;
 mod watches;
 

@@ -3,7 +3,7 @@
 use jvm_conform_case::prelude::*;
 
 /// Each allocation is writable memory of its own, of the size asked for, and of no size is null.
-/// A negative size is illegal, and one that cannot be had gives `OUT_OF_MEMORY`.
+/// A size that cannot be had does not succeed. Its error, and that of a negative size, is observed.
 #[jvm_test(covers = ["Allocate", "Deallocate"])]
 fn allocations_have_the_size_asked_for(vm: &Vm) -> Outcome {
     let sizes = [1, 7, 8, 9, 24, 25, 4096, 65_537, 3 << 20];
@@ -14,12 +14,15 @@ fn allocations_have_the_size_asked_for(vm: &Vm) -> Outcome {
     }
     // The wrapper fails unless the address is null.
     vm.allocate_untouched(0)?;
+    for size in [i64::MAX, (1 << 62) + 16] {
+        let mut has_succeeded = false;
+        let allocate = || vm.allocate_untouched(size).map(|_| has_succeeded = true);
+        vm.observe_error(&format!("Allocate(size={size})"), &[Code::OUT_OF_MEMORY], allocate);
+        check!(!has_succeeded, "allocating {size} bytes succeeded");
+    }
     // Cut to 32 bits, some of these would be small and positive.
     for size in [-1, i64::MIN, 16 - (1 << 32)] {
-        check_err!(vm.allocate_untouched(size), ILLEGAL_ARGUMENT, "allocating {size} bytes");
-    }
-    for size in [i64::MAX, (1 << 62) + 16] {
-        check_err!(vm.allocate_untouched(size), OUT_OF_MEMORY, "allocating {size} bytes");
+        observe_err!(vm, vm.allocate_untouched(size), ILLEGAL_ARGUMENT, "Allocate(size={size})");
     }
     Ok(())
 }

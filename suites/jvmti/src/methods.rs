@@ -3,7 +3,7 @@
 use crate::classes::class_file::{Member, NATIVE, STATIC};
 use crate::classes::code::disassemble;
 use crate::classes::specimens::{Specimen, guest_specimens, only_output, specimens};
-use crate::compiled_code::check_tier;
+use crate::compiled::Proof;
 use jvm_conform_case::prelude::*;
 
 /// The slots of the receiver and the parameters.
@@ -82,7 +82,10 @@ fn ids_from_jni_name_the_declaration(vm: &Vm) -> Outcome {
 }
 
 /// A method has the slots and the length of its code. Longs and doubles take two slots.
-#[jvm_test(covers = ["GetMaxLocals", "GetArgumentsSize", "GetMethodLocation"])]
+#[jvm_test(
+    assumes = [NoOtherTransformer],
+    covers = ["GetMaxLocals", "GetArgumentsSize", "GetMethodLocation"],
+)]
 fn sizes_are_those_of_the_file(vm: &Vm) -> Outcome {
     for specimen in specimens()? {
         for (method, id, label) in specimen.methods(vm)? {
@@ -105,6 +108,7 @@ fn sizes_are_those_of_the_file(vm: &Vm) -> Outcome {
 
 /// The tables of lines and of local variables are those of the class file, or absent with them.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     capabilities = [can_get_line_numbers, can_access_local_variables],
     each(debug = [Present, Absent]),
     covers = ["GetLineNumberTable", "GetLocalVariableTable"],
@@ -122,6 +126,7 @@ fn tables_are_those_of_the_file(vm: &Vm, debug: DebugInfo) -> Outcome {
 /// The bytecodes, read with the constant pool, are the class file's instructions, however the JVM
 /// has rewritten them to run them.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "classes.Specimens",
     capabilities = [can_get_bytecodes, can_get_constant_pool],
     each(tier = [Interpreted, C2]),
@@ -131,12 +136,13 @@ fn bytecodes_are_those_of_the_file(vm: &Vm, tier: Tier) -> Outcome {
     let instructions = Specimen::named("classes/Specimens$Instructions")?;
     instructions.check_bytecodes(vm)?;
     instructions.class.call_static::<()>("exercise", ())?;
-    check_tier(instructions.class.method("switches")?.id(), tier)?;
+    tier.prove_code(vm, &["classes/Specimens$Instructions.switches"])?;
     specimens()?.iter().try_for_each(|specimen| specimen.check_bytecodes(vm))
 }
 
 /// Breakpoints do not show in the bytecodes.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     capabilities = [can_get_bytecodes, can_get_constant_pool, can_generate_breakpoint_events],
     covers = ["GetBytecodes"],
 )]

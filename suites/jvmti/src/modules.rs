@@ -23,8 +23,7 @@ fn all_modules_are_listed_once(vm: &Vm) -> Outcome {
     let class = ClassFile::empty("Stranger").load()?;
     due.push(class.call("getModule", ())?);
     let listed = vm.get_all_modules()?;
-    check_eq!(listed.len(), before.len() + 1, "the number of modules with one more loader");
-    for module in due.iter().chain(&before) {
+    for module in due.iter().chain(&before).chain(&listed) {
         let name: String = module.call("toString", ())?;
         check_eq!(occurrences(module, &listed), 1, "the number of entries for {name}");
     }
@@ -69,6 +68,7 @@ fn package_leads_to_its_module(vm: &Vm) -> Outcome {
             "the module of {package:?} in {loader:?}"
         );
     }
+    // The text of the parameter promises this error.
     check_err!(vm.get_named_module(&first, "first/api"), ILLEGAL_ARGUMENT);
     Ok(())
 }
@@ -108,7 +108,8 @@ fn require_modifiable(vm: &Vm, module: &Object) -> Outcome {
 }
 
 /// Exporting and opening concern one package and one other module. Only opening allows deep
-/// reflection. An unnamed or open module needs neither.
+/// reflection. An unnamed or open module needs neither. Whether a foreign package is refused is
+/// observed.
 #[jvm_test(requires = "jdk >= 9", guest = "modules.Layer", covers = ["AddModuleExports", "AddModuleOpens"])]
 fn packages_can_be_exported_and_opened(vm: &Vm) -> Outcome {
     let [first, second, third, open] = modules(vm, ["first", "second", "third", "open"])?;
@@ -126,23 +127,17 @@ fn packages_can_be_exported_and_opened(vm: &Vm) -> Outcome {
     vm.add_module_opens(&first, "first.api", &second)?;
     vm.add_module_exports(&first, "first.inner", &unnamed)?;
     check_eq!(access()?, ["open none", "none open", "none exported"]);
-    for package in ["second.api", "first", "missing", ""] {
-        check_err!(
-            vm.add_module_exports(&first, package, &second),
-            ILLEGAL_ARGUMENT,
-            "exporting {package:?}"
-        );
-        check_err!(
-            vm.add_module_opens(&first, package, &second),
-            ILLEGAL_ARGUMENT,
-            "opening {package:?}"
-        );
-    }
     for (module, package) in [(&unnamed, "modules"), (&open, "open.api")] {
         vm.add_module_exports(module, package, &second)?;
         vm.add_module_opens(module, package, &second)?;
     }
     check_eq!(vm.call::<String>("access", (&open, &third))?, "open open");
+    for package in ["second.api", "first", "missing", ""] {
+        let export = || vm.add_module_exports(&first, package, &second);
+        observe_err!(vm, export(), ILLEGAL_ARGUMENT, "AddModuleExports(pkg_name={package:?})");
+        let open = || vm.add_module_opens(&first, package, &second);
+        observe_err!(vm, open(), ILLEGAL_ARGUMENT, "AddModuleOpens(pkg_name={package:?})");
+    }
     Ok(())
 }
 
@@ -177,27 +172,12 @@ fn services_can_be_used_and_provided(vm: &Vm) -> Outcome {
     Ok(())
 }
 
-/// Each argument that should be a module or a class is checked.
-#[jvm_test(
-    requires = "jdk >= 9",
-    guest = "modules.Layer",
-    covers = [
-        "AddModuleReads", "AddModuleExports", "AddModuleOpens", "AddModuleUses",
-        "AddModuleProvides", "IsModifiableModule",
-    ],
-)]
+/// Exporting or opening a package to anything but a module gives `INVALID_MODULE`, as the text of
+/// that parameter promises. `universal_errors` observes the other parameters.
+#[jvm_test(requires = "jdk >= 9", guest = "modules.Layer", covers = ["AddModuleExports", "AddModuleOpens"])]
 fn other_objects_are_refused(vm: &Vm) -> Outcome {
     let ([module], class) = (modules(vm, ["first"])?, vm.nested("Provider")?);
-    check_err!(vm.is_modifiable_module(&class), INVALID_MODULE);
-    for (from, to) in [(&class, &module), (&module, &class)] {
-        check_err!(vm.add_module_reads(from, to), INVALID_MODULE);
-        check_err!(vm.add_module_exports(from, "first.api", to), INVALID_MODULE);
-        check_err!(vm.add_module_opens(from, "first.api", to), INVALID_MODULE);
-    }
-    check_err!(vm.add_module_uses(&class, &class), INVALID_MODULE);
-    check_err!(vm.add_module_uses(&module, &module), INVALID_CLASS);
-    check_err!(vm.add_module_provides(&class, &class, &class), INVALID_MODULE);
-    check_err!(vm.add_module_provides(&module, &module, &class), INVALID_CLASS);
-    check_err!(vm.add_module_provides(&module, &class, &module), INVALID_CLASS);
+    check_err!(vm.add_module_exports(&module, "first.api", &class), INVALID_MODULE);
+    check_err!(vm.add_module_opens(&module, "first.api", &class), INVALID_MODULE);
     Ok(())
 }

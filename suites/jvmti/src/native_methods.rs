@@ -1,7 +1,7 @@
 //! How native methods are bound: `NativeMethodBind` and the prefixes of wrapped methods.
 
 use crate::classes::class_file::ClassFile;
-use crate::compiled_code::check_tier;
+use crate::compiled::Proof;
 use crate::redefinition::route::Route;
 use jvm_conform_case::agent::sys::{JNIEnv, jclass};
 use jvm_conform_case::agent::{Capabilities, Jni};
@@ -82,7 +82,7 @@ fn each_binding_is_announced(vm: &Vm, tier: Tier) -> Outcome {
 
     check_eq!(binds.take(), [(Some(caller), address(plain))], "the events of the first call");
     check_eq!([method.call::<i32>(())?, method.call(())?], [BY_NAME; 2]);
-    check_tier(method.id(), tier)?;
+    tier.prove_code(vm, &["callPlain"])?;
     register(vm, c"plain", registered)?;
     check_eq!(method.call::<i32>(())?, REGISTERED);
     check_eq!(binds.take(), [(main.clone(), address(registered))], "the events of a registration");
@@ -121,6 +121,7 @@ fn binding_can_be_redirected(vm: &Vm) -> Outcome {
 
 /// A native method stays bound to its registered function when its class gets a new version.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "native_methods.Natives",
     capabilities = [can_redefine_classes, can_retransform_classes],
     covers = ["RedefineClasses", "RetransformClasses"],
@@ -185,8 +186,10 @@ fn prefixes_apply_in_order(vm: &Vm) -> Outcome {
     register(vm, c"twice", registered)?;
     check_eq!(vm.call::<i32>("twice", ())?, REGISTERED);
     let mut prefix = c"inner_".as_ptr().cast_mut();
-    // SAFETY: the specification promises an error for a negative count.
-    check_err!(unsafe { vm.raw.SetNativeMethodPrefixes(-1, &mut prefix) }, ILLEGAL_ARGUMENT);
+    let prefixes = &raw mut prefix;
+    // SAFETY: an error code is specified for a negative count.
+    let set = || unsafe { vm.raw.SetNativeMethodPrefixes(-1, prefixes) };
+    observe_err!(vm, set(), ILLEGAL_ARGUMENT, "SetNativeMethodPrefixes(prefix_count=-1)");
     Ok(())
 }
 

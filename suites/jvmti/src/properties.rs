@@ -106,8 +106,8 @@ fn change_some(vm: &Vm) -> Outcome {
     check_err!(vm.set_system_property("java.vm.name", None), NOT_AVAILABLE);
     check_err!(vm.set_system_property("conform.new", None), NOT_AVAILABLE);
     // SAFETY: an error code is specified for a null key.
-    let without_key = unsafe { vm.raw.SetSystemProperty(std::ptr::null(), c"value".as_ptr()) };
-    check_err!(without_key, NULL_POINTER);
+    let without_key = || unsafe { vm.raw.SetSystemProperty(std::ptr::null(), c"value".as_ptr()) };
+    observe_err!(vm, without_key(), NULL_POINTER, "SetSystemProperty(property=Null)");
     Ok(())
 }
 
@@ -120,10 +120,13 @@ fn change_some(vm: &Vm) -> Outcome {
     covers = ["SetSystemProperty", "GetSystemProperty"],
 )]
 fn values_set_at_load_reach_java(vm: &Vm) -> Outcome {
-    check_err!(vm.set_system_property("conform.plain", Some("too late")), WRONG_PHASE);
     for (key, value) in CHANGED.into_iter().chain([GIVEN[1]]) {
         check_eq!(vm.get_system_property(key)?, value, "the JVM's value of {key}");
         check_eq!(in_java(key)?.as_deref(), Some(value), "Java's value of {key}");
+    }
+    let too_late = || vm.set_system_property("conform.plain", Some("too late"));
+    if observe_err!(vm, too_late(), WRONG_PHASE, "SetSystemProperty in the phase Live") {
+        check_eq!(vm.get_system_property(CHANGED[0].0)?, CHANGED[0].1, "the value after a refusal");
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ pub mod route;
 
 use crate::classes::class_file::{ClassFile, initialize};
 use crate::classes::specimens::method_key;
-use crate::compiled_code::check_tier;
+use crate::compiled::Proof;
 use jvm_conform_case::prelude::*;
 use route::{Route, environment};
 
@@ -31,6 +31,7 @@ fn twin_file(name: &str) -> Outcome<ClassFile> {
 /// Every way of calling a method reaches the new version, also from a caller that had the old one
 /// resolved or inlined.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "redefinition.Versions",
     capabilities = [can_redefine_classes, can_retransform_classes],
     each(tier = [Interpreted, C2]),
@@ -47,7 +48,7 @@ fn new_calls_run_the_new_version(vm: &Vm, tier: Tier) -> Outcome {
                 "the results before {route:?}"
             );
         }
-        check_tier(calls.id(), tier)?;
+        tier.prove_code(vm, &["redefinition/Versions$Caller.calls"])?;
         for name in ["Callee", "Face"] {
             route.install(vm, &vm.nested(name)?, &nested_file(name)?.replacing(OLD, next))?;
         }
@@ -60,6 +61,7 @@ fn new_calls_run_the_new_version(vm: &Vm, tier: Tier) -> Outcome {
 /// A frame that is active goes on in its old code, which has a new and obsolete id, but what it
 /// calls is new. The old id names the new version, and an unchanged method is not obsolete.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "redefinition.Versions",
     capabilities = [can_get_bytecodes, can_get_line_numbers],
     each(route = Route::BOTH, tier = [Interpreted, C2]),
@@ -71,11 +73,11 @@ fn active_frames_keep_their_version(vm: &Vm, route: Route, tier: Tier) -> Outcom
     for _ in 0..3 {
         entry.call::<()>(())?;
     }
-    check_tier(entry.id(), tier)?;
     let code =
         |vm: &Vm, id| -> Outcome<_> { Ok((vm.get_bytecodes(id)?, vm.get_line_number_table(id)?)) };
     let old_code = code(vm, changed)?;
     let reached = vm.at_checkpoints(move |vm| {
+        tier.prove_frames(vm, &vm.get_current_thread()?, "redefinition/Versions$Active.unchanged")?;
         route.install(vm, &class, &twin)?;
         let [running, caller] = [1, 2].map(|depth| vm.get_frame_location(None, depth));
         let running = running?.method;
@@ -97,6 +99,7 @@ fn active_frames_keep_their_version(vm: &Vm, route: Route, tier: Tier) -> Outcom
 
 /// A method whose only change is the value of a constant is obsolete too.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "redefinition.Versions",
     capabilities = [can_redefine_classes],
     covers = ["IsMethodObsolete", "RedefineClasses"],
@@ -118,6 +121,7 @@ fn another_constant_makes_a_method_obsolete(vm: &Vm) -> Outcome {
 
 /// A thread need not be suspended: one that calls a method in a loop comes to the new version.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "redefinition.Versions",
     capabilities = [can_redefine_classes],
     each(tier = [Interpreted, C2]),
@@ -127,14 +131,19 @@ fn running_threads_see_the_change(vm: &Vm, tier: Tier) -> Outcome {
     let (class, file) = (vm.nested("Shape")?, nested_file("Shape")?);
     let spinner: Thread = vm.nested("Spinner")?.call_static("started", ())?;
     vm.wait_until("the loop runs", || Ok(spinner.get::<i64>("rounds")? > 1000))?;
-    check_tier(spinner.class()?.method("run")?.id(), tier)?;
+    tier.prove_code(vm, &["redefinition/Versions$Spinner.run"])?;
     Route::Redefine.install(vm, &class, &revised(&file))?;
     vm.wait_until("the loop sees the new version", || Ok(!spinner.call::<bool>("isAlive", ())?))
 }
 
 /// Static and instance fields, tags and ids stay as they were, and no initialiser runs. The only
 /// event is one `ClassFileLoadHook`.
-#[jvm_test(guest = "redefinition.Versions", capabilities = [can_tag_objects], each(route = Route::BOTH))]
+#[jvm_test(
+    assumes = [NoOtherTransformer],
+    guest = "redefinition.Versions",
+    capabilities = [can_tag_objects],
+    each(route = Route::BOTH),
+)]
 fn state_is_kept(vm: &Vm, route: Route) -> Outcome {
     let (class, file) = (vm.nested("Stateful")?, revised(&nested_file("Stateful")?));
     let instance: Object = class.call_static("changedInstance", ())?;
@@ -146,8 +155,11 @@ fn state_is_kept(vm: &Vm, route: Route) -> Outcome {
         Ok((methods, vm.get_class_fields(&class)?, vm.get_class_status(&class)?))
     };
     let (ids_before, witness) = (ids()?, environment(route == Route::Retransform)?);
-    let loads = witness.record(|_, event: ClassLoad| Ok(Some(event.class)))?;
-    let preparations = witness.record(|_, event: ClassPrepare| Ok(Some(event.class)))?;
+    let loads = witness.listen(|_, event: ClassLoad| Ok(Some(event.class)))?;
+    let preparations = witness.listen(|_, event: ClassPrepare| Ok(Some(event.class)))?;
+    // Other threads may load classes of their own meanwhile.
+    witness.enable::<ClassLoad>(Some(&vm.get_current_thread()?))?;
+    witness.enable::<ClassPrepare>(Some(&vm.get_current_thread()?))?;
     let hooks = witness.record(|_, event: ClassFileLoadHook| Ok(event.class_being_redefined))?;
     route.install(vm, &class, &file)?;
     check_eq!((loads.take(), preparations.take()), (vec![], vec![]), "the other class events");
@@ -201,6 +213,7 @@ fn breakpoints_are_cleared(vm: &Vm) -> Outcome {
 
 /// A watch is on a field, not on a version of its class, so it stays.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "redefinition.Versions",
     capabilities = [can_redefine_classes, can_generate_field_modification_events],
     covers = ["RedefineClasses"],

@@ -3,12 +3,14 @@
 mod outline;
 
 use crate::classes::class_file::{ClassFile, FINAL, new_loader};
+use crate::classes::code::MethodCode;
 use crate::classes::pool::words;
 use crate::classes::specimens::{Specimen, check_same_items, guest_specimens, specimens};
 use crate::redefinition::route::{Route, environment};
 use crate::redefinition::{NEW, OLD, nested_file, revised};
 use jvm_conform_case::prelude::*;
 use outline::check_equivalent;
+use std::collections::BTreeSet;
 
 /// Whether the hook was called for the class that is being retransformed, and not for one that
 /// the JVM loads meanwhile.
@@ -50,6 +52,7 @@ pub fn text(class: &Class) -> agent::Result<String> {
 /// The hook is offered the class as it was defined, but for layout and missing attributes, even
 /// before it is linked or after it has run. The bytes verify, and compute the same.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     capabilities = [can_retransform_classes, can_retransform_any_class],
     covers = ["RetransformClasses", "ClassFileLoadHook"],
 )]
@@ -124,7 +127,7 @@ fn redefinition_is_the_new_start(vm: &Vm) -> Outcome {
     covers = ["RetransformClasses", "RedefineClasses"],
 )]
 fn redefinition_replaces_the_kept_bytes(vm: &Vm) -> Outcome {
-    for is_hooked in [true, false] {
+    Findings::of([true, false], |is_hooked| {
         mark_shapes(**vm, "")?;
         let class = shape("loaded")?.load()?;
         vm.set_event_notification_mode(is_hooked, ClassFileLoadHook::KIND.number, None)?;
@@ -133,14 +136,28 @@ fn redefinition_replaces_the_kept_bytes(vm: &Vm) -> Outcome {
         mark_shapes(**vm, " and marked")?;
         vm.retransform_classes(&[&class])?;
         check_eq!(text(&class)?, "redefined and marked!", "the retransformed text");
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
-/// The specification lets attributes go missing. HotSpot rebuilds those that debuggers and
-/// reflection read, so a retransformation that changes nothing keeps their answers.
+/// The names of the attributes in a file that tell of its source, its signature or its members.
+fn readable_attributes(file: &ClassFile) -> Outcome<BTreeSet<String>> {
+    let mut attributes = file.attributes.0.clone();
+    for member in file.fields.iter().chain(&file.methods) {
+        attributes.extend(member.attributes.0.clone());
+        attributes
+            .extend(MethodCode::of(member, &file.pool)?.into_iter().flat_map(|it| it.attributes.0));
+    }
+    let unread =
+        ["RuntimeInvisible", "Deprecated", "EnclosingMethod", "Synthetic", "StackMapTable"];
+    let names = attributes.into_iter().map(|(name, _)| name);
+    Ok(names.filter(|name| !unread.iter().any(|start| name.starts_with(start))).collect())
+}
+
+/// A retransformation that changes nothing keeps the answers of JVMTI and reflection, unless an
+/// attribute is missing from the offered bytes. That is allowed, and is observed.
 #[jvm_test(
-    requires = "vm.hotspot",
+    assumes = [NoOtherTransformer],
     capabilities = [
         can_retransform_classes, can_get_line_numbers, can_access_local_variables,
         can_get_source_file_name, can_get_source_debug_extension,
@@ -154,6 +171,7 @@ fn unchanged_class_keeps_its_attributes(vm: &Vm) -> Outcome {
     )?);
     specimens.push(Specimen::named("redefinition/Versions$TablesTwin")?);
     let reflection = Object::find_class("redefinition/Reflection")?.method("members")?;
+    let mut all_lost = BTreeSet::new();
     for specimen in &specimens {
         let class = &specimen.class;
         let about_the_class = || {
@@ -165,17 +183,28 @@ fn unchanged_class_keeps_its_attributes(vm: &Vm) -> Outcome {
             )
         };
         let (before, members) = (about_the_class(), reflection.call::<Vec<String>>(class)?);
-        offered(vm, class)?;
-        check_eq!(about_the_class(), before);
-        check_same_items(reflection.call(class)?, members, &format!("the members of {class:?}"))?;
-        specimen.check_line_numbers(vm)?;
-        specimen.check_local_variables(vm)?;
+        let new = Specimen { class: class.clone(), file: ClassFile::parse(&offered(vm, class)?)? };
+        let lost = &readable_attributes(&specimen.file)? - &readable_attributes(&new.file)?;
+        if lost.is_empty() {
+            check_eq!(about_the_class(), before);
+            check_same_items(
+                reflection.call(class)?,
+                members,
+                &format!("the members of {class:?}"),
+            )?;
+        }
+        let due = if lost.is_empty() { specimen } else { &new };
+        due.check_line_numbers(vm)?;
+        due.check_local_variables(vm)?;
+        all_lost.extend(lost);
     }
+    vm.observe("missing attributes", format_args!("{all_lost:?}"));
     Ok(())
 }
 
-/// The names and flags of parameters are among the attributes that HotSpot keeps.
-#[jvm_test(requires = "vm.hotspot", capabilities = [can_retransform_classes], covers = ["RetransformClasses"])]
+/// A retransformation keeps the names and flags of parameters if it offers their attribute. Whether
+/// it does is observed.
+#[jvm_test(capabilities = [can_retransform_classes], covers = ["RetransformClasses"])]
 fn unchanged_class_keeps_its_parameter_names(vm: &Vm) -> Outcome {
     let mut file = nested_file("Tables")?;
     let parameters = [vec![1], words(&[file.pool.add_text("amount"), FINAL])].concat();
@@ -183,8 +212,11 @@ fn unchanged_class_keeps_its_parameter_names(vm: &Vm) -> Outcome {
     let class = file.load()?;
     let parameter = Object::find_class("redefinition/Reflection")?.method("parameter")?;
     check_eq!(parameter.call::<String>(&class)?, "final int amount", "the parameter before");
-    offered(vm, &class)?;
-    check_eq!(parameter.call::<String>(&class)?, "final int amount", "the parameter after");
+    let mut offer = ClassFile::parse(&offered(vm, &class)?)?;
+    let is_kept = offer.method("compute").attributes.get("MethodParameters").is_some();
+    vm.observe("MethodParameters", if is_kept { "kept" } else { "missing" });
+    let due = if is_kept { "final int amount" } else { "int arg0" };
+    check_eq!(parameter.call::<String>(&class)?, due, "the parameter after");
     Ok(())
 }
 
@@ -192,6 +224,7 @@ fn unchanged_class_keeps_its_parameter_names(vm: &Vm) -> Outcome {
 /// of the components are visible at run time.
 #[jvm_test(
     requires = "jdk >= 17",
+    assumes = [NoOtherTransformer],
     guest = "retransformation.Records",
     capabilities = [can_retransform_classes],
     each(record = ["Visible", "Invisible"]),
@@ -199,24 +232,35 @@ fn unchanged_class_keeps_its_parameter_names(vm: &Vm) -> Outcome {
 )]
 fn records_are_offered_as_valid_classes(vm: &Vm, record: &'static str) -> Outcome {
     let before: String = vm.call("describe", &vm.nested(record)?)?;
+    let mut findings = Findings::default();
     for name in ["Figure", record] {
         let Specimen { class, file } =
             Specimen::named(&format!("retransformation/Records${name}"))?;
-        check_equivalent(&offered(vm, &class)?, &file)?;
+        let offer = offered(vm, &class).map_err(|failure| failure.within(name));
+        findings.check(|| check_equivalent(&offer?, &file));
     }
-    check_eq!(vm.call::<String>("describe", &vm.nested(record)?)?, before);
-    Ok(())
+    findings.check(|| {
+        check_eq!(vm.call::<String>("describe", &vm.nested(record)?)?, before);
+        Ok(())
+    });
+    findings.verdict()
 }
 
 /// A class that the JVM loads in the course of a retransformation is offered as a load.
-#[jvm_test(capabilities = [can_retransform_classes, can_retransform_any_class], covers = ["ClassFileLoadHook"])]
+#[jvm_test(
+    assumes = [NoOtherJavaCode],
+    capabilities = [can_retransform_classes, can_retransform_any_class],
+    covers = ["ClassFileLoadHook"],
+)]
 fn classes_loaded_meanwhile_are_not_being_redefined(vm: &Vm) -> Outcome {
     let class = Object::find_class("java/util/BitSet")?;
     let names =
         vm.record(|_, event: ClassFileLoadHook| Ok(event.class_being_redefined.and(event.name)))?;
     vm.retransform_classes(&[&class])?;
-    check_eq!(names.take(), ["java/util/BitSet"], "the list of classes being redefined");
-    Ok(())
+    let (own, others): (Vec<_>, Vec<_>) =
+        names.take().into_iter().partition(|name| name == "java/util/BitSet");
+    check_eq!(own.len(), 1, "the number of offers of the retransformed class");
+    Findings::of(others, |name| fail!("{name} was loaded, but offered as a class being redefined"))
 }
 
 /// One call retransforms all of the JDK's core classes, and offers each of them once.

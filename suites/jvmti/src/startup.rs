@@ -75,12 +75,18 @@ fn absent_options_are_an_empty_string(jvm: Jvm) -> Outcome {
     Ok(())
 }
 
-fn fail_second_agent(jvm: &Jvm, status: i32) -> Outcome<Run> {
+fn load_two_agents(jvm: &Jvm, status: i32) -> Outcome<Run> {
     let flags = [
         agentpath(jvm, "sound")? + "=sound",
         format!("{}=failing,return={status}", agentpath(jvm, "failing")?),
     ];
     jvm.with_witnesses().flags(flags).run()
+}
+
+/// The same launch succeeds with a status of 0, so nothing else has ended the JVM.
+fn fail_second_agent(jvm: &Jvm, status: i32) -> Outcome<Run> {
+    load_two_agents(&jvm.exit(Exit::Code(0)), 0)?;
+    load_two_agents(jvm, status)
 }
 
 /// Any result of `Agent_OnLoad` but 0 ends the JVM before the program runs, and no agent gets
@@ -130,6 +136,7 @@ fn attach(jvm: &Jvm, options: &[&str]) -> Outcome<Run> {
 /// options. It gets only `VMDeath`, and is unloaded. One that fails does not end the JVM.
 #[jvm_test(
     requires = "jvmti & vm.hotspot & os.linux & (jdk == 8 & tool.jcmd | module.jdk.attach)",
+    assumes = [Unset("DisableAttachMechanism")],
     guest = "startup.Attacher",
     covers = ["VMDeath", "GetPhase"],
 )]
@@ -151,7 +158,8 @@ fn attach_starts_an_agent_when_live(jvm: Jvm) -> Outcome {
 /// An agent that is attached without options gets an empty string.
 #[jvm_test(
     requires = "jvmti & vm.hotspot & os.linux & (jdk == 8 & tool.jcmd | module.jdk.attach)",
-    guest = "startup.Attacher"
+    assumes = [Unset("DisableAttachMechanism")],
+    guest = "startup.Attacher",
 )]
 fn attach_without_options_passes_an_empty_string(jvm: Jvm) -> Outcome {
     check_eq!(attach(&jvm, &["-"])?.facts::<String>("options")?, [""]);

@@ -1,7 +1,8 @@
 //! The errors that many functions share, tried on all of them from one table.
 //!
-//! The specification recommends these answers rather than demands them. Each call has one fault,
-//! and is otherwise as valid as the phase allows.
+//! The specification recommends these answers and does not demand them, so they are observed. Each
+//! such call has one fault, and is otherwise as valid as the phase allows. What is checked is that
+//! the same call without the fault is accepted.
 
 pub(crate) mod answers;
 mod arguments;
@@ -13,10 +14,11 @@ mod words;
 mod wrong_arguments;
 
 use crate::capabilities::take_all;
-use answers::Answers;
+use answers::{REQUIRED_ERRORS, code_of};
 use fixture::Fixture;
 use jvm_conform_case::agent::{Capabilities, Phase};
 use jvm_conform_case::prelude::*;
+use std::sync::Arc;
 use table::{Row, TABLE};
 
 /// The functions of this release that work in the live phase.
@@ -39,16 +41,51 @@ fn hold_only(vm: &Vm, wanted: Capabilities) -> Outcome<bool> {
     Ok(is_offered)
 }
 
-/// Makes the calls where the frame at depth 1 is `Subject.hold`, and judges their answers.
-fn judge_calls(
+/// Makes the calls where the frame at depth 1 is `Subject.hold`.
+fn in_hold(
     vm: &Vm,
-    fixture: Fixture,
-    calls: impl Fn(&Vm, &Fixture, &mut Answers) -> Outcome + Send + Sync + 'static,
+    fixture: &Arc<Fixture>,
+    calls: impl Fn(&Vm, &Fixture) -> Outcome + Send + Sync + 'static,
 ) -> Outcome {
-    let results = vm.at_checkpoints(move |vm| {
-        let mut answers = Answers::default();
-        calls(vm, &fixture, &mut answers).map(|()| answers)
-    });
+    let fixture = Arc::clone(fixture);
+    let results = vm.at_checkpoints(move |vm| Ok(calls(vm, &fixture)));
     vm.run("enter", ())?;
-    results.only()?.verdict()
+    results.only()?
+}
+
+/// A valid call of these would use up the fixture, or needs more than it has. Their own topics
+/// make such calls.
+const WITHOUT_VALID_CALL: [&str; 8] = [
+    "StopThread",
+    "RunAgentThread",
+    "SuspendAllVirtualThreads",
+    "ResumeAllVirtualThreads",
+    "DestroyRawMonitor",
+    "AddToBootstrapClassLoaderSearch",
+    "AddToSystemClassLoaderSearch",
+    "DisposeEnvironment",
+];
+
+/// Calls each function without a fault, holding just the capabilities that it needs. None may blame
+/// the agent. This comes before the faulty calls, after which a JVM promises nothing.
+fn check_valid_calls(
+    vm: &Vm,
+    fixture: &Arc<Fixture>,
+    is_selected: impl Fn(&Row) -> bool + Send + Sync + 'static,
+) -> Outcome {
+    let held = vm.get_capabilities()?;
+    in_hold(vm, fixture, move |vm, fixture| {
+        let rows =
+            live_rows(vm).filter(|row| is_selected(row) && !WITHOUT_VALID_CALL.contains(&row.name));
+        Findings::of(rows, |row| {
+            if hold_only(vm, Capabilities::named(row.capabilities)?)? {
+                let code = code_of(fixture.call(**vm, row, |_| None))?;
+                let is_accepted = code == Code::NONE || REQUIRED_ERRORS.contains(&code);
+                check!(is_accepted, "a valid call of {} returned {code:?}", row.name);
+            }
+            Ok(())
+        })
+    })?;
+    check!(hold_only(vm, held)?, "relinquished capabilities are no longer on offer");
+    Ok(())
 }

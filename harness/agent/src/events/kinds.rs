@@ -51,7 +51,7 @@ macro_rules! events {
         [$env:ident] ($($parameter:ident: $raw:ty),*)
         { $($visibility:vis $field:ident: $ty:ty $(= $read:expr)?),* }
     )*) => {
-        /// Every event of JVMTI 25.
+        /// Every event of JVMTI 28.
         pub const EVENTS: &[EventKind] = &[$($name::KIND),*];
 
         $(

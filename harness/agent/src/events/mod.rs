@@ -4,8 +4,10 @@ mod dispatch;
 mod kinds;
 mod recorder;
 mod sampled_object;
+mod value_allocation;
 
 pub use dispatch::{Event, EventKind};
 pub use kinds::*;
 pub use recorder::{PATIENCE, Recorder};
 pub use sampled_object::SampledObject;
+pub use value_allocation::WithValueObjects;

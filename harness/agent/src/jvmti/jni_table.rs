@@ -3,9 +3,9 @@
 use crate::{Allocation, Error, Jni, Jvmti, Result, output};
 
 impl Jvmti {
-    /// Releases 9, 19 and 24 each added a function to the table.
+    /// Releases 9, 19, 24 and 28 each added a function to the table.
     fn jni_table_length(self) -> usize {
-        233 + [9, 19, 24].iter().filter(|&&release| self.raw.major >= release).count()
+        233 + [9, 19, 24, 28].iter().filter(|&&release| self.raw.major >= release).count()
     }
 
     pub fn get_jni_function_table(self) -> Result<Allocation<usize>> {

@@ -47,7 +47,7 @@ impl RawEnv {
 
 macro_rules! functions {
     ($($position:literal $name:ident($($parameter:ident: $ty:ty),*) $(since $since:literal)?;)*) => {
-        /// Every function of JVMTI 25.
+        /// Every function of JVMTI 28.
         pub const FUNCTIONS: &[Function] = &[$(Function {
             name: stringify!($name),
             position: $position,

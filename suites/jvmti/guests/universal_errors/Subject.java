@@ -64,6 +64,7 @@ public final class Subject {
         public void run() {
             while (true) {
                 LockSupport.park();
+                Thread.interrupted();
             }
         }
     }

@@ -1,5 +1,6 @@
 //! `ResourceExhausted`, provoked within limits of the JVM that spare the machine.
 
+use crate::compiled::Proof;
 use jvm_conform_case::agent::Arguments;
 use jvm_conform_case::prelude::*;
 use std::thread::{ThreadId, current};
@@ -38,6 +39,7 @@ fn provoke(vm: &Vm, events: &Events, method: &str, limit: impl Arguments) -> Out
 /// One that fits sends none, and nor does any once the event is disabled.
 #[jvm_test(
     requires = "gc.reclaims",
+    assumes = [Unset("ExitOnOutOfMemoryError"), Unset("CrashOnOutOfMemoryError")],
     guest = "allocation_events.Exhauster",
     flags = ["-Xmx16m"],
     capabilities = [can_generate_resource_exhaustion_heap_events],
@@ -48,6 +50,7 @@ fn full_heap_is_reported(vm: &Vm, tier: Tier) -> Outcome {
     let events = record(vm)?;
     for method in ["bytes", "references", "bytes"] {
         check!(!vm.call::<bool>(method, 1000)?, "a small array did not fit");
+        tier.prove_code(vm, &[method])?;
         let flags = provoke(vm, &events, method, TOO_LONG)?;
         check_eq!(flags, [OOM_ERROR | JAVA_HEAP], "the flags for {method} in {tier:?} code");
     }
@@ -75,6 +78,7 @@ fn failed_thread_creation_is_reported(vm: &Vm) -> Outcome {
 /// an `OutOfMemoryError`, and neither is a lack of heap or of threads.
 #[jvm_test(
     requires = "vm.hotspot & gc.reclaims",
+    assumes = [NoOtherJavaCode, Unset("ExitOnOutOfMemoryError"), Unset("CrashOnOutOfMemoryError")],
     guest = "allocation_events.Exhauster",
     flags = ["-Xmx64m", "-XX:MetaspaceSize=12m", "-XX:MaxMetaspaceSize=12m"],
     covers = ["ResourceExhausted"],

@@ -16,6 +16,7 @@ pub const SYNCHRONIZED: u16 = 0x20;
 pub const VOLATILE: u16 = 0x40;
 pub const NATIVE: u16 = 0x100;
 pub const INTERFACE: u16 = 0x200;
+pub const ABSTRACT: u16 = 0x400;
 pub const SYNTHETIC: u16 = 0x1000;
 
 #[derive(Clone, Default)]

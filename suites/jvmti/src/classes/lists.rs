@@ -66,9 +66,10 @@ fn loader_lists_the_classes_it_initiated(vm: &Vm) -> Outcome {
     let (loaded, listed) = (vm.get_loaded_classes()?, vm.get_class_loader_classes(None)?);
     let get_name = object.class()?.method("getName")?;
     for class in loaded.iter().filter(|class| !listed.contains(class)) {
-        // Hidden classes, whose names have a slash, and a JVM's own need not be found by name.
+        // Hidden classes, whose names have a slash, and HotSpot's fillers of the heap are
+        // not found by name.
         let name: String = get_name.call_on(class, ())?;
-        let is_hidden = name.contains('/') || name.contains("jdk.internal.vm.");
+        let is_hidden = name.contains('/') || name.contains("jdk.internal.vm.Filler");
         check!(
             is_hidden || vm.get_class_loader(class)?.is_some(),
             "the bootstrap loader lacks {class:?}"
@@ -93,13 +94,18 @@ fn hidden_classes_are_loaded_but_in_no_loader(vm: &Vm) -> Outcome {
         .with(|file| file.set_text("Signature", generic))
         .to_bytes();
     let loader: Object = vm.guest()?.call("getClassLoader", ())?;
-    for (class, generic) in [
+    let lambda: Class = Object::find_class("classes/Specimens")?.call_static("lambdaClass", ())?;
+    let mut hidden = vec![
         (vm.call::<Class>("define", (&bytes[..], false))?, Some(generic.to_owned())),
         (vm.call("define", (&bytes[..], true))?, Some(generic.to_owned())),
-        (Object::find_class("classes/Specimens")?.call_static("lambdaClass", ())?, None),
-    ] {
+    ];
+    // Nothing says how a lambda gets its class.
+    hidden.extend(lambda.call::<bool>("isHidden", ())?.then_some((lambda, None)));
+    for (class, generic) in hidden {
         let name: String = class.call("getName", ())?;
-        let Some((name, suffix)) = name.split_once('/') else { skip!("{name} is not hidden") };
+        let Some((name, suffix)) = name.split_once('/') else {
+            fail!("the name of the hidden class {name} has no suffix")
+        };
         let signature = format!("L{}.{suffix};", name.replace('.', "/"));
         let array: Class = class.call("arrayType", ())?;
         check_eq!(vm.get_class_signature(&array)?.signature, format!("[{signature}"));

@@ -10,6 +10,7 @@ use jvm_conform_case::prelude::*;
 /// Bytecodes, tables, generic signatures and annotations of members are those of the new version,
 /// and each id stays with its method although the overloads have changed places.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "redefinition.Versions",
     capabilities = [can_get_bytecodes, can_get_constant_pool, can_get_line_numbers, can_access_local_variables],
     each(route = Route::BOTH),
@@ -42,17 +43,21 @@ fn members_have_the_new_attributes(vm: &Vm, route: Route) -> Outcome {
     covers = ["RedefineClasses", "GetClassMethods"],
 )]
 fn methods_take_the_new_order(vm: &Vm) -> Outcome {
-    for (name, kind) in [("Shape", "distinct"), ("Tables", "overloaded")] {
+    Findings::of([("Shape", "distinct"), ("Tables", "overloaded")], |(name, kind)| {
         let mut specimen = Specimen::load(nested_file(name)?)?;
         for _ in 0..specimen.file.methods.len() {
             specimen.file.methods.rotate_left(1);
             Route::Redefine.install(vm, &specimen.class, &specimen.file)?;
             let declared: Vec<_> =
                 specimen.file.methods.iter().map(|method| method.key()).collect();
-            check_eq!(specimen.listed_methods(vm)?, declared, "the order of {kind} methods");
+            let listed = specimen.listed_methods(vm)?;
+            check_same_items(listed.clone(), declared.clone(), &format!("the {kind} methods"))?;
+            if let Some((listed, due)) = listed.iter().zip(&declared).find(|(a, b)| a != b) {
+                fail!("the order of {kind} methods has `{listed}` where the new file has `{due}`");
+            }
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 /// A JVM may lengthen instructions to merge the old constants with the new. Lines, variables and
@@ -133,11 +138,9 @@ fn class_has_the_new_attribute(vm: &Vm, attribute: Attribute) -> Outcome {
             answer.as_ref().is_err_and(|error| error.code() == Some(Code::ABSENT_INFORMATION));
         seen.push(if is_absent { None } else { answer? });
     }
-    check_eq!(
-        seen.iter().map(Option::as_deref).collect::<Vec<_>>(),
-        values,
-        "the history of {attribute:?}"
-    );
+    let seen: Vec<_> = seen.iter().map(|value| value.as_deref().unwrap_or("absent")).collect();
+    let due = values.map(|value| value.unwrap_or("absent"));
+    check_eq!(seen.join(", "), due.join(", "), "the history of {attribute:?}");
     Ok(())
 }
 
@@ -146,10 +149,10 @@ fn class_has_the_new_attribute(vm: &Vm, attribute: Attribute) -> Outcome {
 fn class_has_the_new_version_numbers(vm: &Vm) -> Outcome {
     let file = ClassFile::empty(UNUSUAL);
     let class = file.load()?;
-    for (major, minor) in [(45, 3), (51, 0)] {
+    Findings::of([(45, 3), (51, 0)], |(major, minor)| {
         Route::Redefine.install(vm, &class, &ClassFile { major, minor, ..file.clone() })?;
         let version = vm.get_class_version_numbers(&class)?;
         check_eq!((version.major, version.minor), (major.into(), minor.into()), "the version");
-    }
-    Ok(())
+        Ok(())
+    })
 }

@@ -1,4 +1,7 @@
 //! The new versions that a JVM refuses, and that a refusal changes nothing.
+//!
+//! A JVM has to detect only that a class cannot be modified. Its answer to any other flaw is
+//! observed.
 
 use super::route::Route;
 use super::{NEW, OLD, nested_file, revised};
@@ -67,48 +70,52 @@ fn extend(file: &mut ClassFile, superclass: &str) {
     *file = file.replacing("java/lang/Object", superclass);
 }
 
-fn check_refused(
+/// Observes the answer to a flawed version of a fresh class. If that is refused, the class is as it
+/// was, and still takes a sound version.
+fn try_version(
     vm: &Vm,
     route: Route,
-    class: &Class,
     file: &ClassFile,
-    flaws: &[Flaw],
+    (flaw, codes, bytes): (&str, &[Code], &[u8]),
 ) -> Outcome {
-    for &(flaw, codes, spoil) in flaws {
-        let error = route.install(vm, class, &revised(file).with(spoil)).err();
-        let code = error.map_or(Ok(Code::NONE), |error| error.code().ok_or(error))?;
-        check!(
-            codes.contains(&code),
-            "{route:?} with {flaw} returned {code:?}, expected one of {codes:?}"
-        );
-        check_eq!(text(class)?, OLD, "the text after {route:?} with {flaw}");
+    let (key, mut class) = (format!("{route:?} with {flaw}"), file.load()?);
+    if vm.observe_error(&key, codes, || route.install_all(vm, &[(&class, bytes)])) {
+        check_eq!(text(&class)?, OLD, "the text after {key}");
+    } else {
+        class = file.load()?;
     }
+    route.install(vm, &class, &revised(file))?;
+    check_eq!(text(&class)?, NEW, "the text after {route:?} without {flaw}");
     Ok(())
 }
 
-/// Each kind of change that is not allowed has its own error, and leaves the class as it was.
+fn try_flaw(vm: &Vm, file: &ClassFile, &(flaw, codes, spoil): &Flaw) -> Outcome {
+    let bytes = revised(file).with(spoil).to_bytes();
+    Findings::of(Route::BOTH, |route| try_version(vm, route, file, (flaw, codes, &bytes)))
+}
+
+/// A version that is refused leaves the class as it was, and a sound one is installed. The error for
+/// each kind of change that is not allowed is observed.
 #[jvm_test(
     capabilities = [can_redefine_classes, can_retransform_classes],
     covers = ["RedefineClasses", "RetransformClasses"],
 )]
 fn each_flaw_has_its_error(vm: &Vm) -> Outcome {
-    for route in Route::BOTH {
-        let file = nested_file("Shape")?;
-        let class = file.load()?;
-        check_refused(vm, route, &class, &file, FLAWS)?;
-        let good = revised(&file).to_bytes();
-        let (short, long, no_magic) =
-            (&good[..good.len() - 1], [&good[..], &[0]].concat(), [&[0], &good[1..]].concat());
-        for bytes in [short, &long, &no_magic] {
-            check_err!(route.install_all(vm, &[(&class, bytes)]), INVALID_CLASS_FORMAT);
-        }
-        route.install_all(vm, &[(&class, &good)])?;
-        check_eq!(text(&class)?, NEW);
-    }
-    Ok(())
+    let file = nested_file("Shape")?;
+    Findings::of(FLAWS, |flaw| try_flaw(vm, &file, flaw))?;
+    let good = revised(&file).to_bytes();
+    let damaged = [
+        ("a byte too few", good[..good.len() - 1].to_vec()),
+        ("a byte too many", [&good[..], &[0]].concat()),
+        ("no magic number", [&[0], &good[1..]].concat()),
+    ];
+    Findings::of(damaged, |(flaw, bytes)| {
+        let version = (flaw, &[Code::INVALID_CLASS_FORMAT][..], &bytes[..]);
+        Findings::of(Route::BOTH, |route| try_version(vm, route, &file, version))
+    })
 }
 
-/// Not even a private method, which no other class can depend on, may be added or removed.
+/// Whether a version may add or remove a private method is observed. A refusal changes nothing.
 #[jvm_test(
     capabilities = [can_redefine_classes, can_retransform_classes],
     covers = ["RedefineClasses", "RetransformClasses"],
@@ -124,9 +131,7 @@ fn private_methods_are_fixed_too(vm: &Vm) -> Outcome {
         }),
     ];
     let file = nested_file("Shape")?;
-    Route::BOTH
-        .into_iter()
-        .try_for_each(|route| check_refused(vm, route, &file.load()?, &file, flaws))
+    Findings::of(flaws, |flaw| try_flaw(vm, &file, flaw))
 }
 
 fn set_classes(file: &mut ClassFile, attribute: &str, names: &[&str]) {
@@ -141,7 +146,8 @@ fn set_components(file: &mut ClassFile, components: &[(&str, &str)]) {
     file.attributes.set("Record", table(&rows));
 }
 
-/// A class keeps its nest, its permitted subclasses and its record components.
+/// A version that keeps the nest, the permitted subclasses and the record components is installed.
+/// Whether one that changes them is refused is observed, and a refusal changes nothing.
 #[jvm_test(
     requires = "jdk >= 11",
     capabilities = [can_redefine_classes, can_retransform_classes],
@@ -198,15 +204,8 @@ fn structural_attributes_are_fixed(vm: &Vm) -> Outcome {
             }),
         ),
     ];
-    for (_, file, flaw) in versions.into_iter().filter(|(since, ..)| vm.release() >= *since) {
-        for route in Route::BOTH {
-            let class = file.load()?;
-            check_refused(vm, route, &class, file, &[flaw])?;
-            route.install(vm, &class, &revised(file))?;
-            check_eq!(text(&class)?, NEW);
-        }
-    }
-    Ok(())
+    let versions = versions.into_iter().filter(|(since, ..)| vm.release() >= *since);
+    Findings::of(versions, |(_, file, flaw)| try_flaw(vm, file, &flaw))
 }
 
 /// A batch installs all of its classes, or none if any one of them is refused.
@@ -215,34 +214,36 @@ fn structural_attributes_are_fixed(vm: &Vm) -> Outcome {
     covers = ["RedefineClasses", "RetransformClasses"],
 )]
 fn batch_is_all_or_nothing(vm: &Vm) -> Outcome {
+    let (file, array) = (nested_file("Shape")?, Object::find_class("[I")?);
+    let versions = ["first", "second", "third"].map(|text| file.replacing(OLD, text).to_bytes());
+    let bad = file.with(|file| give_empty_body(file, "text")).to_bytes();
     for route in Route::BOTH {
-        let file = nested_file("Shape")?;
-        let classes = [file.load()?, file.load()?, file.load()?];
-        let versions =
-            ["first", "second", "third"].map(|text| file.replacing(OLD, text).to_bytes());
-        let good: Vec<_> = classes.iter().zip(versions.iter().map(Vec::as_slice)).collect();
-        let texts = || classes.iter().map(text).collect::<agent::Result<Vec<_>>>();
-        let bad = file.with(|file| give_empty_body(file, "text")).to_bytes();
-        let array = Object::find_class("[I")?;
-        for position in 0..good.len() {
+        for position in 0..versions.len() {
+            let classes = [file.load()?, file.load()?, file.load()?];
+            let good: Vec<_> = classes.iter().zip(versions.iter().map(Vec::as_slice)).collect();
+            let texts = || classes.iter().map(text).collect::<agent::Result<Vec<_>>>();
             let install_with = |element| {
                 let mut batch = good.clone();
                 batch[position] = element;
                 route.install_all(vm, &batch)
             };
-            check_err!(install_with((&classes[position], &bad[..])), FAILS_VERIFICATION);
-            check_err!(install_with((&array, &bad[..])), UNMODIFIABLE_CLASS);
-
-            check_eq!(texts()?, [OLD; 3], "the texts after {route:?} refused {position}");
+            route.install_all(vm, &[])?;
+            check_err!(install_with((&array, good[position].1)), UNMODIFIABLE_CLASS);
+            check_eq!(texts()?, [OLD; 3], "the texts after {route:?} with an array at {position}");
+            let (key, spoilt) =
+                (format!("{route:?} with bad code at {position}"), good[position].0);
+            if observe_err!(vm, install_with((spoilt, &bad[..])), FAILS_VERIFICATION, "{key}") {
+                check_eq!(texts()?, [OLD; 3], "the texts after {key}");
+            }
+            route.install_all(vm, &good)?;
+            check_eq!(texts()?, ["first", "second", "third"]);
         }
-        route.install_all(vm, &[])?;
-        route.install_all(vm, &good)?;
-        check_eq!(texts()?, ["first", "second", "third"]);
     }
     Ok(())
 }
 
-/// An object that is no class is invalid, wherever in the batch it stands.
+/// A batch of classes is installed. What becomes of one with an object that is no class is observed,
+/// and a refusal changes nothing.
 #[jvm_test(
     capabilities = [can_redefine_classes, can_retransform_classes],
     covers = ["RedefineClasses", "RetransformClasses"],
@@ -251,16 +252,22 @@ fn other_objects_are_invalid_classes(vm: &Vm) -> Outcome {
     let file = nested_file("Shape")?;
     // A JVM that does not check finds zeros where it expects a class's fields, on every run.
     let no_class = <i64 as agent::Primitive>::new_array(&[0; 64])?;
-    let (class, bytes) = (file.load()?, revised(&file).to_bytes());
+    let bytes = revised(&file).to_bytes();
     for route in [Route::Retransform, Route::Redefine] {
-        let result = route.install_all(vm, &[(&class, &bytes), (&no_class, &bytes)]);
-        check_err!(result, INVALID_CLASS, "{route:?} of an array");
-        check_eq!(text(&class)?, OLD);
+        let (first, second, class) = (file.load()?, file.load()?, file.load()?);
+        route.install_all(vm, &[(&first, &bytes), (&second, &bytes)])?;
+        check_eq!([text(&first)?, text(&second)?], [NEW; 2], "the texts after {route:?}");
+        let install = || route.install_all(vm, &[(&class, &bytes), (&no_class, &bytes)]);
+        if observe_err!(vm, install(), INVALID_CLASS | UNMODIFIABLE_CLASS, "{route:?} of an array")
+        {
+            check_eq!(text(&class)?, OLD, "the text after {route:?} was refused");
+        }
     }
     Ok(())
 }
 
-/// A negative count is illegal, and a definition has to have bytes.
+/// Only as many definitions as the count says are read. Whether a negative count or a definition
+/// without bytes is refused is observed, and a refusal changes nothing.
 #[jvm_test(
     capabilities = [can_redefine_classes, can_retransform_classes],
     covers = ["RedefineClasses", "RetransformClasses"],
@@ -275,13 +282,23 @@ fn counts_and_bytes_are_checked(vm: &Vm) -> Outcome {
     };
     let without_bytes =
         jvmtiClassDefinition { klass: other.raw(), class_bytes: std::ptr::null(), ..good };
-    // SAFETY: the specification promises an error for each of these arguments.
-    unsafe {
-        check_err!(vm.raw.RedefineClasses(-1, &good), ILLEGAL_ARGUMENT);
-        check_err!(vm.raw.RetransformClasses(-1, &class.raw()), ILLEGAL_ARGUMENT);
-        check_err!(vm.raw.RedefineClasses(2, [good, without_bytes].as_ptr()), NULL_POINTER);
+    // SAFETY: both definitions can be read, and an error code is specified for each flaw.
+    let redefine = |count| unsafe { vm.raw.RedefineClasses(count, [good, without_bytes].as_ptr()) };
+    // SAFETY: as above.
+    let retransform = |count| unsafe { vm.raw.RetransformClasses(count, &class.raw()) };
+    redefine(0)?;
+    retransform(0)?;
+    check_eq!(text(&class)?, OLD, "the text after a count of 0");
+    let refusals = [
+        observe_err!(vm, redefine(-1), ILLEGAL_ARGUMENT, "RedefineClasses(class_count=-1)"),
+        observe_err!(vm, retransform(-1), ILLEGAL_ARGUMENT, "RetransformClasses(class_count=-1)"),
+        observe_err!(vm, redefine(2), NULL_POINTER, "RedefineClasses(class_bytes=Null)"),
+    ];
+    if refusals == [true; 3] {
+        check_eq!(text(&class)?, OLD, "the text after the refusals");
     }
-    check_eq!(text(&class)?, OLD);
+    redefine(1)?;
+    check_eq!(text(&class)?, NEW, "the text after a count of 1");
     Ok(())
 }
 

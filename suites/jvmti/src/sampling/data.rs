@@ -1,7 +1,7 @@
 //! Which allocations are sampled, and what a sample says.
 
 use crate::allocation_events::{BY_BYTECODE, BY_THE_JVM, allocation_of, events_about};
-use crate::heap_references::compiled::compilations_of;
+use crate::compiled::Proof;
 use jvm_conform_case::agent::Primitive;
 use jvm_conform_case::prelude::*;
 
@@ -13,19 +13,16 @@ fn sample_everything(vm: &Vm) -> Outcome {
 /// the JVM or by JNI gives one event with its thread, object, class and size.
 #[jvm_test(
     guest = "allocation_events.Makers",
-    capabilities = [can_generate_sampled_object_alloc_events, can_generate_compiled_method_load_events],
+    capabilities = [can_generate_sampled_object_alloc_events],
     on_load = sample_everything,
     each(tier = [Interpreted, C2]),
     covers = ["SampledObjectAlloc", "SetHeapSamplingInterval"],
 )]
 fn interval_0_samples_each_allocation(vm: &Vm, tier: Tier) -> Outcome {
-    let compilations = compilations_of(vm, "byNew")?;
-    let names = BY_BYTECODE.into_iter().chain(BY_THE_JVM).chain(["byHandle"]);
-    let makers = names.map(|name| Ok((name, vm.method(name)?))).collect::<Outcome<Vec<_>>>()?;
-    for (_, maker) in &makers {
-        maker.call::<()>(())?;
-    }
-    compilations.wait_for(usize::from(tier == Tier::C2))?;
+    let names = [&BY_BYTECODE[..], &BY_THE_JVM, &["byHandle"]].concat();
+    let makers = names.iter().map(|&name| Ok((name, vm.method(name)?)));
+    let makers = makers.collect::<Outcome<Vec<_>>>()?;
+    tier.rehearse(vm, &names, || Ok(makers.iter().try_for_each(|(_, it)| it.call::<()>(()))?))?;
     let events =
         vm.record(|_, e: SampledObjectAlloc| Ok(Some((e.thread, e.object, e.class, e.size))))?;
     vm.run("settle", ())?;
@@ -35,11 +32,14 @@ fn interval_0_samples_each_allocation(vm: &Vm, tier: Tier) -> Outcome {
         check_eq!(samples, [allocation_of(vm, &object)?], "the samples of {name}");
         Ok(())
     };
+    tier.prove_code(vm, &names)?;
+    let mut findings = Findings::default();
     for (name, maker) in makers.iter().chain(&makers) {
-        check_sampled(*name, maker.call(())?)?;
+        findings.rule(name, || check_sampled(*name, maker.call(())?));
     }
-    check_sampled("NewStringUTF", Object::new_string("text")?)?;
-    check_sampled("NewLongArray", i64::new_array(&[1, 2])?)
+    findings.check(|| check_sampled("NewStringUTF", Object::new_string("text")?));
+    findings.check(|| check_sampled("NewLongArray", i64::new_array(&[1, 2])?));
+    findings.verdict()
 }
 
 /// The callback runs in the allocating thread, virtual or not, with the allocating method on top

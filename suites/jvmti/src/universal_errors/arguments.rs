@@ -1,4 +1,4 @@
-//! The kinds of argument, and the error that each wrong value of one is to give.
+//! The kinds of argument, and the error that is recommended for each wrong value of one.
 
 use jvm_conform_case::prelude::Code;
 
@@ -62,7 +62,7 @@ pub enum Substitute {
 }
 
 impl Argument {
-    /// What the call is to return with the substitute, where that can be tried.
+    /// What the call should return with the substitute, where that can be tried.
     pub fn answer_to(self, substitute: Substitute) -> Option<Code> {
         match substitute {
             Substitute::Null => self.answer_to_null(),
@@ -99,7 +99,7 @@ impl Argument {
             ThreadOrNull | OtherThread | OtherThreadOrNull | UnstartedThread | Threads => {
                 Code::INVALID_THREAD
             }
-            // A JVM need not detect these. HotSpot does not, and may crash.
+            // HotSpot takes these for what they should be, with an outcome that varies.
             Group | ClassOrNull | Definition => return None,
             Class | Classes | Service => Code::INVALID_CLASS,
             Module => Code::INVALID_MODULE,

@@ -5,22 +5,29 @@ use super::*;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 fn try_phase(vm: &Vm, phase: Phase) -> Outcome {
-    let (fixture, mut answers) = (Fixture::default(), Answers::default());
-    for row in TABLE.iter().filter(|row| row.exists_in(vm.release())) {
-        let call = format!("{} in the phase {phase:?}", row.name);
-        if !row.phases.contains(&phase) {
-            answers.expect(call, fixture.call(**vm, row, |_| None)?, Code::WRONG_PHASE);
-        } else if !matches!(phase, Phase::Live | Phase::Dead) && row.name != "DisposeEnvironment" {
-            // Null pointers keep the call from having an effect.
-            let blank = |index| match row.arguments[index] {
-                Argument::Int(_) => None,
-                _ => Some(Substitute::Null),
-            };
-            answers.expect_other_than(call, fixture.call(**vm, row, blank)?, Code::WRONG_PHASE);
-        }
+    let fixture = Fixture::default();
+    let (listed, others): (Vec<_>, Vec<_>) = (TABLE.iter())
+        .filter(|row| row.exists_in(vm.release()))
+        .partition(|row| row.phases.contains(&phase));
+    let is_early = !matches!(phase, Phase::Live | Phase::Dead);
+    let listed = listed.into_iter().filter(|row| is_early && row.name != "DisposeEnvironment");
+    Findings::of(listed, |row| {
+        // Null pointers keep the call from having an effect.
+        let blank = |index| match row.arguments[index] {
+            Argument::Int(_) => None,
+            _ => Some(Substitute::Null),
+        };
+        let call = format!("{} with null in the phase {phase:?}", row.name);
+        let answer = vm.at_own_risk(&call, || code_of(fixture.call(**vm, row, blank)));
+        check!(answer.transpose()? != Some(Code::WRONG_PHASE), "{call} returned WRONG_PHASE");
+        Ok(())
+    })?;
+    for row in others {
+        let call = || fixture.call(**vm, row, |_| None);
+        observe_err!(vm, call(), WRONG_PHASE, "{} in the phase {phase:?}", row.name);
     }
     vm.report("tried", format_args!("{phase:?}"));
-    answers.verdict()
+    Ok(())
 }
 
 /// Tries the phase at the first such event that comes in it.
@@ -47,16 +54,14 @@ fn try_each_phase(vm: &Vm) -> Outcome {
     try_phase(&vm, Phase::OnLoad)
 }
 
-/// A function gives `WRONG_PHASE` in each phase that the specification does not list for it, and
-/// in no other phase before the live one.
+/// A function does not give `WRONG_PHASE` in an early phase that the specification lists for it.
+/// Whether it does in each phase that is not listed is observed.
 #[jvm_test(on_load = try_each_phase, covers = [names_where(|row| !row.phases.contains(&Phase::Dead))])]
 fn functions_keep_to_their_phases(jvm: Jvm) -> Outcome {
     let mut tried: Vec<String> = jvm.run()?.facts("tried")?;
     // Only a JVM that generates code that early gives the agent a turn in the primordial phase.
-    if !jvm.has("vm.hotspot") && !tried.iter().any(|phase| phase == "Primordial") {
-        tried.insert(1, "Primordial".into());
-    }
-    check_eq!(tried, ["OnLoad", "Primordial", "Start", "Live", "Dead"], "the phases tried");
+    tried.retain(|phase| phase != "Primordial");
+    check_eq!(tried, ["OnLoad", "Start", "Live", "Dead"], "the phases tried");
     Ok(())
 }
 
@@ -73,8 +78,8 @@ fn checks_its_caller(row: &Row) -> bool {
         && !row.name.ends_with("EnvironmentLocalStorage")
 }
 
-/// A thread that is not attached to the JVM gets `UNATTACHED_THREAD`. Only HotSpot is known to
-/// make that safe to ask.
+/// An attached thread's calls are accepted. Whether another gets `UNATTACHED_THREAD` is observed,
+/// which only HotSpot is known to make safe to ask.
 #[jvm_test(
     requires = "vm.hotspot",
     guest = "universal_errors.Subject",
@@ -82,20 +87,22 @@ fn checks_its_caller(row: &Row) -> bool {
     covers = [names_where(checks_its_caller)],
 )]
 fn unattached_threads_are_refused(vm: &Vm) -> Outcome {
-    let fixture = Fixture::new(vm)?;
-    let calls = || {
-        let mut answers = Answers::default();
-        for row in live_rows(vm).filter(|row| checks_its_caller(row)) {
-            answers.expect(row.name, fixture.call(**vm, row, |_| None)?, Code::UNATTACHED_THREAD);
-        }
-        answers.verdict()
-    };
-    let outcome = std::thread::scope(|scope| scope.spawn(calls).join());
-    outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    let fixture = Arc::new(Fixture::new(vm)?);
+    check_valid_calls(vm, &fixture, checks_its_caller)?;
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            for row in live_rows(vm).filter(|row| checks_its_caller(row)) {
+                let call = || fixture.call(**vm, row, |_| None);
+                observe_err!(vm, call(), UNATTACHED_THREAD, "{}", row.name);
+            }
+        });
+    });
+    Ok(())
 }
 
-/// A handler whose environment is disposed while it runs gets `INVALID_ENVIRONMENT` from then on.
-/// HotSpot keeps the environment's memory until the handler returns, which makes that safe to ask.
+/// An environment takes calls until it is disposed, which a handler may do. Whether the handler then
+/// gets `INVALID_ENVIRONMENT` is observed. HotSpot keeps the environment's memory until the handler
+/// returns, which makes that safe to ask.
 #[jvm_test(
     requires = "vm.hotspot",
     guest = "universal_errors.Subject",
@@ -103,16 +110,16 @@ fn unattached_threads_are_refused(vm: &Vm) -> Outcome {
     covers = [names_where(is_live)],
 )]
 fn disposed_environments_are_refused(vm: &Vm) -> Outcome {
-    let (fixture, vm) = (Fixture::new(vm)?, *vm);
+    let (fixture, vm) = (Arc::new(Fixture::new(vm)?), *vm);
+    check_valid_calls(&vm, &fixture, is_live)?;
     let trigger = vm.method("loadLate")?;
-    let calls = move || {
+    let calls = move || -> Outcome {
         // SAFETY: the environment is used again only within the handler.
         unsafe { vm.dispose_environment() }?;
-        let mut answers = Answers::default();
         for row in live_rows(&vm) {
-            answers.expect(row.name, fixture.call(*vm, row, |_| None)?, Code::INVALID_ENVIRONMENT);
+            observe_err!(vm, fixture.call(*vm, row, |_| None), INVALID_ENVIRONMENT, "{}", row.name);
         }
-        answers.verdict()
+        Ok(())
     };
     let verdicts = vm.listen(move |_, _: ClassPrepare| Ok(Some(calls())))?;
     vm.enable::<ClassPrepare>(Some(&vm.get("CURRENT")?))?;

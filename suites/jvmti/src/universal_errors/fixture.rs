@@ -2,8 +2,8 @@
 
 use super::arguments::{Argument, Substitute};
 use super::table::Row;
+use jvm_conform_case::agent::output;
 use jvm_conform_case::agent::sys::jvmtiClassDefinition;
-use jvm_conform_case::agent::{Error, output};
 use jvm_conform_case::prelude::*;
 use std::ffi::CStr;
 
@@ -65,7 +65,7 @@ impl Fixture {
             others: [vm.call("idleThread", ())?, vm.call("idleThread", ())?],
             unstarted: vm.get("UNSTARTED")?,
             group: vm.get("GROUP")?,
-            spare_class: vm.nested("Spare")?,
+            spare_class: vm.call("unloadableClass", ())?,
             loader: vm.get("LOADER")?,
             module: (vm.release() >= 9).then(|| class.call("getModule", ())).transpose()?,
             throwable: vm.get("THROWABLE")?,
@@ -90,7 +90,7 @@ impl Fixture {
         env: Jvmti,
         row: &Row,
         substitute: impl Fn(usize) -> Option<Substitute>,
-    ) -> Outcome<Code> {
+    ) -> agent::Result<()> {
         let mut buffers = Buffers::default();
         let words: Vec<usize> = (row.arguments.iter().enumerate())
             .map(|(index, &argument)| match substitute(index) {
@@ -98,12 +98,9 @@ impl Fixture {
                 other => self.word(argument, other, &mut buffers),
             })
             .collect();
-        // SAFETY: each word is valid for its kind, or a value for which an error code is specified.
-        match unsafe { (row.call)(env.raw, &words) } {
-            Ok(()) => Ok(Code::NONE),
-            Err(Error::Jvmti { code, .. }) => Ok(code),
-            Err(other) => Err(other.into()),
-        }
+        // SAFETY: each word is valid for its kind, or a value for which an error code is specified
+        // and which the caller passes at its own risk.
+        unsafe { (row.call)(env.raw, &words) }
     }
 
     fn word(

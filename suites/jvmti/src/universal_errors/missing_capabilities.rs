@@ -1,24 +1,23 @@
 //! `MUST_POSSESS_CAPABILITY`, of functions and of events.
 
-use super::answers::code_of;
 use super::*;
 
-/// A function is refused while the environment lacks a capability that it needs, even though it
-/// holds all others.
+/// A function needs no capabilities but its own. Whether it is refused while the environment lacks
+/// one of them, and holds all others, is observed.
 #[jvm_test(
     guest = "universal_errors.Subject",
     on_load = take_all,
-    covers = [names_where(|row| !row.capabilities.is_empty()), "RelinquishCapabilities"],
+    covers = [names_where(|row| !row.capabilities.is_empty())],
 )]
 fn functions_need_their_capabilities(vm: &Vm) -> Outcome {
-    let all = vm.get_capabilities()?;
-    judge_calls(vm, Fixture::new(vm)?, move |vm, fixture, answers| {
+    let (all, fixture) = (vm.get_capabilities()?, Arc::new(Fixture::new(vm)?));
+    check_valid_calls(vm, &fixture, |row| !row.capabilities.is_empty())?;
+    in_hold(vm, &fixture, move |vm, fixture| {
         for row in live_rows(vm) {
             for name in row.capabilities {
                 hold_only(vm, all - Capabilities::named([name])?)?;
-                let code = fixture.call(**vm, row, |_| None)?;
-                let call = format!("{} without {name}", row.name);
-                answers.expect(call, code, Code::MUST_POSSESS_CAPABILITY);
+                let call = || fixture.call(**vm, row, |_| None);
+                observe_err!(vm, call(), MUST_POSSESS_CAPABILITY, "{} without {name}", row.name);
             }
         }
         Ok(())
@@ -51,35 +50,41 @@ fn capability_of(event: &EventKind) -> Option<&'static str> {
     })
 }
 
-/// An event can be enabled with its capability alone, or with none if it has none, and cannot
-/// with all the others.
+/// An event can be enabled with its capability alone, or with none if it has none. Whether it is
+/// refused with all the others is observed.
 #[jvm_test(on_load = take_all, covers = ["SetEventNotificationMode"])]
 fn events_need_their_capabilities(vm: &Vm) -> Outcome {
     let all = vm.get_capabilities()?;
-    let mut answers = Answers::default();
-    let enable = |event: &EventKind| -> Outcome<Code> {
-        let code = code_of(vm.set_event_notification_mode(true, event.number, None))?;
-        if code == Code::NONE {
-            vm.set_event_notification_mode(false, event.number, None)?;
-        }
-        Ok(code)
+    let events = || EVENTS.iter().filter(|event| event.since <= vm.release());
+    let enable = |event: &EventKind| {
+        vm.set_event_notification_mode(true, event.number, None)?;
+        vm.set_event_notification_mode(false, event.number, None)
     };
-    for event in EVENTS.iter().filter(|event| event.since <= vm.release()) {
+    Findings::of(events(), |event| {
         let needed = Capabilities::named(capability_of(event))?;
-        if let Some(name) = capability_of(event) {
-            // Enabling `ClassFileLoadHook` may have put retransformation out of reach.
-            let potential = vm.get_potential_capabilities()?;
-            hold_only(vm, Capabilities(all.0 & potential.0) - needed)?;
-            let call = format!("enabling {} without {name}", event.name);
-            answers.expect(call, enable(event)?, Code::MUST_POSSESS_CAPABILITY);
-        }
         if hold_only(vm, needed)? {
-            answers.expect(
-                format!("enabling {} with {needed:?}", event.name),
-                enable(event)?,
+            check_eq!(
+                code_of(enable(event))?,
                 Code::NONE,
+                "enabling {} with {needed:?}",
+                event.name
+            );
+        }
+        Ok(())
+    })?;
+    // Enabling `ClassFileLoadHook` may have put retransformation out of reach.
+    let all = Capabilities(all.0 & vm.get_potential_capabilities()?.0);
+    for event in events() {
+        if let Some(name) = capability_of(event) {
+            hold_only(vm, all - Capabilities::named([name])?)?;
+            observe_err!(
+                vm,
+                enable(event),
+                MUST_POSSESS_CAPABILITY,
+                "{} without {name}",
+                event.name
             );
         }
     }
-    answers.verdict()
+    Ok(())
 }

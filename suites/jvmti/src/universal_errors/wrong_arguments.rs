@@ -4,7 +4,7 @@
 use super::arguments::{Argument, Substitute};
 use super::*;
 
-/// One argument of one function replaced, and the answer that is due.
+/// One argument of one function replaced, and the answer that is recommended.
 struct Trial {
     row: &'static Row,
     index: usize,
@@ -37,23 +37,33 @@ fn functions(is_selected: Selection) -> Vec<&'static str> {
     names
 }
 
+/// A trial that is due to succeed is a valid call, and is checked. Any other is observed.
 fn try_all(vm: &Vm, is_selected: Selection) -> Outcome {
-    judge_calls(vm, Fixture::new(vm)?, move |vm, fixture, answers| {
-        for Trial { row, index, substitute, due } in trials(is_selected) {
+    let (fixture, names) = (Arc::new(Fixture::new(vm)?), functions(is_selected));
+    if trials(is_selected).any(|trial| trial.due != Code::NONE) {
+        check_valid_calls(vm, &fixture, move |row| names.contains(&row.name))?;
+    }
+    in_hold(vm, &fixture, move |vm, fixture| {
+        Findings::of(trials(is_selected), |Trial { row, index, substitute, due }| {
             if row.exists_in(vm.release()) && hold_only(vm, Capabilities::named(row.capabilities)?)?
             {
-                let code = fixture.call(**vm, row, |at| (at == index).then_some(substitute))?;
-                let call = format!("{}({} = {substitute:?})", row.name, row.parameter_name(index));
-                answers.expect(call, code, due);
+                let call = || fixture.call(**vm, row, |at| (at == index).then_some(substitute));
+                let key = format!("{}({}={substitute:?})", row.name, row.parameter_name(index));
+                if due == Code::NONE {
+                    check_eq!(code_of(call())?, due, "the answer of {key}");
+                } else {
+                    vm.observe_error(&key, &[due], call);
+                }
             }
-        }
-        Ok(())
+            Ok(())
+        })
     })
 }
 
 const FORBIDDEN_NULL: Selection = |trial| trial.due == Code::NULL_POINTER;
 
-/// Each pointer that must not be null gives `NULL_POINTER` when it is.
+/// A call with valid pointers is accepted. Whether each that must not be null gives `NULL_POINTER`
+/// when it is, is observed.
 #[jvm_test(guest = "universal_errors.Subject", on_load = take_all, covers = [functions(FORBIDDEN_NULL)])]
 fn null_pointers_are_refused(vm: &Vm) -> Outcome {
     try_all(vm, FORBIDDEN_NULL)
@@ -74,7 +84,8 @@ const NULL_THREAD: Selection = |trial| {
         && ["ResumeThread", "InterruptThread"].contains(&trial.row.name)
 };
 
-/// Null does not stand for the current thread in `ResumeThread` and `InterruptThread`.
+/// `ResumeThread` and `InterruptThread` take a thread. Null does not stand for the current one
+/// there, and what they make of it is observed.
 #[jvm_test(guest = "universal_errors.Subject", on_load = take_all, covers = [functions(NULL_THREAD)])]
 fn null_is_no_thread_to_resume_or_interrupt(vm: &Vm) -> Outcome {
     try_all(vm, NULL_THREAD)
@@ -83,8 +94,8 @@ fn null_is_no_thread_to_resume_or_interrupt(vm: &Vm) -> Outcome {
 const INVALID: Selection =
     |trial| ![Code::NONE, Code::NULL_POINTER].contains(&trial.due) && !NULL_THREAD(trial);
 
-/// Null, or an object of another kind, in place of a thread, group, class, module, object, method,
-/// field or raw monitor gives the `INVALID_` error of that kind.
+/// A call with a valid thread, group, class, module, object, method, field or raw monitor is
+/// accepted. Whether null, or an object of another kind, gives an `INVALID_` error is observed.
 #[jvm_test(guest = "universal_errors.Subject", on_load = take_all, covers = [functions(INVALID)])]
 fn invalid_references_are_refused(vm: &Vm) -> Outcome {
     try_all(vm, INVALID)
@@ -94,8 +105,8 @@ fn takes_a_method(row: &Row) -> bool {
     row.arguments.contains(&Argument::Method)
 }
 
-/// Once its class is unloaded, a method's ID gives `INVALID_METHODID`. Only HotSpot is known to
-/// make that safe to ask.
+/// A method's ID is accepted while its class is loaded. Whether it gives `INVALID_METHODID` after
+/// that is observed, which only HotSpot is known to make safe to ask.
 #[jvm_test(
     requires = "vm.hotspot & gc.reclaims",
     guest = "universal_errors.Subject",
@@ -103,6 +114,7 @@ fn takes_a_method(row: &Row) -> bool {
     covers = [names_where(takes_a_method)],
 )]
 fn methods_of_unloaded_classes_are_invalid(vm: &Vm) -> Outcome {
+    check_valid_calls(vm, &Arc::new(Fixture::new(vm)?), takes_a_method)?;
     let mut fixture = Fixture::new(vm)?;
     let class: Class = vm.call("unloadableClass", ())?;
     fixture.method = class.method("run")?.id().raw() as usize;
@@ -114,10 +126,8 @@ fn methods_of_unloaded_classes_are_invalid(vm: &Vm) -> Outcome {
     if weak.upgrade()?.is_some() {
         skip!("this JVM does not unload classes");
     }
-    judge_calls(vm, fixture, |vm, fixture, answers| {
-        for row in live_rows(vm).filter(|row| takes_a_method(row)) {
-            answers.expect(row.name, fixture.call(**vm, row, |_| None)?, Code::INVALID_METHODID);
-        }
-        Ok(())
-    })
+    for row in live_rows(vm).filter(|row| takes_a_method(row)) {
+        observe_err!(vm, fixture.call(**vm, row, |_| None), INVALID_METHODID, "{}", row.name);
+    }
+    Ok(())
 }
