@@ -1,24 +1,26 @@
 //! What the cases about Java agents share. The guests' half is the package `agents`.
 
 mod jar;
+mod needs;
 mod starts;
 
 pub use jar::{Jar, class_file};
-pub use starts::{Flaw, OPTIONS, SIGNATURES, check_options, check_signatures};
+pub use needs::{require_abilities, require_agents};
+pub use starts::{Flaw, OPTIONS, SIGNATURES, check_options, check_signatures, observe_inheritance};
 
 use jvm_conform_case::Words;
 use jvm_conform_case::prelude::*;
 
+pub const ECHO: &str = "premain.Echo";
 pub const KEEPER: &str = "agents.Keeper";
 pub const REDEFINE: &str = "Can-Redefine-Classes";
 pub const RETRANSFORM: &str = "Can-Retransform-Classes";
 pub const SET_PREFIX: &str = "Can-Set-Native-Method-Prefix";
 
-/// Adds so many agents that may do everything. The guest has them from `Keeper.agent`.
-pub fn with_keepers(jvm: &Jvm, count: usize) -> Jvm {
+/// An agent that may do everything. The guest has it from `Keeper.agent`.
+pub fn keeper() -> JavaAgent {
     let able = |agent: JavaAgent, ability| agent.attribute(ability, true);
-    let keeper = [REDEFINE, RETRANSFORM, SET_PREFIX].into_iter().fold(JavaAgent::new(KEEPER), able);
-    (0..count).fold(jvm.clone(), |jvm, _| jvm.agent(keeper.clone()))
+    [REDEFINE, RETRANSFORM, SET_PREFIX].into_iter().fold(JavaAgent::new(KEEPER), able)
 }
 
 pub fn with_guest(jvm: &Jvm, class: &str) -> Jvm {
@@ -27,7 +29,7 @@ pub fn with_guest(jvm: &Jvm, class: &str) -> Jvm {
 
 /// Runs the JVM without its compilers, which would nearly double the cost of so short a launch.
 pub fn launch(jvm: &Jvm) -> Outcome<Run> {
-    jvm.with(|setup| setup.flags.insert(0, "-Xint".into())).run()
+    jvm.with(require_agents).with(|setup| setup.flags.insert(0, "-Xint".into())).run()
 }
 
 /// Runs a static method of a guest, given by its full name, with these arguments.
@@ -38,19 +40,14 @@ pub fn play(jvm: &Jvm, method: &str, arguments: impl Words) -> Outcome<Run> {
 /// For a method of [`play`] that takes no arguments.
 pub const NO_ARGUMENTS: [&str; 0] = [];
 
-/// Each key was reported exactly with these values, where ` | ` parts one report from the next.
-#[track_caller]
-pub fn check_facts(run: &Run, expected: &[(&str, &str)]) -> Outcome {
-    for (key, values) in expected {
-        check_eq!(run.facts::<String>(key)?.join(" | "), *values, "`{key}`");
-    }
-    Ok(())
-}
-
-/// A failure to start, in which the program never ran. Gives the launch.
-pub fn check_aborts(jvm: &Jvm) -> Outcome<Run> {
-    let jvm = with_guest(jvm, "premain.Echo").exit(Exit::Nonzero);
-    let run = launch(&jvm.with(|setup| setup.may_abort = true))?;
-    check_facts(&run, &[("step", "")])?;
+/// With `flawed` the JVM aborts before the program, and with its `sound` twin the program runs. So
+/// it is the flaw that was refused. Gives the launch that aborted.
+pub fn check_aborts(flawed: &Jvm, sound: &Jvm) -> Outcome<Run> {
+    let steps: Vec<String> = launch(&with_guest(sound, ECHO))?.facts("step")?;
+    let has_run = matches!(&steps[..], [.., agent, last] if agent == "agent" && last == "program");
+    check!(has_run, "without the flaw, the steps are [{}]", steps.join(", "));
+    let flawed = with_guest(flawed, ECHO).exit(Exit::Nonzero);
+    let run = launch(&flawed.with(|setup| setup.may_abort = true))?;
+    run.check_facts(&[("step", "")])?;
     Ok(run)
 }

@@ -1,7 +1,7 @@
 //! Allocation sites as a scan of the bytecode counts them, and as counters at each site do.
 
 use crate::class_files::{ClassFile, Versions, insert, instructions, read_bytes};
-use crate::redefinition::compiled::{Compiler, check_is_compiled};
+use crate::redefinition::compiled::{Execution, check_is_compiled};
 use crate::splicing::Moment;
 use jvm_conform_case::prelude::*;
 use jvm_conform_classfile::Tally;
@@ -13,26 +13,6 @@ const SITES: &str = "AllocationSites$Sites";
 
 /// By instruction and type: `newarray int`.
 type Counts = BTreeMap<String, u64>;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Execution {
-    Interpreted,
-    /// After a warm-up, since `-Xcomp` does not compile a method again that was retransformed.
-    C2,
-}
-
-impl Parameter for Execution {
-    fn configure(self, setup: &mut Setup) {
-        match self {
-            Self::Interpreted => Tier::Interpreted.configure(setup),
-            Self::C2 => {
-                Compiler::C2.configure(setup);
-                setup.add_flags("-XX:CompileCommand=compileonly,AllocationSites$*.*");
-                setup.add_flags("-XX:CompileCommand=dontinline,AllocationSites.count");
-            }
-        }
-    }
-}
 
 fn scan(class_file: &[u8]) -> Outcome<Counts> {
     let mut tally = Tally::new(&AllocationCount { limit: 0 });
@@ -72,6 +52,7 @@ fn with_counters(mut file: ClassFile) -> Outcome<ClassFile> {
 /// scan finds in the class file, and the result is unchanged. A scan of the bytes that a
 /// retransformation offers afterwards finds the same sites.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "AllocationSites",
     agents = ["agents.Keeper"],
     args = ["{at:?}"],
@@ -79,15 +60,19 @@ fn with_counters(mut file: ClassFile) -> Outcome<ClassFile> {
     covers = ["Instrumentation.retransformClasses", "ClassFileTransformer.transform"],
 )]
 fn counters_agree_with_the_scan(jvm: Jvm, at: Moment, tier: Execution) -> Outcome {
-    let original = read_bytes(&jvm.guest_classes()?.join(format!("{SITES}.class")))?;
+    let original = std::fs::read(jvm.guest_classes()?.join(format!("{SITES}.class")))?;
     let scanned = scan(&original)?;
     for opcode in ["new ", "newarray ", "anewarray ", "multianewarray "] {
-        check!(scanned.keys().any(|site| site.starts_with(opcode)), "the guest has no {opcode}");
+        if !scanned.keys().any(|site| site.starts_with(opcode)) {
+            return Err(Failure::harness(format_args!("the guest has no {opcode}")));
+        }
     }
-    let counting = with_counters(ClassFile::parse(&original)?)?;
+    let counting = with_counters(ClassFile::parse_input(&original)?)?;
     let versions = Versions::new(&jvm)?;
     versions.add("counting", SITES, &counting.to_bytes()?)?;
-    let run = versions.jvm.run()?;
+    let escape =
+        (tier == Execution::C2).then_some("-XX:CompileCommand=dontinline,AllocationSites.count");
+    let run = versions.jvm.flags(escape).run()?;
     let mut counted = Counts::new();
     for site in run.facts("counted")? {
         *counted.entry(site).or_default() += 1;

@@ -1,8 +1,9 @@
 //! Agents that start while the JVM runs. Each guest attaches to its own JVM.
 
 use crate::agent_kit::{
-    Flaw, Jar, KEEPER, OPTIONS, RETRANSFORM, SET_PREFIX, SIGNATURES, check_facts, check_options,
-    check_signatures, class_file, launch, with_guest, with_keepers,
+    ECHO, Flaw, Jar, KEEPER, OPTIONS, RETRANSFORM, SET_PREFIX, SIGNATURES, check_options,
+    check_signatures, class_file, keeper, launch, observe_inheritance, require_abilities,
+    with_guest,
 };
 use jvm_conform_case::Words;
 use jvm_conform_case::prelude::*;
@@ -16,6 +17,7 @@ const WARNING: &str = "agent has been loaded dynamically";
 fn attaching(jvm: &Jvm, agents: impl Words) -> Jvm {
     with_guest(jvm, "attach.Attacher").args(agents).with(|setup| {
         setup.require(CAN_ATTACH);
+        setup.add_flags("-XX:-DisableAttachMechanism");
         setup.add_flags(["-XX:+StartAttachListener", "-Djdk.attach.allowAttachSelf=true"]);
         setup.class_path.extend((jvm.release() == 8).then(|| jvm.home().join("lib/tools.jar")));
     })
@@ -32,7 +34,7 @@ fn attach(jvm: &Jvm, agents: impl Words, afterwards: &[&str]) -> Outcome<Run> {
 }
 
 fn echo(jvm: &Jvm) -> Outcome<String> {
-    Jar::new(&[(ATTRIBUTE, "premain.Echo")]).write(jvm, "echo.jar")
+    Jar::new(&[(ATTRIBUTE, ECHO)]).write(jvm, "echo.jar")
 }
 
 /// The JVM calls the public static `agentmain` with two parameters, or else that with one, and
@@ -54,7 +56,7 @@ fn long_signature_wins(jvm: Jvm) -> Outcome {
 /// from it, gets the options as they are. Long ones may be refused, but are never cut.
 #[jvm_test(covers = ["Agent-Class"])]
 fn each_load_has_its_options(jvm: Jvm) -> Outcome {
-    let class = class_file(&jvm, "premain.Echo", "packed.Echo")?;
+    let class = class_file(&jvm, ECHO, "packed.Echo")?;
     let jar = Jar::new(&[(ATTRIBUTE, "packed.Echo")]).class("packed.Echo", class);
     let jar = jar.write(&jvm, "two words.jar")?;
     let long = "x".repeat(3000);
@@ -69,21 +71,24 @@ fn each_load_has_its_options(jvm: Jvm) -> Outcome {
     check_options(&jvm, &run, arrived)
 }
 
-/// The tool learns that each agent failed, the JVM goes on, and a sound agent still starts.
 fn check_refused(jvm: &Jvm, flaws: &[Flaw]) -> Outcome {
     let mut jars =
         flaws.iter().map(|flaw| flaw.jar(jvm, ATTRIBUTE)).collect::<Outcome<Vec<_>>>()?;
     jars.push(echo(jvm)?);
-    let run = attach(jvm, jars, &[])?;
+    check_refusals(jvm, &attach(jvm, jars, &[])?, flaws)
+}
+
+/// The tool learns that each agent failed, the JVM goes on, and a sound agent still starts.
+fn check_refusals(jvm: &Jvm, run: &Run, flaws: &[Flaw]) -> Outcome {
     let outcomes: Vec<String> = run.facts("attach")?;
-    check_eq!(outcomes.len(), flaws.len() + 1);
+    check_eq!(outcomes.len(), flaws.len() + 1, "the number of answers");
     for (outcome, flaw) in outcomes.iter().zip(flaws) {
         check!([REFUSED, "AgentLoadException"].contains(&outcome.as_str()), "{flaw:?}: {outcome}");
     }
     jvm.observe("refusals", outcomes.join(", "));
     let reached = flaws.iter().map(|flaw| flaw.reached()).filter(|place| !place.is_empty());
     check_eq!(run.facts::<String>("reached")?, Vec::from_iter(reached));
-    check_facts(&run, &[("step", "agent")])
+    run.check_facts(&[("step", "agent")])
 }
 
 /// An agent that cannot be started, or that throws, does not end the JVM.
@@ -98,10 +103,15 @@ fn agentmain_must_be_public(jvm: Jvm) -> Outcome {
     check_refused(&jvm, &[Flaw::Private, Flaw::PackagePrivate, Flaw::Protected])
 }
 
-/// The agent class itself must implement `agentmain`.
+/// From 21 on the agent class itself must define `agentmain`. An earlier JVM may instead call an
+/// inherited one. It tells the tool which it did, and goes on.
 #[jvm_test(covers = ["Agent-Class"])]
 fn agentmain_is_not_inherited(jvm: Jvm) -> Outcome {
-    check_refused(&jvm, &[Flaw::Inherited])
+    let run = attach(&jvm, [Flaw::Inherited.jar(&jvm, ATTRIBUTE)?, echo(&jvm)?], &[])?;
+    if !observe_inheritance(&jvm, &run)? {
+        return check_refusals(&jvm, &run, &[Flaw::Inherited]);
+    }
+    run.check_facts(&[("attach", "started | started"), ("step", "agent")])
 }
 
 /// An attached agent has the abilities that its manifest asks for, although the JVM started with no
@@ -109,8 +119,8 @@ fn agentmain_is_not_inherited(jvm: Jvm) -> Outcome {
 #[jvm_test(covers = ["Can-Retransform-Classes", "Instrumentation.retransformClasses"])]
 fn late_agent_has_its_abilities(jvm: Jvm) -> Outcome {
     let jar = Jar::new(&[(ATTRIBUTE, KEEPER), (RETRANSFORM, "true"), (SET_PREFIX, "true")]);
-    check_facts(
-        &attach(&jvm, jar.write(&jvm, "agent.jar")?, &["attach.Attacher.transformAlone"])?,
+    let jvm = jvm.with(require_abilities(&[RETRANSFORM, SET_PREFIX]));
+    attach(&jvm, jar.write(&jvm, "agent.jar")?, &["attach.Attacher.transformAlone"])?.check_facts(
         &[
             ("retransformation", "trail [A], calls [A]"),
             ("load", "trail [A], calls [A]"),
@@ -123,13 +133,13 @@ fn late_agent_has_its_abilities(jvm: Jvm) -> Outcome {
 }
 
 /// The transformers of an attached agent join the chain of those from the command line.
-#[jvm_test(covers = ["Instrumentation.addTransformer"])]
+#[jvm_test(agents = [keeper()], covers = ["Instrumentation.addTransformer"])]
 fn late_agent_joins_the_chain(jvm: Jvm) -> Outcome {
     let jar = Jar::new(&[(ATTRIBUTE, KEEPER), (RETRANSFORM, "true")]).write(&jvm, "agent.jar")?;
-    check_facts(
-        &attach(&with_keepers(&jvm, 1), jar, &["attach.Attacher.transform"])?,
-        &[("load", "trail [cAB], calls [cAB]"), ("retransformation", "trail [AB], calls [AB]")],
-    )
+    attach(&jvm, jar, &["attach.Attacher.transform"])?.check_facts(&[
+        ("load", "trail [cAB], calls [cAB]"),
+        ("retransformation", "trail [AB], calls [AB]"),
+    ])
 }
 
 /// For an attached agent, the entries of `Boot-Class-Path` that are no jar files are ignored.
@@ -142,17 +152,15 @@ fn boot_class_path_takes_only_jars(jvm: Jvm) -> Outcome {
     let path = "folder/ missing.jar folder/extra/Both.class boot%20classes.jar";
     let jar =
         Jar::new(&[(ATTRIBUTE, KEEPER), ("Boot-Class-Path", path)]).write(&jvm, "agent.jar")?;
-    check_facts(
-        &attach(&jvm, jar, &["class_path.Search.find", "extra.Loose", "extra.Both"])?,
-        &[
-            ("attach", "started"),
-            ("extra.Loose", "ClassNotFoundException"),
-            ("extra.Both", "[jar] by Bootstrap"),
-        ],
-    )
+    attach(&jvm, jar, &["class_path.Search.find", "extra.Loose", "extra.Both"])?.check_facts(&[
+        ("attach", "started"),
+        ("extra.Loose", "ClassNotFoundException"),
+        ("extra.Both", "[jar] by Bootstrap"),
+    ])
 }
 
-/// With `-XX:-EnableDynamicAgentLoading` no agent can be attached, but `-javaagent` works.
+/// With `-XX:-EnableDynamicAgentLoading` no agent can be attached, but `-javaagent` works. The
+/// refusal names the flag, or else the same agent starts without it.
 #[jvm_test(
     requires = "flag.EnableDynamicAgentLoading",
     flags = ["-XX:-EnableDynamicAgentLoading"],
@@ -160,8 +168,14 @@ fn boot_class_path_takes_only_jars(jvm: Jvm) -> Outcome {
     covers = ["EnableDynamicAgentLoading"],
 )]
 fn dynamic_loading_can_be_forbidden(jvm: Jvm) -> Outcome {
-    let run = launch(&attaching(&jvm, echo(&jvm)? + "=late"))?;
-    check_facts(&run, &[("options", "[early]"), ("attach", "AgentLoadException")])
+    let late = echo(&jvm)? + "=late";
+    let run = launch(&attaching(&jvm, &late))?;
+    run.check_facts(&[("options", "[early]"), ("attach", "AgentLoadException")])?;
+    if run.fact::<String>("because")?.contains("EnableDynamicAgentLoading") {
+        return Ok(());
+    }
+    let allowing = jvm.with(|setup| setup.flags.clear());
+    attach(&allowing, &late, &[])?.check_facts(&[("options", "[early] | [late]")])
 }
 
 /// From 21 on, an attached agent starts with a warning that names it, unless the command line has
@@ -170,7 +184,11 @@ fn dynamic_loading_can_be_forbidden(jvm: Jvm) -> Outcome {
 fn dynamic_loading_warns_by_default(jvm: Jvm) -> Outcome {
     let jar = echo(&jvm)?;
     let run = launch(&attaching(&jvm, &jar))?;
-    check_facts(&run, &[("attach", "started"), ("step", "agent")])?;
-    check_contains!(run.stderr, format!("{WARNING} ({jar})"));
+    run.check_facts(&[("attach", "started"), ("step", "agent")])?;
+    check!(run.stderr.contains(&jar), "no warning names the agent");
+    if !run.stderr.contains(WARNING) {
+        // The other cases know the warning by these words.
+        return Err(Failure::harness(format_args!("the warning does not say {WARNING:?}")));
+    }
     Ok(())
 }

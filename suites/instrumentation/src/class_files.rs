@@ -1,17 +1,21 @@
 //! Class files for the cases: reading, editing, comparing, and handing them to a guest.
 
 mod code;
+mod flags;
 mod indices;
 mod meaning;
+mod preview;
 mod versions;
 
 pub use code::{byte_offsets, insert};
 pub use meaning::{DECLARATION, Difference, Fate, Holder, Meaning};
+pub use preview::{LOADABLE_DESCRIPTORS, early_larval};
 pub use versions::{Route, Versions, replaced, reworded};
 
 use jvm_conform_case::prelude::*;
 use ristretto_classfile::attributes::{Attribute, Instruction};
 use ristretto_classfile::{Field, JAVA_25, Method, MethodAccessFlags};
+use std::io::ErrorKind;
 use std::ops::{Deref, DerefMut, Range};
 use std::path::Path;
 
@@ -58,13 +62,28 @@ impl ClassFile {
         let major_version = u16::from_be_bytes([high, low]);
         let mut known = bytes.to_vec();
         known[MAJOR_VERSION].copy_from_slice(&major_version.min(JAVA_25.major()).to_be_bytes());
+        let has_value_classes = preview::has_value_classes(bytes);
+        if has_value_classes {
+            known = preview::without_frames(&known);
+        }
         let mut file = Self { major_version, parts: Parts::from_bytes(&known)? };
+        flags::restore(&mut file.parts, &known)?;
         file.methods.iter_mut().try_for_each(code::after_reading)?;
+        if has_value_classes {
+            preview::after_reading(&mut file)?;
+        }
         Ok(file)
     }
 
+    /// For a class file that is no answer of the JVM, so that it is our fault if we cannot read it.
+    pub fn parse_input(bytes: &[u8]) -> Outcome<Self> {
+        Self::parse(bytes).map_err(|failure| {
+            Failure::harness(format_args!("cannot parse a class file: {}", failure.message))
+        })
+    }
+
     pub fn read(path: &Path) -> Outcome<Self> {
-        Self::parse(&read_bytes(path)?)
+        Self::parse_input(&std::fs::read(path)?)
     }
 
     /// A class among the guests, by its name with slashes.
@@ -152,7 +171,12 @@ pub fn code_attributes(method: &mut Method) -> Option<&mut Vec<Attribute>> {
     })
 }
 
+/// A file that the JVM was to write.
 pub fn read_bytes(path: &Path) -> Outcome<Vec<u8>> {
-    let name = path.file_name().unwrap_or_default().display();
-    std::fs::read(path).map_err(|error| Failure::check(format_args!("cannot read {name}: {error}")))
+    match std::fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            fail!("cannot read {}: {error}", path.file_name().unwrap_or_default().display())
+        }
+        result => Ok(result?),
+    }
 }

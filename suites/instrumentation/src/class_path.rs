@@ -1,6 +1,6 @@
 //! Jars that an agent appends to the search of the bootstrap and the system class loader.
 
-use crate::agent_kit::{Jar, KEEPER, check_aborts, check_facts, play, with_keepers};
+use crate::agent_kit::{ECHO, Jar, KEEPER, check_aborts, class_file, keeper, play};
 use jvm_conform_case::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +26,7 @@ fn jar_with(jvm: &Jvm, loader: Loader, path: &str, class: &str) -> Outcome<[Stri
 /// Appended jars are searched in order, once the loader's own search has failed, and that loader
 /// defines their classes. Transformers see those. `java.class.path` does not change. A reference
 /// that failed to resolve before goes on failing, even after its class is loaded.
-#[jvm_test(each(loader = [Bootstrap, System]))]
+#[jvm_test(agents = [keeper()], each(loader = [Bootstrap, System]))]
 fn jars_are_searched_last_and_in_order(jvm: Jvm, loader: Loader) -> Outcome {
     let shadows = ["agents.Specimen", "javax.net.SocketFactory"];
     let first = Jar::default().specimens(&jvm, "1", &["extra.First", "extra.Both"])?;
@@ -40,26 +40,23 @@ fn jars_are_searched_last_and_in_order(jvm: Jvm, loader: Loader) -> Outcome {
         first.specimens(&jvm, "1", &shadows)?.write(&jvm, "z.jar")?,
         second.write(&jvm, "a.jar")?,
     ];
-    let run = play(&with_keepers(&jvm, 1), "class_path.Search.inOrder", arguments)?;
+    let run = play(&jvm, "class_path.Search.inOrder", arguments)?;
     let from = |trail: &str| format!("[{trail}] by {loader:?}");
     // The system class loader asks the bootstrap loader before it looks at the class path.
     let on_the_class_path = from(if loader == Loader::Bootstrap { "1" } else { "" });
-    check_facts(
-        &run,
-        &[
-            ("before", "ClassNotFoundException"),
-            ("between", "ClassNotFoundException"),
-            ("extra.First", &from("1")),
-            ("extra.Second", &from("2")),
-            ("extra.Both", &from("1")),
-            ("extra.Transformed", &from("2t")),
-            ("agents.Specimen", &on_the_class_path),
-            ("javax.net.SocketFactory", "[the JDK's] by Bootstrap"),
-            ("same property", "true"),
-            ("unused reference", "trail:1"),
-            ("failed reference", &["NoClassDefFoundError"; 3].join(" | ")),
-        ],
-    )?;
+    run.check_facts(&[
+        ("before", "ClassNotFoundException"),
+        ("between", "ClassNotFoundException"),
+        ("extra.First", &from("1")),
+        ("extra.Second", &from("2")),
+        ("extra.Both", &from("1")),
+        ("extra.Transformed", &from("2t")),
+        ("agents.Specimen", &on_the_class_path),
+        ("javax.net.SocketFactory", "[the JDK's] by Bootstrap"),
+        ("same property", "true"),
+        ("unused reference", "trail:1"),
+        ("failed reference", &["NoClassDefFoundError"; 3].join(" | ")),
+    ])?;
     // Only classes are promised.
     jvm.observe("finds resources", run.fact::<bool>("resource")?);
     Ok(())
@@ -73,18 +70,21 @@ fn check_names(jvm: &Jvm, names: &[&str]) -> Outcome {
             jars.push(jar_with(jvm, loader, &format!("{loader:?}/{name}"), &class)?);
         }
     }
-    let run = play(&with_keepers(jvm, 1), APPEND_AND_FIND, &jars)?;
-    for ([loader, _, class], name) in jars.iter().zip(names.iter().cycle()) {
+    let run = play(jvm, APPEND_AND_FIND, &jars)?;
+    Findings::of(jars.iter().zip(names.iter().cycle()), |([loader, _, class], name)| {
         check_eq!(run.fact::<String>(class)?, format!("[] by {loader}"), "the class in {name}");
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 /// The name of the jar is that of a file, not a URL or a list.
-#[jvm_test(covers = [
-    "Instrumentation.appendToBootstrapClassLoaderSearch",
-    "Instrumentation.appendToSystemClassLoaderSearch",
-])]
+#[jvm_test(
+    agents = [keeper()],
+    covers = [
+        "Instrumentation.appendToBootstrapClassLoaderSearch",
+        "Instrumentation.appendToSystemClassLoaderSearch",
+    ],
+)]
 fn jar_may_have_any_name(jvm: Jvm) -> Outcome {
     let names =
         ["two words.jar", "100%25#?.jar", "gr\u{fc}n\u{20ac}.jar", "no extension", "a;b,c=d.jar"];
@@ -92,7 +92,11 @@ fn jar_may_have_any_name(jvm: Jvm) -> Outcome {
 }
 
 /// The name of the jar may have a character beyond U+FFFF.
-#[jvm_test(requires = "os.linux", covers = ["Instrumentation.appendToBootstrapClassLoaderSearch"])]
+#[jvm_test(
+    requires = "os.linux",
+    agents = [keeper()],
+    covers = ["Instrumentation.appendToBootstrapClassLoaderSearch"],
+)]
 fn jar_may_have_supplementary_characters(jvm: Jvm) -> Outcome {
     check_names(&jvm, &["\u{1f600}.jar"])
 }
@@ -110,16 +114,19 @@ fn custom_system_loader_is_told_the_name(jvm: Jvm) -> Outcome {
     let arguments = jar_with(&jvm, Loader::System, "lib/../two words.jar", "extra.First")?;
     let jvm = with_system_loader(&jvm, "Appendable").flags(format!("-javaagent:{agent}"));
     let run = play(&jvm, APPEND_AND_FIND, &arguments)?;
-    let appended: Vec<String> = run.facts("appended")?;
+    let mut appended: Vec<String> = run.facts("appended")?;
+    // The loader is also told of the jars of the user's agents.
+    let scratch = std::path::absolute(jvm.scratch()?)?;
+    appended.retain(|path| std::path::Path::new(path).starts_with(&scratch));
     jvm.observe("is told of the agent's jar", appended.contains(&agent));
     let due = (jvm.release() >= 9).then_some(agent).into_iter().chain([arguments[1].clone()]);
     check_eq!(appended, Vec::from_iter(due));
-    check_facts(&run, &[("extra.First", "[] by System")])
+    run.check_facts(&[("extra.First", "[] by System")])
 }
 
 /// Without that method, appending to the system class loader is unsupported, but not appending to
 /// the bootstrap loader.
-#[jvm_test(covers = ["Instrumentation.appendToSystemClassLoaderSearch"])]
+#[jvm_test(assumes = [NoOtherAgent], covers = ["Instrumentation.appendToSystemClassLoaderSearch"])]
 fn custom_system_loader_may_not_support_it(jvm: Jvm) -> Outcome {
     let arguments = [
         jar_with(&jvm, Loader::System, "system.jar", "extra.First")?,
@@ -128,17 +135,22 @@ fn custom_system_loader_may_not_support_it(jvm: Jvm) -> Outcome {
     let jvm = with_system_loader(&jvm, "Closed");
     // From 9 on, only an agent that is on the class path already can start with such a loader.
     let jvm = match jvm.release() {
-        8 => with_keepers(&jvm, 1),
-        _ => Jar::execute(&jvm, &[("Launcher-Agent-Class", KEEPER)])?,
+        8 => jvm.agent(keeper()),
+        _ => Jar::execute(&jvm, "program.jar", &[("Launcher-Agent-Class", KEEPER)])?,
     };
-    check_facts(
-        &play(&jvm, APPEND_AND_FIND, arguments)?,
-        &[("extra.First", "UnsupportedOperationException"), ("extra.Second", "[] by Bootstrap")],
-    )
+    play(&jvm, APPEND_AND_FIND, arguments)?.check_facts(&[
+        ("extra.First", "UnsupportedOperationException"),
+        ("extra.Second", "[] by Bootstrap"),
+    ])
 }
 
-/// From 9 on, `-javaagent` needs a system class loader that supports appending.
-#[jvm_test(requires = "jdk >= 9", agents = ["premain.Echo"])]
+/// From 9 on, `-javaagent` needs a system class loader that supports appending. With another, the
+/// class in the agent's jar cannot be loaded, and so the JVM aborts.
+#[jvm_test(requires = "jdk >= 9", assumes = [NoOtherAgent])]
 fn javaagent_needs_a_loader_that_appends(jvm: Jvm) -> Outcome {
-    check_aborts(&with_system_loader(&jvm, "Closed")).map(drop)
+    let jar = Jar::new(&[("Premain-Class", "packed.Echo")])
+        .class("packed.Echo", class_file(&jvm, ECHO, "packed.Echo")?);
+    let jvm = jvm.flags(format!("-javaagent:{}", jar.write(&jvm, "agent.jar")?));
+    let [flawed, sound] = ["Closed", "Appendable"].map(|name| with_system_loader(&jvm, name));
+    check_aborts(&flawed, &sound).map(drop)
 }

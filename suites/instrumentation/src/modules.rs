@@ -1,24 +1,24 @@
 //! Redefining modules, and transforming their classes.
 
-use crate::agent_kit::{Jar, NO_ARGUMENTS, check_facts, play, with_keepers};
+use crate::agent_kit::{Jar, NO_ARGUMENTS, keeper, play};
 use jvm_conform_case::Words;
 use jvm_conform_case::prelude::*;
 
 fn redefine(jvm: &Jvm, scenario: &str, arguments: impl Words) -> Outcome<Run> {
-    play(&with_keepers(jvm, 1), &format!("modules.Redefinition.{scenario}"), arguments)
+    play(jvm, &format!("modules.Redefinition.{scenario}"), arguments)
 }
 
 /// The class `appended.Boot` stands for the unnamed module of the bootstrap loader.
 fn transform(jvm: &Jvm, scenario: &str, arguments: impl Words) -> Outcome<Run> {
     let boot = Jar::default().specimens(jvm, "", &["appended.Boot"])?.write(jvm, "boot.jar")?;
-    let jvm = with_keepers(jvm, 1).flags(format!("-Xbootclasspath/a:{boot}"));
+    let jvm = jvm.flags(format!("-Xbootclasspath/a:{boot}"));
     play(&jvm, &format!("modules.Transformation.{scenario}"), arguments)
 }
 
 /// Added reads, exports and opens show in `Module`, and hold for linking and for reflection. They
 /// reach only the modules that are named, and a later change takes none away. With an added use a
 /// module can load a service, and it then finds an added provider.
-#[jvm_test(requires = "jdk >= 9", covers = ["Instrumentation.redefineModule"])]
+#[jvm_test(requires = "jdk >= 9", agents = [keeper()], covers = ["Instrumentation.redefineModule"])]
 fn each_addition_takes_effect(jvm: Jvm) -> Outcome {
     // What is added, and whether the client then reads the server, has it exported and has it open.
     let steps = [
@@ -40,37 +40,35 @@ fn each_addition_takes_effect(jvm: Jvm) -> Outcome {
             ("link", if reads && exported { "hello" } else { "IllegalAccessError" }),
             ("reflect", if open { "secret" } else { "InaccessibleObjectException" }),
         ] {
-            check_facts(&run, &[(&format!("{step}: {key}"), expected)])?;
+            run.check_facts(&[(&format!("{step}: {key}"), expected)])?;
         }
     }
-    check_facts(
-        &run,
-        &[
-            ("before: canUse", "false"),
-            ("before: countProviders", "ServiceConfigurationError"),
-            ("uses: canUse", "true"),
-            ("uses: wider", "false"),
-            ("uses: countProviders", "0"),
-            ("provides: countProviders", "1"),
-        ],
-    )
+    run.check_facts(&[
+        ("before: canUse", "false"),
+        ("before: countProviders", "ServiceConfigurationError"),
+        ("uses: canUse", "true"),
+        ("uses: wider", "false"),
+        ("uses: countProviders", "0"),
+        ("provides: countProviders", "1"),
+    ])
 }
 
 /// `java.base` can be opened to the agent's unnamed module, and is then not open to any other.
-#[jvm_test(requires = "jdk >= 9 & vm.hotspot", covers = ["Instrumentation.redefineModule"])]
+#[jvm_test(
+    requires = "jdk >= 9 & vm.hotspot",
+    agents = [keeper()],
+    covers = ["Instrumentation.redefineModule"],
+)]
 fn java_base_can_be_opened(jvm: Jvm) -> Outcome {
     let jvm = jvm.flags((jvm.release() < 16).then_some("--illegal-access=deny"));
-    check_facts(
-        &redefine(&jvm, "ofTheJdk", NO_ARGUMENTS)?,
-        &[
-            ("before: accessible", "false"),
-            ("accessible", "true"),
-            ("reads", "true"),
-            ("exported", "true"),
-            ("internal call", "true"),
-            ("wider", "false"),
-        ],
-    )
+    redefine(&jvm, "ofTheJdk", NO_ARGUMENTS)?.check_facts(&[
+        ("before: accessible", "false"),
+        ("accessible", "true"),
+        ("reads", "true"),
+        ("exported", "true"),
+        ("internal call", "true"),
+        ("wider", "false"),
+    ])
 }
 
 /// A null anywhere in the arguments is a `NullPointerException`. A package or a provider that is
@@ -78,6 +76,7 @@ fn java_base_can_be_opened(jvm: Jvm) -> Outcome {
 /// A module is refused just if it is not modifiable. An unnamed one always is, and is left alone.
 #[jvm_test(
     requires = "jdk >= 9",
+    agents = [keeper()],
     covers = ["Instrumentation.redefineModule", "Instrumentation.isModifiableModule"],
 )]
 fn bad_arguments_are_refused(jvm: Jvm) -> Outcome {
@@ -95,43 +94,45 @@ fn bad_arguments_are_refused(jvm: Jvm) -> Outcome {
     let due =
         modifiable.iter().map(|yes| if *yes { "done" } else { "UnmodifiableModuleException" });
     check_eq!(run.facts::<String>("redefined")?, Vec::from_iter(due));
-    check_facts(
-        &run,
-        &[("changed", "false"), ("null", "NullPointerException"), ("unnamed", "done")],
-    )
+    run.check_facts(&[("changed", "false"), ("null", "NullPointerException"), ("unnamed", "done")])
 }
 
 /// No change is lost when several threads redefine one module.
-#[jvm_test(requires = "jdk >= 9", covers = ["Instrumentation.redefineModule"])]
+#[jvm_test(requires = "jdk >= 9", agents = [keeper()], covers = ["Instrumentation.redefineModule"])]
 fn concurrent_changes_all_hold(jvm: Jvm) -> Outcome {
-    check_facts(&redefine(&jvm, "concurrently", NO_ARGUMENTS)?, &[("changes kept", "200")])
+    redefine(&jvm, "concurrently", NO_ARGUMENTS)?.check_facts(&[("changes kept", "200")])
 }
 
 /// A transformer is given the class's own module: a named one of any layer, or the unnamed one of
 /// any loader, also for the first class of a package.
-#[jvm_test(requires = "jdk >= 9 & module.java.sql", covers = ["ClassFileTransformer.transform"])]
+#[jvm_test(
+    requires = "jdk >= 9 & module.java.sql",
+    agents = [keeper()],
+    covers = ["ClassFileTransformer.transform"],
+)]
 fn transformer_is_given_the_module(jvm: Jvm) -> Outcome {
     let all = ["its own"; 10].join(" | ");
     let run = transform(&jvm, "moduleArgument", NO_ARGUMENTS)?;
-    check_facts(&run, &[("load", &all), ("retransformation", &all)])
+    run.check_facts(&[("load", &all), ("retransformation", &all)])
 }
 
 /// The `transform` without a module is called only if that with one is not overridden. By default
 /// it returns null.
-#[jvm_test(requires = "jdk >= 9", covers = ["ClassFileTransformer.transform"])]
+#[jvm_test(requires = "jdk >= 9", agents = [keeper()], covers = ["ClassFileTransformer.transform"])]
 fn overload_with_the_module_wins(jvm: Jvm) -> Outcome {
-    check_facts(
-        &transform(&jvm, "overloads", NO_ARGUMENTS)?,
-        &[("load", "trail [am], calls [a]"), ("default", "null"), ("default with module", "null")],
-    )
+    transform(&jvm, "overloads", NO_ARGUMENTS)?.check_facts(&[
+        ("load", "trail [am], calls [a]"),
+        ("default", "null"),
+        ("default with module", "null"),
+    ])
 }
 
 /// The module of a transformed class reads the unnamed modules of the bootstrap and the system
 /// class loader, so that its code can call the agent's. Other modules do not.
-#[jvm_test(requires = "jdk >= 9", covers = ["ClassFileTransformer.transform"])]
+#[jvm_test(requires = "jdk >= 9", agents = [keeper()], covers = ["ClassFileTransformer.transform"])]
 fn transformed_module_reads_the_agent(jvm: Jvm) -> Outcome {
     let run = transform(&jvm, "readEdges", ["Load", "Retransformation", "Redefinition"])?;
-    let check_each = |key: &str, value: &str| check_facts(&run, &[(key, &[value; 3].join(" | "))]);
+    let check_each = |key: &str, value: &str| run.check_facts(&[(key, &[value; 3].join(" | "))]);
     check_each("trail", "A")?;
     for (step, reads) in [("before", "false"), ("after", "true"), ("other module", "false")] {
         for loader in ["system", "boot"] {
@@ -139,5 +140,5 @@ fn transformed_module_reads_the_agent(jvm: Jvm) -> Outcome {
         }
     }
     check_each("after: callAgent", "trail:")?;
-    check_facts(&run, &[("java.base: reads system", "true"), ("java.base: reads boot", "true")])
+    run.check_facts(&[("java.base: reads system", "true"), ("java.base: reads boot", "true")])
 }

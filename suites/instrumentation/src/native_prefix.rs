@@ -1,6 +1,6 @@
 //! `setNativeMethodPrefix`. The suite's library has the native methods of `native_prefix.Wrapped`.
 
-use crate::agent_kit::{NO_ARGUMENTS, check_facts, play, with_keepers};
+use crate::agent_kit::{NO_ARGUMENTS, keeper, play};
 use jvm_conform_case::Words;
 use jvm_conform_case::agent::sys::{JNIEnv, jclass};
 use jvm_conform_case::prelude::*;
@@ -40,34 +40,34 @@ unsafe extern "system" fn register(jni: *mut JNIEnv, class: jclass) -> i32 {
 }
 
 fn prefixes(jvm: &Jvm, scenario: &str, arguments: impl Words) -> Outcome<Run> {
-    let jvm = with_keepers(jvm, 2).with(Setup::load_suite_agent);
-    play(&jvm, &format!("native_prefix.Prefixes.{scenario}"), arguments)
+    play(jvm, &format!("native_prefix.Prefixes.{scenario}"), arguments)
 }
 
 /// Where the standard resolution of a wrapped method fails, it is retried without the prefix. That
 /// needs the wrapper, and ends when the prefix is replaced, empty or null. Other transformers need
 /// none.
-#[jvm_test(covers = ["Instrumentation.setNativeMethodPrefix"])]
+#[jvm_test(
+    agents = [keeper(), keeper()],
+    capabilities = [can_set_native_method_prefix],
+    covers = ["Instrumentation.setNativeMethodPrefix"],
+)]
 fn resolution_is_retried_without_the_prefix(jvm: Jvm) -> Outcome {
-    check_facts(
-        &prefixes(&jvm, "single", NO_ARGUMENTS)?,
-        &[
-            ("before: bare", "10"),
-            ("before: once", UNLINKED),
-            ("before: exact", "16"),
-            ("set: bare", "10"),
-            ("set: once", "11"),
-            ("set: exact", "16"),
-            ("set: $a_orphan", UNLINKED),
-            ("retransformed: once", "11"),
-            ("replaced: once", UNLINKED),
-            ("renamed: once", "11"),
-            ("emptied: bare", "10"),
-            ("emptied: once", UNLINKED),
-            ("set again: once", "11"),
-            ("null: once", UNLINKED),
-        ],
-    )
+    prefixes(&jvm, "single", NO_ARGUMENTS)?.check_facts(&[
+        ("before: bare", "10"),
+        ("before: once", UNLINKED),
+        ("before: exact", "16"),
+        ("set: bare", "10"),
+        ("set: once", "11"),
+        ("set: exact", "16"),
+        ("set: $a_orphan", UNLINKED),
+        ("retransformed: once", "11"),
+        ("replaced: once", UNLINKED),
+        ("renamed: once", "11"),
+        ("emptied: bare", "10"),
+        ("emptied: once", UNLINKED),
+        ("set again: once", "11"),
+        ("null: once", UNLINKED),
+    ])
 }
 
 /// Whose transformers have the prefixes `$a_`, `$b_` and `$c_`.
@@ -84,6 +84,8 @@ impl Parameter for Owners {}
 /// Prefixes apply in the order in which their transformers are called, and any may be left out.
 /// That holds for automatic resolution and for `RegisterNatives`.
 #[jvm_test(
+    agents = [keeper(), keeper()],
+    capabilities = [can_set_native_method_prefix],
     each(owners = [OneAgent, TwoAgents, CapableInFirstAgent]),
     covers = ["Instrumentation.setNativeMethodPrefix"],
 )]
@@ -93,39 +95,41 @@ fn prefixes_apply_in_the_order_of_transformers(jvm: Jvm, owners: Owners) -> Outc
         Owners::TwoAgents => ["0a", "1b", "1c"],
         Owners::CapableInFirstAgent => ["0C", "0a", "1b"],
     };
-    check_facts(
-        &prefixes(&jvm, "several", transformers)?,
-        &[
-            ("set: once", "11"),
-            ("set: skipping", "12"),
-            ("set: register", "0"),
-            ("set: registered", &format!("{UNLINKED} | 17")),
-            ("set: thrice", "13"),
-        ],
-    )
+    prefixes(&jvm, "several", transformers)?.check_facts(&[
+        ("set: once", "11"),
+        ("set: skipping", "12"),
+        ("set: register", "0"),
+        ("set: registered", &format!("{UNLINKED} | 17")),
+        ("set: thrice", "13"),
+    ])
 }
 
 /// Wrappers that are nested against the order of the transformers are not resolved.
-#[jvm_test(covers = ["Instrumentation.setNativeMethodPrefix"])]
+#[jvm_test(
+    agents = [keeper(), keeper()],
+    capabilities = [can_set_native_method_prefix],
+    covers = ["Instrumentation.setNativeMethodPrefix"],
+)]
 fn prefixes_apply_in_no_other_order(jvm: Jvm) -> Outcome {
-    check_facts(
-        &prefixes(&jvm, "several", ["0c", "0b", "0a"])?,
-        &[
-            ("set: once", "11"),
-            ("set: skipping", UNLINKED),
-            ("set: thrice", UNLINKED),
-            ("set: register", "NoSuchMethodError"),
-        ],
-    )
+    prefixes(&jvm, "several", ["0c", "0b", "0a"])?.check_facts(&[
+        ("set: once", "11"),
+        ("set: skipping", UNLINKED),
+        ("set: thrice", UNLINKED),
+        ("set: register", "NoSuchMethodError"),
+    ])
 }
 
 /// A transformer that is not registered with this agent, or no longer, cannot be given a prefix.
-#[jvm_test(covers = ["Instrumentation.setNativeMethodPrefix"])]
+#[jvm_test(
+    agents = [keeper(), keeper()],
+    capabilities = [can_set_native_method_prefix],
+    covers = ["Instrumentation.setNativeMethodPrefix"],
+)]
 fn transformer_must_be_registered(jvm: Jvm) -> Outcome {
     let run = prefixes(&jvm, "unregistered", NO_ARGUMENTS)?;
     // Whether a prefix outlives its transformer is left open.
     jvm.observe("call after the removal", run.fact::<String>("removed: once")?);
     let refusals = ["never added", "of another agent", "removed"];
-    check_facts(&run, &refusals.map(|key| (key, "IllegalArgumentException")))?;
-    check_facts(&run, &[("refused: once", UNLINKED)])
+    run.check_facts(&refusals.map(|key| (key, "IllegalArgumentException")))?;
+    run.check_facts(&[("refused: once", UNLINKED)])
 }

@@ -1,12 +1,10 @@
 //! Agents that `-javaagent` starts.
 
 use crate::agent_kit::{
-    Flaw, Jar, OPTIONS, SIGNATURES, check_aborts, check_facts, check_options, check_signatures,
-    class_file, launch,
+    ECHO, Flaw, Jar, OPTIONS, SIGNATURES, check_aborts, check_options, check_signatures,
+    class_file, launch, observe_inheritance,
 };
 use jvm_conform_case::prelude::*;
-
-const ECHO: &str = "premain.Echo";
 
 /// The JVM calls the public static `premain` with two parameters, or else that with one, and never
 /// `agentmain`. The class need not be public. `Agent-Class` and `Launcher-Agent-Class` are ignored.
@@ -41,7 +39,7 @@ fn agents_start_in_order_with_their_options(jvm: Jvm) -> Outcome {
 /// Options arrive as they are, also with a character beyond U+FFFF.
 #[jvm_test(requires = "os.linux", agents = ["premain.Echo=a\u{1f600}bcdef"])]
 fn options_keep_supplementary_characters(jvm: Jvm) -> Outcome {
-    check_facts(&launch(&jvm)?, &[("options", "[a\u{1f600}bcdef]")])
+    launch(&jvm)?.check_facts(&[("options", "[a\u{1f600}bcdef]")])
 }
 
 /// The system class loader loads the agent class from the agent's jar, whatever the names of the
@@ -76,44 +74,68 @@ fn agent_class_comes_from_its_jar(jvm: Jvm) -> Outcome {
     covers = ["Instrumentation.addTransformer"],
 )]
 fn premain_may_start_threads_and_sees_what_follows(jvm: Jvm) -> Outcome {
-    check_facts(
-        &launch(&jvm)?,
-        &[
-            ("step", "thread trail:t | agent | program | thread outlived the program"),
-            ("calls for the next agent", "1"),
-            ("calls for the main class", "1"),
-        ],
-    )
+    launch(&jvm)?.check_facts(&[
+        ("step", "thread trail:t | agent | program | thread outlived the program"),
+        ("calls for the next agent", "1"),
+        ("calls for the main class", "1"),
+    ])
 }
 
 /// `premain` may end the JVM with a code of its choice. Neither later agents nor the program run.
-#[jvm_test(guest = "premain.Echo", agents = ["premain.Busy=exit", "premain.Echo"], exit = 42)]
+#[jvm_test(
+    guest = "premain.Echo",
+    agents = ["premain.Busy=exit", "premain.Echo"],
+    timeout = 10,
+    exit = 42,
+)]
 fn premain_may_exit(jvm: Jvm) -> Outcome {
-    check_facts(&launch(&jvm)?, &[("step", "")])
+    launch(&jvm)?.check_facts(&[("step", "")])
+}
+
+/// Puts an agent with this flaw, or with none, before the one that the case declares.
+fn before_another(jvm: &Jvm, flaw: Option<Flaw>) -> Outcome<Jvm> {
+    let jar = match flaw {
+        Some(flaw) => flaw.jar(jvm, "Premain-Class")?,
+        None => Jar::new(&[("Premain-Class", ECHO)]).write(jvm, "sound.jar")?,
+    };
+    Ok(jvm.flags(format!("-javaagent:{jar}")))
 }
 
 fn check_refused(jvm: &Jvm, flaw: Flaw) -> Outcome {
-    let unfit = format!("-javaagent:{}", flaw.jar(jvm, "Premain-Class")?);
-    let run = check_aborts(&jvm.flags(unfit).agent(JavaAgent::new(ECHO)))?;
+    let run = check_aborts(&before_another(jvm, Some(flaw))?, &before_another(jvm, None)?)?;
     jvm.observe("exit", run.exit_code.map_or("signal".into(), |code| code.to_string()));
-    check_facts(&run, &[("reached", flaw.reached())])
+    run.check_facts(&[("reached", flaw.reached())])
 }
 
 /// If the agent cannot be started, or throws, the JVM aborts before any later agent and before the
 /// program.
-#[jvm_test(each(flaw = Flaw::FAILURES), covers = ["Premain-Class"])]
+#[jvm_test(
+    agents = [JavaAgent::new(ECHO)],
+    each(flaw = Flaw::FAILURES),
+    covers = ["Premain-Class"],
+)]
 fn unfit_agent_aborts_the_jvm(jvm: Jvm, flaw: Flaw) -> Outcome {
     check_refused(&jvm, flaw)
 }
 
 /// `premain` must be public. If it is not, the JVM aborts without calling it.
-#[jvm_test(each(access = [Private, PackagePrivate]), covers = ["Premain-Class"])]
+#[jvm_test(
+    agents = [JavaAgent::new(ECHO)],
+    each(access = [Private, PackagePrivate]),
+    covers = ["Premain-Class"],
+)]
 fn premain_must_be_public(jvm: Jvm, access: Flaw) -> Outcome {
     check_refused(&jvm, access)
 }
 
-/// The agent class itself must implement `premain`. If it only inherits one, the JVM aborts.
-#[jvm_test(covers = ["Premain-Class"])]
+/// From 21 on the agent class itself must define `premain`, and if it only inherits one, the JVM
+/// aborts. An earlier JVM may instead call that one and go on.
+#[jvm_test(guest = "premain.Echo", agents = [JavaAgent::new(ECHO)], covers = ["Premain-Class"])]
 fn premain_is_not_inherited(jvm: Jvm) -> Outcome {
-    check_refused(&jvm, Flaw::Inherited)
+    let heir = before_another(&jvm, Some(Flaw::Inherited))?.exit(Exit::Any);
+    let run = launch(&heir.with(|setup| setup.may_abort = true))?;
+    if !observe_inheritance(&jvm, &run)? {
+        return check_refused(&jvm, Flaw::Inherited);
+    }
+    run.check_facts(&[("reached", "an inherited method"), ("step", "agent | program")])
 }

@@ -1,15 +1,16 @@
 //! The methods of `Instrumentation` that only ask, and null arguments.
 
-use crate::agent_kit::{NO_ARGUMENTS, check_facts, play, with_keepers};
+use crate::agent_kit::{NO_ARGUMENTS, keeper, play, require_agents};
+use crate::redefinition::compiled::check_is_compiled;
 use jvm_conform_case::prelude::*;
 
 fn ask(jvm: &Jvm, scenario: &str) -> Outcome<Run> {
-    play(&with_keepers(jvm, 1), &format!("queries.Classes.{scenario}"), NO_ARGUMENTS)
+    play(jvm, &format!("queries.Classes.{scenario}"), NO_ARGUMENTS)
 }
 
 /// The list has each class, interface and array class once, of any loader and initialised or not.
 /// It has no primitive type, no class that failed to load, and no old version of a changed class.
-#[jvm_test(covers = ["Instrumentation.getAllLoadedClasses"])]
+#[jvm_test(agents = [keeper()], covers = ["Instrumentation.getAllLoadedClasses"])]
 fn all_loaded_classes_are_listed_once(jvm: Jvm) -> Outcome {
     let counts = [
         ("java.lang.Object", "1"),
@@ -28,77 +29,81 @@ fn all_loaded_classes_are_listed_once(jvm: Jvm) -> Outcome {
         ("made.Broken", "0"),
         ("agents.Specimen", "2"),
     ];
-    let run = play(&with_keepers(&jvm, 1), "queries.Classes.loaded", counts.map(|(name, _)| name))?;
+    let run = play(&jvm, "queries.Classes.loaded", counts.map(|(name, _)| name))?;
     let failures =
         "ClassFormatError | NoClassDefFoundError | LinkageError | UnsupportedOperationException";
-    check_facts(&run, &[("failure", failures)])?;
-    check_facts(&run, &[("has the same objects", "true"), ("duplicates", "0")])?;
-    check_facts(&run, &counts)
+    run.check_facts(&[("failure", failures)])?;
+    run.check_facts(&[("has the same objects", "true"), ("duplicates", "0")])?;
+    run.check_facts(&counts)
 }
 
 /// A class is no longer listed once its loader has been collected, and having been listed does not
 /// keep it alive.
-#[jvm_test(requires = "gc.reclaims & vm.hotspot", covers = ["Instrumentation.getAllLoadedClasses"])]
+#[jvm_test(
+    requires = "gc.reclaims & vm.hotspot",
+    agents = [keeper()],
+    covers = ["Instrumentation.getAllLoadedClasses"],
+)]
 fn unloaded_class_is_not_listed(jvm: Jvm) -> Outcome {
     let jvm = jvm.flags(["-XX:+ClassUnloading", "-XX:-DisableExplicitGC"]);
-    check_facts(&ask(&jvm, "unloaded")?, &[("collected", "true"), ("listed", "1 | 0")])
+    ask(&jvm, "unloaded")?.check_facts(&[("collected", "true"), ("listed", "1 | 0")])
 }
 
 /// A loader has initiated what it defined, with the arrays of that, and what the JVM got from it by
 /// name or by linking. Null stands for the bootstrap loader.
-#[jvm_test(covers = ["Instrumentation.getInitiatedClasses"])]
+#[jvm_test(agents = [keeper()], covers = ["Instrumentation.getInitiatedClasses"])]
 fn initiated_classes_are_those_asked_of_the_loader(jvm: Jvm) -> Outcome {
-    check_facts(
-        &ask(&jvm, "initiated")?,
-        &[
-            ("unused", "[]"),
-            (
-                "parent",
-                "[[Lmade.Defined;, java.lang.Object, made.Defined, made.Linked, made.Unasked]",
-            ),
-            ("child", "[java.lang.Object, made.Defined, made.Linked, made.Referrer]"),
-            ("system", "[java.lang.Object, queries.Classes]"),
-            ("boot", "[java.lang.Object]"),
-            ("duplicates", "0 | 0 | 0 | 0 | 0"),
-        ],
-    )
+    ask(&jvm, "initiated")?.check_facts(&[
+        ("unused", "[]"),
+        ("parent", "[[Lmade.Defined;, java.lang.Object, made.Defined, made.Linked, made.Unasked]"),
+        ("child", "[java.lang.Object, made.Defined, made.Linked, made.Referrer]"),
+        ("system", "[java.lang.Object, queries.Classes]"),
+        ("boot", "[java.lang.Object]"),
+        ("duplicates", "0 | 0 | 0 | 0 | 0"),
+    ])
 }
 
 /// Primitive types and arrays are never modifiable, and an attempt to change one is refused. On
 /// HotSpot each ordinary class is, and asking does not initialise it.
-#[jvm_test(covers = [
-    "Instrumentation.isModifiableClass",
-    "Instrumentation.retransformClasses",
-    "Instrumentation.redefineClasses",
-])]
+#[jvm_test(
+    agents = [keeper()],
+    covers = [
+        "Instrumentation.isModifiableClass",
+        "Instrumentation.retransformClasses",
+        "Instrumentation.redefineClasses",
+    ],
+)]
 fn primitives_and_arrays_are_not_modifiable(jvm: Jvm) -> Outcome {
     let run = ask(&jvm, "modifiable")?;
     if jvm.has("vm.hotspot") {
         let ordinary = ["Classes", "Lazy", "Runnable", "Deprecated", "State", "String"];
-        check_facts(&run, &ordinary.map(|name| (name, "true")))?;
+        run.check_facts(&ordinary.map(|name| (name, "true")))?;
     }
     for name in ["int", "void", "int[]", "Object[][]", "Classes[]"] {
         let refused = "UnmodifiableClassException";
         let (retransformed, redefined) =
             (format!("{name} retransformed"), format!("{name} redefined"));
-        check_facts(&run, &[(name, "false"), (&retransformed, refused), (&redefined, refused)])?;
+        run.check_facts(&[(name, "false"), (&retransformed, refused), (&redefined, refused)])?;
     }
     Ok(())
 }
 
 /// Each method throws `NullPointerException` for a null that it does not allow. An empty array of
 /// classes is allowed.
-#[jvm_test(covers = [
-    "Instrumentation.addTransformer",
-    "Instrumentation.removeTransformer",
-    "Instrumentation.isModifiableClass",
-    "Instrumentation.getObjectSize",
-    "Instrumentation.appendToBootstrapClassLoaderSearch",
-    "Instrumentation.appendToSystemClassLoaderSearch",
-    "Instrumentation.setNativeMethodPrefix",
-    "Instrumentation.redefineClasses",
-    "Instrumentation.retransformClasses",
-])]
+#[jvm_test(
+    agents = [keeper()],
+    covers = [
+        "Instrumentation.addTransformer",
+        "Instrumentation.removeTransformer",
+        "Instrumentation.isModifiableClass",
+        "Instrumentation.getObjectSize",
+        "Instrumentation.appendToBootstrapClassLoaderSearch",
+        "Instrumentation.appendToSystemClassLoaderSearch",
+        "Instrumentation.setNativeMethodPrefix",
+        "Instrumentation.redefineClasses",
+        "Instrumentation.retransformClasses",
+    ],
+)]
 fn null_is_refused(jvm: Jvm) -> Outcome {
     let calls = [
         "addTransformer",
@@ -115,9 +120,9 @@ fn null_is_refused(jvm: Jvm) -> Outcome {
         "retransformClasses",
         "retransformClasses, element",
     ];
-    let run = ask(&jvm, "nulls")?;
-    check_facts(&run, &calls.map(|call| (call, "NullPointerException")))?;
-    check_facts(&run, &[("no definitions", "done"), ("no classes", "done")])
+    let refused = calls.map(|call| (call, "NullPointerException"));
+    let allowed = [("no definitions", "done"), ("no classes", "done")];
+    ask(&jvm, "nulls")?.check_facts(&[&refused[..], &allowed].concat())
 }
 
 /// What runs `getObjectSize`. Each compiler has an intrinsic for it from 16 on.
@@ -156,6 +161,7 @@ impl Parameter for Engine {
 fn size_is_what_was_allocated(jvm: Jvm, engine: Engine) -> Outcome {
     // The intrinsics do their own rounding, which the default alignment would hardly test.
     let alignment = if engine == Engine::Interpreter { 8 } else { 16 };
+    let jvm = jvm.with(require_agents);
     let run = jvm.flags(format!("-XX:ObjectAlignmentInBytes={alignment}")).run()?;
     let (sizes, allocated) = (run.facts::<u64>("size")?, run.facts::<u64>("allocated")?);
     check_eq!(sizes.len(), 43, "the number of shapes");
@@ -167,7 +173,7 @@ fn size_is_what_was_allocated(jvm: Jvm, engine: Engine) -> Outcome {
     }
     jvm.observe("a class's size counts its static fields", run.fact::<bool>("statics count")?);
     if engine != Engine::Interpreter {
-        check_contains!(run.jvm_output(), "InstrumentationImpl::getObjectSize (");
+        check_is_compiled(&run, "InstrumentationImpl::getObjectSize", "size = ")?;
     }
     Ok(())
 }

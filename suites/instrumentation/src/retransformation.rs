@@ -1,6 +1,6 @@
 //! Which bytes a retransformation starts from.
 
-use crate::class_files::{ClassFile, Difference, Meaning, Route, Versions};
+use crate::class_files::{ClassFile, Difference, Meaning, Route, Versions, read_bytes};
 use jvm_conform_case::prelude::*;
 use ristretto_classfile::ClassAccessFlags;
 
@@ -30,23 +30,24 @@ fn identify(offered: &Meaning, known: &[(&str, Meaning)]) -> String {
     if kinds.is_empty() { name.to_owned() } else { format!("{name} with [{}]", kinds.join(", ")) }
 }
 
-/// Returns the number of refusals.
-fn follow(jvm: &Jvm, steps: &[Step]) -> Outcome<usize> {
+/// Each step leads to what it must, and so many of them are refused.
+fn follow(jvm: &Jvm, steps: &[Step], refusals: usize) -> Outcome {
     let versions = Versions::of(jvm, &[TARGET], &WORDS)?;
     let mut file = ClassFile::of_guest(jvm, TARGET)?;
     versions.add("alpha", TARGET, &file.to_bytes()?)?;
     file.access_flags.toggle(ClassAccessFlags::FINAL);
     versions.add(FORBIDDEN, TARGET, &file.to_bytes()?)?;
-    let meaning =
-        |path: std::path::PathBuf| Outcome::Ok(Meaning::of(&ClassFile::read(&path)?, &|_| true));
+    let meaning = |path: std::path::PathBuf| {
+        Outcome::Ok(Meaning::of(&ClassFile::parse(&read_bytes(&path)?)?, &|_| true))
+    };
     let mut known = Vec::new();
     for name in ["alpha", FORBIDDEN].into_iter().chain(WORDS) {
         known.push((name, meaning(versions.folder(name).join(format!("{TARGET}.class")))?));
     }
     let arguments: Vec<&str> = steps.iter().map(|(Set(text) | Do(text, ..))| *text).collect();
     let run = versions.jvm.flags("-Xint").args(&arguments).run()?;
-    for (number, step) in steps.iter().enumerate() {
-        let Do(action, offers, word) = step else { continue };
+    let check_step = |(number, step): (usize, &Step)| {
+        let Do(action, offers, word) = step else { return Ok(()) };
         let mut seen = Vec::new();
         for kind in run.facts::<String>(&format!("called in {number}"))? {
             let offered = meaning(run.directory.join(format!("{kind}-{number}.class")))?;
@@ -56,8 +57,15 @@ fn follow(jvm: &Jvm, steps: &[Step]) -> Outcome<usize> {
         let offers = offers.iter().map(|(kind, version)| format!("{kind} got {version}"));
         let expected: Vec<String> = offers.chain([format!("{word} runs")]).collect();
         check_eq!(seen.join(", "), expected.join(", "), "step {number} ({action})");
-    }
-    Ok(run.facts::<usize>("refused")?.len())
+        Ok(())
+    };
+    let mut findings = Findings::default();
+    findings.check(|| Findings::of(steps.iter().enumerate(), check_step));
+    findings.check(|| {
+        check_eq!(run.facts::<usize>("refused")?.len(), refusals, "the number of refusals");
+        Ok(())
+    });
+    findings.verdict()
 }
 
 /// When a transformer that can retransform first returns bytes, which a JVM must be able to undo.
@@ -90,6 +98,7 @@ impl FirstChange {
 /// Each retransformation starts from the bytes that were loaded, and not from an earlier result.
 /// So one in which the transformer returns null, or is gone, undoes its change.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "RetransformationSteps",
     agents = ["agents.Keeper"],
     each(first = [AtLoad, AtRetransformation]),
@@ -106,13 +115,13 @@ fn starts_from_the_initial_bytes(jvm: Jvm, first: FirstChange) -> Outcome {
         Set("capable=removed"),
         Do("retransform", &[], "alpha"),
     ]);
-    check_eq!(follow(&jvm, &steps)?, 0, "the number of refusals");
-    Ok(())
+    follow(&jvm, &steps, 0)
 }
 
 /// After a redefinition, a retransformation starts from the bytes that `redefineClasses` was given,
 /// as they were before any transformer changed them.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "RetransformationSteps",
     agents = ["agents.Keeper"],
     each(first = [AtLoad, Never]),
@@ -128,13 +137,17 @@ fn starts_from_the_latest_redefinition(jvm: Jvm, first: FirstChange) -> Outcome 
         Set("capable=copy"),
         Do("retransform", &[("capable", "delta")], "delta"),
     ]);
-    check_eq!(follow(&jvm, &steps)?, 0, "the number of refusals");
-    Ok(())
+    follow(&jvm, &steps, 0)
 }
 
 /// A transformer that cannot retransform is not called again. What it returned at the last load
 /// or redefinition is reused, also once it is removed.
-#[jvm_test(guest = "RetransformationSteps", agents = ["agents.Keeper"], covers = [Route::METHODS])]
+#[jvm_test(
+    assumes = [NoOtherTransformer],
+    guest = "RetransformationSteps",
+    agents = ["agents.Keeper"],
+    covers = [Route::METHODS],
+)]
 fn reuses_the_output_of_an_incapable_transformer(jvm: Jvm) -> Outcome {
     let steps = [
         Set("capable=null"),
@@ -149,13 +162,17 @@ fn reuses_the_output_of_an_incapable_transformer(jvm: Jvm) -> Outcome {
         Set("capable=removed"),
         Do("retransform", &[], "gamma"),
     ];
-    check_eq!(follow(&jvm, &steps)?, 0, "the number of refusals");
-    Ok(())
+    follow(&jvm, &steps, 0)
 }
 
 /// A redefinition or a retransformation that is refused leaves both the running version and the
 /// initial bytes as they were.
-#[jvm_test(guest = "RetransformationSteps", agents = ["agents.Keeper"], covers = [Route::METHODS])]
+#[jvm_test(
+    assumes = [NoOtherTransformer],
+    guest = "RetransformationSteps",
+    agents = ["agents.Keeper"],
+    covers = [Route::METHODS],
+)]
 fn refusal_keeps_the_initial_bytes(jvm: Jvm) -> Outcome {
     let steps = FirstChange::AtLoad.followed_by([
         Set("capable=forbidden"),
@@ -165,6 +182,5 @@ fn refusal_keeps_the_initial_bytes(jvm: Jvm) -> Outcome {
         Do("redefine=forbidden", &[("capable", FORBIDDEN)], "omega"),
         Do("retransform", &[("capable", "alpha")], "alpha"),
     ]);
-    check_eq!(follow(&jvm, &steps)?, 3, "the number of refusals");
-    Ok(())
+    follow(&jvm, &steps, 3)
 }

@@ -1,13 +1,14 @@
 //! What a JVM offers on retransformation means the same as the class file that it was given.
 
 mod assembled;
+mod comparison;
 mod completeness;
 mod corpus;
 mod family;
-mod findings;
 mod platform;
 mod replica;
 mod trip;
+mod value_class;
 
 use crate::class_files::Route;
 use family::Family;
@@ -21,10 +22,12 @@ use trip::{Start, Trip};
 /// that file. This holds in the application's loader and the boot loader, and before and after
 /// the code has run.
 ///
-/// The API lets attributes be absent. That is tolerated where a program cannot tell: for invisible
-/// annotations, type annotations in code, `Deprecated`, unknown attributes, `ConstantValue` on an
-/// instance field, `Synthetic` if the flag is set, and `EnclosingMethod` if reflection keeps it.
+/// The API lets attributes be absent. That is observed where a program cannot tell: for invisible
+/// annotations, type annotations in code, stack maps, what only debuggers read, `Deprecated`,
+/// `LoadableDescriptors`, unknown attributes, `ConstantValue` on an instance field, `Synthetic` if
+/// the flag is set, and `EnclosingMethod` if reflection keeps it.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "RoundTrip",
     agents = ["agents.Keeper"],
     each(family = Family::ALL, start = Start::BOTH),
@@ -35,7 +38,12 @@ fn attributes_survive(jvm: Jvm, family: Family, start: Start) -> Outcome {
 
 /// A redefinition updates all attributes, so the signature and the constant value of a field are
 /// then offered as the new version has them, and reflection shows that signature.
-#[jvm_test(guest = "RoundTrip", agents = ["agents.Keeper"], covers = [Route::METHODS])]
+#[jvm_test(
+    assumes = [NoOtherTransformer],
+    guest = "RoundTrip",
+    agents = ["agents.Keeper"],
+    covers = [Route::METHODS],
+)]
 fn field_attributes_follow_a_redefinition(jvm: Jvm) -> Outcome {
     let trip = Trip::new(&jvm, &["Fields"], &["Signature", "ConstantValue"], Start::Redefinition)?;
     trip.judge(&jvm, &[Replica::APPLICATION_COLD])
@@ -45,6 +53,7 @@ fn field_attributes_follow_a_redefinition(jvm: Jvm) -> Outcome {
 /// redefinition moves both.
 #[jvm_test(
     requires = "jdk >= 11",
+    assumes = [NoOtherTransformer],
     guest = "RoundTrip",
     agents = ["agents.Keeper"],
     covers = [Route::METHODS],

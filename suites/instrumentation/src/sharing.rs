@@ -1,8 +1,8 @@
 //! Class data sharing hides no class from a transformer.
 
 use crate::agent_kit::{
-    Jar, KEEPER, NO_ARGUMENTS, RETRANSFORM, check_facts, class_file, launch, play, with_guest,
-    with_keepers,
+    Jar, KEEPER, NO_ARGUMENTS, RETRANSFORM, class_file, keeper, launch, play, require_abilities,
+    with_guest,
 };
 use jvm_conform_case::prelude::*;
 
@@ -47,9 +47,13 @@ fn with_archive(jvm: &Jvm, classes: &[&str], class_path: Option<&str>) -> Outcom
     let dumper = dumper
         .args(format!("-XX:SharedClassListFile={}", list.display()))
         .args(["-Xmx128m", "-Xint"]);
-    if launch(&dumper.args(class_path.map(|jar| ["-cp", jar])))?.fact::<i32>("status")? != 0 {
-        skip!("this JVM cannot dump an archive");
+    // Only the VM that made an archive can use it.
+    let dumper = dumper.args(jvm.has("vm.zero").then_some("-zero"));
+    let run = launch(&dumper.args(class_path.map(|jar| ["-cp", jar])))?;
+    if run.jvm_output().contains("Shared spaces are not supported") {
+        skip!("this JVM was built without class data sharing");
     }
+    check_eq!(run.fact::<i32>("status")?, 0, "the exit code of -Xshare:dump");
     Ok(jvm.flags(archive))
 }
 
@@ -61,13 +65,28 @@ fn with_jdk_archive(jvm: &Jvm, sharing: Sharing) -> Outcome<Jvm> {
     }
 }
 
-/// Skips the case if the class was to come from an archive and did not.
-fn confirm(run: &Run, sharing: Sharing, class: &str) -> Outcome {
+/// The facts must hold wherever the class came from. If they do, but it was to come from an archive
+/// and did not, the case is skipped: `-Xshare:auto` lets a JVM do without one.
+fn check_with(run: &Run, sharing: Sharing, class: &str, facts: &[(&str, &str)]) -> Outcome {
+    let mut findings = Findings::default();
+    findings.check(|| run.check_facts(facts));
+    findings.check(|| check_origin(run, sharing, class));
+    findings.verdict()
+}
+
+fn check_origin(run: &Run, sharing: Sharing, class: &str) -> Outcome {
     let log = run.jvm_output();
-    let Some(line) = log.lines().find(|line| line.contains(&format!(" {class} "))) else {
-        fail!("-verbose:class does not show {class}");
+    let names_it = |line: &&str| {
+        ["source:", "from"].iter().any(|word| line.contains(&format!(" {class} {word} ")))
     };
-    match (sharing, line.contains("shared objects file")) {
+    let Some(line) = log.lines().find(names_it) else {
+        return Err(Failure::harness(format_args!("-verbose:class does not show {class}")));
+    };
+    let is_shared = line.contains("shared objects file");
+    if !is_shared && !["jrt:", ".jar"].iter().any(|source| line.contains(source)) {
+        return Err(Failure::harness(format_args!("cannot tell the source in {line:?}")));
+    }
+    match (sharing, is_shared) {
         (Sharing::On, false) => skip!("no archive that this JVM can use has {class}"),
         (Sharing::Off, true) => fail!("{class} is shared despite -Xshare:off"),
         _ => Ok(()),
@@ -76,30 +95,41 @@ fn confirm(run: &Run, sharing: Sharing, class: &str) -> Outcome {
 
 /// Each class of the JDK is offered once at its load, with the bytes of its file, whether it is
 /// shared or not.
-#[jvm_test(each(sharing = [Off, On]), covers = ["ClassFileTransformer.transform"])]
+#[jvm_test(
+    assumes = [NoOtherJavaCode],
+    agents = [keeper()],
+    each(sharing = [Off, On]),
+    covers = ["ClassFileTransformer.transform"],
+)]
 fn jdk_classes_are_offered_alike(jvm: Jvm, sharing: Sharing) -> Outcome {
-    let jvm = with_keepers(&with_jdk_archive(&jvm, sharing)?, 1);
+    let jvm = with_jdk_archive(&jvm, sharing)?;
     let run = play(&jvm, "sharing.Shared.offers", JDK_CLASSES)?;
-    confirm(&run, sharing, JDK_CLASSES[0])?;
-    check_facts(&run, &JDK_CLASSES.map(|class| (class, "[its file]")))
+    check_with(&run, sharing, JDK_CLASSES[0], &JDK_CLASSES.map(|class| (class, "[its file]")))
 }
 
 /// A change to a shared class takes effect, and a later retransformation starts from the original.
 #[jvm_test(
+    assumes = [NoOtherJavaCode],
+    agents = [keeper()],
     each(sharing = [On], at = ["Load", "Retransformation"]),
     covers = ["ClassFileTransformer.transform", "Instrumentation.retransformClasses"],
 )]
 fn shared_class_can_be_changed(jvm: Jvm, sharing: Sharing, at: &'static str) -> Outcome {
-    let jvm = with_keepers(&with_jdk_archive(&jvm, sharing)?, 1);
+    let jvm = with_jdk_archive(&jvm, sharing)?;
     let run = play(&jvm, "sharing.Shared.transformJdkClass", at)?;
-    confirm(&run, sharing, JDK_CLASSES[0])?;
-    check_facts(&run, &[("source", "Changed.java"), ("starts from the original", "true")])
+    check_with(
+        &run,
+        sharing,
+        JDK_CLASSES[0],
+        &[("source", "Changed.java"), ("starts from the original", "true")],
+    )
 }
 
 /// An application's archived class is offered with its file, loader and domain. It inherits from
 /// the transformed version of its archived superclass, and can be retransformed.
 #[jvm_test(
     requires = "jdk >= 11",
+    assumes = [NoOtherTransformer],
     each(sharing = [On]),
     covers = ["ClassFileTransformer.transform", "Instrumentation.retransformClasses"],
 )]
@@ -120,10 +150,12 @@ fn application_classes_are_transformed(jvm: Jvm, sharing: Sharing) -> Outcome {
         &class_path.to_string_lossy(),
         "manifest.Executable",
     ];
+    let jvm = jvm.with(require_abilities(&[RETRANSFORM]));
     let run = play(&jvm.flags(start), "sharing.Shared.transformApplication", NO_ARGUMENTS)?;
-    confirm(&run, sharing, APPLICATION_CLASSES[2])?;
-    check_facts(
+    check_with(
         &run,
+        sharing,
+        APPLICATION_CLASSES[2],
         &[
             (APPLICATION_CLASSES[2], "[its file]"),
             ("inherited", "trail [aB], calls [aB]"),

@@ -1,6 +1,8 @@
 //! A `-javaagent` splices a counter into a method that computes 6 + 7.
 
+use crate::agent_kit::require_agents;
 use crate::class_files::{ClassFile, Versions, insert};
+use crate::redefinition::compiled::{Execution, check_is_compiled};
 use jvm_conform_case::prelude::*;
 use ristretto_classfile::attributes::Instruction;
 
@@ -32,7 +34,7 @@ fn no_transformer_changes_nothing() {}
     covers = ["Instrumentation.addTransformer", "ClassFileTransformer.transform"],
 )]
 fn null_transformer_changes_nothing(jvm: Jvm, at: Moment) -> Outcome {
-    let run = jvm.run()?;
+    let run = jvm.with(require_agents).run()?;
     check_eq!(run.facts::<String>("offered")?, [format!("{at:?}")]);
     check_eq!(run.fact::<i32>("result")?, 13);
     check_eq!(run.facts::<i32>("count")?, [0, 0]);
@@ -42,21 +44,26 @@ fn null_transformer_changes_nothing(jvm: Jvm, at: Moment) -> Outcome {
 /// With a counter spliced in, the count is 0 before the call, the result 13, and the count 1 after
 /// it.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "Addition",
     agents = ["SplicingAgent=counter"],
     args = ["{at:?}"],
     each(at = [Load, Retransform], tier = [Interpreted, C2]),
     covers = ["Instrumentation.addTransformer", "ClassFileTransformer.transform"],
 )]
-fn counter_sees_the_one_call(jvm: Jvm, at: Moment, tier: Tier) -> Outcome {
+fn counter_sees_the_one_call(jvm: Jvm, at: Moment, tier: Execution) -> Outcome {
     let mut adder = ClassFile::of_guest(&jvm, "Addition$Adder")?;
     let tick = adder.add_callee("Addition", "tick", "()V")?;
     insert(adder.method("add")?, 0, &[Instruction::Invokestatic(tick)], 0)?;
     let versions = Versions::new(&jvm)?;
     versions.add("counter", &adder.name()?, &adder.to_bytes()?)?;
-    let run = versions.jvm.run()?;
+    let is_compiled = tier == Execution::C2;
+    let run = versions.jvm.args(is_compiled.then_some("WarmUp")).run()?;
     check_eq!(run.facts::<String>("offered")?, [format!("{at:?}")]);
     check_eq!(run.fact::<i32>("result")?, 13, "6 + 7 ({tier:?})");
     check_eq!(run.facts::<i32>("count")?, [0, 1]);
+    if is_compiled {
+        check_is_compiled(&run, "Addition$Adder::add", "result = ")?;
+    }
     Ok(())
 }

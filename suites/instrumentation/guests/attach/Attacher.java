@@ -31,6 +31,7 @@ public final class Attacher {
                 Report.fact("attach", "started");
             } catch (InvocationTargetException refusal) {
                 Report.fact("attach", refusal.getCause().getClass().getSimpleName());
+                Report.fact("because", refusal.getCause().getMessage());
             }
         }
         machine.getMethod("detach").invoke(self);

@@ -59,11 +59,11 @@ public final class Unfit {
 
     public static class Ancestor {
         public static void premain(String options, Instrumentation given) {
-            wronglyCalled("an inherited method");
+            Report.fact("reached", "an inherited method");
         }
 
         public static void agentmain(String options, Instrumentation given) {
-            wronglyCalled("an inherited method");
+            Report.fact("reached", "an inherited method");
         }
     }
 

@@ -77,7 +77,9 @@ final class Reflected {
         List<Object> answers = new ArrayList<>();
         for (String getter : getters) {
             Object answer = ask(element, getter);
-            answers.addAll(Arrays.asList(answer instanceof Object[] ? (Object[]) answer : new Object[] {answer}));
+            if (answer != null) {
+                answers.addAll(Arrays.asList(answer instanceof Object[] ? (Object[]) answer : new Object[] {answer}));
+            }
         }
         return answers;
     }

@@ -68,11 +68,14 @@ impl Jar {
     }
 
     /// Writes the jar, with what it takes to run a case's guest by `-jar`, and has the JVM do so.
-    pub fn execute(jvm: &Jvm, attributes: &[(&str, &str)]) -> Outcome<Jvm> {
+    pub fn execute(jvm: &Jvm, name: &str, attributes: &[(&str, &str)]) -> Outcome<Jvm> {
         // A link spares escaping the path of the guests.
-        std::os::unix::fs::symlink(jvm.guest_classes()?, jvm.scratch()?.join("guests"))?;
+        let link = jvm.scratch()?.join("guests");
+        if !link.exists() {
+            std::os::unix::fs::symlink(jvm.guest_classes()?, link)?;
+        }
         let runnable = [("Main-Class", "manifest.Executable"), ("Class-Path", "guests/")];
-        let jar = Self::new(&[&runnable, attributes].concat()).write(jvm, "program.jar")?;
+        let jar = Self::new(&[&runnable, attributes].concat()).write(jvm, name)?;
         Ok(jvm.flags(["-jar", &jar]))
     }
 }

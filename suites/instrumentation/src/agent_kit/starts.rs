@@ -1,6 +1,6 @@
 //! Agents that start and agents that cannot, for each way of starting one.
 
-use super::{Jar, check_facts};
+use super::{ECHO, Jar};
 use jvm_conform_case::prelude::*;
 
 /// The classes in `premain.Signatures`, and the number of parameters of the method to be called.
@@ -18,7 +18,7 @@ pub const SIGNATURES: [(&str, u32); 7] = [
 #[track_caller]
 pub fn check_signatures(run: &Run, method: &str) -> Outcome {
     let due = SIGNATURES.map(|(class, parameters)| format!("{class}.{method}/{parameters}"));
-    check_facts(run, &[("called", &due.join(" | "))])
+    run.check_facts(&[("called", &due.join(" | "))])
 }
 
 /// Options that must arrive as they are.
@@ -36,6 +36,19 @@ pub fn check_options(jvm: &Jvm, run: &Run, given: &[&str]) -> Outcome {
     jvm.observe("empty and absent options", absent.join(", "));
     jvm.observe("thread", &run.facts::<String>("thread")?[0]);
     Ok(())
+}
+
+/// From this release on, the API has an agent class "define" its method. Before, it was to
+/// "implement" it, which a JVM may take to include inheriting it.
+const DEFINES_ITS_METHOD: &str = "jdk >= 21";
+
+/// Observes whether the inherited method of [`Flaw::Inherited`] was called, and gives that.
+pub fn observe_inheritance(jvm: &Jvm, run: &Run) -> Outcome<bool> {
+    let is_called = !run.facts::<String>("reached")?.is_empty();
+    jvm.observe("calls an inherited method", is_called);
+    let is_forbidden = is_called && jvm.has(DEFINES_ITS_METHOD);
+    check!(!is_forbidden, "an inherited method was called to start the agent");
+    Ok(is_called)
 }
 
 /// Why an agent cannot be started.
@@ -88,7 +101,7 @@ impl Flaw {
         let others = ["Premain-Class", "Agent-Class", "Launcher-Agent-Class"]
             .into_iter()
             .filter(|other| *other != attribute)
-            .map(|other| (other, "premain.Echo"));
+            .map(|other| (other, ECHO));
         let jar = match self {
             Self::NoManifest => Jar::default().entry("readme", "no manifest"),
             Self::NoAttribute => Jar::new(&others.collect::<Vec<_>>()),

@@ -4,6 +4,7 @@
 //! annotations and uninitialised types in bytes. Here those count instructions too, and a stack map
 //! frame has an extended form whose `offset_delta` is its own position.
 
+use super::preview::early_larval_bytes;
 use jvm_conform_case::prelude::*;
 use ristretto_classfile::Method;
 use ristretto_classfile::attributes::{
@@ -15,8 +16,6 @@ use std::io::Cursor;
 const SHORT_FRAMES: u8 = 64;
 const ONE_ITEM_EXTENDED: u8 = 247;
 const SAME_EXTENDED: u8 = 251;
-/// The name and the length.
-const ATTRIBUTE_HEADER: usize = 6;
 
 /// Where each instruction starts, and last where the code ends.
 pub fn byte_offsets(code: &[Instruction]) -> Outcome<Vec<u16>> {
@@ -26,6 +25,14 @@ pub fn byte_offsets(code: &[Instruction]) -> Outcome<Vec<u16>> {
         offsets.push(bytes.position().try_into()?);
     }
     Ok(offsets)
+}
+
+/// The index of the instruction at an offset that a table names.
+pub(super) fn position_at(offsets: &[u16], offset: u16, table: &str) -> Outcome<u16> {
+    match offsets.binary_search(&offset) {
+        Ok(index) => Ok(index.try_into()?),
+        Err(_) => fail!("a {table} names the offset {offset}, where no instruction starts"),
+    }
 }
 
 pub(super) fn types_in(frame: &mut StackFrame) -> Vec<&mut VerificationType> {
@@ -39,7 +46,7 @@ pub(super) fn types_in(frame: &mut StackFrame) -> Vec<&mut VerificationType> {
 }
 
 /// Also gives the frame its extended form.
-fn place_frame(frame: &mut StackFrame, place: u16) {
+pub(super) fn place_frame(frame: &mut StackFrame, place: u16) {
     match frame {
         StackFrame::SameFrame { .. } => {
             *frame =
@@ -75,7 +82,10 @@ fn shorten_frame(frame: &mut StackFrame) {
 }
 
 /// Maps the positions that the library leaves in bytes.
-fn map_raw_positions(attribute: &mut Attribute, map: &impl Fn(u16) -> Outcome<u16>) -> Outcome {
+pub(super) fn map_raw_positions(
+    attribute: &mut Attribute,
+    map: &impl Fn(u16) -> Outcome<u16>,
+) -> Outcome {
     let map_range = |start: &mut u16, length: &mut u16| -> Outcome {
         let end = map(start.saturating_add(*length))?;
         *start = map(*start)?;
@@ -124,10 +134,7 @@ fn each_table(method: &mut Method, visit: impl Fn(&mut Attribute, &[u16]) -> Out
 pub(super) fn after_reading(method: &mut Method) -> Outcome {
     each_table(method, |table, offsets| {
         let name = table.name();
-        map_raw_positions(table, &|offset| match offsets.binary_search(&offset) {
-            Ok(index) => Ok(index.try_into()?),
-            Err(_) => fail!("a {name} names the offset {offset}, where no instruction starts"),
-        })?;
+        map_raw_positions(table, &|offset| position_at(offsets, offset, name))?;
         if let Attribute::StackMapTable { frames, .. } = table {
             let mut next = 0;
             for frame in frames {
@@ -143,16 +150,21 @@ pub(super) fn before_writing(method: &mut Method) -> Outcome {
     each_table(method, |table, offsets| {
         map_raw_positions(table, &|index| Ok(offsets[usize::from(index)]))?;
         if let Attribute::StackMapTable { name_index, frames } = table {
-            let (name_index, mut next, mut bytes) = (*name_index, 0, Vec::new());
+            let (mut count, mut next, mut bytes) = (0u16, 0, Vec::new());
             for frame in frames {
+                if let Some(prefix) = early_larval_bytes(frame) {
+                    bytes.extend(prefix);
+                    continue;
+                }
                 let offset = offsets[usize::from(frame.offset_delta())];
                 place_frame(frame, offset - next);
                 shorten_frame(frame);
-                next = offset + 1;
+                frame.to_bytes(&mut bytes)?;
+                (count, next) = (count + 1, offset + 1);
             }
             // The library would convert the deltas again, and gets them wrong after a frame at 0.
-            table.to_bytes(&mut bytes)?;
-            *table = Attribute::Unknown { name_index, info: bytes.split_off(ATTRIBUTE_HEADER) };
+            let info = [&count.to_be_bytes(), &bytes[..]].concat();
+            *table = Attribute::Unknown { name_index: *name_index, info };
         }
         Ok(())
     })

@@ -53,7 +53,7 @@ impl Difference {
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}: {}", self.place.name, self.kind(), self.detail)
+        write!(f, "{}: {}", self.place.name, self.detail)
     }
 }
 
@@ -74,6 +74,10 @@ impl Meaning {
 
     pub fn places(&self) -> impl Iterator<Item = &Place> {
         self.0.keys()
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&Place, &String)> {
+        self.0.iter().flat_map(|(place, entries)| entries.iter().map(move |entry| (place, entry)))
     }
 
     /// How `actual` departs from this.

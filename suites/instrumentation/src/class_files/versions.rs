@@ -3,6 +3,7 @@
 //! A guest writes "alpha" wherever its versions are to differ, and each has another word there.
 
 use super::{ClassFile, code_attributes, insert};
+use crate::agent_kit::require_agents;
 use jvm_conform_case::prelude::*;
 use ristretto_classfile::attributes::{Attribute, Instruction};
 use std::path::PathBuf;
@@ -82,7 +83,10 @@ pub struct Versions {
 impl Versions {
     pub fn new(jvm: &Jvm) -> Outcome<Self> {
         let folder = jvm.scratch()?;
-        Ok(Self { jvm: jvm.flags(format!("-Dversions={}", folder.display())), folder })
+        Ok(Self {
+            jvm: jvm.with(require_agents).flags(format!("-Dversions={}", folder.display())),
+            folder,
+        })
     }
 
     /// With a version of these classes of the guests for each word, and named after it.
@@ -105,7 +109,7 @@ impl Versions {
     pub fn add(&self, version: &str, class: &str, bytes: &[u8]) -> Outcome {
         let path = self.folder(version).join(format!("{class}.class"));
         let folder = path.parent().expect("the path is inside a folder");
-        let written = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&path, bytes));
-        written.map_err(Failure::harness)
+        std::fs::create_dir_all(folder)?;
+        Ok(std::fs::write(&path, bytes)?)
     }
 }

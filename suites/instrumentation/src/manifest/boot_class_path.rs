@@ -1,6 +1,6 @@
 //! `Boot-Class-Path`, for an agent on the command line.
 
-use crate::agent_kit::{Jar, KEEPER, NO_ARGUMENTS, check_facts, class_file, play};
+use crate::agent_kit::{Jar, KEEPER, NO_ARGUMENTS, class_file, play};
 use jvm_conform_case::prelude::*;
 
 /// The path component of a URI.
@@ -74,15 +74,12 @@ fn entries_are_searched_in_order(jvm: Jvm) -> Outcome {
     // The folder of a launch lies beside the scratch folder.
     let relative = std::path::Path::new("..").join(scratch.file_name().unwrap_or_default());
     let jvm = jvm.flags(format!("-javaagent:{}/home dir/agent.jar", relative.display()));
-    check_facts(
-        &play(&jvm, "class_path.Search.find", [&first[..], &["extra.Last"]].concat())?,
-        &[
-            ("extra.Both", "[z] by Bootstrap"),
-            ("extra.Last", "[a] by Bootstrap"),
-            ("agents.Specimen", "[z] by Bootstrap"),
-            ("javax.net.SocketFactory", "[the JDK's] by Bootstrap"),
-        ],
-    )
+    play(&jvm, "class_path.Search.find", [&first[..], &["extra.Last"]].concat())?.check_facts(&[
+        ("extra.Both", "[z] by Bootstrap"),
+        ("extra.Last", "[a] by Bootstrap"),
+        ("agents.Specimen", "[z] by Bootstrap"),
+        ("javax.net.SocketFactory", "[the JDK's] by Bootstrap"),
+    ])
 }
 
 /// The entries are in place before the agent class is loaded, so an agent can name its own jar.
@@ -91,8 +88,6 @@ fn agent_may_put_itself_on_it(jvm: Jvm) -> Outcome {
     let jar = Jar::new(&[("Premain-Class", KEEPER), ("Boot-Class-Path", "agent.jar")])
         .class(KEEPER, class_file(&jvm, KEEPER, KEEPER)?);
     let jvm = jvm.flags(format!("-javaagent:{}", jar.write(&jvm, "agent.jar")?));
-    check_facts(
-        &play(&jvm, "class_path.Search.keeper", NO_ARGUMENTS)?,
-        &[("loader", "null"), ("agents", "1")],
-    )
+    play(&jvm, "class_path.Search.keeper", NO_ARGUMENTS)?
+        .check_facts(&[("loader", "null"), ("agents", "1")])
 }

@@ -1,7 +1,8 @@
 //! `Launcher-Agent-Class`: an agent in an executable jar.
 
 use crate::agent_kit::{
-    Flaw, Jar, KEEPER, NO_ARGUMENTS, RETRANSFORM, check_aborts, check_facts, launch, play,
+    ECHO, Flaw, Jar, KEEPER, NO_ARGUMENTS, RETRANSFORM, check_aborts, launch, play,
+    require_abilities,
 };
 use jvm_conform_case::prelude::*;
 
@@ -14,19 +15,21 @@ fn starts_before_the_program(jvm: Jvm) -> Outcome {
     let attributes = [
         ("Premain-Class", "premain.Unfit$OnlyPremain"),
         ("Agent-Class", "premain.Unfit$OnlyAgentmain"),
-        (ATTRIBUTE, "premain.Echo"),
+        (ATTRIBUTE, ECHO),
     ];
-    check_facts(
-        &launch(&Jar::execute(&jvm, &attributes)?)?,
-        &[("step", "agent | program"), ("options", "[]"), ("system loader", "true")],
-    )
+    launch(&Jar::execute(&jvm, "program.jar", &attributes)?)?.check_facts(&[
+        ("step", "agent | program"),
+        ("options", "[]"),
+        ("system loader", "true"),
+    ])
 }
 
 /// Where the class has no `agentmain` with two parameters, that with one is called.
 #[jvm_test(requires = "module.java.instrument", covers = ["Launcher-Agent-Class"])]
 fn short_signature_will_do(jvm: Jvm) -> Outcome {
-    let run = launch(&Jar::execute(&jvm, &[(ATTRIBUTE, "premain.Signatures$Heir")])?)?;
-    check_facts(&run, &[("called", "Heir.agentmain/1")])
+    let run =
+        launch(&Jar::execute(&jvm, "program.jar", &[(ATTRIBUTE, "premain.Signatures$Heir")])?)?;
+    run.check_facts(&[("called", "Heir.agentmain/1")])
 }
 
 /// The other attributes of an agent hold for it too.
@@ -34,17 +37,18 @@ fn short_signature_will_do(jvm: Jvm) -> Outcome {
 fn has_abilities_and_a_boot_class_path(jvm: Jvm) -> Outcome {
     Jar::default().specimens(&jvm, "boot", &["agents.Specimen"])?.write(&jvm, "boot.jar")?;
     let attributes = [(ATTRIBUTE, KEEPER), (RETRANSFORM, "true"), ("Boot-Class-Path", "boot.jar")];
-    let run =
-        play(&Jar::execute(&jvm, &attributes)?, "manifest.Abilities.reportAndFind", NO_ARGUMENTS)?;
-    check_facts(
-        &run,
-        &[
-            ("retransformClasses", "done"),
-            ("transforms at load", "true"),
-            ("redefineClasses", "UnsupportedOperationException"),
-            ("agents.Specimen", "[boot] by Bootstrap"),
-        ],
-    )
+    let jvm = jvm.with(require_abilities(&[RETRANSFORM]));
+    let run = play(
+        &Jar::execute(&jvm, "program.jar", &attributes)?,
+        "manifest.Abilities.reportAndFind",
+        NO_ARGUMENTS,
+    )?;
+    run.check_facts(&[
+        ("retransformClasses", "done"),
+        ("transforms at load", "true"),
+        ("redefineClasses", "UnsupportedOperationException"),
+        ("agents.Specimen", "[boot] by Bootstrap"),
+    ])
 }
 
 /// If the agent cannot be started, or throws, the JVM aborts before the program.
@@ -54,6 +58,7 @@ fn has_abilities_and_a_boot_class_path(jvm: Jvm) -> Outcome {
     covers = ["Launcher-Agent-Class"],
 )]
 fn unfit_agent_aborts_the_jvm(jvm: Jvm, flaw: Flaw) -> Outcome {
-    let run = check_aborts(&Jar::execute(&jvm, &[(ATTRIBUTE, &flaw.class(ATTRIBUTE))])?)?;
-    check_facts(&run, &[("reached", flaw.reached())])
+    let flawed = Jar::execute(&jvm, "flawed.jar", &[(ATTRIBUTE, &flaw.class(ATTRIBUTE))])?;
+    let run = check_aborts(&flawed, &Jar::execute(&jvm, "sound.jar", &[(ATTRIBUTE, ECHO)])?)?;
+    run.check_facts(&[("reached", flaw.reached())])
 }

@@ -1,6 +1,6 @@
 //! An agent's manifest is read as the JAR File Specification says.
 
-use crate::agent_kit::{Jar, NO_ARGUMENTS, check_aborts, play};
+use crate::agent_kit::{Jar, NO_ARGUMENTS, REDEFINE, check_aborts, play, require_abilities};
 use jvm_conform_case::prelude::*;
 
 const AGENT: &str =
@@ -30,6 +30,7 @@ fn every_valid_form_is_read(jvm: Jvm) -> Outcome {
     for (index, jar) in jars.iter().enumerate() {
         flags.push(format!("-javaagent:{}", jar.write(&jvm, &format!("form-{index}.jar"))?));
     }
+    let jvm = jvm.with(require_abilities(&[REDEFINE]));
     let run = play(&jvm.flags(flags), "manifest.Abilities.report", NO_ARGUMENTS)?;
     check_eq!(run.facts::<bool>("isRedefineClassesSupported")?, vec![true; jars.len()]);
     check_eq!(run.facts::<bool>("isRetransformClassesSupported")?, vec![false; jars.len()]);
@@ -39,7 +40,10 @@ fn every_valid_form_is_read(jvm: Jvm) -> Outcome {
 /// `Premain-Class` must be in the main section.
 #[jvm_test(covers = ["Premain-Class"])]
 fn agent_class_of_an_entry_does_not_count(jvm: Jvm) -> Outcome {
-    let jar =
-        Jar::default().manifest("Manifest-Version: 1.0\n\nName: a\nPremain-Class: premain.Echo\n");
-    check_aborts(&jvm.flags(format!("-javaagent:{}", jar.write(&jvm, "agent.jar")?))).map(drop)
+    let after = |lines: &str, name: &str| -> Outcome<Jvm> {
+        let manifest = format!("Manifest-Version: 1.0\n{lines}Premain-Class: premain.Echo\n");
+        let jar = Jar::default().manifest(manifest).write(&jvm, name)?;
+        Ok(jvm.flags(format!("-javaagent:{jar}")))
+    };
+    check_aborts(&after("\nName: a\n", "entry.jar")?, &after("", "main.jar")?).map(drop)
 }

@@ -1,6 +1,5 @@
 //! Calls that are refused whatever their bytes are.
 
-use super::check_facts;
 use crate::class_files::{Route, Versions};
 use jvm_conform_case::prelude::*;
 
@@ -12,14 +11,19 @@ fn check_calls(jvm: &Jvm, calls: Vec<(String, String)>) -> Outcome<Run> {
         .flags("-Xint")
         .args(calls.iter().map(|(call, _)| call).collect::<Vec<_>>())
         .run()?;
-    check_facts(&run, calls)?;
+    run.check_facts(&calls)?;
     Ok(run)
 }
 
 /// A null batch or element throws `NullPointerException`, and a primitive or an array class
 /// `UnmodifiableClassException`; the valid class before it stays as it was. An empty batch does
 /// nothing.
-#[jvm_test(guest = "ChangeArguments", agents = ["agents.Keeper"], each(route = Route::BOTH))]
+#[jvm_test(
+    assumes = [NoOtherTransformer],
+    guest = "ChangeArguments",
+    agents = ["agents.Keeper"],
+    each(route = Route::BOTH),
+)]
 fn invalid_batches_change_nothing(jvm: Jvm, route: Route) -> Outcome {
     let outcomes = [
         ("empty", "accepted alpha"),
@@ -38,6 +42,7 @@ fn invalid_batches_change_nothing(jvm: Jvm, route: Route) -> Outcome {
 /// An agent whose manifest asks only for the other route gets `UnsupportedOperationException`,
 /// and can still use the one that it asked for.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "ChangeArguments",
     each(route = Route::BOTH),
     covers = [

@@ -1,6 +1,5 @@
 //! Which changes are permitted, and what each of the others throws.
 
-use super::check_facts;
 use super::edits::{self, Edit};
 use crate::class_files::{ClassFile, Route, Versions, reworded};
 use jvm_conform_case::prelude::*;
@@ -58,7 +57,7 @@ impl Attempts {
                 facts.push((key, format!("{} {word} {word}", outcome.unwrap_or(outcomes))));
             }
         }
-        check_facts(&run, facts)
+        run.check_facts(&facts)
     }
 }
 
@@ -97,6 +96,9 @@ impl Part {
 impl Parameter for Part {
     fn configure(self, setup: &mut Setup) {
         setup.require(format!("jdk >= {}", self.plan().0));
+        if let Self::PrivateMethods = self {
+            setup.assumes.push(Assumption::Unset("AllowRedefinitionToAddDeleteMethods"));
+        }
     }
 }
 

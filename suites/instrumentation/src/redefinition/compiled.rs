@@ -23,7 +23,34 @@ impl Parameter for Compiler {
             Self::C1 => ["-XX:+TieredCompilation", "-XX:TieredStopAtLevel=1"],
             Self::C2 => ["-XX:-TieredCompilation", "-XX:CompileThreshold=1000"],
         });
-        setup.add_flags(["-Xbatch", "-XX:+PrintCompilation", "-XX:CompileCommand=quiet"]);
+        // With `-Xmixed` the gate skips the case under `-Xcomp`, which does not compile again.
+        setup.add_flags([
+            "-Xmixed",
+            "-Xbatch",
+            "-XX:+PrintCompilation",
+            "-XX:CompileCommand=quiet",
+        ]);
+    }
+}
+
+/// How the classes run that are nested in the guest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Execution {
+    Interpreted,
+    /// After a warm-up, since `-Xcomp` does not compile a method again that was retransformed.
+    C2,
+}
+
+impl Parameter for Execution {
+    fn configure(self, setup: &mut Setup) {
+        match self {
+            Self::Interpreted => Tier::Interpreted.configure(setup),
+            Self::C2 => {
+                Compiler::C2.configure(setup);
+                let guest = setup.guest.as_deref().unwrap_or_default();
+                setup.add_flags(format!("-XX:CompileCommand=compileonly,{guest}$*.*"));
+            }
+        }
     }
 }
 
@@ -37,24 +64,25 @@ const COMMANDS: [&str; 7] = [
     "inline,InlinedCallees$*.*",
 ];
 
-/// Checks that a method has live code when the guest prints the `moment`. Returns what the compiler
-/// logged since it made that code.
+/// Confirms that a method has live code when the guest prints the `moment`. Returns what the
+/// compiler logged since it made that code. No JVM promises to compile, so a case that cannot
+/// confirm this has no verdict.
 pub fn check_is_compiled<'a>(run: &'a Run, method: &str, moment: &str) -> Outcome<&'a str> {
     let Some((log, _)) = run.stdout.split_once(moment) else {
         fail!("the guest did not print {moment:?}");
     };
-    let Some((_, since)) = log.rsplit_once(&format!("{method} ")) else {
-        fail!("{method} was not compiled before {moment:?}");
-    };
-    let is_dropped = since.lines().next().is_some_and(|line| line.contains("made not entrant"));
-    check!(!is_dropped, "the code of {method} was dropped before {moment:?}");
-    Ok(since)
+    let is_live = |since: &&str| !since.lines().next().unwrap_or("").contains("made not entrant");
+    let since = log.rsplit_once(&format!("{method} ")).map(|(_, since)| since).filter(is_live);
+    since.ok_or_else(|| {
+        Failure::harness(format_args!("the log shows no live code of {method} at {moment:?}"))
+    })
 }
 
 /// Once a method is replaced, each new call runs the new version, also where a compiler had inlined
 /// the old one: into a caller that is idle, one that is on the stack, and a running loop. That
 /// holds for static, virtual, interface, default and method handle calls.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "InlinedCallees",
     agents = ["agents.Keeper"],
     flags = [
@@ -67,17 +95,19 @@ pub fn check_is_compiled<'a>(run: &'a Run, method: &str, moment: &str) -> Outcom
 )]
 fn inlined_code_is_dropped(jvm: Jvm, compiler: Compiler) -> Outcome {
     let run = Versions::of(&jvm, &CLASSES, &CALLERS.map(|(_, version)| version))?.jvm.run()?;
-    let mut stale = Vec::new();
-    for (caller, version) in CALLERS {
+    Findings::of(CALLERS, |(caller, version)| {
         let method = format!("InlinedCallees::{caller}");
         let log = check_is_compiled(&run, &method, &format!("installing = {version}"))?;
         let is_inlined =
             |line: &str| line.contains("Callee::fixed") && line.contains("force inline");
-        check!(log.lines().any(is_inlined), "{compiler:?} inlined nothing into {caller}");
+        if !log.lines().any(is_inlined) {
+            let doubt = format!("the log shows nothing that {compiler:?} inlined into {caller}");
+            return Err(Failure::harness(doubt));
+        }
         let seen = run.fact::<String>(&format!("after {version}"))?;
-        let wrong = CALLS.iter().zip(seen.split(' ')).filter(|(_, word)| *word != version);
-        stale.extend(wrong.map(|(call, _)| format!("{call} call in {caller}")));
-    }
-    check!(stale.is_empty(), "old code ran for [{}]", stale.join(", "));
-    Ok(())
+        Findings::of(CALLS.iter().zip(seen.split(' ')), |(call, word)| {
+            check!(word == version, "old code ran for the {call} call in {caller}");
+            Ok(())
+        })
+    })
 }

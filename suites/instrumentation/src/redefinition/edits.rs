@@ -48,8 +48,14 @@ pub fn replace_code(file: &mut ClassFile, name: &str, code: Vec<Instruction>) ->
     Ok(())
 }
 
+fn lacks(attribute: &str) -> Outcome {
+    Err(Failure::harness(format_args!("the class has no {attribute}")))
+}
+
 fn remove_attribute(file: &mut ClassFile, name: &str) -> Outcome {
-    check!(file.attributes.iter().any(|it| it.name() == name), "the class has no {name}");
+    if !file.attributes.iter().any(|it| it.name() == name) {
+        return lacks(name);
+    }
     change(&mut file.attributes, |all| all.retain(|it| it.name() != name))
 }
 
@@ -61,7 +67,7 @@ fn edit_list(file: &mut ClassFile, name: &str, edit: fn(&mut Vec<u16>, u16)) -> 
             Attribute::NestMembers { class_indexes, .. }
             | Attribute::PermittedSubclasses { class_indexes, .. },
         ) => change(class_indexes, |classes| edit(classes, stranger)),
-        _ => fail!("the class has no {name}"),
+        _ => lacks(name),
     }
 }
 
@@ -70,7 +76,7 @@ fn edit_components(file: &mut ClassFile, edit: fn(&mut Vec<Record>, u16)) -> Out
     let text = file.add_text("J")?;
     match file.attributes.iter_mut().find(|it| it.name() == "Record") {
         Some(Attribute::Record { records, .. }) => change(records, |all| edit(all, text)),
-        _ => fail!("the class is no record"),
+        _ => lacks("Record"),
     }
 }
 

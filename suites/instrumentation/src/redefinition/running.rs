@@ -5,7 +5,12 @@ use jvm_conform_case::prelude::*;
 
 /// A frame that is active goes on in its own version, with its constants, locals and handlers, in
 /// any thread and across further versions and collections. What it calls is of the latest version.
-#[jvm_test(guest = "ActiveFrames", agents = ["agents.Keeper"], covers = [Route::METHODS])]
+#[jvm_test(
+    assumes = [NoOtherTransformer],
+    guest = "ActiveFrames",
+    agents = ["agents.Keeper"],
+    covers = [Route::METHODS],
+)]
 fn active_frames_go_on_in_old_code(jvm: Jvm) -> Outcome {
     let run = Versions::of(&jvm, &["ActiveFrames$Target"], &["omega", "gamma"])?
         .jvm
@@ -24,6 +29,7 @@ fn active_frames_go_on_in_old_code(jvm: Jvm) -> Outcome {
 /// runs. A class that was not initialised later runs the new initialiser, and one that is being
 /// initialised finishes the old one.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "KeptState",
     agents = ["agents.Keeper"],
     args = ["{route:?}"],
@@ -42,7 +48,7 @@ fn state_is_kept(jvm: Jvm, route: Route) -> Outcome {
         ("hashes are kept", "true"),
         ("midway", "alpha omega"),
     ];
-    super::check_facts(&run, facts.map(|(key, value)| (key.to_owned(), value.to_owned())))
+    run.check_facts(&facts)
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +63,7 @@ impl Parameter for Links {}
 /// used before a new version run the new code, and annotations that were read before are then
 /// read as the new version has them.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "EarlierLinks",
     agents = ["agents.Keeper"],
     args = ["{links:?}"],
@@ -67,13 +74,13 @@ impl Parameter for Links {}
 fn earlier_links_reach_the_new_version(jvm: Jvm, links: Links) -> Outcome {
     let classes = ["EarlierLinks$Base", "EarlierLinks$Contract"];
     let run = Versions::of(&jvm, &classes, &["omega", "gamma"])?.jvm.run()?;
-    let mut stale = Vec::new();
-    for version in ["alpha", "omega", "gamma"] {
+    Findings::of(["alpha", "omega", "gamma"], |version| {
         let seen = run.facts::<String>(version)?;
         check!(!seen.is_empty(), "the guest has no links for {links:?}");
-        let wrong = seen.iter().filter(|link| !link.ends_with(&format!(": {version} {version}")));
-        stale.extend(wrong.map(|link| format!("{link}, expected {version}")));
-    }
-    check!(stale.is_empty(), "found [{}]", stale.join("; "));
-    Ok(())
+        Findings::of(seen, |link| {
+            let is_new = link.ends_with(&format!(": {version} {version}"));
+            check!(is_new, "{link}, expected {version}");
+            Ok(())
+        })
+    })
 }

@@ -20,6 +20,7 @@ fn trace(jvm: &Jvm) -> Outcome<(Run, u16)> {
 /// A frame of the new version has that version's source file and line, in the trace of a throwable
 /// and of a thread.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "TracedFrames",
     agents = ["agents.Keeper"],
     args = ["New"],
@@ -28,8 +29,7 @@ fn trace(jvm: &Jvm) -> Outcome<(Run, u16)> {
 fn new_frames_have_the_new_place(jvm: Jvm) -> Outcome {
     let (run, line) = trace(&jvm)?;
     let place = format!("frame omega.java {}", line + ClassFile::LINE_SHIFT);
-    let keys = ["in a throwable", "in a thread"];
-    super::check_facts(&run, keys.map(|key| (key.to_owned(), place.clone())))
+    run.check_facts(&[("in a throwable", &place), ("in a thread", &place)])
 }
 
 /// Whose stack trace is taken.
@@ -44,6 +44,7 @@ impl Parameter for Owner {}
 /// A frame of an old version keeps its method's name, whenever the trace is taken or read. Its
 /// source file and line are those of its own version or unknown, and never another version's.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "TracedFrames",
     agents = ["agents.Keeper"],
     args = ["{of:?}"],
@@ -58,16 +59,15 @@ fn old_frames_never_have_a_new_place(jvm: Jvm, of: Owner) -> Outcome {
         ("read after a collection", OLD_SOURCE, line),
         ("taken in the second version", "omega.java", line + ClassFile::LINE_SHIFT),
     ];
-    let mut wrong = Vec::new();
-    for (key, source, line) in frames {
+    Findings::of(frames, |(key, source, line)| {
         let frame = run.fact::<String>(key)?;
         let is_own = |source| {
             [line.into(), -1].map(|it: i32| format!("frame {source} {it}")).contains(&frame)
         };
-        if !is_own(source) && !is_own("null") {
-            wrong.push(format!("{key}: {frame}"));
-        }
-    }
-    check!(wrong.is_empty(), "found [{}] in the trace of a {of:?}", wrong.join("; "));
-    Ok(())
+        check!(
+            is_own(source) || is_own("null"),
+            "{key}: {frame} in the trace of a {of:?}, expected {source} {line} or no place"
+        );
+        Ok(())
+    })
 }

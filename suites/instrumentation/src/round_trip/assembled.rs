@@ -18,6 +18,7 @@ pub fn class(name: &str, release: u32) -> Option<Outcome<ClassFile>> {
         "Handles" => (51, handles),
         "DynamicConstants" if release >= 11 => (55, |file| dynamic_constants(file, false)),
         "NestedConstants" => (55, |file| dynamic_constants(file, true)),
+        "Value" => (release as u16 + 44, super::value_class::assemble),
         _ => return None,
     };
     let file = ClassFile::new(&format!("{PACKAGE}/{name}"), version);
@@ -25,12 +26,17 @@ pub fn class(name: &str, release: u32) -> Option<Outcome<ClassFile>> {
 }
 
 /// Adds a method that the guest calls with small numbers.
-fn probe(file: &mut ClassFile, name: &str, descriptor: &str, code: Vec<Instruction>) -> Outcome {
+pub fn probe(
+    file: &mut ClassFile,
+    name: &str,
+    descriptor: &str,
+    code: Vec<Instruction>,
+) -> Outcome {
     let flags = MethodAccessFlags::PUBLIC | MethodAccessFlags::STATIC;
     file.add_method(flags, (name, descriptor), code)
 }
 
-fn ldc(index: u16) -> Instruction {
+pub fn ldc(index: u16) -> Instruction {
     u8::try_from(index).map_or(Ldc_w(index), Ldc)
 }
 

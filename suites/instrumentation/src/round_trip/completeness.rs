@@ -4,8 +4,8 @@ use super::corpus::{self, UNKNOWN_ATTRIBUTE};
 use super::family::Family;
 use super::trip::{Start, Trip};
 use crate::class_files::Holder::{self, Class, Code, Component, Field, Method};
-use crate::class_files::{Meaning, byte_offsets, instructions};
-use jvm_conform_case::prelude::{Jvm, Outcome, check, jvm_test};
+use crate::class_files::{LOADABLE_DESCRIPTORS, Meaning, byte_offsets, instructions};
+use jvm_conform_case::prelude::{Failure, Jvm, Outcome, jvm_test};
 use ristretto_classfile::attributes::Instruction;
 use std::collections::BTreeSet;
 
@@ -15,7 +15,7 @@ const ANYWHERE: &[Holder] = &[Class, Field, Method, Code, Component];
 
 /// The attributes of JVMS 4.7 but those of a module, the first release from 8 that has each, and
 /// its holders.
-const ATTRIBUTES: [(&str, u32, &[Holder]); 28] = [
+const ATTRIBUTES: [(&str, u32, &[Holder]); 29] = [
     ("ConstantValue", 8, &[Field]),
     ("Code", 8, &[Method]),
     ("StackMapTable", 8, &[Code]),
@@ -43,6 +43,7 @@ const ATTRIBUTES: [(&str, u32, &[Holder]); 28] = [
     ("NestMembers", 11, &[Class]),
     ("Record", 16, &[Class]),
     ("PermittedSubclasses", 17, &[Class]),
+    (LOADABLE_DESCRIPTORS, 28, &[Class]),
     (UNKNOWN_ATTRIBUTE, 8, ANYWHERE),
 ];
 
@@ -79,7 +80,9 @@ fn corpus_has_every_attribute_and_awkward_instruction(jvm: Jvm) -> Outcome {
         required.extend(holders.map(|holder| format!("{attribute} of {holder:?}")));
     }
     required.retain(|it| !judged.contains(it));
-    check!(required.is_empty(), "the corpus lacks {required:?}");
+    if !required.is_empty() {
+        return Err(Failure::harness(format_args!("the corpus lacks {}", required.join(", "))));
+    }
     Trip::new(&jvm, &Vec::from_iter(classes), &["SourceFile"], Start::Identity)?.judge(&jvm, &[])
 }
 

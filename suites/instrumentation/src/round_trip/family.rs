@@ -2,7 +2,7 @@
 
 use super::corpus::UNKNOWN_ATTRIBUTE;
 use super::replica::Replica;
-use crate::class_files::DECLARATION;
+use crate::class_files::{DECLARATION, LOADABLE_DESCRIPTORS};
 use jvm_conform_case::prelude::*;
 
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +20,8 @@ pub enum Family {
     Records,
     InvisiblyAnnotatedRecords,
     TypeAnnotatedRecords,
+    /// A preview: its flags, its attribute and its kind of stack map frame.
+    ValueClasses,
 }
 
 impl Parameter for Family {
@@ -43,7 +45,7 @@ const OF_COMPONENTS: [&str; 7] = [
 ];
 
 impl Family {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Declarations,
         Self::Signatures,
         Self::Instructions,
@@ -57,12 +59,14 @@ impl Family {
         Self::Records,
         Self::InvisiblyAnnotatedRecords,
         Self::TypeAnnotatedRecords,
+        Self::ValueClasses,
     ];
 
     /// The first release that can load its classes.
     pub fn since(self) -> u32 {
         match self {
             Self::Records | Self::InvisiblyAnnotatedRecords | Self::TypeAnnotatedRecords => 16,
+            Self::ValueClasses => 28,
             _ => 8,
         }
     }
@@ -80,6 +84,7 @@ impl Family {
             Self::Records => &["Records"],
             Self::InvisiblyAnnotatedRecords => &["InvisiblyAnnotatedRecord"],
             Self::TypeAnnotatedRecords => &["TypedRecord"],
+            Self::ValueClasses => &["Value"],
         }
     }
 
@@ -139,6 +144,9 @@ impl Family {
             ],
             Self::Records | Self::InvisiblyAnnotatedRecords | Self::TypeAnnotatedRecords => {
                 &OF_COMPONENTS
+            }
+            Self::ValueClasses => {
+                &[DECLARATION, "Code", "StackMapTable", "InnerClasses", LOADABLE_DESCRIPTORS]
             }
         }
     }

@@ -1,7 +1,8 @@
 //! A sample of the JDK's own classes.
 
-use super::findings::{Expected, Findings, Origin, ROUNDS};
+use super::comparison::{Comparison, Expected, Origin, ROUNDS};
 use super::trip::Start;
+use crate::agent_kit::require_agents;
 use crate::class_files::{ClassFile, Route, Versions, insert, read_bytes};
 use jvm_conform_case::prelude::*;
 use ristretto_classfile::attributes::Instruction;
@@ -25,7 +26,7 @@ const SAMPLE: [&str; 12] = [
 ];
 
 fn compare(jvm: &Jvm, run: &Run, given: &Path, wanted: &dyn Fn(&str) -> bool) -> Outcome {
-    let mut findings = Findings::default();
+    let mut comparison = Comparison::default();
     for class in SAMPLE {
         let file = format!("{class}.class");
         let mut expected = Expected::new(&read_bytes(&given.join(&file))?, wanted)?;
@@ -33,10 +34,10 @@ fn compare(jvm: &Jvm, run: &Run, given: &Path, wanted: &dyn Fn(&str) -> bool) ->
             let offered = read_bytes(&run.directory.join(format!("offered-{round}")).join(&file))?;
             let description = format!("{class}, round {round}");
             let origin = Origin { description, in_boot_loader: true };
-            findings.compare_offer(&mut expected, offered, &origin);
+            comparison.compare_offer(&mut expected, offered, &origin);
         }
     }
-    findings.verdict(jvm)
+    comparison.verdict(jvm)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,7 +59,7 @@ impl Parameter for Part {}
     covers = ["Instrumentation.retransformClasses", "ClassFileTransformer.transform"],
 )]
 fn attributes_survive(jvm: Jvm, part: Part) -> Outcome {
-    let run = jvm.run()?;
+    let run = jvm.with(require_agents).run()?;
     let wanted = |attribute: &str| (attribute == "StackMapTable") == (part == Part::StackMaps);
     compare(&jvm, &run, &run.directory.join("original"), &wanted)
 }
@@ -67,12 +68,13 @@ fn attributes_survive(jvm: Jvm, part: Part) -> Outcome {
 /// for them pass the verifier and mean the same as that version.
 #[jvm_test(
     guest = "PlatformRoundTrip",
+    agents = ["agents.Keeper"],
     flags = ["-Xint"],
     covers = [Route::METHODS],
 )]
 fn redefined_classes_survive(jvm: Jvm) -> Outcome {
-    let originals = jvm.args("Save").args(SAMPLE).run()?.directory.join("original");
     let versions = Versions::new(&jvm)?;
+    let originals = versions.jvm.args("Save").args(SAMPLE).run()?.directory.join("original");
     for class in SAMPLE {
         let mut file = ClassFile::read(&originals.join(format!("{class}.class")))?;
         file.reverse_constants()?;
@@ -81,7 +83,7 @@ fn redefined_classes_survive(jvm: Jvm) -> Outcome {
         }
         versions.add("second", class, &file.to_bytes()?)?;
     }
-    let verifying = versions.jvm.flags("-Xverify:all").agent(Agent::java("agents.Keeper"));
+    let verifying = versions.jvm.flags("-Xverify:all");
     let run = verifying.args(Start::Redefinition.label()).args(SAMPLE).run()?;
     compare(&jvm, &run, &versions.folder("second"), &|_| true)
 }

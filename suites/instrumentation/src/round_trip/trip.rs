@@ -1,7 +1,7 @@
 //! One launch, which takes copies of some classes of the corpus through retransformations.
 
+use super::comparison::{Comparison, Expected, Origin, ROUNDS};
 use super::corpus::{self, PACKAGE};
-use super::findings::{Expected, Findings, Origin, ROUNDS};
 use super::replica::Replica;
 use crate::class_files::{
     DECLARATION, Holder, Meaning, Route, Versions, read_bytes, replaced, reworded,
@@ -43,6 +43,7 @@ pub struct Trip<'a> {
     marks: Vec<(String, Vec<u8>)>,
     attributes: &'a [&'a str],
     start: Start,
+    is_preview: bool,
 }
 
 impl<'a> Trip<'a> {
@@ -52,8 +53,9 @@ impl<'a> Trip<'a> {
         attributes: &'a [&'a str],
         start: Start,
     ) -> Outcome<Self> {
-        let mut specimens = Vec::new();
+        let (mut specimens, mut is_preview) = (Vec::new(), false);
         for file in corpus::classes(jvm, classes)? {
+            is_preview |= file.is_preview();
             // Past these, the constants that a redefinition adds are out of the reach of `ldc`.
             let mut padded = file.clone();
             for number in 0..128 {
@@ -72,7 +74,7 @@ impl<'a> Trip<'a> {
                 marks.push((corpus::simple_name(&file)?, file.to_bytes()?));
             }
         }
-        Ok(Self { specimens, marks, attributes, start })
+        Ok(Self { specimens, marks, attributes, start, is_preview })
     }
 
     /// Whether another loader is to define and verify what was offered. For a boot class that is
@@ -107,6 +109,7 @@ impl<'a> Trip<'a> {
             .with(|setup| setup.class_path.push(versions.folder("application")))
             .flags(format!("-Xbootclasspath/a:{}", versions.folder("boot").display()))
             .flags("-Xint")
+            .flags(self.is_preview.then_some("--enable-preview"))
             .args([self.start.label(), names.join(","), self.attributes.join(",")])
             .args(replicas.iter().map(order).collect::<Vec<_>>())
             .run()
@@ -117,9 +120,21 @@ impl<'a> Trip<'a> {
         let wanted = |attribute: &str| self.attributes.contains(&attribute);
         let expected = self.specimens.iter().map(|it| Expected::new(&it.last, &wanted));
         let mut expected = expected.collect::<Outcome<Vec<_>>>()?;
-        check!(!expected.iter().all(Expected::is_empty), "the corpus lacks {:?}", self.attributes);
+        if expected.iter().all(Expected::is_empty) {
+            let lacking = self.attributes.join(", ");
+            return Err(Failure::harness(format_args!("the corpus lacks {lacking}")));
+        }
         let pristine = reflected(&run, Replica::PRISTINE, "loaded")?;
-        let mut findings = Findings::default();
+        let mut comparison = Comparison::default();
+        // Two copies that fail alike would else agree.
+        for (place, entry) in pristine.entries().filter(|(_, entry)| entry.starts_with("threw ")) {
+            let origin = Origin { description: place.name.clone(), in_boot_loader: false };
+            comparison.add(
+                format!("reflection on a fresh load {}", headline(entry)),
+                &origin,
+                entry,
+            );
+        }
         for &replica in replicas {
             let Replica { package, in_boot_loader } = replica;
             check_eq!(
@@ -127,49 +142,57 @@ impl<'a> Trip<'a> {
                 in_boot_loader
             );
             let origin = |what| Origin { description: format!("{package}{what}"), in_boot_loader };
-            let mut has_thrown = |key: &str| -> Outcome<bool> {
-                let thrown = run.facts::<String>(&format!("{package} {key}"))?.pop();
-                if let Some(thrown) = &thrown {
-                    let class = thrown.split(':').next().unwrap_or_default();
-                    findings.add(format!("{key} {class}"), &origin(String::new()), thrown);
-                }
-                Ok(thrown.is_some())
+            let thrown = |key: &str| -> Outcome<Option<(String, String)>> {
+                let text = run.facts::<String>(&format!("{package} {key}"))?.pop();
+                Ok(text.map(|text| (format!("{key} {}", headline(&text)), text)))
             };
-            if has_thrown("installing threw")? {
+            if let Some((kind, text)) = thrown("installing threw")? {
+                comparison.add(kind, &origin(String::new()), text);
                 continue;
             }
-            let is_defined = self.defines_again(replica) && !has_thrown("defining threw")?;
-            let stages = [
-                ("redefined", self.start == Start::Redefinition),
-                ("retransformed", true),
-                // Reflection on it would miss the attributes that may be absent.
-                ("defined again", is_defined && wanted("Code")),
-            ];
             for (Specimen { name, .. }, expected) in self.specimens.iter().zip(&mut expected) {
                 for round in 1..=ROUNDS {
                     let path =
                         run.directory.join(format!("offered-{round}/{package}/{name}.class"));
                     let offered = replaced(&read_bytes(&path)?, package, PACKAGE);
-                    findings.compare_offer(
+                    comparison.compare_offer(
                         expected,
                         offered,
                         &origin(format!(".{name}, round {round}")),
                     );
                 }
             }
+            let refusal = thrown("defining threw")?;
+            let is_defined = self.defines_again(replica) && refusal.is_none();
+            if let Some((kind, text)) = refusal
+                && !(kind.ends_with("VerifyError") && comparison.lacks_frames())
+            {
+                comparison.add(kind, &origin(String::new()), text);
+            }
+            let stages = [
+                ("redefined", self.start == Start::Redefinition),
+                ("retransformed", true),
+                // Reflection on it would miss the attributes that may be absent.
+                ("defined again", is_defined && wanted("Code")),
+            ];
             for (stage, _) in stages.into_iter().filter(|(_, is_reached)| *is_reached) {
                 for difference in pristine.differences(&reflected(&run, replica, stage)?) {
                     let kind = format!("reflected {}", difference.kind());
-                    findings.add(kind, &origin(format!(", once {stage}")), difference);
+                    comparison.add(kind, &origin(format!(", once {stage}")), difference);
                 }
             }
         }
         // The few members of other classes might keep their order by chance.
         if self.start == Start::Identity && wanted(DECLARATION) {
-            findings.observe_order(jvm);
+            comparison.observe_order(jvm);
         }
-        findings.verdict(jvm)
+        comparison.verdict(jvm)
     }
+}
+
+/// An exception's text without its message.
+fn headline(thrown: &str) -> &str {
+    thrown.split(':').next().unwrap_or_default()
 }
 
 /// What `Reflected.java` wrote about a copy.
@@ -178,13 +201,8 @@ fn reflected(run: &Run, replica: Replica, stage: &str) -> Outcome<Meaning> {
     let package = replica.package;
     for line in run.file(&format!("{package}.{stage}"))?.replace(package, PACKAGE).lines() {
         let [attribute, holder, name, value] = line.splitn(4, '\t').collect::<Vec<_>>()[..] else {
-            fail!("the guest wrote the line {line:?}");
+            return Err(Failure::harness(format_args!("the guest wrote the line {line:?}")));
         };
-        // Two copies that fail alike would else agree.
-        check!(
-            replica != Replica::PRISTINE || !value.starts_with("threw "),
-            "on a fresh load, {name} {value}"
-        );
         let holder = match holder {
             "Class" => Holder::Class,
             "Field" => Holder::Field,

@@ -1,6 +1,6 @@
 //! The arguments of `transform`.
 
-use crate::agent_kit::{NO_ARGUMENTS, check_facts, play, with_keepers};
+use crate::agent_kit::{NO_ARGUMENTS, keeper, play};
 use jvm_conform_case::prelude::*;
 
 const LOADED: &str = "null";
@@ -17,16 +17,20 @@ fn check_call(run: &Run, class: &str, being_redefined: &str) -> Outcome {
         ("redefined", being_redefined),
     ];
     for (argument, value) in expected {
-        check_facts(run, &[(&format!("{class}: {argument}"), value)])?;
+        run.check_facts(&[(&format!("{class}: {argument}"), value)])?;
     }
     Ok(())
 }
 
 /// Each new class is offered once, with its defining loader, its internal name, no class being
 /// redefined, its protection domain and just the bytes that were given. Arrays are not offered.
-#[jvm_test(covers = ["ClassFileTransformer.transform"])]
+#[jvm_test(
+    assumes = [NoOtherTransformer],
+    agents = [keeper()],
+    covers = ["ClassFileTransformer.transform"],
+)]
 fn describe_a_new_class(jvm: Jvm) -> Outcome {
-    let run = play(&with_keepers(&jvm, 1), "transformers.Arguments.atLoad", NO_ARGUMENTS)?;
+    let run = play(&jvm, "transformers.Arguments.atLoad", NO_ARGUMENTS)?;
     for class in [
         "default domain",
         "part of an array",
@@ -40,14 +44,18 @@ fn describe_a_new_class(jvm: Jvm) -> Outcome {
     ] {
         check_call(&run, class, LOADED)?;
     }
-    check_facts(&run, &[("calls for an array", "0")])
+    run.check_facts(&[("calls for an array", "0")])
 }
 
 /// When a set of classes is retransformed or redefined, each call has its own class, with that
 /// class's loader and protection domain. A redefinition offers just the bytes that were given.
-#[jvm_test(covers = ["ClassFileTransformer.transform"])]
+#[jvm_test(
+    assumes = [NoOtherTransformer],
+    agents = [keeper()],
+    covers = ["ClassFileTransformer.transform"],
+)]
 fn describe_each_class_of_a_change(jvm: Jvm) -> Outcome {
-    let run = play(&with_keepers(&jvm, 1), "transformers.Arguments.atChange", NO_ARGUMENTS)?;
+    let run = play(&jvm, "transformers.Arguments.atChange", NO_ARGUMENTS)?;
     for change in ["retransformed", "redefined"] {
         for loader in ["own", "system", "boot"] {
             check_call(&run, &format!("{change}, {loader} loader"), CHANGED)?;
@@ -57,10 +65,10 @@ fn describe_each_class_of_a_change(jvm: Jvm) -> Outcome {
 }
 
 /// A class whose loader does not name it is offered all the same, and has its name from then on.
-#[jvm_test(covers = ["ClassFileTransformer.transform"])]
+#[jvm_test(agents = [keeper()], covers = ["ClassFileTransformer.transform"])]
 fn class_defined_without_a_name_is_offered(jvm: Jvm) -> Outcome {
-    let run = play(&with_keepers(&jvm, 1), "transformers.Arguments.withoutAName", NO_ARGUMENTS)?;
-    check_facts(&run, &[("right bytes", "true")])?;
+    let run = play(&jvm, "transformers.Arguments.withoutAName", NO_ARGUMENTS)?;
+    run.check_facts(&[("right bytes", "true")])?;
     let name: String = run.fact("name")?;
     check!(["null", "agents/Specimen"].contains(&name.as_str()), "the name is {name:?}");
     jvm.observe("name", name);
@@ -68,9 +76,12 @@ fn class_defined_without_a_name_is_offered(jvm: Jvm) -> Outcome {
 }
 
 /// A class that is loaded to verify a retransformed one is a new class.
-#[jvm_test(covers = ["ClassFileTransformer.transform"])]
+#[jvm_test(
+    assumes = [NoOtherTransformer],
+    agents = [keeper()],
+    covers = ["ClassFileTransformer.transform"],
+)]
 fn class_loaded_by_the_verifier_is_new(jvm: Jvm) -> Outcome {
-    let jvm = with_keepers(&jvm, 1);
     let run = play(&jvm, "transformers.Arguments.loadedByTheVerifier", NO_ARGUMENTS)?;
     check_call(&run, "retransformed", CHANGED)?;
     check_call(&run, "loaded", LOADED)
@@ -78,13 +89,12 @@ fn class_loaded_by_the_verifier_is_new(jvm: Jvm) -> Outcome {
 
 /// A transformer may define a class, even during a retransformation. Another agent's transformers,
 /// which do not depend on that class, get it as a new one, and still get the first class as it is.
-#[jvm_test(covers = ["ClassFileTransformer.transform"])]
+#[jvm_test(agents = [keeper(), keeper()], covers = ["ClassFileTransformer.transform"])]
 fn class_loaded_by_a_transformer_is_new(jvm: Jvm) -> Outcome {
-    let jvm = with_keepers(&jvm, 2);
     let run = play(&jvm, "transformers.Arguments.loadedByATransformer", NO_ARGUMENTS)?;
     for (occasion, outer) in [("load", LOADED), ("retransformation", CHANGED)] {
         check_call(&run, &format!("outer at {occasion}"), outer)?;
         check_call(&run, &format!("inner at {occasion}"), LOADED)?;
     }
-    check_facts(&run, &[("trails", "A B | A B"), ("inner trail after its retransformation", "B")])
+    run.check_facts(&[("trails", "A B | A B"), ("inner trail after its retransformation", "B")])
 }

@@ -1,11 +1,14 @@
 //! Transformers that give no result, or a bad one.
 
-use crate::agent_kit::{NO_ARGUMENTS, check_facts, play, with_keepers};
+use crate::agent_kit::{NO_ARGUMENTS, keeper, play};
 use jvm_conform_case::prelude::*;
 
 /// Whatever a transformer (`!`) throws, the effect is that of returning null: the later ones are
 /// called with the result so far, and the load, retransformation or redefinition goes on.
-#[jvm_test(covers = ["ClassFileTransformer.transform", "Instrumentation.addTransformer"])]
+#[jvm_test(
+    agents = [keeper()],
+    covers = ["ClassFileTransformer.transform", "Instrumentation.addTransformer"],
+)]
 fn throwing_is_like_returning_null(jvm: Jvm) -> Outcome {
     let ways = [
         "null",
@@ -16,7 +19,7 @@ fn throwing_is_like_returning_null(jvm: Jvm) -> Outcome {
         "OutOfMemoryError",
         "StackOverflowError",
     ];
-    let run = play(&with_keepers(&jvm, 1), "transformers.Faults.withoutResult", ways)?;
+    let run = play(&jvm, "transformers.Faults.withoutResult", ways)?;
     for (occasion, expected) in [
         ("load", "trail [aBC], calls [!a!B!C!]"),
         ("retransformation", "trail [aBC], calls [!B!C!]"),
@@ -33,7 +36,10 @@ fn throwing_is_like_returning_null(jvm: Jvm) -> Outcome {
 
 /// What a transformer returns is checked like any class file. A refused class is not defined and
 /// not changed, and nothing of the bad bytes shows in a later attempt.
-#[jvm_test(covers = ["ClassFileTransformer.transform", "Instrumentation.retransformClasses"])]
+#[jvm_test(
+    agents = [keeper()],
+    covers = ["ClassFileTransformer.transform", "Instrumentation.retransformClasses"],
+)]
 fn bad_result_is_refused(jvm: Jvm) -> Outcome {
     let flaws = [
         ("truncated", "ClassFormatError"),
@@ -43,7 +49,6 @@ fn bad_result_is_refused(jvm: Jvm) -> Outcome {
         ("other name", "NoClassDefFoundError"),
         ("unverifiable", "VerifyError"),
     ];
-    let jvm = with_keepers(&jvm, 1);
     let run = play(&jvm, "transformers.Faults.badResults", flaws.map(|(flaw, _)| flaw))?;
     for (flaw, error) in flaws {
         // Verification comes after the definition, which therefore stands.
@@ -56,47 +61,40 @@ fn bad_result_is_refused(jvm: Jvm) -> Outcome {
             ("loaded again", again),
             ("retransformed again", "[]"),
         ] {
-            check_facts(&run, &[(&format!("{flaw} {step}"), expected)])?;
+            run.check_facts(&[(&format!("{flaw} {step}"), expected)])?;
         }
     }
     Ok(())
 }
 
 /// Only null means "no change". An empty array is a truncated class file.
-#[jvm_test(covers = ["ClassFileTransformer.transform"])]
+#[jvm_test(agents = [keeper()], covers = ["ClassFileTransformer.transform"])]
 fn empty_result_is_refused(jvm: Jvm) -> Outcome {
-    let run = play(&with_keepers(&jvm, 1), "transformers.Faults.badResults", "empty")?;
-    check_facts(
-        &run,
-        &[
-            ("empty left", "[]"),
-            ("empty at load", "ClassFormatError"),
-            ("empty at retransformation", "ClassFormatError"),
-        ],
-    )
+    let run = play(&jvm, "transformers.Faults.badResults", "empty")?;
+    run.check_facts(&[
+        ("empty left", "[]"),
+        ("empty at load", "ClassFormatError"),
+        ("empty at retransformation", "ClassFormatError"),
+        ("empty at redefinition", "ClassFormatError"),
+    ])
 }
 
 /// Bytes are not checked until the last transformer has had them, so it can make a class of
 /// garbage.
-#[jvm_test(covers = ["ClassFileTransformer.transform"])]
+#[jvm_test(agents = [keeper(), keeper()], covers = ["ClassFileTransformer.transform"])]
 fn bytes_are_checked_only_at_the_end(jvm: Jvm) -> Outcome {
-    check_facts(
-        &play(&with_keepers(&jvm, 2), "transformers.Faults.repair", NO_ARGUMENTS)?,
-        &[
-            ("offered", "[1, 2, 3] | [1, 2, 3] | [4, 5]"),
-            ("garbage from the loader", "r"),
-            ("garbage in a redefinition", "r"),
-            ("garbage from a transformer", "r"),
-        ],
-    )
+    play(&jvm, "transformers.Faults.repair", NO_ARGUMENTS)?.check_facts(&[
+        ("offered", "[1, 2, 3] | [1, 2, 3] | [4, 5]"),
+        ("garbage from the loader", "r"),
+        ("garbage in a redefinition", "r"),
+        ("garbage from a transformer", "r"),
+    ])
 }
 
 /// A result may be far longer than the input. The loader's array is not changed, and what is reused
 /// later does not depend on either array.
-#[jvm_test(covers = ["ClassFileTransformer.transform"])]
+#[jvm_test(agents = [keeper()], covers = ["ClassFileTransformer.transform"])]
 fn result_is_taken_whole_and_for_good(jvm: Jvm) -> Outcome {
-    check_facts(
-        &play(&with_keepers(&jvm, 1), "transformers.Faults.wipedArrays", NO_ARGUMENTS)?,
-        &[("input intact", "true"), ("trail length", "60001 | 60001")],
-    )
+    play(&jvm, "transformers.Faults.wipedArrays", NO_ARGUMENTS)?
+        .check_facts(&[("input intact", "true"), ("trail length", "60001 | 60001")])
 }

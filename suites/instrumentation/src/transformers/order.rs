@@ -1,6 +1,6 @@
 //! The order of transformers, and what a retransformation reuses.
 
-use crate::agent_kit::{NO_ARGUMENTS, check_facts, play, with_keepers};
+use crate::agent_kit::{NO_ARGUMENTS, keeper, play};
 use jvm_conform_case::agent::Capabilities;
 use jvm_conform_case::prelude::*;
 
@@ -9,40 +9,39 @@ use jvm_conform_case::prelude::*;
 fn check_chain(run: &Run, incapable: &str, capable: &str) -> Outcome {
     let all = format!("{incapable}{capable}");
     let retransformed = format!("trail [{all}], calls [{capable}]");
-    check_facts(
-        run,
-        &[
-            ("load", &format!("trail [{all}], calls [{all}]")),
-            ("retransformation", &retransformed),
-            ("second retransformation", &retransformed),
-            ("redefinition", &format!("trail [+{all}], calls [{all}]")),
-        ],
-    )
+    run.check_facts(&[
+        ("load", &format!("trail [{all}], calls [{all}]")),
+        ("retransformation", &retransformed),
+        ("second retransformation", &retransformed),
+        ("redefinition", &format!("trail [+{all}], calls [{all}]")),
+    ])
 }
 
 /// Incapable transformers come before capable ones, each kind in the order registered, and each
 /// gets the result of the one before. A retransformation calls only the capable ones, and does not
 /// pile their changes up. `addTransformer` with one argument adds an incapable one.
-#[jvm_test(covers = ["Instrumentation.addTransformer", "ClassFileTransformer.transform"])]
+#[jvm_test(
+    agents = [keeper()],
+    covers = ["Instrumentation.addTransformer", "ClassFileTransformer.transform"],
+)]
 fn incapable_come_first_then_as_registered(jvm: Jvm) -> Outcome {
-    let run = play(&with_keepers(&jvm, 1), "transformers.Order.oneAgent", NO_ARGUMENTS)?;
+    let run = play(&jvm, "transformers.Order.oneAgent", NO_ARGUMENTS)?;
     check_chain(&run, "bde", "AC")
 }
 
 /// The transformers of several agents form one chain, whichever agent asks for the change.
-#[jvm_test(covers = ["Instrumentation.addTransformer"])]
+#[jvm_test(agents = [keeper(), keeper(), keeper()], covers = ["Instrumentation.addTransformer"])]
 fn agents_share_one_chain(jvm: Jvm) -> Outcome {
-    let run = play(&with_keepers(&jvm, 3), "transformers.Order.threeAgents", NO_ARGUMENTS)?;
+    let run = play(&jvm, "transformers.Order.threeAgents", NO_ARGUMENTS)?;
     check_chain(&run, "abc", "ABC")
 }
 
 /// Within a kind, transformers are called in the order registered, also if the agent that started
 /// later registers first.
-#[jvm_test(covers = ["Instrumentation.addTransformer"])]
+#[jvm_test(agents = [keeper(), keeper()], covers = ["Instrumentation.addTransformer"])]
 fn registration_outranks_the_order_of_agents(jvm: Jvm) -> Outcome {
-    let jvm = with_keepers(&jvm, 2);
     let run = play(&jvm, "transformers.Order.laterAgentRegistersFirst", NO_ARGUMENTS)?;
-    check_facts(&run, &[("load", "trail [ab], calls [ab]")])
+    run.check_facts(&[("load", "trail [ab], calls [ab]")])
 }
 
 /// The order is: incapable transformers, incapable native ones (`n`), capable transformers, capable
@@ -73,42 +72,39 @@ fn native_transformers_follow_those_of_their_kind(vm: &Vm) -> Outcome {
 /// A retransformation reuses what incapable transformers did at load, even if they have gone, and
 /// calls none that came later. It applies just the capable ones of the moment, so removing one
 /// undoes its change.
-#[jvm_test(covers = ["Instrumentation.retransformClasses", "Instrumentation.removeTransformer"])]
+#[jvm_test(
+    agents = [keeper(), keeper()],
+    covers = ["Instrumentation.retransformClasses", "Instrumentation.removeTransformer"],
+)]
 fn retransformation_reuses_incapable_results(jvm: Jvm) -> Outcome {
-    check_facts(
-        &play(&with_keepers(&jvm, 2), "transformers.Order.changingSet", NO_ARGUMENTS)?,
-        &[
-            ("early load", "trail [a], calls [a]"),
-            ("late load", "trail [aB], calls [aB]"),
-            ("with both", "trail [aBD], calls [BD] | trail [aBD], calls [BD]"),
-            ("without the first", "trail [aD], calls [D]"),
-            ("without either", "trail [a], calls [] | trail [a], calls []"),
-        ],
-    )
+    play(&jvm, "transformers.Order.changingSet", NO_ARGUMENTS)?.check_facts(&[
+        ("early load", "trail [a], calls [a]"),
+        ("late load", "trail [aB], calls [aB]"),
+        ("with both", "trail [aBD], calls [BD] | trail [aBD], calls [BD]"),
+        ("without the first", "trail [aD], calls [D]"),
+        ("without either", "trail [a], calls [] | trail [a], calls []"),
+    ])
 }
 
 /// After a redefinition, the results that are reused are those of that redefinition.
-#[jvm_test(covers = ["Instrumentation.retransformClasses", "Instrumentation.redefineClasses"])]
+#[jvm_test(
+    agents = [keeper()],
+    covers = ["Instrumentation.retransformClasses", "Instrumentation.redefineClasses"],
+)]
 fn redefinition_renews_incapable_results(jvm: Jvm) -> Outcome {
-    check_facts(
-        &play(&with_keepers(&jvm, 1), "transformers.Order.afterRedefinition", NO_ARGUMENTS)?,
-        &[
-            ("load", "trail [aC], calls [aC]"),
-            ("redefinition", "trail [+bC], calls [bC]"),
-            ("retransformation", "trail [+bC], calls [C]"),
-        ],
-    )
+    play(&jvm, "transformers.Order.afterRedefinition", NO_ARGUMENTS)?.check_facts(&[
+        ("load", "trail [aC], calls [aC]"),
+        ("redefinition", "trail [+bC], calls [bC]"),
+        ("retransformation", "trail [+bC], calls [C]"),
+    ])
 }
 
 /// The first capable transformer is never offered what a later agent's made of the class.
-#[jvm_test(covers = ["Instrumentation.retransformClasses"])]
+#[jvm_test(agents = [keeper(), keeper()], covers = ["Instrumentation.retransformClasses"])]
 fn later_agent_does_not_change_the_starting_point(jvm: Jvm) -> Outcome {
-    check_facts(
-        &play(&with_keepers(&jvm, 2), "transformers.Order.behindAnOnlooker", NO_ARGUMENTS)?,
-        &[
-            ("load", "trail [A], calls [A]"),
-            ("retransformation", &["trail [A], calls [A]"; 4].join(" | ")),
-            ("seen", &["[]"; 6].join(" | ")),
-        ],
-    )
+    play(&jvm, "transformers.Order.behindAnOnlooker", NO_ARGUMENTS)?.check_facts(&[
+        ("load", "trail [A], calls [A]"),
+        ("retransformation", &["trail [A], calls [A]"; 4].join(" | ")),
+        ("seen", &["[]"; 6].join(" | ")),
+    ])
 }

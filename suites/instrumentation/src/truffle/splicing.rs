@@ -60,8 +60,8 @@ fn events_mirror_the_execution(jvm: Jvm) -> Outcome {
 
     check_eq!(hot.facts::<u64>("total")?, [ROUNDS * SUM; 3]);
     check_eq!(hot.facts::<u64>("count")?, [0, ROUNDS * ADDITIONS, ROUNDS * ADDITIONS]);
-    if compiles {
-        check_contains!(hot.run.jvm_output(), "TinyNodeWrapper::execute");
+    if compiles && !hot.run.jvm_output().contains("TinyNodeWrapper::execute") {
+        return Err(Failure::harness("the log shows no compiled wrapper"));
     }
     Ok(())
 }

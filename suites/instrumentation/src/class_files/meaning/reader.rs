@@ -130,9 +130,10 @@ impl Constants<'_> {
                 let tables = frames.iter().cloned().map(alone);
                 tables.map(|table| self.show(table, indices::in_attribute)).collect()
             }
-            Attribute::LineNumberTable { line_numbers, .. } => {
-                line_numbers.iter().map(|line| format!("{line:?}")).collect()
-            }
+            Attribute::LineNumberTable { line_numbers, .. } => line_numbers
+                .iter()
+                .map(|it| format!("line {} at {}", it.line_number, it.start_pc))
+                .collect(),
             Attribute::LocalVariableTable { variables, .. } => (variables.iter())
                 .map(|it| {
                     variable(it.name_index, it.descriptor_index, it.index, it.start_pc, it.length)
@@ -146,10 +147,24 @@ impl Constants<'_> {
             Attribute::InnerClasses { classes, .. } => (classes.iter())
                 .map(|it| {
                     let names = [it.class_info_index, it.outer_class_info_index, it.name_index];
-                    format!("{:?} {:?}", self.texts(&names), it.access_flags)
+                    format!(
+                        "{}, flags {:#06x}",
+                        self.texts(&names).join(", "),
+                        it.access_flags.bits()
+                    )
                 })
                 .collect(),
-            Attribute::NestMembers { class_indexes, .. }
+            Attribute::ConstantValue { constant_value_index: index, .. }
+            | Attribute::Signature { signature_index: index, .. }
+            | Attribute::SourceFile { source_file_index: index, .. }
+            | Attribute::NestHost { host_class_index: index, .. } => vec![self.text(*index)],
+            Attribute::MethodParameters { parameters, .. } => (parameters.iter())
+                .map(|it| {
+                    format!("{}, flags {:#06x}", self.text(it.name_index), it.access_flags.bits())
+                })
+                .collect(),
+            Attribute::Exceptions { exception_indexes: class_indexes, .. }
+            | Attribute::NestMembers { class_indexes, .. }
             | Attribute::PermittedSubclasses { class_indexes, .. } => self.texts(class_indexes),
             Attribute::BootstrapMethods { methods, .. } => {
                 methods.iter().map(|method| self.bootstrap(method)).collect()
@@ -186,7 +201,8 @@ impl Reader<'_> {
     fn attributes(&mut self, holder: Holder, name: &str, attributes: &[Attribute]) {
         for attribute in attributes {
             let title = match attribute {
-                Attribute::Unknown { name_index, .. } => &self.constants.text(*name_index),
+                Attribute::Unknown { name_index, .. }
+                | Attribute::NestMembers { name_index, .. } => &self.constants.text(*name_index),
                 known => known.name(),
             };
             if (self.wanted)(title) {

@@ -1,8 +1,10 @@
-//! Collects all differences of a case. Its failure opens with the closed list of their kinds, so
-//! that the symptom of a known defect stops matching when anything else is lost too.
+//! Holds the offered bytes against the given ones. Each kind of difference is one finding, however
+//! many classes show it.
 
 use super::corpus::UNKNOWN_ATTRIBUTE;
-use crate::class_files::{ClassFile, Difference, Fate, Holder, Meaning, replaced};
+use crate::class_files::{
+    ClassFile, Difference, Fate, Holder, LOADABLE_DESCRIPTORS, Meaning, replaced,
+};
 use jvm_conform_case::prelude::*;
 use ristretto_classfile::FieldAccessFlags;
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,7 +12,20 @@ use std::collections::{BTreeMap, BTreeSet};
 /// The guest retransforms each class so often.
 pub const ROUNDS: u32 = 2;
 const LINES: &str = "LineNumberTable";
-const EXAMPLES_PER_KIND: usize = 3;
+const FRAMES: &str = "StackMapTable";
+
+/// A program cannot tell when these are absent, or else reflection is compared too.
+const DISPENSABLE: [&str; 9] = [
+    "Deprecated",
+    "EnclosingMethod",
+    "LocalVariableTable",
+    "LocalVariableTypeTable",
+    "SourceDebugExtension",
+    "Synthetic",
+    FRAMES,
+    LOADABLE_DESCRIPTORS,
+    UNKNOWN_ATTRIBUTE,
+];
 
 /// A class file, and what is to be found of it in the bytes that are offered.
 pub struct Expected<'a> {
@@ -23,7 +38,7 @@ pub struct Expected<'a> {
 
 impl<'a> Expected<'a> {
     pub fn new(bytes: &[u8], wanted: &'a dyn Fn(&str) -> bool) -> Outcome<Self> {
-        let file = ClassFile::parse(bytes)?;
+        let file = ClassFile::parse_input(bytes)?;
         Ok(Self { meaning: Meaning::of(&file, wanted), file, wanted, faithful: Vec::new() })
     }
 
@@ -34,11 +49,10 @@ impl<'a> Expected<'a> {
     fn may_lack(&mut self, difference: &Difference) -> bool {
         let place = &difference.place;
         match place.attribute.as_str() {
-            "Deprecated" | "EnclosingMethod" | "Synthetic" | UNKNOWN_ATTRIBUTE => true,
             "RuntimeVisibleTypeAnnotations" => place.holder == Holder::Code,
             "ConstantValue" => (self.file.field(place.name.split(' ').next().unwrap_or_default()))
                 .is_ok_and(|field| !field.access_flags.contains(FieldAccessFlags::STATIC)),
-            other => other.starts_with("RuntimeInvisible"),
+            other => DISPENSABLE.contains(&other) || other.starts_with("RuntimeInvisible"),
         }
     }
 
@@ -54,10 +68,9 @@ impl<'a> Expected<'a> {
     }
 }
 
-#[derive(Default)]
 struct Kind {
     beyond_boot_loader: bool,
-    examples: Vec<String>,
+    example: String,
 }
 
 /// Where a difference was met.
@@ -67,19 +80,22 @@ pub struct Origin {
 }
 
 #[derive(Default)]
-pub struct Findings {
+pub struct Comparison {
     kinds: BTreeMap<String, Kind>,
     absent: BTreeSet<String>,
     reordered: bool,
 }
 
-impl Findings {
+impl Comparison {
     pub fn add(&mut self, kind: String, origin: &Origin, detail: impl std::fmt::Display) {
-        let kind = self.kinds.entry(kind).or_default();
+        let example = format!("{}: {detail}", origin.description);
+        let kind = self.kinds.entry(kind).or_insert(Kind { beyond_boot_loader: false, example });
         kind.beyond_boot_loader |= !origin.in_boot_loader;
-        if kind.examples.len() < EXAMPLES_PER_KIND {
-            kind.examples.push(format!("{}: {detail}", origin.description));
-        }
+    }
+
+    /// Whether an offer so far lacked stack maps, without which it need not pass the verifier.
+    pub fn lacks_frames(&self) -> bool {
+        self.absent.iter().any(|kind| kind.contains(FRAMES))
     }
 
     pub fn compare_offer(&mut self, expected: &mut Expected, offered: Vec<u8>, origin: &Origin) {
@@ -122,12 +138,11 @@ impl Findings {
     #[track_caller]
     pub fn verdict(self, jvm: &Jvm) -> Outcome {
         jvm.observe("tolerated", Vec::from_iter(self.absent).join(", "));
-        let title = |(name, kind): (&String, &Kind)| {
-            format!("{name}{}", if kind.beyond_boot_loader { "" } else { " in the boot loader" })
-        };
-        let titles: Vec<String> = self.kinds.iter().map(title).collect();
-        let examples: Vec<String> = self.kinds.into_values().flat_map(|it| it.examples).collect();
-        check!(titles.is_empty(), "found [{}]\n{}", titles.join(", "), examples.join("\n"));
-        Ok(())
+        let mut findings = Findings::default();
+        for (name, Kind { beyond_boot_loader, example }) in self.kinds {
+            let scope = if beyond_boot_loader { "" } else { " in the boot loader" };
+            findings.add(format_args!("{name}{scope}, first in {example}"));
+        }
+        findings.verdict()
     }
 }
