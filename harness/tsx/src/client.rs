@@ -3,6 +3,10 @@
 /// The variable that the supervisor sets for its program.
 pub const SUPERVISED: &str = "JVM_CONFORM_TSX";
 
+/// With this variable set, a supervisor that is not strict lets through what a CPU only may abort
+/// on, as far as it can undo that.
+pub const LENIENT: &str = "JVM_CONFORM_TSX_LENIENT";
+
 /// An invalid instruction, which the supervisor takes as announcing the code at RSI of length RDI.
 pub const ANNOUNCEMENT: [u8; 2] = [0x06, b'A'];
 
@@ -26,6 +30,14 @@ pub unsafe fn announce(address: usize, length: usize) {
             );
         }
     }
+}
+
+/// Whether `cpuid` has the RTM bit, which it may also have on a CPU that aborts every transaction.
+pub fn is_advertised() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return std::arch::is_x86_feature_detected!("rtm");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
 }
 
 /// The code that [`xabort`] gives.

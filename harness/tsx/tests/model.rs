@@ -80,13 +80,17 @@ fn only_a_write_to_a_touched_line_conflicts() {
 }
 
 #[test]
-fn the_capacity_limits_writes_but_not_reads() {
+fn the_capacity_for_reads_is_larger_than_for_writes() {
     let (mut transaction, memory) = (Transaction::begin(), array());
     let capacity = (WRITE_CAPACITY * LINE) as u64;
     assert_eq!(transaction.touch(access(0, 2 * capacity, false), &memory), Ok(()));
     assert_eq!(transaction.touch(access(0, capacity, true), &memory), Ok(()));
     assert_eq!(transaction.touch(access(0, 1, true), &memory), Ok(()));
     assert_eq!(transaction.touch(access(capacity, 1, true), &memory), Err(Cause::Overflow));
+    let (mut transaction, capacity) = (Transaction::begin(), (READ_CAPACITY * LINE) as u64);
+    assert_eq!(transaction.touch(access(0, capacity, false), &memory), Ok(()));
+    assert_eq!(transaction.touch(access(0, 1, true), &memory), Ok(()));
+    assert_eq!(transaction.touch(access(capacity, 1, false), &memory), Err(Cause::Overflow));
 }
 
 #[test]

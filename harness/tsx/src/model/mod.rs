@@ -8,4 +8,6 @@ mod transaction;
 pub use ledger::Ledger;
 pub use orders::{Order, Orders};
 pub use outcome::{Cause, Ending, status};
-pub use transaction::{Access, LINE, MAX_DEPTH, Memory, Transaction, WRITE_CAPACITY};
+pub use transaction::{
+    Access, LINE, MAX_DEPTH, Memory, READ_CAPACITY, Transaction, WRITE_CAPACITY,
+};

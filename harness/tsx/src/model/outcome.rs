@@ -18,7 +18,7 @@ pub enum Cause {
     Explicit(u8),
     /// Another thread wrote to a line that the transaction had touched.
     Conflict,
-    /// More lines written than the capacity.
+    /// More lines written or read than the capacity.
     Overflow,
     /// A breakpoint.
     Debug,

@@ -11,6 +11,9 @@ use std::io;
 pub const LINE: usize = 64;
 /// The most lines that a transaction may write: 32 KiB, a first-level cache.
 pub const WRITE_CAPACITY: usize = 512;
+/// The most lines that it may touch in any way: 128 KiB. An Emerald Rapids Xeon mostly has room for
+/// 64 KiB, and never for 1 MiB.
+pub const READ_CAPACITY: usize = 2048;
 /// The deepest nesting, counting the outermost transaction.
 pub const MAX_DEPTH: u32 = 7;
 
@@ -74,7 +77,9 @@ impl Transaction {
     /// Notes an access that is about to happen.
     pub fn touch(&mut self, access: Access, memory: &impl Memory) -> Result<(), Cause> {
         for line in access.lines() {
-            self.touched.insert(line);
+            if self.touched.insert(line) && self.touched.len() > READ_CAPACITY {
+                return Err(Cause::Overflow);
+            }
             if access.writes && !self.written.contains_key(&line) {
                 if self.written.len() == WRITE_CAPACITY {
                     return Err(Cause::Overflow);

@@ -5,17 +5,14 @@
 //! leaf 7. After that the program runs untouched. Libraries go on seeing the real CPU, which keeps
 //! glibc from choosing string functions that execute `xtest`.
 
-use super::decode::Operation;
+use super::decode::{Operation, TRAP_FLAG};
 use super::thread::Thread;
 use super::tracee::Tracee;
-use crate::model::Memory;
 use libc::user_regs_struct;
 use std::io;
 use std::ops::Range;
 
 const SYSCALL_LENGTH: u64 = 2;
-/// Stepping sets it, and the program must not keep a copy.
-const TRAP_FLAG: u64 = 1 << 8;
 /// HotSpot asks within a thousand steps. A program that never does is not slowed for ever.
 const MAX_STEPS: usize = 50_000;
 
@@ -77,9 +74,7 @@ impl CpuidWatch {
             after.eflags &= !TRAP_FLAG;
             match operation {
                 _ if signal.is_some() => {}
-                Operation::PushFlags => {
-                    tracee.write(after.rsp, &(after.eflags as u16).to_le_bytes())?
-                }
+                Operation::PushFlags(_) => tracee.mend_pushed_flags(thread)?,
                 Operation::Cpuid if (before.rax as u32, before.rcx as u32) == (7, 0) => {
                     after = with_rtm(after);
                     self.answered = true;

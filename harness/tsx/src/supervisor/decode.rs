@@ -1,5 +1,6 @@
 //! What an instruction means to a transaction.
 
+use super::hazards::always_aborts;
 use crate::client::ANNOUNCEMENT;
 use crate::model::Access;
 use iced_x86::{
@@ -13,9 +14,12 @@ pub const TRAP: u8 = 0x06;
 const XBEGIN: [u8; 2] = [0xc7, 0xf8];
 const PAUSE: [u8; 2] = [0xf3, 0x90];
 pub const LONGEST_INSTRUCTION: usize = 15;
+/// Stepping sets it, and the program must not keep a copy.
+pub const TRAP_FLAG: u64 = 1 << 8;
 
 pub struct Decoded {
     pub operation: Operation,
+    pub instruction: Instruction,
     /// The address of the following instruction.
     pub next: u64,
 }
@@ -31,9 +35,9 @@ pub enum Operation {
     Pause,
     Cpuid,
     Announce,
-    PushFlags,
+    PushFlags(Vec<Access>),
     Breakpoint,
-    /// Aborts on hardware, or touches memory in a way that cannot be told in advance.
+    /// Always aborts, or touches memory in a way that cannot be told in advance.
     Forbidden,
     Plain(Vec<Access>),
 }
@@ -68,6 +72,7 @@ pub fn decode(code: &mut [u8], registers: &user_regs_struct) -> Decoded {
     if code.starts_with(&ANNOUNCEMENT) {
         return Decoded {
             operation: Operation::Announce,
+            instruction: Instruction::default(),
             next: registers.rip + ANNOUNCEMENT.len() as u64,
         };
     }
@@ -83,15 +88,15 @@ pub fn decode(code: &mut [u8], registers: &user_regs_struct) -> Decoded {
         Mnemonic::Pause => Operation::Pause,
         Mnemonic::Cpuid => Operation::Cpuid,
         Mnemonic::Int3 | Mnemonic::Int1 => Operation::Breakpoint,
-        Mnemonic::INVALID | Mnemonic::Syscall | Mnemonic::Sysenter | Mnemonic::Int => {
-            Operation::Forbidden
+        Mnemonic::Pushf | Mnemonic::Pushfq => {
+            accesses(&instruction, registers).map_or(Operation::Forbidden, Operation::PushFlags)
         }
-        Mnemonic::Pushf | Mnemonic::Pushfq => Operation::PushFlags,
-        // These would change the trap flag, or write memory that is not an operand.
-        Mnemonic::Popf | Mnemonic::Popfq | Mnemonic::Clzero => Operation::Forbidden,
+        // The latter writes memory that is not an operand.
+        Mnemonic::INVALID | Mnemonic::Clzero => Operation::Forbidden,
+        _ if always_aborts(&instruction) => Operation::Forbidden,
         _ => accesses(&instruction, registers).map_or(Operation::Forbidden, Operation::Plain),
     };
-    Decoded { operation, next: instruction.next_ip() }
+    Decoded { operation, instruction, next: instruction.next_ip() }
 }
 
 fn accesses(instruction: &Instruction, registers: &user_regs_struct) -> Option<Vec<Access>> {

@@ -5,13 +5,15 @@
 
 use super::Supervisor;
 use super::decode::{Decoded, Operation, flags_after_xtest};
+use super::hazards::Hazards;
 use super::thread::Thread;
 use super::tracee::Stop;
 use crate::model::{Cause, Ending, Order, Transaction};
 use std::io;
 
-/// Stands for the timer interrupt, which ends any long transaction on hardware.
-const MAX_STEPS: usize = 10_000;
+/// Stands for the timer interrupt, which ends any long transaction on hardware. It leaves a loop
+/// the time to exhaust the capacity for reads.
+const MAX_STEPS: usize = 20_000;
 /// The length of each other thread's turn. Counting instructions, not time, makes conflicts
 /// independent of the machine's load.
 const RIVAL_STEPS: usize = 200;
@@ -84,12 +86,14 @@ impl Supervisor {
         transaction: &mut Transaction,
     ) -> io::Result<Result<(), Abort>> {
         let _core = thread.share_core();
+        let mut hazards = Hazards::new(self.strictness);
         for _ in 0..MAX_STEPS {
             let mut registers = thread.registers()?;
-            let Decoded { operation, next } = self.tracee.decode(&registers);
+            let Decoded { operation, instruction, next } = self.tracee.decode(&registers);
             let mut is_over = false;
             let allowed = match &operation {
-                Operation::Plain(accesses) => {
+                _ if hazards.aborts(&instruction, registers.eflags) => Err(Cause::Instruction),
+                Operation::Plain(accesses) | Operation::PushFlags(accesses) => {
                     accesses.iter().try_for_each(|access| transaction.touch(*access, &self.tracee))
                 }
                 Operation::Begin { .. } => transaction.nest(),
@@ -106,13 +110,12 @@ impl Supervisor {
                 Operation::Pause
                 | Operation::Cpuid
                 | Operation::Announce
-                | Operation::PushFlags
                 | Operation::Forbidden => Err(Cause::Instruction),
             };
             if let Err(cause) = allowed {
                 return Ok(Err(cause.into()));
             }
-            if !matches!(operation, Operation::Plain(_)) {
+            if !matches!(operation, Operation::Plain(_) | Operation::PushFlags(_)) {
                 thread.set_registers(&libc::user_regs_struct { rip: next, ..registers })?;
             } else if let Some(signal) = self.tracee.step(thread)? {
                 // The abort hides a fault of the transaction's own, but not a signal from outside.
@@ -120,6 +123,8 @@ impl Supervisor {
                     matches!(signal, libc::SIGSEGV | libc::SIGBUS | libc::SIGFPE | libc::SIGILL)
                         && thread.signal_code()? > 0;
                 return Ok(Err(Abort(Cause::Interrupt, (!is_fault).then_some(signal))));
+            } else if matches!(operation, Operation::PushFlags(_)) {
+                self.tracee.mend_pushed_flags(thread)?;
             }
             if is_over {
                 return Ok(Ok(()));
@@ -155,7 +160,7 @@ impl Supervisor {
         let _core = rival.share_core();
         let mut conflicts = false;
         for _ in 0..RIVAL_STEPS {
-            let Decoded { operation, next } = self.tracee.decode(&rival.registers()?);
+            let Decoded { operation, next, .. } = self.tracee.decode(&rival.registers()?);
             match (operation, stop) {
                 (Operation::Begin { fallback, announced: true }, Stop::Signal(libc::SIGILL)) => {
                     let own = self.attempt(rival, next, fallback, false)?;

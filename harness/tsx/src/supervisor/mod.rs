@@ -3,6 +3,7 @@
 mod cpuid;
 mod decode;
 mod execute;
+mod hazards;
 mod spawn;
 mod thread;
 mod tracee;
@@ -10,6 +11,7 @@ mod tracee;
 use crate::model::{Ledger, Memory, Orders};
 use cpuid::CpuidWatch;
 use decode::Operation;
+use hazards::Strictness;
 use std::ffi::OsString;
 use std::io;
 use thread::Thread;
@@ -18,6 +20,7 @@ use tracee::{Stop, Tracee};
 struct Supervisor {
     tracee: Tracee,
     cpuid: CpuidWatch,
+    strictness: Strictness,
     orders: Orders,
     ledger: Ledger,
 }
@@ -29,8 +32,13 @@ pub fn supervise(program: &[OsString]) -> io::Result<i32> {
         std::env::var(Orders::VARIABLE).unwrap_or_default().parse().map_err(io::Error::other)?;
     let trial = ["/bin/sh", "-c", ":"].map(OsString::from);
     let tracee = spawn::traced(if program.is_empty() { &trial } else { program })?;
-    let mut supervisor =
-        Supervisor { tracee, cpuid: CpuidWatch::default(), orders, ledger: Ledger::default() };
+    let mut supervisor = Supervisor {
+        tracee,
+        cpuid: CpuidWatch::default(),
+        strictness: Strictness::from_environment(),
+        orders,
+        ledger: Ledger::default(),
+    };
     while let Some((thread, stop)) = supervisor.tracee.next_stop()? {
         let signal = supervisor.serve(thread, stop);
         match signal.and_then(|signal| {

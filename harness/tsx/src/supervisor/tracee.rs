@@ -1,6 +1,6 @@
 //! The traced process: which of its threads run, and its memory.
 
-use super::decode::{self, Decoded, LONGEST_INSTRUCTION};
+use super::decode::{self, Decoded, LONGEST_INSTRUCTION, TRAP_FLAG};
 use super::thread::Thread;
 use crate::model::Memory;
 use nix::errno::Errno;
@@ -159,6 +159,12 @@ impl Tracee {
                 }
             }
         }
+    }
+
+    /// Takes the trap flag out of what a stepped `pushf` has just stored.
+    pub fn mend_pushed_flags(&mut self, thread: Thread) -> io::Result<()> {
+        let registers = thread.registers()?;
+        self.write(registers.rsp, &((registers.eflags & !TRAP_FLAG) as u16).to_le_bytes())
     }
 
     /// The instruction at RIP. One that cannot be read whole is forbidden.

@@ -2,6 +2,8 @@
 //! and the subject in turn.
 
 #[cfg(target_arch = "x86_64")]
+mod instructions;
+#[cfg(target_arch = "x86_64")]
 mod subjects;
 #[cfg(not(target_arch = "x86_64"))]
 mod subjects {
@@ -18,6 +20,8 @@ pub struct Subject {
     /// Runs supervised, and panics if it sees something wrong.
     run: fn(),
     orders: &'static str,
+    /// A variable to set for the supervisor.
+    variable: Option<&'static str>,
     exit_code: i32,
     accepts: fn(&Ledger) -> bool,
 }
@@ -46,6 +50,7 @@ fn check(subject: &Subject) -> Result<Completion, Failed> {
     let output = Command::new(supervisor)
         .args([argument, "/bin/sh", "-c", r#"ulimit -c 0; exec "$0""#, supervisor])
         .envs([("SUBJECT", subject.name), (Orders::VARIABLE, subject.orders)])
+        .envs(subject.variable.map(|name| (name, "1")))
         .current_dir(&folder)
         .output()?;
     assert_eq!(

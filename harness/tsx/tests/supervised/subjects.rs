@@ -1,16 +1,18 @@
 use crate::Subject;
-use jvm_conform_tsx::client::{ABORT_CODE, announce, xabort, xtest};
+use crate::instructions::{Supervisor, end_as_under, sizes_fit_as_measured};
+use jvm_conform_tsx::client::{ABORT_CODE, LENIENT, announce, xabort, xtest};
+use jvm_conform_tsx::launcher::STRICT;
 use jvm_conform_tsx::model::status::*;
 use jvm_conform_tsx::model::{Cause, LINE, Ledger, MAX_DEPTH, WRITE_CAPACITY};
 use std::arch::{asm, naked_asm};
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-const COMMITTED: u32 = u32::MAX;
+pub const COMMITTED: u32 = u32::MAX;
 const ABORTED_EXPLICITLY: u32 = (ABORT_CODE as u32) << 24 | EXPLICIT;
 
 const fn subject(name: &'static str, run: fn(), accepts: fn(&Ledger) -> bool) -> Subject {
-    Subject { name, run, orders: "", exit_code: 0, accepts }
+    Subject { name, run, orders: "", variable: None, exit_code: 0, accepts }
 }
 
 pub const ALL: &[Subject] = &[
@@ -21,9 +23,6 @@ pub const ALL: &[Subject] = &[
             && ledger.unannounced == 0
     }),
     subject("registers_are_restored", registers_are_restored, |ledger| ledger.aborts() == 1),
-    subject("odd_writes_are_rolled_back", odd_writes_are_rolled_back, |ledger| {
-        ledger.aborts() == 1
-    }),
     subject("nesting", nesting, |ledger| {
         ledger.committed_inner() == 6 && ledger.aborts_by(Cause::TooDeep) == 1
     }),
@@ -34,6 +33,28 @@ pub const ALL: &[Subject] = &[
         [Cause::Instruction, Cause::Debug, Cause::Interrupt].map(|cause| ledger.aborts_by(cause))
             == [3, 1, 4]
     }),
+    subject(
+        "instructions_as_measured",
+        || end_as_under(Supervisor::Measured),
+        |ledger| ledger.unannounced == 0,
+    ),
+    Subject {
+        variable: Some(STRICT),
+        ..subject(
+            "instructions_if_strict",
+            || end_as_under(Supervisor::Strict),
+            |ledger| ledger.unannounced == 0,
+        )
+    },
+    Subject {
+        variable: Some(LENIENT),
+        ..subject(
+            "instructions_if_lenient",
+            || end_as_under(Supervisor::Lenient),
+            |ledger| ledger.unannounced == 0,
+        )
+    },
+    subject("sizes_fit_as_measured", sizes_fit_as_measured, |ledger| ledger.aborts() == 2),
     subject("a_rivals_write_conflicts", a_rivals_write_conflicts, |ledger| {
         ledger.aborts_by(Cause::Conflict) >= 5
     }),
@@ -45,6 +66,13 @@ pub const ALL: &[Subject] = &[
     Subject {
         orders: "Conflict,Conflict,Conflict,Explicit(1)",
         ..subject("orders", orders, |ledger| ledger.begins() == 5)
+    },
+    Subject {
+        // Changing the direction aborts otherwise.
+        variable: Some(LENIENT),
+        ..subject("odd_writes_are_rolled_back", odd_writes_are_rolled_back, |ledger| {
+            ledger.aborts() == 1
+        })
     },
     Subject {
         exit_code: 128 + 11,
@@ -75,14 +103,14 @@ extern "C" fn begin_call_end(call: extern "C" fn(&mut Body), body: &mut Body) ->
     )
 }
 
-fn transaction(mut body: impl FnMut()) -> u32 {
+pub fn transaction(mut body: impl FnMut()) -> u32 {
     extern "C" fn call(body: &mut Body) {
         body();
     }
     begin_call_end(call, &mut (&mut body as Body))
 }
 
-fn prepare() {
+pub fn prepare() {
     // SAFETY: the function is padded to more than this length.
     unsafe { announce(begin_call_end as *const () as usize, 32) }
 }
