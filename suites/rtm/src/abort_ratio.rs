@@ -145,7 +145,7 @@ fn is_not_calculated_during_the_delay(jvm: Jvm, lock: Lock) -> Outcome {
 #[jvm_test(
     guest = "Locker",
     on_load = announce_compiled_code,
-    flags = [DEOPT, "-XX:RTMAbortThreshold=1", "-XX:RTMLockingCalculationDelay=800"],
+    flags = [DEOPT, NO_AVX, "-XX:RTMAbortThreshold=1", "-XX:RTMLockingCalculationDelay=800"],
     each(lock = Lock::BOTH),
     covers = ["RTMLockingCalculationDelay"],
 )]

@@ -22,6 +22,9 @@ fn are_left_by_xend_or_xabort(jvm: Jvm, lock: Lock, xend: bool) -> Outcome {
         expected,
         "the explicit aborts at {lock:?} locks"
     );
+    if xend {
+        check_within!(elision.counters.aborts, ..=attempts / 2, "the aborts of any kind");
+    }
     Ok(())
 }
 

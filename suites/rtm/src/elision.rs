@@ -8,7 +8,7 @@ use jvm_conform_case::prelude::*;
 #[jvm_test(
     guest = "Locker",
     on_load = announce_compiled_code,
-    flags = [STATISTICS, "-XX:RTMRetryCount=0"],
+    flags = [STATISTICS, NO_AVX, "-XX:RTMRetryCount=0"],
     each(lock = Lock::BOTH),
     covers = ["UseRTMLocking", "UseRTMForStackLocks", "RTMTotalCountIncrRate"],
 )]
@@ -16,8 +16,8 @@ fn uncontended_lock_is_a_transaction(jvm: Jvm, lock: Lock) -> Outcome {
     let elision = jvm.undisturbed().elide("Test:20")?;
     let committed = elision.run.fact::<u64>("transactional")?;
     check_eq!(elision.attempts()?, 20, "the number of attempts");
-    check_eq!(committed + elision.counters.aborts, 20);
-    check_within!(committed, 10..);
+    check_eq!(committed + elision.counters.aborts, 20, "the sum of commits and aborts");
+    check_within!(committed, jvm.most_of(20), "the number of elided {lock:?} locks");
     Ok(())
 }
 
@@ -25,18 +25,15 @@ fn uncontended_lock_is_a_transaction(jvm: Jvm, lock: Lock) -> Outcome {
 #[jvm_test(
     guest = "Locker",
     on_load = announce_compiled_code,
-    flags = [STATISTICS, "-XX:RTMRetryCount=0", "-XX:-UseRTMForStackLocks"],
+    flags = [STATISTICS, NO_AVX, "-XX:RTMRetryCount=0", "-XX:-UseRTMForStackLocks"],
     each(lock = [Stack]),
     covers = ["UseRTMLocking", "UseRTMForStackLocks"],
 )]
 fn begins_after_inflation(jvm: Jvm, lock: Lock) -> Outcome {
-    let elision = jvm.undisturbed().elide("Test:7 Inflate Test:10")?;
-    let [before, after] = elision.run.facts::<u32>("transactional")?[..] else {
-        fail!("expected two counts")
-    };
+    let (elision, [before, after]) = around_inflation(&jvm)?;
     check_eq!(before, 0, "the number of elided {lock:?} locks");
-    check_within!(after, 1..=10);
-    check_eq!(elision.attempts()?, 10);
+    check_within!(after, jvm.most_of(20), "the number of elided locks after the inflation");
+    check_eq!(elision.attempts()?, 20, "the number of attempts");
     Ok(())
 }
 
@@ -44,18 +41,25 @@ fn begins_after_inflation(jvm: Jvm, lock: Lock) -> Outcome {
 #[jvm_test(
     guest = "Locker",
     on_load = announce_compiled_code,
-    flags = [STATISTICS, "-XX:RTMRetryCount=0"],
+    flags = [STATISTICS, NO_AVX, "-XX:RTMRetryCount=0"],
     each(lock = [Stack]),
     covers = ["UseRTMForStackLocks"],
 )]
 fn goes_on_after_inflation(jvm: Jvm, lock: Lock) -> Outcome {
-    let elision = jvm.undisturbed().elide("Test:7 Inflate Test:10")?;
-    check!(
-        !elision.run.facts::<u32>("transactional")?.contains(&0),
-        "a {lock:?} lock was not elided throughout"
-    );
-    check_eq!(elision.attempts()?, 17);
+    let (elision, [before, after]) = around_inflation(&jvm)?;
+    check_within!(before, jvm.most_of(16), "the number of elided {lock:?} locks");
+    check_within!(after, jvm.most_of(20), "the number of elided locks after the inflation");
+    check_eq!(elision.attempts()?, 16 + 20, "the number of attempts");
     Ok(())
+}
+
+/// Also gives how many were elided of 16 locks before an inflation, and of 20 after it.
+fn around_inflation(jvm: &Jvm) -> Outcome<(Elision, [u64; 2])> {
+    let elision = jvm.undisturbed().elide("Test:16 Inflate Test:20")?;
+    let [before, after] = elision.run.facts("transactional")?[..] else {
+        fail!("expected two counts")
+    };
+    Ok((elision, [before, after]))
 }
 
 /// The option `NoRTMLockEliding` keeps the method that it names from eliding, and no other.

@@ -23,6 +23,9 @@ fn flag_exists_until_23() {}
     covers = ["UseRTMLocking"],
 )]
 fn refused_without_tsx(jvm: Jvm) -> Outcome {
+    if jvm_conform_tsx::client::is_advertised() {
+        skip!("this CPU offers RTM, though it aborts every transaction");
+    }
     check_contains!(jvm.run()?.jvm_output(), "RTM instructions are not available on this CPU");
     Ok(())
 }

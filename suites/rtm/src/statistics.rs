@@ -7,14 +7,18 @@ use jvm_conform_case::prelude::*;
 #[jvm_test(
     guest = "Locker",
     on_load = announce_compiled_code,
-    flags = [switched_off.then_some("-XX:-PrintPreciseRTMLockingStatistics")],
+    flags = [NO_AVX, switched_off.then_some("-XX:-PrintPreciseRTMLockingStatistics")],
     each(lock = Lock::BOTH, switched_off = [false, true]),
     covers = ["PrintPreciseRTMLockingStatistics"],
     bug = "JDK-8031320",
 )]
 fn absent_unless_asked_for(jvm: Jvm, lock: Lock, switched_off: bool) -> Outcome {
-    let run = jvm.undisturbed().elide("Explicit:5 Test:10")?.run;
-    check_within!(run.fact::<u32>("transactional")?, 1.., "the number of elided {lock:?} locks");
+    let run = jvm.undisturbed().elide("Explicit:5 Test:16")?.run;
+    check_within!(
+        run.fact::<u64>("transactional")?,
+        jvm.most_of(16),
+        "the number of elided {lock:?} locks"
+    );
     check!(
         !run.jvm_output().contains("rtm lock"),
         "statistics were printed (switched off: {switched_off})"
@@ -26,7 +30,7 @@ fn absent_unless_asked_for(jvm: Jvm, lock: Lock, switched_off: bool) -> Outcome 
 #[jvm_test(
     guest = "Locker",
     on_load = announce_compiled_code,
-    flags = [STATISTICS, "-XX:-UseRTMLocking"],
+    flags = [STATISTICS, NO_AVX, "-XX:-UseRTMLocking"],
     each(lock = [Inflated]),
     covers = ["PrintPreciseRTMLockingStatistics", "UseRTMLocking"],
     bug = "JDK-8031320",
@@ -48,24 +52,34 @@ enum Abort {
     Nested,
 }
 
-impl Parameter for Abort {}
+impl Parameter for Abort {
+    fn configure(self, setup: &mut Setup) {
+        if matches!(self, Self::Conflict) {
+            // The guest has to see each abort, which a retry that commits would hide from it.
+            setup.add_flags("-XX:RTMRetryCount=0");
+            // On one core, hardware has no conflicts: the switch to the other thread aborts first.
+            if !std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1) {
+                setup.require("rtm.software");
+            }
+        }
+    }
+}
 
 /// Each kind of abort inside an elided lock is counted under its own heading, in an entry for the
 /// locking method.
 #[jvm_test(
     guest = "Locker",
     on_load = announce_compiled_code,
-    flags = [STATISTICS],
+    flags = [STATISTICS, NO_AVX],
     each(abort = [Explicit, Conflict, Overflow, Nested], lock = Lock::BOTH),
     covers = ["PrintPreciseRTMLockingStatistics"],
     bug = "JDK-8031320",
 )]
 fn count_each_abort_kind(jvm: Jvm, abort: Abort, lock: Lock) -> Outcome {
-    // On hardware, a conflict or the absence of an interrupt is a matter of chance.
-    let times = if jvm.has("rtm.software") { 4 } else { 10_000 };
-    // The guest goes on until a conflict shows, which a retry that commits would hide from it.
-    let no_retries = matches!(abort, Abort::Conflict).then_some("-XX:RTMRetryCount=0");
-    let elision = jvm.flags(no_retries).elide(&format!("{abort:?}:{times}"))?;
+    // Software TSX gives the other thread a turn. On hardware, a section has to wait for its write.
+    let (times, reads) = if jvm.has("rtm.software") { (4, 1) } else { (20, 20_000) };
+    let jvm = if matches!(abort, Abort::Conflict) { jvm } else { jvm.undisturbed() };
+    let elision = jvm.elide(&format!("Linger:{reads} {abort:?}:{times}"))?;
     let bit = match abort {
         Abort::Explicit => status::EXPLICIT,
         Abort::Conflict => status::CONFLICT,
@@ -73,8 +87,12 @@ fn count_each_abort_kind(jvm: Jvm, abort: Abort, lock: Lock) -> Outcome {
         Abort::Nested => status::NESTED,
     };
     check_contains!(elision.run.jvm_output(), "Locker.elided@");
-    check_within!(elision.counters.aborts, 1..=elision.attempts()?);
-    check_within!(elision.counters.aborts_with(bit), 1.., "the {abort:?} aborts of {lock:?} locks");
+    check_within!(elision.counters.aborts, 1..=elision.attempts()?, "the number of aborts");
+    check_within!(
+        elision.counters.aborts_with(bit),
+        *jvm.most_of(times).start()..=elision.counters.aborts,
+        "the number of {abort:?} aborts of {lock:?} locks"
+    );
     Ok(())
 }
 

@@ -2,34 +2,49 @@ import conform.Report;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 
-/** Critical sections that do what elision must not disturb. Takes the kind of monitor and a scenario. */
+/**
+ * Critical sections that do what elision must not disturb. Takes the kind of monitor, the number of
+ * elided sections that is wanted, and a scenario.
+ */
 public final class Sections {
     private static final int ROUNDS = 12;
+    /** For each elided section that is wanted, so many in a row may fail to be one. */
+    private static final int PATIENCE = 50;
     private static final AtomicLong ENTERED = new AtomicLong();
+    /** The sections that were entered only through the interpreter. */
+    private static final AtomicLong INTERPRETED = new AtomicLong();
     private static final IllegalStateException THROWN = new IllegalStateException();
 
+    /** How many elided sections a thread is to see, where sections can be elided. */
+    private static int wanted;
     private static long counted;
     private static long twin;
     private static long torn;
     private static int slot;
     private static Object kept;
 
-    /** Two fields are equal whenever the lock is free. */
-    static void elidedUpdate(Object lock) {
-        if (lock != null) {
-            synchronized (lock) {
-                if (counted != twin) {
-                    torn++;
-                }
-                counted++;
-                twin++;
+    /** Two fields are equal whenever the lock is free. Returns whether the lock was elided. */
+    static boolean elidedUpdate(Object lock) {
+        if (lock == null) {
+            return false;
+        }
+        synchronized (lock) {
+            if (counted != twin) {
+                torn++;
             }
+            counted++;
+            boolean elided = Tsx.xtest();
+            twin++;
+            return elided;
         }
     }
 
     /** The same section, with a real lock. */
     static void interpretedUpdate(Object lock) {
+        ENTERED.incrementAndGet();
+        INTERPRETED.incrementAndGet();
         synchronized (lock) {
             counted++;
             Thread.yield();
@@ -37,13 +52,14 @@ public final class Sections {
         }
     }
 
+    /** Returns whether each level holds the lock if it is to ask, else whether it was elided. */
     static boolean elidedRecursion(Object lock, int depth, boolean ask) {
         if (lock == null) {
             return false;
         }
         synchronized (lock) {
             counted++;
-            boolean inner = depth == 1 || elidedRecursion(lock, depth - 1, ask);
+            boolean inner = depth == 1 ? ask || Tsx.xtest() : elidedRecursion(lock, depth - 1, ask);
             return inner && (!ask || Thread.holdsLock(lock));
         }
     }
@@ -82,11 +98,24 @@ public final class Sections {
         }
     }
 
-    private interface Round {
-        void take(int thread, int round) throws InterruptedException;
+    /** Repeats a section until enough of them were elided, or until none has been for long. */
+    private static void elide(int locks, BooleanSupplier section) {
+        int elided = 0;
+        for (int failures = 0; elided < wanted && failures < PATIENCE * wanted; failures++) {
+            ENTERED.addAndGet(locks);
+            if (section.getAsBoolean()) {
+                elided++;
+                failures = 0;
+            }
+        }
+        Report.fact("elided", elided);
     }
 
-    private static void inThreads(int count, Round each) throws InterruptedException {
+    private interface Work {
+        void run(int thread) throws InterruptedException;
+    }
+
+    private static void inThreads(int count, Work work) throws InterruptedException {
         CountDownLatch ready = new CountDownLatch(count);
         Thread[] threads = new Thread[count];
         for (int index = 0; index < count; index++) {
@@ -97,10 +126,7 @@ public final class Sections {
                     Thread.yield();
                 }
                 try {
-                    for (int round = 0; round < ROUNDS; round++) {
-                        ENTERED.incrementAndGet();
-                        each.take(thread, round);
-                    }
+                    work.run(thread);
                 } catch (InterruptedException unexpected) {
                     throw new IllegalStateException(unexpected);
                 }
@@ -116,29 +142,37 @@ public final class Sections {
         Tsx.compile(Sections.class, "elidedUpdate", (Object) null);
         ENTERED.incrementAndGet();
         elidedUpdate(monitor);
-        inThreads(3 + interpreted, (thread, round) -> {
+        inThreads(3 + interpreted, thread -> {
             if (thread < interpreted) {
-                interpretedUpdate(monitor);
+                for (int round = 0; round < ROUNDS; round++) {
+                    interpretedUpdate(monitor);
+                }
             } else {
-                elidedUpdate(monitor);
+                elide(1, () -> elidedUpdate(monitor));
             }
         });
         Report.fact("torn", torn + Math.abs(counted - twin));
     }
 
     private static void recursion(Object monitor) {
+        Tsx.compile(Sections.class, "elidedRecursion", null, 0, false);
+        elide(3, () -> elidedRecursion(monitor, 3, false));
         for (int depth : new int[] {3, 3, 12}) {
-            for (boolean ask : new boolean[] {false, true}) {
-                Tsx.compile(Sections.class, "elidedRecursion", null, 0, ask);
-                ENTERED.addAndGet(depth);
-                Report.fact("held inside", elidedRecursion(monitor, depth, ask));
-            }
+            Tsx.compile(Sections.class, "elidedRecursion", null, 0, false);
+            ENTERED.addAndGet(2 * depth);
+            elidedRecursion(monitor, depth, false);
+            Report.fact("held inside", elidedRecursion(monitor, depth, true));
         }
     }
 
     private static void handOver(Object monitor) throws InterruptedException {
         Tsx.compile(Sections.class, "elidedHandOver", null, 0);
-        inThreads(2, (thread, round) -> elidedHandOver(monitor, 2 * round + thread));
+        inThreads(2, thread -> {
+            for (int round = 0; round < ROUNDS; round++) {
+                ENTERED.incrementAndGet();
+                elidedHandOver(monitor, 2 * round + thread);
+            }
+        });
         Report.fact("handed over", slot);
     }
 
@@ -167,9 +201,12 @@ public final class Sections {
 
     public static void main(String[] arguments) throws InterruptedException {
         Object monitor = Monitors.of(arguments[0]);
-        switch (arguments[1]) {
+        wanted = Integer.parseInt(arguments[1]);
+        // Linking a native method inside a transaction would abort it.
+        Tsx.xtest();
+        switch (arguments[2]) {
             case "Exclusion":
-                exclusion(monitor, Integer.parseInt(arguments[2]));
+                exclusion(monitor, Integer.parseInt(arguments[3]));
                 break;
             case "Recursion":
                 recursion(monitor);
@@ -184,7 +221,7 @@ public final class Sections {
                 collections(monitor);
                 break;
             default:
-                throw new IllegalArgumentException(arguments[1]);
+                throw new IllegalArgumentException(arguments[2]);
         }
         Report.fact("held after", Thread.holdsLock(monitor));
         // Another thread can take the lock, or the case hangs.
@@ -194,9 +231,9 @@ public final class Sections {
                 interpretedUpdate(monitor);
             }
         };
-        ENTERED.incrementAndGet();
         other.start();
         other.join();
+        Report.fact("compiled", ENTERED.get() - INTERPRETED.get());
         Report.fact("entered", ENTERED.get());
         Report.fact("counted", counted);
     }

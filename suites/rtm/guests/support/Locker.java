@@ -19,8 +19,6 @@ public final class Locker {
     private static final int LINE = 64;
     /** 128 KiB is more than any first-level cache. */
     private static final byte[] LARGE = new byte[128 << 10];
-    /** The contended element lies in a line of its own. */
-    private static final byte[] CONTENDED = new byte[3 * LINE];
     /** More than any CPU's deepest nesting. */
     private static final Object[] INNER = new Object[10];
 
@@ -31,6 +29,10 @@ public final class Locker {
     private static long transactional;
     private static long disowned;
     private static boolean elidedLast;
+    /** How often a section reads the contended field while it waits for a write. */
+    private static int linger;
+
+    static volatile long contended;
 
     /** Stays uninitialised, so that compiled code which reaches it is given up. */
     private static final class Untouched {
@@ -38,18 +40,18 @@ public final class Locker {
     }
 
     /**
-     * Writes to the contended line. Its loop must fit in the turn that software TSX gives a rival,
+     * Writes to the contended field. Its loop must fit in the turn that software TSX gives a rival,
      * so it uses nothing private to the outer class: on JDK 8, that would be a call.
      */
     private static final class Scribbler extends Thread {
-        final byte[] contended = CONTENDED;
         volatile boolean scribbling;
 
         @Override
         public void run() {
+            Tsx.keepToCore(1);
             scribbling = true;
             while (scribbling) {
-                contended[LINE]++;
+                contended++;
             }
         }
     }
@@ -70,7 +72,12 @@ public final class Locker {
             if (action == EXPLICIT) {
                 Tsx.xabort();
             } else if (action == CONFLICT) {
-                LARGE[0] = CONTENDED[LINE];
+                long first = contended;
+                for (int read = 0; read < linger; read++) {
+                    if (contended != first) {
+                        break;
+                    }
+                }
                 elidedLast = Tsx.xtest();
             } else if (action == OVERFLOW) {
                 for (int index = 0; index < LARGE.length; index += LINE) {
@@ -99,18 +106,29 @@ public final class Locker {
         }
     }
 
+    /**
+     * Goes on until the threads have met that many times in a row: the transaction aborted, and the
+     * other thread wrote meanwhile. A switch of threads looks the same, but not time after time.
+     */
     private static void lockWhileAnotherWrites(int times) throws InterruptedException {
+        // This links the call to xtest.
+        lock(CONFLICT, 1);
         Scribbler scribbler = new Scribbler();
         scribbler.start();
+        Tsx.keepToCore(0);
         while (!scribbler.scribbling) {
             Thread.yield();
         }
-        lock(CONFLICT, times);
-        // On a busy machine, the scribbler may have spent all that time inside the JVM's runtime.
-        // The locks so far prove nothing, since linking the first call to xtest also aborts.
-        do {
-            lock(CONFLICT, 1);
-        } while (elidedLast);
+        for (int met = 0; met < times; ) {
+            long before = contended;
+            entered++;
+            elided(monitor, CONFLICT, 0);
+            met = !elidedLast && contended != before ? met + 1 : 0;
+            if (met == 0) {
+                // On a busy machine, the two may be taking their turns out of step.
+                Thread.sleep(1);
+            }
+        }
         scribbler.scribbling = false;
         scribbler.join();
     }
@@ -156,6 +174,9 @@ public final class Locker {
                 break;
             case "Explicit":
                 lock(EXPLICIT, times);
+                break;
+            case "Linger":
+                linger = times;
                 break;
             case "Conflict":
                 lockWhileAnotherWrites(times);

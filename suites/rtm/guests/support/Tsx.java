@@ -29,4 +29,6 @@ final class Tsx {
     static native void xabort();
 
     static native boolean xtest();
+
+    static native void keepToCore(int nth);
 }

@@ -2,6 +2,7 @@
 
 use super::Ledger;
 use jvm_conform_case::prelude::*;
+use std::fmt;
 
 /// What HotSpot calls each bit of the abort status. Older releases print only its number.
 const HEADINGS: [&str; 6] = [
@@ -25,9 +26,8 @@ impl Counters {
     pub fn parse(output: &str) -> Outcome<Self> {
         let mut counters = Self::default();
         for line in output.lines().filter_map(|line| line.strip_prefix("# rtm lock")) {
-            let Some((label, count)) = line.rsplit_once(": ") else {
-                fail!("a statistic without a count: {line}")
-            };
+            let unreadable = || Failure::harness(format_args!("cannot read `# rtm lock{line}`"));
+            let (label, count) = line.rsplit_once(": ").ok_or_else(unreadable)?;
             let bit =
                 label.strip_prefix(" aborts ").and_then(|rest| rest.chars().next()?.to_digit(6));
             let counter = match bit.map(|bit| bit as usize) {
@@ -39,9 +39,10 @@ impl Counters {
                     &mut counters.by_bit[bit]
                 }
                 None if label.starts_with(" aborts") => &mut counters.aborts,
-                None => &mut counters.total,
+                None if label.starts_with("s total") => &mut counters.total,
+                None => return Err(unreadable()),
             };
-            *counter += count.parse::<u64>()?;
+            *counter += count.parse::<u64>().map_err(|_| unreadable())?;
         }
         Ok(counters)
     }
@@ -59,5 +60,13 @@ impl Counters {
     /// The aborts with this one bit of the status.
     pub fn aborts_with(&self, bit: u32) -> u64 {
         self.by_bit[bit.trailing_zeros() as usize]
+    }
+}
+
+impl fmt::Display for Counters {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} attempts and {} aborts", self.total, self.aborts)?;
+        let mut counted = HEADINGS.iter().zip(self.by_bit).filter(|(_, count)| *count > 0);
+        counted.try_for_each(|(heading, count)| write!(f, ", {count} as \"{heading}\""))
     }
 }

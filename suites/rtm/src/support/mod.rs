@@ -9,8 +9,13 @@ pub use natives::announce_compiled_code;
 
 use crate::flags::UNLOCK;
 use jvm_conform_case::prelude::*;
+use jvm_conform_tsx::client::LENIENT;
+use std::ops::RangeInclusive;
 
 pub const STATISTICS: &str = "-XX:+PrintPreciseRTMLockingStatistics";
+/// For a case whose sections call other methods. With AVX, HotSpot puts a `vzeroupper` at calls and
+/// returns, and a CPU may abort on that or not.
+pub const NO_AVX: &str = "-XX:UseAVX=0";
 const COMPILATION_LOG: &str = "compilation.log";
 
 /// Only the guests' methods named `elided...` are compiled, by C2 and at their first call.
@@ -42,6 +47,9 @@ impl Parameter for Lock {
     fn configure(self, setup: &mut Setup) {
         setup.require("rtm");
         setup.add_capability("can_generate_compiled_method_load_events");
+        setup.assumes.push(Assumption::Unset("UseHeavyMonitors"));
+        // A launch inherits no variables.
+        setup.environment.extend(std::env::var(LENIENT).map(|value| (LENIENT.to_owned(), value)));
         let own_flags = std::mem::take(&mut setup.flags);
         let stack_locks = (self == Self::Stack).then_some("-XX:+UseRTMForStackLocks");
         setup.add_flags(UNLOCK);
@@ -63,6 +71,10 @@ pub trait Eliding {
         self.ordering(Orders::always([Order::Undisturbed]))
     }
 
+    /// How many of that many undisturbed transactions end as their code has it. The first may abort
+    /// while it links a call, and on hardware any may meet an interrupt.
+    fn most_of(&self, count: u64) -> RangeInclusive<u64>;
+
     /// Has HotSpot log its deoptimisations.
     fn logging(&self) -> Jvm;
 
@@ -75,13 +87,18 @@ impl Eliding for Jvm {
         self.with(|setup| setup.environment.push((Orders::VARIABLE.to_owned(), orders.to_string())))
     }
 
+    fn most_of(&self, count: u64) -> RangeInclusive<u64> {
+        let least = if self.has("rtm.software") { count - 1 } else { count / 2 };
+        least..=count
+    }
+
     fn logging(&self) -> Jvm {
         self.flags(["-XX:+LogCompilation", &format!("-XX:LogFile={COMPILATION_LOG}")])
     }
 
     fn elide(&self, steps: &str) -> Outcome<Elision> {
         // RTM works only with the legacy mode, which is no longer the default in 23.
-        let legacy_locking = self.has("jdk >= 23").then_some("-XX:LockingMode=1");
+        let legacy_locking = self.has("flag.LockingMode").then_some("-XX:LockingMode=1");
         let run =
             self.flags(legacy_locking).args(steps.split_whitespace().collect::<Vec<_>>()).run()?;
         let ledger = match self.has("rtm.software") {
@@ -125,11 +142,8 @@ impl Elision {
     /// equal the ledger.
     pub fn attempts(&self) -> Outcome<u64> {
         if self.ledger.is_some() {
-            check_eq!(
-                self.counters,
-                Counters::of(self.ledger()?),
-                "HotSpot's account of the transactions"
-            );
+            let (counted, executed) = (&self.counters, Counters::of(self.ledger()?));
+            check!(*counted == executed, "HotSpot counted {counted}, but there were {executed}");
         }
         Ok(self.counters.total)
     }
