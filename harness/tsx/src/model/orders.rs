@@ -8,7 +8,8 @@ use std::str::FromStr;
 pub enum Order {
     /// Abort at `xbegin`, with this cause.
     Abort(Cause),
-    /// Run while no other thread does, so that only the transaction's own code can abort it.
+    /// Run while no other thread does and signals wait, so that only the transaction's own code can
+    /// abort it.
     Undisturbed,
 }
 

@@ -59,7 +59,9 @@ impl Supervisor {
                 let others = self.tracee.stop_others()?;
                 thread
                     .set_registers(&libc::user_regs_struct { rip: body, ..checkpoint.registers })?;
-                let stepped = self.step_to_end(thread, &mut transaction)?;
+                let mut held_signals = order.map(|_| Vec::new());
+                let stepped = self.step_to_end(thread, &mut transaction, &mut held_signals)?;
+                held_signals.into_iter().flatten().try_for_each(|signal| thread.send(signal))?;
                 if stepped.is_ok() && has_rivals && order.is_none() {
                     self.face(&others, &mut transaction)?
                 } else {
@@ -79,11 +81,13 @@ impl Supervisor {
         Ok(Attempt { transaction, ending, owed_signal })
     }
 
-    /// Runs the thread until it is past the outermost `xend`.
+    /// Runs the thread until it is past the outermost `xend`. A signal from outside aborts, unless
+    /// there is a list to hold it in.
     fn step_to_end(
         &mut self,
         thread: Thread,
         transaction: &mut Transaction,
+        held_signals: &mut Option<Vec<i32>>,
     ) -> io::Result<Result<(), Abort>> {
         let _core = thread.share_core();
         let mut hazards = Hazards::new(self.strictness);
@@ -122,7 +126,10 @@ impl Supervisor {
                 let is_fault =
                     matches!(signal, libc::SIGSEGV | libc::SIGBUS | libc::SIGFPE | libc::SIGILL)
                         && thread.signal_code()? > 0;
-                return Ok(Err(Abort(Cause::Interrupt, (!is_fault).then_some(signal))));
+                match held_signals {
+                    Some(held) if !is_fault => held.push(signal),
+                    _ => return Ok(Err(Abort(Cause::Interrupt, (!is_fault).then_some(signal)))),
+                }
             } else if matches!(operation, Operation::PushFlags(_)) {
                 self.tracee.mend_pushed_flags(thread)?;
             }

@@ -75,6 +75,12 @@ pub const ALL: &[Subject] = &[
         })
     },
     Subject {
+        orders: "Undisturbed",
+        ..subject("signals_abort_unless_undisturbed", signals_abort_unless_undisturbed, |ledger| {
+            ledger.aborts_by(Cause::Interrupt) == 1
+        })
+    },
+    Subject {
         exit_code: 128 + 11,
         ..subject("xend_outside_faults", xend_outside_faults, |ledger| ledger.begins() == 0)
     },
@@ -353,6 +359,26 @@ fn orders() {
         [CONFLICT | RETRY, CONFLICT | RETRY, CONFLICT | RETRY, 1 << 24 | EXPLICIT, COMMITTED]
     );
     assert_eq!(FIRST.0.load(SeqCst), 1);
+}
+
+fn signals_abort_unless_undisturbed() {
+    extern "C" fn note(_: i32) {
+        DONE.store(true, SeqCst);
+    }
+    prepare();
+    let period = libc::timeval { tv_sec: 0, tv_usec: 2000 };
+    let timer = libc::itimerval { it_interval: period, it_value: period };
+    // SAFETY: the handler only stores to an atomic, and the timer outlives the call.
+    unsafe {
+        libc::signal(libc::SIGALRM, note as *const () as usize);
+        libc::setitimer(libc::ITIMER_REAL, &timer, std::ptr::null_mut());
+    }
+    // Stepping through this takes many periods.
+    // SAFETY: it only counts a register down.
+    let count_down = || unsafe { asm!("2:", "dec {}", "jnz 2b", inout(reg) 4000_u64 => _) };
+    assert_eq!(transaction(count_down), COMMITTED);
+    assert!(DONE.load(SeqCst));
+    assert_eq!(transaction(count_down), 0);
 }
 
 fn xend_outside_faults() {

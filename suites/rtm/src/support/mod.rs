@@ -72,7 +72,7 @@ pub trait Eliding {
     }
 
     /// How many of that many undisturbed transactions end as their code has it. The first may abort
-    /// while it links a call, and on hardware any may meet an interrupt.
+    /// while it links a call, any may meet a safepoint, and on hardware also an interrupt.
     fn most_of(&self, count: u64) -> RangeInclusive<u64>;
 
     /// Has HotSpot log its deoptimisations.
@@ -88,7 +88,7 @@ impl Eliding for Jvm {
     }
 
     fn most_of(&self, count: u64) -> RangeInclusive<u64> {
-        let least = if self.has("rtm.software") { count - 1 } else { count / 2 };
+        let least = if self.has("rtm.software") { count * 3 / 4 } else { count / 2 };
         least..=count
     }
 
