@@ -35,9 +35,10 @@ pub unsafe fn announce(address: usize, length: usize) {
 /// Whether `cpuid` has the RTM bit, which it may also have on a CPU that aborts every transaction.
 pub fn is_advertised() -> bool {
     #[cfg(target_arch = "x86_64")]
-    return std::arch::is_x86_feature_detected!("rtm");
+    let advertised = std::arch::is_x86_feature_detected!("rtm");
     #[cfg(not(target_arch = "x86_64"))]
-    false
+    let advertised = false;
+    advertised
 }
 
 /// The code that [`xabort`] gives.

@@ -109,14 +109,14 @@ pub fn sizes_fit_as_measured() {
     prepare();
     let mut bytes = vec![0_u8; 1 << 20];
     let start = bytes.as_mut_ptr();
-    // SAFETY: one byte of each line in the first `kib` KiB of the vector.
     let write = |kib: usize| {
+        // SAFETY: one byte of each line in the first `kib` KiB of the vector.
         transaction(|| unsafe {
             asm!("2:", "mov byte ptr [{0}], 1", "add {0}, 64", "dec {1}", "jnz 2b", inout(reg) start => _, inout(reg) kib * 1024 / LINE => _);
         })
     };
-    // SAFETY: likewise.
     let read = |kib: usize| {
+        // SAFETY: likewise.
         transaction(|| unsafe {
             asm!("2:", "cmp byte ptr [{0}], 1", "add {0}, 64", "dec {1}", "jnz 2b", inout(reg) start => _, inout(reg) kib * 1024 / LINE => _);
         })
