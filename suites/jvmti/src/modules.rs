@@ -15,18 +15,29 @@ fn unnamed(vm: &Vm) -> agent::Result<Object> {
     vm.guest()?.call("getModule", ())
 }
 
-/// The list has each module of each layer once, and the unnamed module of each loader.
+fn check_listed_once<'a>(
+    modules: impl Iterator<Item = &'a Object>,
+    list: &[Object],
+    which: &str,
+) -> Outcome {
+    for module in modules {
+        let (name, count) = (module.call::<String>("toString", ())?, occurrences(module, list));
+        check!(count == 1, "the {which} list has {count} entries for {name}");
+    }
+    Ok(())
+}
+
+/// The list has each module of each layer once, and the unnamed module of each loader. Deleting
+/// its references, which are local ones, does not harm the next list.
 #[jvm_test(requires = "jdk >= 9", guest = "modules.Layer", covers = ["GetAllModules"])]
 fn all_modules_are_listed_once(vm: &Vm) -> Outcome {
     let mut due: Vec<Object> = vm.call("knownModules", ())?;
     let before = vm.get_all_modules()?;
+    check_listed_once(due.iter().chain(&before), &before, "first")?;
     let class = ClassFile::empty("Stranger").load()?;
     due.push(class.call("getModule", ())?);
     let listed = vm.get_all_modules()?;
-    for module in due.iter().chain(&before).chain(&listed) {
-        let name: String = module.call("toString", ())?;
-        check_eq!(occurrences(module, &listed), 1, "the number of entries for {name}");
-    }
+    check_listed_once(due.iter().chain(&before).chain(&listed), &listed, "second")?;
     let named = listed
         .iter()
         .map(|module| module.call::<bool>("isNamed", ()))

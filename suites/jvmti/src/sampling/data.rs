@@ -34,8 +34,8 @@ fn interval_0_samples_each_allocation(vm: &Vm, tier: Tier) -> Outcome {
     };
     tier.prove_code(vm, &names)?;
     let mut findings = Findings::default();
-    for (name, maker) in makers.iter().chain(&makers) {
-        findings.rule(name, || check_sampled(*name, maker.call(())?));
+    for (name, maker) in &makers {
+        findings.check(|| (0..2).try_for_each(|_| check_sampled(*name, maker.call(())?)));
     }
     findings.check(|| check_sampled("NewStringUTF", Object::new_string("text")?));
     findings.check(|| check_sampled("NewLongArray", i64::new_array(&[1, 2])?));
