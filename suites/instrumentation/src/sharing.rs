@@ -57,10 +57,10 @@ fn with_archive(jvm: &Jvm, classes: &[&str], class_path: Option<&str>) -> Outcom
     Ok(jvm.flags(archive))
 }
 
-/// A JDK comes with an archive from 12 on.
+/// A JDK comes with an archive from 12 on, but none that Zero is sure to take.
 fn with_jdk_archive(jvm: &Jvm, sharing: Sharing) -> Outcome<Jvm> {
     match sharing {
-        Sharing::On if jvm.release() < 12 => with_archive(jvm, &JDK_CLASSES, None),
+        Sharing::On if jvm.has("jdk < 12 | vm.zero") => with_archive(jvm, &JDK_CLASSES, None),
         _ => Ok(jvm.clone()),
     }
 }

@@ -1,4 +1,5 @@
 import conform.Report;
+import java.util.concurrent.FutureTask;
 
 /** Reports one frame of stack traces: a "New" one, or an old one in a "Throwable" or a "Thread". */
 public final class TracedFrames {
@@ -13,7 +14,14 @@ public final class TracedFrames {
         if (version != null) {
             ClassVersions.install(version.equals("gamma") ? "Retransform" : "Redefine", version, Target.class);
         }
-        return ofThread ? Thread.getAllStackTraces().get(Thread.currentThread()) : new Throwable();
+        return ofThread ? seenFromOutside(Thread.currentThread()) : new Throwable();
+    }
+
+    /** A thread that asks for its own trace gets a throwable's, and Zero's dump of all has one frame of each. */
+    private static StackTraceElement[] seenFromOutside(Thread thread) throws Exception {
+        FutureTask<StackTraceElement[]> trace = new FutureTask<>(thread::getStackTrace);
+        new Thread(trace).start();
+        return trace.get();
     }
 
     private static void report(String key, Object trace) {

@@ -5,11 +5,18 @@ use jvm_conform_case::prelude::*;
 
 const OLD_SOURCE: &str = "TracedFrames.java";
 
+fn frame(run: &Run, key: &str) -> Outcome<String> {
+    if run.facts::<String>(key)?.is_empty() {
+        skip!("this JVM leaves the frame out of a stack trace, as `getStackTrace` allows");
+    }
+    run.fact(key)
+}
+
 /// Returns the run, and the frame's line in the first version.
 fn trace(jvm: &Jvm) -> Outcome<(Run, u16)> {
     let versions = Versions::of(jvm, &["TracedFrames$Target"], &["omega", "gamma", "delta"])?;
     let run = versions.jvm.flags("-Xint").run()?;
-    let before = run.fact::<String>("before")?;
+    let before = frame(&run, "before")?;
     let Some(line) = before.strip_prefix(&format!("frame {OLD_SOURCE} ")) else {
         fail!("before any change the frame is {before}");
     };
@@ -29,7 +36,10 @@ fn trace(jvm: &Jvm) -> Outcome<(Run, u16)> {
 fn new_frames_have_the_new_place(jvm: Jvm) -> Outcome {
     let (run, line) = trace(&jvm)?;
     let place = format!("frame omega.java {}", line + ClassFile::LINE_SHIFT);
-    run.check_facts(&[("in a throwable", &place), ("in a thread", &place)])
+    Findings::of(["in a throwable", "in a thread"], |key| {
+        check_eq!(frame(&run, key)?, place, "`{key}`");
+        Ok(())
+    })
 }
 
 /// Whose stack trace is taken.
@@ -60,7 +70,7 @@ fn old_frames_never_have_a_new_place(jvm: Jvm, of: Owner) -> Outcome {
         ("taken in the second version", "omega.java", line + ClassFile::LINE_SHIFT),
     ];
     Findings::of(frames, |(key, source, line)| {
-        let frame = run.fact::<String>(key)?;
+        let frame = frame(&run, key)?;
         let is_own = |source| {
             [line.into(), -1].map(|it: i32| format!("frame {source} {it}")).contains(&frame)
         };
