@@ -19,17 +19,12 @@ pub fn assemble(file: &mut ClassFile) -> Outcome {
     let number = strict_field(file, "number", "I")?;
     let boxed = strict_field(file, "boxed", INTEGER)?;
     constructor(file, number, boxed)?;
-    let make = [New(file.this_class), Dup, Iload_0];
-    let make =
-        [&make[..], &[Invokespecial(file.add_callee(&file.name()?, "<init>", "(I)V")?)]].concat();
+    let initialise = Invokespecial(file.add_callee(&file.name()?, "<init>", "(I)V")?);
+    let make = [New(file.this_class), Dup, Iload_0, initialise];
     let word = ldc(file.constant_pool.add_string("alpha")?);
     let hash = Invokevirtual(file.add_callee("java/lang/String", "hashCode", "()I")?);
-    probe(
-        file,
-        "sum",
-        "(I)I",
-        [&make[..], &[Getfield(number), word, hash, Iadd, Ireturn]].concat(),
-    )?;
+    let sum = [&make[..], &[Getfield(number), word, hash, Iadd, Ireturn]].concat();
+    probe(file, "sum", "(I)I", sum)?;
     // Two objects are equal by `Object.equals` only as long as they have no identity.
     let equals = file.add_callee("java/lang/Object", "equals", "(Ljava/lang/Object;)Z")?;
     probe(file, "same", "(I)Z", [&make[..], &make, &[Invokevirtual(equals), Ireturn]].concat())?;
