@@ -93,7 +93,8 @@ pub enum Tier {
     Interpreted,
     /// C2 compiles each method of the guest and of its nested classes at its first call.
     /// Code that meets a class not yet initialised falls back to the interpreter and may stay
-    /// there, so a guest initialises its classes first.
+    /// there, so a guest initialises its classes first. These flags only ask: a case that depends
+    /// on compiled code shows that it got some.
     C2,
 }
 

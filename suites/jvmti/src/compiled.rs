@@ -11,6 +11,7 @@ mod stack;
 mod tables;
 
 use code_cache::CodeCache;
+use jvm_conform_case::agent::Capabilities;
 use jvm_conform_case::prelude::*;
 
 /// The code of `-Xcomp` is made anew for each class or branch that it had left out.
@@ -23,6 +24,28 @@ pub trait Proof: Copy {
     /// See [`prove_frames`].
     fn prove_frames(self, vm: &Vm, thread: &Thread, outermost: &str) -> Outcome {
         if self.is_c2() { prove_frames(vm, thread, outermost) } else { Ok(()) }
+    }
+
+    /// See [`prove_frame`].
+    fn prove_frame(self, vm: &Vm, thread: &Thread, method: &str) -> Outcome {
+        if self.is_c2() { prove_frame(vm, thread, method) } else { Ok(()) }
+    }
+
+    /// [`prove_frames`] for a thread that runs Java code, and is suspended just for the proof.
+    fn prove_running_frames(self, vm: &Vm, thread: &Thread, outermost: &str) -> Outcome {
+        if !self.is_c2() {
+            return Ok(());
+        }
+        match vm.add_capabilities(Capabilities::named(["can_suspend"])?) {
+            Err(error) if error.code() == Some(Code::NOT_AVAILABLE) => {
+                skip!("a running frame cannot be proved compiled without can_suspend")
+            }
+            added => added?,
+        }
+        vm.suspend_thread(thread)?;
+        let proof = prove_frames(vm, thread, outermost);
+        vm.resume_thread(thread)?;
+        proof
     }
 
     /// See [`prove_code`].
@@ -67,6 +90,15 @@ pub fn prove_frames(vm: &Vm, thread: &Thread, outermost: &str) -> Outcome {
         }
     }
     skip!("{outermost} has no compiled frame of its own")
+}
+
+/// Like [`prove_frames`], for the latest frame of one method, whatever that has called.
+pub fn prove_frame(vm: &Vm, thread: &Thread, method: &str) -> Outcome {
+    let method = full_name(vm, method)?;
+    match stack::frames_of(thread)?.into_iter().find(|frame| frame.method == method) {
+        Some(frame) if frame.is_c2 => Ok(()),
+        _ => skip!("{method} has no frame that runs C2's code"),
+    }
 }
 
 /// The compilation by C2, if any, to whose code the calls of each method lead.

@@ -1,11 +1,11 @@
 //! The six `ForceEarlyReturn` functions.
 
+use crate::compiled::Proof;
 use crate::frames::listing::{Listing, op};
 use crate::frames::trace::{Seen, Trace};
 use crate::frames::worker::{Subject, ThreadKind, Worker, has_ended, lifeless_threads};
 use jvm_conform_case::agent::Result;
 use jvm_conform_case::prelude::*;
-use std::mem::discriminant;
 
 /// A value for each of the six functions.
 const ONE_OF_EACH: [Value; 6] = [
@@ -39,13 +39,33 @@ fn force(vm: &Vm, thread: Option<&Thread>, value: &Value) -> Result<()> {
     }
 }
 
+/// The type by which the functions for results and for variables take the value.
+pub(crate) fn type_of(value: &Value) -> &'static str {
+    match widened(value) {
+        Value::Int(_) => "int",
+        Value::Long(_) => "long",
+        Value::Float(_) => "float",
+        Value::Double(_) => "double",
+        Value::Object(_) => "Object",
+        _ => "void",
+    }
+}
+
+/// `check_err!` for a code that is a value.
+#[track_caller]
+pub(crate) fn expect_error<T>(result: Result<T>, code: Code, subject: &str) -> Outcome {
+    match result {
+        Err(error) if error.code() == Some(code) => Ok(()),
+        Err(error) => fail!("{subject}: {error}, expected {code:?}"),
+        Ok(_) => fail!("{subject} succeeded, expected {code:?}"),
+    }
+}
+
 /// Checks that each of the six functions returns this error.
 pub(crate) fn expect_refusal(vm: &Vm, thread: Option<&Thread>, code: Code) -> Outcome {
-    for value in &ONE_OF_EACH {
-        let refusal = force(vm, thread, value).err().and_then(|error| error.code());
-        check_eq!(refusal, Some(code), "the error of forcing {value:?}");
-    }
-    Ok(())
+    Findings::of(&ONE_OF_EACH, |value| {
+        expect_error(force(vm, thread, value), code, &format!("forcing {}", type_of(value)))
+    })
 }
 
 /// The methods of `Returns` in the order of their calls, each with the value to force on it and a
@@ -70,8 +90,8 @@ fn forced_results(vm: &Vm) -> Outcome<Vec<(&'static str, Value)>> {
     Ok(results)
 }
 
-/// The method executes nothing more, and its caller gets exactly the forced value. Only the
-/// function for the method's result type is accepted.
+/// The method executes nothing more, and its caller gets exactly the forced value. The tier is the
+/// caller's, since a method with a breakpoint is interpreted.
 #[jvm_test(
     guest = "early_return.Returns",
     capabilities = [can_force_early_return, can_generate_breakpoint_events],
@@ -85,17 +105,49 @@ fn caller_gets_the_forced_value(vm: &Vm, tier: Tier, subject: Subject) -> Outcom
     let results = forced_results(vm)?;
     let forced = results.clone();
     subject.at_breakpoints(vm, results.len(), move |vm, stop| {
-        let (method, value) = &forced[stop.index];
-        let kind = discriminant(&widened(value));
-        for wrong in ONE_OF_EACH.iter().filter(|wrong| discriminant(*wrong) != kind) {
-            check_err!(force(vm, stop.thread(), wrong), TYPE_MISMATCH, "{wrong:?} for {method}");
-        }
-        Ok(force(vm, stop.thread(), value)?)
+        tier.prove_frame(vm, &stop.worker, "run")?;
+        Ok(force(vm, stop.thread(), &forced[stop.index].1)?)
     })?;
     check_eq!(vm.get::<i32>("bodies")?, 0, "the number of bodies that ran");
     for (method, value) in results.iter().filter(|(_, value)| *value != Value::Void) {
         check_eq!(vm.get::<Value>(method)?, *value, "the result of {method}");
     }
+    Ok(())
+}
+
+/// A JVM need not refuse a value that does not fit the method's result type. If it does, the method
+/// can still be made to return one that fits.
+#[jvm_test(
+    guest = "early_return.Endless",
+    capabilities = [can_force_early_return, can_suspend],
+    covers = [
+        "ForceEarlyReturnObject", "ForceEarlyReturnInt", "ForceEarlyReturnLong",
+        "ForceEarlyReturnFloat", "ForceEarlyReturnDouble", "ForceEarlyReturnVoid",
+    ],
+)]
+fn refused_value_changes_nothing(vm: &Vm) -> Outcome {
+    let suspended = || -> Outcome<Worker> {
+        let worker = Worker::new(vm, ThreadKind::Platform)?;
+        worker.release()?;
+        let is_spinning =
+            || Ok(vm.get::<Option<Thread>>("spinner")?.as_ref() == Some(&worker.thread));
+        vm.wait_until("the thread spins", is_spinning)?;
+        vm.suspend_thread(&worker.thread)?;
+        Ok(worker)
+    };
+    let mut worker = suspended()?;
+    let no_text = Value::Object(Some(worker.thread.clone()));
+    for wrong in ONE_OF_EACH[1..].iter().chain([&no_text]) {
+        let forcing = || force(vm, Some(&worker.thread), wrong);
+        if !observe_err!(vm, forcing(), TYPE_MISMATCH, "{} for a text", type_of(wrong)) {
+            // That thread must never go on.
+            worker = suspended()?;
+        }
+    }
+    vm.force_early_return_object(&worker.thread, &Object::new_string("forced")?)?;
+    vm.resume_thread(&worker.thread)?;
+    worker.finish()?;
+    check_eq!(vm.get::<String>("result")?, "forced");
     Ok(())
 }
 
@@ -130,8 +182,8 @@ fn forced_return_causes_events(vm: &Vm) -> Outcome {
     trace.expect(&thread, &exits, "with forced returns")
 }
 
-/// A forced return releases the method's locks and skips its finally blocks. The object must fit
-/// the method's result type, and survives a collection before the thread goes on.
+/// A forced return releases the method's locks and skips its finally blocks. The object survives
+/// a collection before the thread goes on.
 #[jvm_test(
     guest = "early_return.Guarded",
     capabilities = [
@@ -142,7 +194,6 @@ fn forced_return_causes_events(vm: &Vm) -> Outcome {
 fn locks_are_released_and_finally_is_skipped(vm: &Vm) -> Outcome {
     Listing::of(vm, "guarded")?.break_at(vm, op::INVOKESTATIC)?;
     Subject::Suspended.at_breakpoints(vm, 1, |vm, stop| {
-        check_err!(vm.force_early_return_object(stop.thread(), &stop.worker), TYPE_MISMATCH);
         vm.force_early_return_object(stop.thread(), &Object::new_string("forced")?)?;
         Ok(vm.force_garbage_collection()?)
     })?;
@@ -160,7 +211,7 @@ fn locks_are_released_and_finally_is_skipped(vm: &Vm) -> Outcome {
     covers = ["ForceEarlyReturnLong"],
 )]
 fn running_method_returns(vm: &Vm, tier: Tier) -> Outcome {
-    let worker = Worker::spinning(vm)?;
+    let worker = Worker::spinning(vm, tier)?;
     vm.suspend_thread(&worker.thread)?;
     vm.force_early_return_long(&worker.thread, -1 << 50)?;
     vm.run("stop", ())?;

@@ -1,8 +1,10 @@
 //! The `Exception` and `ExceptionCatch` events.
 
+use crate::compiled::Proof;
 use crate::frames::listing::{Listing, Place, op, place_of};
 use crate::frames::trace::{Seen, Trace};
 use crate::frames::worker::Setting;
+use jvm_conform_case::agent::JavaMethod;
 use jvm_conform_case::prelude::*;
 
 const BOTH: [EventKind; 2] = [Exception::KIND, ExceptionCatch::KIND];
@@ -12,6 +14,13 @@ fn thrown_and_caught(thrown: Place, exception: &Object, caught: Place) -> [Seen;
         Seen::Throw(thrown, exception.clone(), Some(caught.clone())),
         Seen::Catch(caught, Some(exception.clone())),
     ]
+}
+
+/// A method of `Faults` that has failed so often that the code of its tier has learnt to.
+fn used_to_failing(vm: &Vm, tier: Tier, name: &str) -> Outcome<JavaMethod> {
+    let method = vm.method(name)?;
+    tier.rehearse(vm, &[name], || Ok((0..200).try_for_each(|_| method.call::<()>(()))?))?;
+    Ok(method)
 }
 
 /// A throw is reported once, with the handler that fits it, and again when that handler is reached.
@@ -51,9 +60,9 @@ fn failing_instruction_is_reported(vm: &Vm, tier: Tier) -> Outcome {
         ("cast", op::CHECKCAST),
     ];
     for (name, opcode) in faults {
-        let (method, code) = (vm.method(name)?, Listing::of(vm, name)?);
-        (0..200).try_for_each(|_| method.call::<()>(()))?;
+        let code = Listing::of(vm, name)?;
         for enabled in [0..2, 0..1, 1..2] {
+            let method = used_to_failing(vm, tier, name)?;
             trace.switch(true, &BOTH[enabled.clone()], None)?;
             let caught: Object = method.call(())?;
             trace.switch(false, &BOTH, None)?;
@@ -73,8 +82,8 @@ fn failing_instruction_is_reported(vm: &Vm, tier: Tier) -> Outcome {
     covers = ["Exception", "ExceptionCatch"],
 )]
 fn exception_of_native_code(vm: &Vm, tier: Tier) -> Outcome {
-    let (method, handler) = (vm.method("copy")?, place_of(vm, "copy", op::ASTORE_0)?);
-    (0..200).try_for_each(|_| method.call::<()>(()))?;
+    let handler = place_of(vm, "copy", op::ASTORE_0)?;
+    let method = used_to_failing(vm, tier, "copy")?;
     let (trace, thread) = (Trace::new(vm)?, vm.get_current_thread()?);
     let throws = vm.listen(|env, throw: Exception| {
         let handler = throw.catch_method.map(|id| Place::new(env, id, throw.catch_location));

@@ -1,8 +1,11 @@
 //! `NotifyFramePop`, `ClearAllFramePops` and the `FramePop` event.
 
+use crate::compiled::Proof;
 use crate::frames::listing::{Listing, Place, op, place_of};
 use crate::frames::trace::{Seen, Trace};
-use crate::frames::worker::{Subject, ThreadKind, Worker, lifeless_threads};
+use crate::frames::worker::{
+    Subject, ThreadKind, Worker, at_dead_end, lifeless_threads, rehearse_task,
+};
 use jvm_conform_case::prelude::*;
 
 // The depths of the frames of `Nest` at a checkpoint. `recurse` has three.
@@ -25,6 +28,7 @@ fn popped(method: &str) -> Seen {
     covers = ["NotifyFramePop", "FramePop"],
 )]
 fn requested_frames_are_reported(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {
+    rehearse_task(vm, tier)?;
     let pops = vm.record(|env, pop: FramePop| {
         let top = env.get_frame_location(None, 0)?;
         let place = Place::new(env, pop.method, top.location)?;
@@ -33,6 +37,10 @@ fn requested_frames_are_reported(vm: &Vm, tier: Tier, subject: Subject) -> Outco
     let heights = Recorder::new("requests");
     let requested = heights.clone();
     let thread = subject.at_checkpoints(vm, DESCENTS, move |vm, stop| {
+        // The first requests take `run` out of its compiled code for good.
+        if let Some(outermost) = ["run", "outer"].get(stop.index) {
+            tier.prove_frames(vm, &stop.worker, outermost)?;
+        }
         for depth in [INNER, MIDDLE_RECURSION, OUTER].into_iter().filter(|_| stop.index < 2) {
             vm.notify_frame_pop(stop.thread(), depth)?;
             requested.push(vm.get_frame_count(stop.thread())? - depth);
@@ -131,13 +139,15 @@ fn requests_that_are_refused(vm: &Vm) -> Outcome {
         let thread = subject.at_checkpoints(vm, DESCENTS, |vm, stop| {
             let count = vm.get_frame_count(stop.thread())?;
             check_err!(vm.notify_frame_pop(stop.thread(), 0), OPAQUE_FRAME);
-            check_err!(vm.notify_frame_pop(stop.thread(), -1), ILLEGAL_ARGUMENT);
             check_err!(vm.notify_frame_pop(stop.thread(), count), NO_MORE_FRAMES);
             Ok(())
         })?;
         trace.expect(&thread, &[], "after refused requests")?;
     }
-    Ok(())
+    at_dead_end(vm, |vm| {
+        observe_err!(vm, vm.notify_frame_pop(None, -1), ILLEGAL_ARGUMENT, "negative depth");
+        Ok(())
+    })
 }
 
 /// Clearing removes all requests of the thread, after which a frame can be asked for again; before

@@ -7,11 +7,12 @@ mod snapshots;
 pub(crate) mod trace;
 pub(crate) mod worker;
 
+use crate::compiled::Proof;
 use jvm_conform_case::agent::Frame;
 use jvm_conform_case::prelude::*;
 use listing::{Place, op, place_of};
 use std::ops::Range;
-use worker::{ThreadKind, Worker, lifeless_threads};
+use worker::{ThreadKind, Worker, lifeless_threads, rehearse_task};
 
 /// More frames than any stack here has.
 const ALL_FRAMES: i32 = 5000;
@@ -58,25 +59,36 @@ fn stack_shows_each_call(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
             place_of(vm, "outer", op::INVOKEVIRTUAL)?,
             place_of(vm, "run", op::INVOKEVIRTUAL)?,
         ];
+        rehearse_task(vm, tier)?;
         subject.at_checkpoints(vm, 1, move |vm, stop| {
+            tier.prove_frames(vm, &stop.worker, "run")?;
             let (thread, stack) = (stop.thread(), agreed_stack(vm, stop.thread())?);
             let (places, count) = (Place::of_all(**vm, &stack)?, stack.len() as i32);
             check_eq!(places.get(..expected.len()), Some(&expected[..]), "the top of the stack");
             check_eq!(agreed_stack(vm, Some(&stop.worker))?, stack, "the named thread's stack");
             check_windows(vm, thread, &stack, 0..count)?;
-            for start in [count, count + 1, i32::MAX] {
-                check_err!(vm.get_stack_trace(thread, start, 1), ILLEGAL_ARGUMENT, "start {start}");
-            }
-            check_err!(vm.get_stack_trace(thread, 0, -1), ILLEGAL_ARGUMENT);
-            check_err!(vm.get_frame_location(thread, -1), ILLEGAL_ARGUMENT);
             check_err!(vm.get_frame_location(thread, i32::MAX), NO_MORE_FRAMES);
+            let starts = [("at", count), ("below", count + 1), ("far below", i32::MAX)];
+            for (place, start) in starts {
+                let trace = || vm.get_stack_trace(thread, start, 1);
+                observe_err!(
+                    vm,
+                    trace(),
+                    ILLEGAL_ARGUMENT,
+                    "{subject:?}: start {place} the bottom"
+                );
+            }
+            let trace = || vm.get_stack_trace(thread, 0, -1);
+            observe_err!(vm, trace(), ILLEGAL_ARGUMENT, "{subject:?}: negative limit");
+            let frame = || vm.get_frame_location(thread, -1);
+            observe_err!(vm, frame(), ILLEGAL_ARGUMENT, "{subject:?}: negative depth");
             Ok(())
         })?;
     }
     Ok(())
 }
 
-/// A negative start counts from below the oldest frame, and must not reach above the latest.
+/// A negative start counts from below the oldest frame.
 #[jvm_test(
     guest = "frames.Chain",
     capabilities = [can_suspend],
@@ -85,11 +97,12 @@ fn stack_shows_each_call(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
 )]
 fn negative_start_counts_from_the_bottom(vm: &Vm, kind: ThreadKind) -> Outcome {
     for subject in kind.subjects() {
-        subject.at_checkpoints(vm, 1, |vm, stop| {
+        subject.at_checkpoints(vm, 1, move |vm, stop| {
             let stack = agreed_stack(vm, stop.thread())?;
             let count = stack.len() as i32;
             check_windows(vm, stop.thread(), &stack, -count..0)?;
-            check_err!(vm.get_stack_trace(stop.thread(), -count - 1, 1), ILLEGAL_ARGUMENT);
+            let trace = || vm.get_stack_trace(stop.thread(), -count - 1, 1);
+            observe_err!(vm, trace(), ILLEGAL_ARGUMENT, "{subject:?}: start above the top");
             Ok(())
         })?;
     }
@@ -165,14 +178,16 @@ fn threads_without_frames(vm: &Vm) -> Outcome {
     let own_vm = *vm;
     let check_empty = move || {
         check_eq!(agreed_stack(&own_vm, None)?, []);
-        check_err!(own_vm.get_stack_trace(None, 1, 1), ILLEGAL_ARGUMENT);
-        check_err!(own_vm.get_stack_trace(None, -1, 1), ILLEGAL_ARGUMENT);
+        for start in [1, -1] {
+            let trace = || own_vm.get_stack_trace(None, start, 1);
+            observe_err!(own_vm, trace(), ILLEGAL_ARGUMENT, "start {start} in an empty stack");
+        }
         crate::early_return::expect_refusal(&own_vm, None, Code::NO_MORE_FRAMES)
     };
-    let starts = vm.record(move |_, start: ThreadStart| Ok(Some((start.thread, check_empty()))))?;
-    let worker = Worker::parked(vm, ThreadKind::Platform)?;
-    match starts.take().into_iter().find(|(thread, _)| *thread == worker.thread) {
-        Some((_, outcome)) => outcome,
-        None => fail!("the thread's start was not reported"),
-    }
+    let worker = Worker::new(vm, ThreadKind::Platform)?;
+    let thread = worker.thread.clone();
+    let starts =
+        vm.record(move |_, start: ThreadStart| Ok((start.thread == thread).then(check_empty)))?;
+    worker.finish()?;
+    starts.only()?
 }

@@ -14,11 +14,11 @@ fn member(vm: &Vm, group: &Object) -> Outcome<Actor> {
 }
 
 /// The only top group is the one without a parent. A group's information is what Java code sees
-/// and sets. Null is no group.
+/// and sets.
 #[jvm_test(guest = "groups.Groups", covers = ["GetTopThreadGroups", "GetThreadGroupInfo"])]
 fn tree_and_attributes_match_java(vm: &Vm) -> Outcome {
     let (root, current): (Object, Object) = (vm.call("root", ())?, vm.call("current", ())?);
-    check_err!(vm.get_thread_group_info(None), INVALID_THREAD_GROUP);
+    observe_err!(vm, vm.get_thread_group_info(None), INVALID_THREAD_GROUP, "null group");
     let parent = new_group(vm, &current)?;
     let child = new_group(vm, &parent)?;
     check_eq!(vm.get_top_thread_groups()?, std::slice::from_ref(&root));
@@ -43,11 +43,11 @@ fn tree_and_attributes_match_java(vm: &Vm) -> Outcome {
     Ok(())
 }
 
-/// A group's children are its own live threads and its direct subgroups. Null is no group.
+/// A group's children are its own live threads and its direct subgroups.
 #[jvm_test(guest = "groups.Groups", covers = ["GetThreadGroupChildren"])]
 fn children_are_direct_and_alive(vm: &Vm) -> Outcome {
     let group = new_group(vm, &vm.call("current", ())?)?;
-    check_err!(vm.get_thread_group_children(None), INVALID_THREAD_GROUP);
+    observe_err!(vm, vm.get_thread_group_children(None), INVALID_THREAD_GROUP, "null group");
     let empty = vm.get_thread_group_children(&group)?;
     check_eq!((empty.threads.len(), empty.groups.len()), (0, 0), "an empty group's counts");
 
@@ -83,11 +83,14 @@ fn agent_thread_is_no_child(vm: &Vm) -> Outcome {
     Ok(())
 }
 
-/// An object of another class is no thread group.
-#[jvm_test(covers = ["GetThreadGroupInfo"])]
+/// A JVM need not notice that an object of another class is no thread group. It still describes a
+/// real one afterwards.
+#[jvm_test(guest = "groups.Groups", covers = ["GetThreadGroupInfo"])]
 fn other_object_is_no_group(vm: &Vm) -> Outcome {
     // A JVM that does not check finds harmless zeros where it expects the group's fields.
     let zeros = i64::new_array(&[0; 64])?;
-    check_err!(vm.get_thread_group_info(&zeros), INVALID_THREAD_GROUP, "asking about an array");
+    observe_err!(vm, vm.get_thread_group_info(&zeros), INVALID_THREAD_GROUP, "an array as group");
+    let group = new_group(vm, &vm.call("current", ())?)?;
+    check_eq!(vm.get_thread_group_info(&group)?.name.as_deref(), Some(AWKWARD_NAME));
     Ok(())
 }

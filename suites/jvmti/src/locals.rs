@@ -3,9 +3,10 @@
 mod objects;
 mod refusals;
 
+use crate::compiled::Proof;
 use crate::early_return::widened;
 use crate::frames::listing::{Listing, Place, op};
-use crate::frames::worker::{Subject, ThreadKind, Worker};
+use crate::frames::worker::{Subject, ThreadKind, Worker, rehearse_task};
 use jvm_conform_case::agent::Result;
 use jvm_conform_case::prelude::*;
 
@@ -92,9 +93,11 @@ fn check_method_saw_the_changes(vm: &Vm, all: &[Variable]) -> Outcome {
     Ok(())
 }
 
-fn read_everything(vm: &Vm, subject: Subject) -> Outcome {
+fn read_everything(vm: &Vm, subject: Subject, tier: Tier) -> Outcome {
     let all = variables(vm)?;
+    rehearse_task(vm, tier)?;
     subject.at_checkpoints(vm, 1, move |vm, stop| {
+        tier.prove_frames(vm, &stop.worker, "run")?;
         check_values(vm, stop.thread(), HOLD, &all)?;
         check_eq!(vm.get_local_int(stop.thread(), SMALL, 0)?, vm.get::<i32>("anInt")? + 1);
         check_eq!(vm.get_local_long(stop.thread(), SMALL, 1)?, -vm.get::<i64>("aLong")?);
@@ -115,8 +118,8 @@ fn read_everything(vm: &Vm, subject: Subject) -> Outcome {
     ],
 )]
 fn variables_are_read(vm: &Vm, tier: Tier, debug: DebugInfo) -> Outcome {
-    read_everything(vm, Subject::Current)?;
-    read_everything(vm, Subject::Suspended)
+    read_everything(vm, Subject::Current, tier)?;
+    read_everything(vm, Subject::Suspended, tier)
 }
 
 /// The variables of a virtual thread are read exactly, whether it is current, suspended on its
@@ -131,13 +134,18 @@ fn variables_are_read(vm: &Vm, tier: Tier, debug: DebugInfo) -> Outcome {
     ],
 )]
 fn variables_of_virtual_threads_are_read(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
-    read_everything(vm, Subject::CurrentVirtual)?;
-    read_everything(vm, Subject::SuspendedVirtual)?;
+    read_everything(vm, Subject::CurrentVirtual, tier)?;
+    read_everything(vm, Subject::SuspendedVirtual, tier)?;
 
-    vm.at_checkpoints(|_| Ok(()));
+    rehearse_task(vm, tier)?;
+    let proof =
+        vm.at_checkpoints(move |vm| Ok(tier.prove_frames(vm, &vm.get_current_thread()?, "run")));
     let thread: Thread = vm.call("parkInside", &kind.factory()?)?;
     vm.suspend_thread(&thread)?;
     vm.force_garbage_collection()?;
+    // The frames were compiled before they left the carrier, and their code is still in use.
+    proof.only()??;
+    tier.prove_code(vm, &["run"])?;
     let stack = Place::of_all(**vm, &vm.get_stack_trace(&thread, 0, 100)?)?;
     let Some(depth) = stack.iter().position(|place| place.method == "hold") else {
         fail!("the thread is not parked in the guest: {stack:?}");
@@ -157,7 +165,9 @@ fn variables_are_set(vm: &Vm, tier: Tier, debug: DebugInfo) -> Outcome {
     let mut all = variables(vm)?;
     for subject in [Subject::Current, Subject::Suspended] {
         let changed = all.clone();
+        rehearse_task(vm, tier)?;
         subject.at_checkpoints(vm, 1, move |vm, stop| {
+            tier.prove_frames(vm, &stop.worker, "run")?;
             vm.set_local_int(stop.thread(), SMALL, 0, 3)?;
             vm.set_local_long(stop.thread(), SMALL, 1, 1 << 40)?;
             change_values(vm, stop.thread(), HOLD, &changed)
@@ -196,7 +206,7 @@ fn topmost_variables_are_set(vm: &Vm, subject: Subject) -> Outcome {
     covers = ["GetLocalLong", "SetLocalLong"],
 )]
 fn variable_of_a_running_loop(vm: &Vm, tier: Tier) -> Outcome {
-    let worker = Worker::spinning(vm)?;
+    let worker = Worker::spinning(vm, tier)?;
     vm.suspend_thread(&worker.thread)?;
     check_eq!(vm.get_local_long(&worker.thread, 0, 0)?, vm.get::<i64>("seed")?);
     vm.set_local_long(&worker.thread, 0, 0, -1 << 50)?;

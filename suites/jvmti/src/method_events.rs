@@ -1,5 +1,6 @@
 //! The `MethodEntry` and `MethodExit` events.
 
+use crate::compiled::Proof;
 use crate::frames::listing::{Listing, Place, op, place_of};
 use crate::frames::trace::{Seen, Trace};
 use crate::frames::worker::{Setting, ThreadKind, Worker};
@@ -36,10 +37,12 @@ impl Intrinsic {
         Ok(Object::find_class(class)?.method(name)?.id())
     }
 
-    /// The guest's method that calls it, after enough calls to be compiled.
-    pub(crate) fn warm_caller(self, vm: &Vm) -> Result<JavaMethod> {
-        let caller = vm.method(&format!("use{self:?}"))?;
-        (0..3).try_for_each(|_| caller.call::<()>(())).map(|()| caller)
+    /// The guest's method that calls it, once that runs in its tier.
+    pub(crate) fn warm_caller(self, vm: &Vm, tier: Tier) -> Outcome<JavaMethod> {
+        let name = format!("use{self:?}");
+        let caller = vm.method(&name)?;
+        tier.rehearse(vm, &[&name], || Ok(caller.call(())?))?;
+        Ok(caller)
     }
 }
 
@@ -117,7 +120,7 @@ fn method_is_on_top_during_its_events(vm: &Vm) -> Outcome {
     covers = ["MethodEntry", "MethodExit"],
 )]
 fn intrinsic_is_reported(vm: &Vm, tier: Tier, intrinsic: Intrinsic) -> Outcome {
-    let (caller, (_, name, result)) = (intrinsic.warm_caller(vm)?, intrinsic.facts());
+    let (caller, (_, name, result)) = (intrinsic.warm_caller(vm, tier)?, intrinsic.facts());
     let trace = Trace::including(vm, vec![intrinsic.method()?])?;
     let thread = vm.get_current_thread()?;
     trace.switch(true, &BOTH, Some(&thread))?;
@@ -136,7 +139,7 @@ fn intrinsic_is_reported(vm: &Vm, tier: Tier, intrinsic: Intrinsic) -> Outcome {
     covers = ["MethodExit"],
 )]
 fn running_frames_report_their_exits(vm: &Vm, tier: Tier) -> Outcome {
-    let (trace, worker) = (Trace::new(vm)?, Worker::spinning(vm)?);
+    let (trace, worker) = (Trace::new(vm)?, Worker::spinning(vm, tier)?);
     vm.enable::<MethodExit>(Some(&worker.thread))?;
     vm.run("stop", ())?;
     worker.finish()?;
@@ -201,6 +204,9 @@ fn return_during_unwinding_is_normal(vm: &Vm) -> Outcome {
     vm.enable::<MethodExit>(Some(&thread))?;
     catcher.call::<()>(())?;
     vm.disable::<MethodExit>(Some(&thread))?;
-    check_eq!(results.take(), [Some(Value::Int(1))], "what the helper's exit reported");
+    let Some(result) = results.only()? else {
+        fail!("a method that returned is reported as ended by an exception")
+    };
+    check_eq!(result, Value::Int(1), "the result in the helper's exit");
     Ok(())
 }

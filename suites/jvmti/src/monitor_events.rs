@@ -1,5 +1,6 @@
 //! The events of Java monitors: contended entry, and waiting.
 
+use crate::compiled::Proof;
 use crate::threads::actor::{Actor, Kind, LONG_MILLIS, Pose, current_thread, new_lock};
 use jvm_conform_case::agent::EnteredMonitor;
 use jvm_conform_case::prelude::*;
@@ -24,12 +25,20 @@ struct Watch {
 impl Watch {
     /// Sets the callbacks of all four events, without enabling them.
     fn new(vm: &Vm) -> Outcome<Self> {
+        Self::calling(vm, |_| ())
+    }
+
+    /// Also calls `at_enter` on each thread that is about to block on the monitor.
+    fn calling(vm: &Vm, at_enter: impl Fn(&Thread) + Send + Sync + 'static) -> Outcome<Self> {
         let watch = Self { lock: new_lock()?, steps: Recorder::new("monitor events") };
         let holds_lock = Object::find_class("java/lang/Thread")?.method("holdsLock")?;
         let (noted, holds) = (watch.clone(), holds_lock.clone());
         vm.on(move |env, event: MonitorContendedEnter| {
-            let step = || Ok(Step::Enter { owns: holds.call(&noted.lock)? });
-            noted.note(env, event.thread, &event.object, step)
+            let step = || {
+                at_enter(&event.thread);
+                Ok(Step::Enter { owns: holds.call(&noted.lock)? })
+            };
+            noted.note(env, event.thread.clone(), &event.object, step)
         })?;
         let noted = watch.clone();
         vm.on(move |env, event: MonitorContendedEntered| {
@@ -111,9 +120,12 @@ fn switch_waiting(vm: &Vm, on: bool, thread: Option<&Thread>) -> agent::Result<(
     covers = ["MonitorContendedEnter", "MonitorContendedEntered"],
 )]
 fn contention_is_enclosed(vm: &Vm, kind: Kind, tier: Tier) -> Outcome {
-    let watch = Watch::new(vm)?;
+    let proofs = Recorder::new("proofs");
+    let (own_vm, proof) = (*vm, proofs.clone());
+    let watch =
+        Watch::calling(vm, move |thread| proof.push(tier.prove_frames(&own_vm, thread, "run")))?;
     let contender = || Actor::prepare(vm, Pose::Block, &watch.lock, |task| kind.unstarted(task));
-    watch.contend(&[contender()?])?;
+    tier.rehearse(vm, &["run"], || watch.contend(&[contender()?]))?;
     switch_contention(vm, true, None)?;
     contender()?.start()?.join()?;
     let entered = [EnteredMonitor::enter(&watch.lock)?, EnteredMonitor::enter(&watch.lock)?];
@@ -122,6 +134,7 @@ fn contention_is_enclosed(vm: &Vm, kind: Kind, tier: Tier) -> Outcome {
     let actors = [contender()?.start()?, contender()?.start()?, contender()?.start()?];
     let threads = actors.each_ref().map(|actor| &actor.thread);
     watch.await_steps(3)?;
+    proofs.take().into_iter().collect::<Outcome>()?;
     check_eq!(watch.take(threads)?, [[CONTENTION[0]]; 3], "the events while the monitor is taken");
     drop(entered);
     actors.iter().try_for_each(Actor::join)?;

@@ -2,6 +2,7 @@
 
 mod usage;
 
+use crate::compiled::Proof;
 use crate::threads::actor::{Actor, Kind, Pose, Wakeup, check_members, new_lock};
 use jvm_conform_case::agent::{EnteredMonitor, MonitorStackDepth};
 use jvm_conform_case::prelude::*;
@@ -10,6 +11,25 @@ use jvm_conform_case::prelude::*;
 fn holder(vm: &Vm, kind: Kind, script: &str, pose: Pose) -> Outcome<Actor> {
     let lock = new_lock()?;
     Actor::prepare(vm, pose, &lock, |task| kind.unstarted(&vm.call(script, task)?))?.start()
+}
+
+/// A holder that is parked while the script's frames are in this tier.
+fn parked_holder(vm: &Vm, kind: Kind, tier: Tier, script: &str) -> Outcome<Actor> {
+    tier.rehearse(vm, &["run"], || holder(vm, Kind::Platform, script, Pose::Return)?.join())?;
+    if kind == Kind::Platform {
+        let actor = holder(vm, kind, script, Pose::Park)?;
+        return tier.prove_frames(vm, &actor.thread, "run").map(|()| actor);
+    }
+    // The frames are compiled before they leave the carrier, and their code stays in use.
+    let proof = vm.at_checkpoints(move |vm| Ok(prove_own_frames(vm, tier)));
+    let actor = holder(vm, kind, script, Pose::CheckpointThenPark)?;
+    proof.wait_for(1)?.remove(0)?;
+    actor.state()?;
+    tier.prove_code(vm, &["run"]).map(|()| actor)
+}
+
+fn prove_own_frames(vm: &Vm, tier: Tier) -> Outcome {
+    tier.prove_frames(vm, &vm.get_current_thread()?, "run")
 }
 
 /// Keeps the guest's task and helpers out of its compiled frames.
@@ -58,16 +78,18 @@ fn check_nested(vm: &Vm, thread: Option<&Thread>) -> Outcome {
     covers = ["GetOwnedMonitorInfo", "GetOwnedMonitorStackDepthInfo"],
 )]
 fn owned_monitors_have_their_frames(vm: &Vm, kind: Kind, tier: Tier) -> Outcome {
-    let actor = holder(vm, kind, "nested", Pose::Park)?;
+    let actor = parked_holder(vm, kind, tier, "nested")?;
     check_nested(vm, Some(&actor.thread))?;
     check_owned(vm, None, &[])?;
     actor.finish()?;
 
-    let own = vm.at_checkpoints(|vm| Ok(check_nested(vm, None)));
+    let own = vm.at_checkpoints(move |vm| {
+        Ok(prove_own_frames(vm, tier).and_then(|()| check_nested(vm, None)))
+    });
     holder(vm, kind, "nested", Pose::Checkpoint)?.join()?;
     own.only()??;
 
-    let actor = holder(vm, kind, "reentered", Pose::Park)?;
+    let actor = parked_holder(vm, kind, tier, "reentered")?;
     let depth = check_owned(vm, Some(&actor.thread), &[vm.get("OUTER")?])?[0];
     let locking = depths_of(vm, Some(&actor.thread), "lockTwice")?;
     check!(locking.contains(&depth), "a monitor that {locking:?} locked has the depth {depth}");
@@ -144,7 +166,7 @@ impl Parameter for Query {
     each(query = [Plain, WithDepth], tier = [C2]),
 )]
 fn eliminated_locks_are_owned(vm: &Vm, query: Query, tier: Tier) -> Outcome {
-    let actor = holder(vm, Kind::Platform, "unescaped", Pose::Park)?;
+    let actor = parked_holder(vm, Kind::Platform, tier, "unescaped")?;
     let owned = || match query {
         Query::Plain => vm.get_owned_monitor_info(&actor.thread),
         Query::WithDepth => Ok(monitors_of(&vm.get_owned_monitor_stack_depth_info(&actor.thread)?)),
@@ -205,9 +227,14 @@ fn blocked_thread_contends(vm: &Vm, kind: Kind) -> Outcome {
 /// A thread that awaits notification does not yet try to regain the monitor.
 #[jvm_test(capabilities = [can_get_current_contended_monitor], covers = ["GetCurrentContendedMonitor"])]
 fn waiting_thread_does_not_contend(vm: &Vm) -> Outcome {
-    for pose in [Pose::Wait, Pose::TimedWait] {
+    Findings::of([Pose::Wait, Pose::TimedWait], |pose| {
         let actor = Actor::posing(vm, Kind::Platform, pose)?;
-        check_eq!(contended(vm, &actor)?, None, "the contended monitor before notification");
-    }
-    Ok(())
+        match contended(vm, &actor)? {
+            None => Ok(()),
+            Some(own) if own == actor.lock => {
+                fail!("before notification, {pose:?} counts as contending")
+            }
+            Some(other) => fail!("in {pose:?}, a thread is said to contend for {other:?}"),
+        }
+    })
 }

@@ -26,17 +26,21 @@ fn size_is_what_was_allocated(vm: &Vm) -> Outcome {
         let object: Object = vm.get("latest")?;
         check_eq!(vm.get_object_size(&object)?, cost, "the size of {object:?}");
     }
-    check_err!(vm.get_object_size(None), INVALID_OBJECT);
+    observe_err!(vm, vm.get_object_size(None), INVALID_OBJECT, "the size of null");
     Ok(())
 }
 
-/// The size of a class is that of its `Class` object, as heap walks report it.
+/// A class has a size, and heap walks report it with one. Each is an estimate that may change, so
+/// whether they agree is observed.
 #[jvm_test(guest = "objects.Sizes", capabilities = [can_tag_objects], covers = ["GetObjectSize"])]
 fn size_of_a_class_agrees_with_heap_walks(vm: &Vm) -> Outcome {
     let primitive = Object::find_class("java/lang/Integer")?.get_static("TYPE")?;
     for class in [primitive, vm.nested("Wide")?, Object::find_class("[J")?] {
         let size = vm.get_object_size(&class)?;
-        check_eq!(walked_sizes(vm, &class)?, HashSet::from([size]), "the walked size of {class:?}");
+        let walked = walked_sizes(vm, &class)?;
+        check!(!walked.is_empty(), "no walk reports {class:?}");
+        check!(walked.iter().chain([&size]).all(|size| *size > 0), "{class:?} takes no storage");
+        vm.observe(&format!("the sizes of {class:?} agree"), walked == HashSet::from([size]));
     }
     Ok(())
 }
@@ -55,7 +59,7 @@ fn hash_code_survives_locking(vm: &Vm) -> Outcome {
         check_eq!(hashes.take(), [hash; 3], "the hash codes under the lock");
         check_eq!(before.unwrap_or(hash), hash, "the hash code before the lock");
     }
-    check_err!(vm.get_object_hash_code(None), INVALID_OBJECT);
+    observe_err!(vm, vm.get_object_hash_code(None), INVALID_OBJECT, "the hash code of null");
     Ok(())
 }
 

@@ -144,7 +144,7 @@ fn events_requested_at_the_current_location(vm: &Vm) -> Outcome {
     covers = ["SingleStep"],
 )]
 fn running_frame_starts_to_step(vm: &Vm, tier: Tier) -> Outcome {
-    let (worker, spin) = (Worker::spinning(vm)?, Listing::of(vm, "spin")?);
+    let (worker, spin) = (Worker::spinning(vm, tier)?, Listing::of(vm, "spin")?);
     let steps = vm.listen(move |_, step: SingleStep| {
         Ok((step.method == spin.method).then_some(step.location))
     })?;

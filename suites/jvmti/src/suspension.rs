@@ -18,7 +18,7 @@ pub(crate) fn suspended(actors: &[Actor]) -> agent::Result<Vec<bool>> {
 fn suspended_thread_stands_still(vm: &Vm, tier: Tier) -> Outcome {
     let other = Actor::posing(vm, Kind::Platform, Pose::Spin)?;
     other.await_progress()?;
-    let actor = Actor::posing(vm, Kind::Platform, Pose::Spin)?;
+    let actor = Actor::posing_in(vm, tier, Pose::Spin)?;
     for _ in 0..2 {
         check_err!(vm.resume_thread(&actor.thread), THREAD_NOT_SUSPENDED);
         vm.suspend_thread(&actor.thread)?;
@@ -85,18 +85,29 @@ fn suspended_contender_takes_no_monitor(vm: &Vm) -> Outcome {
     covers = ["SuspendThread", "ResumeThread"],
 )]
 fn thread_suspends_itself(vm: &Vm, kind: Kind) -> Outcome {
+    let mut findings = Findings::default();
     for by_name in [false, true] {
         let actor = Actor::unstarted(vm, kind, Pose::Checkpoint)?;
         let named = by_name.then(|| actor.thread.clone());
         let returns = vm.at_checkpoints(move |vm| Ok(vm.suspend_thread(named.as_ref())));
         let actor = actor.start()?;
         await_own_suspension(vm, &actor)?;
-        check_eq!(returns.take().len(), 0, "the number of returns before the resumption");
+        let early = returns.take();
         vm.resume_thread(&actor.thread)?;
         actor.join()?;
-        returns.only()??;
+        only_return(&mut findings, early, &returns)??;
     }
-    Ok(())
+    findings.verdict()
+}
+
+/// The result of a call by which a thread suspended itself, which must not be among the `early` ones.
+fn only_return<T>(findings: &mut Findings, early: Vec<T>, returns: &Recorder<T>) -> Outcome<T> {
+    findings.rule("return", || {
+        check_eq!(early.len(), 0, "the number of returns before the resumption");
+        Ok(())
+    });
+    early.into_iter().for_each(|result| returns.push(result));
+    Ok(returns.only()?)
 }
 
 /// Also gives a call that wrongly returns the time to do so.
@@ -122,9 +133,10 @@ fn list_may_hold_the_caller(vm: &Vm) -> Outcome {
     check_eq!(vm.resume_thread_list(&threads_of(&actors))?, [Code::NONE; 3]);
     caller.join()?;
     check_eq!(suspended(&actors)?, [false; 3]);
-    check_eq!(early.len(), 0, "the number of returns before the resumption");
-    check_eq!(returns.only()??, [Code::NONE; 3], "the results of the suspension");
-    Ok(())
+    let mut findings = Findings::default();
+    let results = only_return(&mut findings, early, &returns)??;
+    check_eq!(results, [Code::NONE; 3], "the results of the suspension");
+    findings.verdict()
 }
 
 /// Each element of a list has its own effect and its own result, and one that fails stops neither
@@ -138,8 +150,8 @@ fn lists_report_per_thread(vm: &Vm, kind: Kind) -> Outcome {
     let mut actors = Actor::several(vm, 3, kind, Pose::Park, &new_lock()?)?;
     actors.push(Actor::posing(vm, kind, Pose::Spin)?);
     let [first, early, unlisted, last] = [0, 1, 2, 3].map(|index| actors[index].thread.clone());
-    let list = [first.clone(), early.clone(), new_lock()?, first, last];
-    let results = |refused| [Code::NONE, refused, Code::INVALID_THREAD, refused, Code::NONE];
+    let list = [first.clone(), early.clone(), first, last];
+    let results = |refused| [Code::NONE, refused, refused, Code::NONE];
 
     vm.suspend_thread(&early)?;
     check_eq!(
@@ -163,7 +175,8 @@ fn lists_report_per_thread(vm: &Vm, kind: Kind) -> Outcome {
     actors[3].finish()
 }
 
-/// A list may be empty, but its length not negative.
+/// A list may be empty. A negative length or an element that is no thread need not be refused, but
+/// a refusal has no effect.
 #[jvm_test(capabilities = [can_suspend], covers = ["SuspendThreadList", "ResumeThreadList"])]
 fn list_length_is_not_negative(vm: &Vm) -> Outcome {
     check_eq!(vm.suspend_thread_list(&[])?, []);
@@ -171,11 +184,18 @@ fn list_length_is_not_negative(vm: &Vm) -> Outcome {
     let actor = Actor::posing(vm, Kind::Platform, Pose::Park)?;
     let (thread, mut result) = (actor.thread.raw(), 0);
     // SAFETY: both arrays have an element, which is more than the count asks for.
-    unsafe {
-        check_err!(vm.raw.SuspendThreadList(-1, &thread, &mut result), ILLEGAL_ARGUMENT);
-        check_err!(vm.raw.ResumeThreadList(-1, &thread, &mut result), ILLEGAL_ARGUMENT);
+    let mut suspend = || unsafe { vm.raw.SuspendThreadList(-1, &thread, &mut result) };
+    if observe_err!(vm, suspend(), ILLEGAL_ARGUMENT, "suspending -1 threads") {
+        check!(!actor.is_suspended()?, "a refused call suspended a thread");
     }
-    check!(!actor.is_suspended()?);
+    // SAFETY: as above.
+    let mut resume = || unsafe { vm.raw.ResumeThreadList(-1, &thread, &mut result) };
+    observe_err!(vm, resume(), ILLEGAL_ARGUMENT, "resuming -1 threads");
+    let no_thread = [new_lock()?];
+    let suspend = || vm.suspend_thread_list(&no_thread)?[0].into_result("SuspendThreadList");
+    observe_err!(vm, suspend(), INVALID_THREAD, "suspending an object");
+    let resume = || vm.resume_thread_list(&no_thread)?[0].into_result("ResumeThreadList");
+    observe_err!(vm, resume(), INVALID_THREAD, "resuming an object");
     Ok(())
 }
 

@@ -139,15 +139,16 @@ fn storage_is_per_thread_and_environment(vm: &Vm, kind: Kind) -> Outcome {
     ],
     each(kind = [Platform, Virtual]),
     covers = [
-        "SuspendThread", "ResumeThread", "StopThread", "InterruptThread", "GetOwnedMonitorInfo",
+        "SuspendThread", "ResumeThread", "InterruptThread", "GetOwnedMonitorInfo",
         "GetOwnedMonitorStackDepthInfo", "GetCurrentContendedMonitor", "SetThreadLocalStorage",
-        "GetThreadLocalStorage", "GetThreadCpuTime", "SuspendThreadList", "ResumeThreadList",
+        "GetThreadLocalStorage", "SuspendThreadList", "ResumeThreadList",
+        (kind == Kind::Platform).then_some(["StopThread", "GetThreadCpuTime"]),
     ],
 )]
 fn thread_must_be_alive(vm: &Vm, kind: Kind) -> Outcome {
     let exception = actor::new_exception()?;
     let new = Actor::unstarted(vm, kind, Pose::Return)?;
-    let mut wrong = Vec::new();
+    let mut findings = Findings::default();
     for (age, actor) in [("new", new), ("terminated", Actor::terminated(vm, kind)?)] {
         let thread = &actor.thread;
         let list = std::slice::from_ref(thread);
@@ -175,13 +176,11 @@ fn thread_must_be_alive(vm: &Vm, kind: Kind) -> Outcome {
             results.push(("GetThreadCpuTime", vm.get_thread_cpu_time(thread).map(drop)));
         }
         for (function, result) in results {
-            match result {
-                Err(error) if error.code() == Some(Code::THREAD_NOT_ALIVE) => {}
-                Err(error) => wrong.push(format!("{error} for a {age} thread")),
-                Ok(()) => wrong.push(format!("{function} accepted a {age} thread")),
-            }
+            findings.check(|| {
+                check_err!(result, THREAD_NOT_ALIVE, "{function} for a {age} thread");
+                Ok(())
+            });
         }
     }
-    check!(wrong.is_empty(), "THREAD_NOT_ALIVE was due, but {}.", wrong.join(", "));
-    Ok(())
+    findings.verdict()
 }

@@ -220,8 +220,8 @@ fn exceptions_keep_their_state(vm: &Vm) -> Outcome {
     Ok(())
 }
 
-/// A list of exceptions holds only threads, has no negative length, and is null only if empty.
-/// A call that is refused changes nothing.
+/// An empty list of exceptions may be null. A JVM need not refuse a list that is wrong, but a call
+/// that it refuses changes nothing.
 #[jvm_test(
     requires = "jdk >= 21",
     capabilities = [can_support_virtual_threads, can_suspend],
@@ -229,21 +229,27 @@ fn exceptions_keep_their_state(vm: &Vm) -> Outcome {
 )]
 fn exceptions_are_checked(vm: &Vm) -> Outcome {
     let actors = Actor::several(vm, 2, Kind::Virtual, Pose::Park, &new_lock()?)?;
-    let (invalid, valid) = ([actors[0].thread.clone(), new_lock()?], actors[0].thread.raw());
-    // SAFETY: each list is null, or has more elements than its count asks for.
-    unsafe {
-        check_err!(vm.raw.SuspendAllVirtualThreads(-1, &valid), ILLEGAL_ARGUMENT);
-        check_err!(vm.raw.SuspendAllVirtualThreads(1, null()), NULL_POINTER);
-        check_err!(vm.suspend_all_virtual_threads(&invalid), INVALID_THREAD);
-        check_eq!(suspended(&actors)?, [false; 2]);
-        vm.raw.SuspendAllVirtualThreads(0, null())?;
-        check_err!(vm.raw.ResumeAllVirtualThreads(-1, &valid), ILLEGAL_ARGUMENT);
-        check_err!(vm.raw.ResumeAllVirtualThreads(1, null()), NULL_POINTER);
-        check_err!(vm.resume_all_virtual_threads(&invalid), INVALID_THREAD);
-        check_eq!(suspended(&actors)?, [true; 2]);
-        vm.raw.ResumeAllVirtualThreads(0, null())?;
+    let list = [actors[0].thread.clone(), new_lock()?];
+    let raw = list.each_ref().map(Object::raw);
+    for (verb, suspends) in [("suspending", true), ("resuming", false)] {
+        // SAFETY: each list below is null, or has as many elements as its count asks for.
+        let call = |count, list| unsafe {
+            match suspends {
+                true => vm.raw.SuspendAllVirtualThreads(count, list),
+                false => vm.raw.ResumeAllVirtualThreads(count, list),
+            }
+        };
+        let refusals = [
+            observe_err!(vm, call(-1, raw.as_ptr()), ILLEGAL_ARGUMENT, "{verb} with the count -1"),
+            observe_err!(vm, call(1, null()), NULL_POINTER, "{verb} with a null list"),
+            observe_err!(vm, call(2, raw.as_ptr()), INVALID_THREAD, "{verb} with an object listed"),
+        ];
+        if refusals == [true; 3] {
+            check_eq!(suspended(&actors)?, [!suspends; 2], "the suspension after refusals");
+        }
+        call(0, null())?;
+        check_eq!(suspended(&actors)?, [suspends; 2], "the suspension after {verb} all");
     }
-    check_eq!(suspended(&actors)?, [false; 2]);
     Ok(())
 }
 

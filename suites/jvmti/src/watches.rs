@@ -182,7 +182,7 @@ fn watches_are_independent(vm: &Vm) -> Outcome {
     covers = ["SetFieldModificationWatch", "FieldModification"],
 )]
 fn running_frame_meets_a_new_watch(vm: &Vm, tier: Tier) -> Outcome {
-    let (trace, worker) = (Trace::new(vm)?, Worker::spinning(vm)?);
+    let (trace, worker) = (Trace::new(vm)?, Worker::spinning(vm, tier)?);
     let field = Field { name: "result".into(), class: vm.guest()?, object: None };
     vm.enable::<FieldModification>(None)?;
     vm.set_field_modification_watch(&field.class, id_of(&field)?)?;

@@ -5,8 +5,9 @@ import java.util.concurrent.Semaphore;
 
 /** Two threads, each with a box that never leaves its frame, so that C2 need not allocate it. */
 public final class Boxes extends Thread {
-    private static final Semaphore ARRIVED = new Semaphore(0);
     private static final Semaphore GATE = new Semaphore(0);
+
+    static Thread otherThread;
 
     private final int value;
 
@@ -22,12 +23,14 @@ public final class Boxes extends Thread {
 
     /** Reaches a checkpoint while this thread holds {@code own} and another holds {@code other}. */
     static void holdBoth(int own, int other) throws InterruptedException {
-        Thread thread = new Boxes(other);
-        thread.start();
-        ARRIVED.acquire();
+        otherThread = new Boxes(other);
+        otherThread.start();
+        while (!GATE.hasQueuedThreads() || otherThread.getState() != Thread.State.WAITING) {
+            Thread.yield();
+        }
         hold(own, true);
         GATE.release();
-        thread.join();
+        otherThread.join();
     }
 
     @Override
@@ -46,7 +49,6 @@ public final class Boxes extends Thread {
         if (atCheckpoint) {
             Agent.checkpoint();
         } else {
-            ARRIVED.release();
             GATE.acquireUninterruptibly();
         }
     }

@@ -21,6 +21,11 @@ public final class Variables implements Runnable {
     static long sum;
     static boolean parks;
 
+    static {
+        // Compiled code would else fall back to the interpreter at this class.
+        LockSupport.unpark(null);
+    }
+
     @Override
     public void run() {
         hold(aBoolean, aByte, aChar, aShort, anInt, aLong, aFloat, aDouble, aText);

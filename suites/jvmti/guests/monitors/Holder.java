@@ -34,28 +34,19 @@ final class Holder implements Runnable {
     }
 
     static Runnable nested(Runnable task) {
-        return rehearsed(NESTED, task);
+        return new Holder(NESTED, task);
     }
 
     static Runnable reentered(Runnable task) {
-        return rehearsed(REENTERED, task);
+        return new Holder(REENTERED, task);
     }
 
-    /** Not rehearsed, so that the monitor has never been waited on when it is entered. */
     static Runnable reenteredAndWaited(Runnable task) {
         return new Holder(REENTERED_AND_WAITED, task);
     }
 
     static Runnable unescaped(Runnable task) {
-        return rehearsed(UNESCAPED, task);
-    }
-
-    /** Compiled code falls back to the interpreter until all that it uses has been resolved. */
-    private static Runnable rehearsed(int script, Runnable task) {
-        for (int i = 0; i < 4; i++) {
-            new Holder(script, null).run();
-        }
-        return new Holder(script, task);
+        return new Holder(UNESCAPED, task);
     }
 
     @Override

@@ -7,7 +7,7 @@ import java.util.concurrent.locks.LockSupport;
 public final class Actor implements Runnable {
     private enum Pose {
         Spin, Block, Hold, Wait, TimedWait, BriefWaits, Sleep, Park, ParkNanos, ParkUntil,
-        Checkpoint, CheckpointThenSpin, Checkpoints, Return
+        Checkpoint, CheckpointThenSpin, CheckpointThenPark, Checkpoints, Return
     }
 
     /** More than 32 bits, and less than overflows as nanoseconds. */
@@ -136,6 +136,12 @@ public final class Actor implements Runnable {
                     Agent.checkpoint();
                 }
                 return true;
+            case CheckpointThenPark:
+                if (rounds == 0) {
+                    Agent.checkpoint();
+                }
+                LockSupport.park();
+                return !Thread.currentThread().isInterrupted();
             case Checkpoints:
                 Agent.checkpoint();
                 return true;

@@ -3,16 +3,23 @@
 use super::listing::{Listing, op};
 use super::trace::{Seen, Trace};
 use super::worker::{Subject, ThreadKind, Worker, lifeless_threads};
+use crate::compiled::Proof;
 use jvm_conform_case::prelude::*;
 
 /// What `Retry.attempt` returns at its third call, having changed its arguments each time.
 const THIRD_RESULT: i64 = (5 + 3) + (1 << 43);
 
-fn pop_twice(vm: &Vm, subject: Subject) -> Outcome<Thread> {
+/// The tier is the caller's, since a method with a breakpoint is interpreted.
+fn pop_twice(vm: &Vm, subject: Subject, tier: Tier) -> Outcome<Thread> {
     Listing::of(vm, "attempt")?.break_at(vm, op::INVOKESTATIC)?;
-    let thread = subject.at_breakpoints(vm, 3, |vm, stop| match stop.index {
-        0 | 1 => Ok(vm.pop_frame(&stop.worker)?),
-        _ => Ok(()),
+    let thread = subject.at_breakpoints(vm, 3, move |vm, stop| {
+        if stop.index == 0 {
+            tier.prove_frame(vm, &stop.worker, "run")?;
+        }
+        if stop.index < 2 {
+            vm.pop_frame(&stop.worker)?;
+        }
+        Ok(())
     })?;
     check_eq!(vm.get::<i32>("attempts")?, 3, "the number of calls");
     check_eq!(vm.get::<i32>("cleanups")?, 1, "the number of runs of the finally block");
@@ -30,7 +37,7 @@ fn pop_twice(vm: &Vm, subject: Subject) -> Outcome<Thread> {
     covers = ["PopFrame"],
 )]
 fn popped_call_is_made_again(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {
-    pop_twice(vm, subject).map(drop)
+    pop_twice(vm, subject, tier).map(drop)
 }
 
 /// A thread may pop its own frame.
@@ -41,7 +48,7 @@ fn popped_call_is_made_again(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {
     covers = ["PopFrame"],
 )]
 fn thread_pops_its_own_frame(vm: &Vm) -> Outcome {
-    pop_twice(vm, Subject::Current).map(drop)
+    pop_twice(vm, Subject::Current, Tier::Interpreted).map(drop)
 }
 
 /// A popped frame causes neither `MethodExit` nor the `FramePop` that was requested for it, and
@@ -80,7 +87,7 @@ fn popping_causes_no_event(vm: &Vm) -> Outcome {
     covers = ["PopFrame"],
 )]
 fn running_frame_is_popped(vm: &Vm, tier: Tier) -> Outcome {
-    let worker = Worker::spinning(vm)?;
+    let worker = Worker::spinning(vm, tier)?;
     vm.suspend_thread(&worker.thread)?;
     vm.pop_frame(&worker.thread)?;
     vm.run("stop", ())?;

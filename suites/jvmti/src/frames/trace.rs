@@ -2,6 +2,7 @@
 
 use super::listing::Place;
 use super::worker::{Setting, Worker};
+use crate::compiled::Proof;
 use jvm_conform_case::agent::{FieldId, MethodId, Result};
 use jvm_conform_case::prelude::*;
 
@@ -130,8 +131,8 @@ impl Trace {
     }
 
     /// Checks that the guest's `TASK` causes the expected events while they are enabled for all
-    /// threads or for its own, and none otherwise. The first run is made before `prepare`, and
-    /// gets the task compiled.
+    /// threads or for its own, and none otherwise. Both `prepare` and each enabling meet a task
+    /// that runs in its tier.
     #[track_caller]
     pub fn expect_while_enabled(
         &self,
@@ -146,15 +147,17 @@ impl Trace {
             worker.finish()?;
             self.expect(&worker.thread, expected, when)
         };
-        new()?.finish()?;
+        let rehearse = |when| setting.rehearse(&self.vm, &["run"], || run(&new()?, &[], when));
+        rehearse("before preparing")?;
         prepare()?;
-        run(&new()?, &[], "before enabling")?;
+        rehearse("before enabling")?;
 
         let (first, second) = (new()?, parked()?);
         self.switch(true, events, None)?;
         run(&first, expected, "enabled for all threads")?;
         self.switch(false, events, None)?;
         run(&second, &[], "after disabling")?;
+        rehearse("after disabling")?;
 
         let (chosen, dropped, other) = (parked()?, parked()?, parked()?);
         self.switch(true, events, Some(&chosen.thread))?;

@@ -1,5 +1,6 @@
 //! Runs a guest's `TASK` on a thread of its own, and stops that thread for a case to work on.
 
+use crate::compiled::Proof;
 use jvm_conform_case::agent::{JavaMethod, Result, ThreadState};
 use jvm_conform_case::prelude::*;
 use std::sync::Arc;
@@ -55,6 +56,12 @@ impl Parameter for Setting {
     }
 }
 
+impl Proof for Setting {
+    fn is_c2(self) -> bool {
+        self != Self::Interpreted
+    }
+}
+
 impl Setting {
     pub fn kind(self) -> ThreadKind {
         if self == Self::VirtualC2 { ThreadKind::Virtual } else { ThreadKind::Platform }
@@ -85,11 +92,12 @@ impl Worker {
         worker.object.call("startParked", ()).map(|()| worker)
     }
 
-    /// A worker of the guest `frames.Spinner` that has reached its loop.
-    pub fn spinning(vm: &Vm) -> Outcome<Self> {
+    /// A worker of the guest `frames.Spinner` that has reached its loop in this tier.
+    pub fn spinning(vm: &Vm, tier: Tier) -> Outcome<Self> {
         let worker = Self::new(vm, ThreadKind::Platform)?;
         worker.release()?;
         vm.wait_until("the thread spins", || Ok(vm.get::<i64>("laps")? > 0))?;
+        tier.prove_running_frames(vm, &worker.thread, "run")?;
         Ok(worker)
     }
 
@@ -101,6 +109,27 @@ impl Worker {
     pub fn finish(&self) -> Result<()> {
         self.finish.call_on(&self.object, ())
     }
+}
+
+/// Runs the guest's `TASK`, past its checkpoints, until it stays in its tier.
+pub fn rehearse_task(vm: &Vm, tier: impl Proof) -> Outcome {
+    vm.at_checkpoints(|_| Ok(()));
+    tier.rehearse(vm, &["run"], || Ok(Worker::new(vm, ThreadKind::Platform)?.finish()?))
+}
+
+/// Runs `action` on a worker at its first checkpoint, which it never leaves. So no Java code goes
+/// on with a state that the JVM could have refused but need not.
+pub fn at_dead_end(vm: &Vm, action: impl Fn(&Vm) -> Outcome + Send + Sync + 'static) -> Outcome {
+    let outcomes = Recorder::new("arrivals at the checkpoint");
+    let outcome = outcomes.clone();
+    vm.at_checkpoints(move |vm| -> Outcome {
+        outcome.push(Failure::catching_panics(|| action(vm)));
+        loop {
+            std::thread::park();
+        }
+    });
+    Worker::new(vm, ThreadKind::Platform)?.release()?;
+    outcomes.wait_for(1)?.remove(0)
 }
 
 /// A thread that has not been started and one that has ended.

@@ -1,5 +1,6 @@
 //! Objects that escape analysis has taken out of the heap.
 
+use crate::compiled::prove_frame;
 use jvm_conform_case::agent::{
     HeapCallbacks, HeapObjectFilter, HeapQuery, HeapReport, HeapVisit, IterationControl,
     LegacyHeapCallbacks, LegacyHeapReport,
@@ -8,12 +9,6 @@ use jvm_conform_case::prelude::*;
 
 const BOX_CLASS: i64 = 1;
 const FOUND: i64 = 2;
-
-/// Records each time that a method of the guest is compiled.
-pub fn compilations_of(vm: &Vm, method: &str) -> Outcome<Recorder<()>> {
-    let id = vm.method(method)?.id();
-    Ok(vm.record(move |_, load: CompiledMethodLoad| Ok((load.method == id).then_some(())))?)
-}
 
 /// Has C2 compile the guest's methods after a short warm-up, and inline neither `methods` nor the
 /// JDK's. Unlike the code of `-Xcomp`, such code has no path that it has not met, and stays in use.
@@ -80,7 +75,7 @@ impl Search {
     requires = "compiler.c2",
     guest = "heap_references.Boxes",
     flags = [c2_after_warm_up("heap_references/Boxes", "*")],
-    capabilities = [can_tag_objects, can_generate_compiled_method_load_events],
+    capabilities = [can_tag_objects],
     each(
         search = [
             FollowReferences,
@@ -93,16 +88,18 @@ impl Search {
 )]
 fn object_that_does_not_escape_is_found(vm: &Vm, search: Search) -> Outcome {
     vm.set_tag(&vm.nested("Box")?, BOX_CLASS)?;
-    let compilations = compilations_of(vm, "hold")?;
     vm.run("warmUp", ())?;
-    compilations.wait_for(1)?;
-    let found = vm.at_checkpoints(move |vm| {
+    let contents = move |vm: &Vm| {
+        for thread in [vm.get_current_thread()?, vm.get("otherThread")?] {
+            prove_frame(vm, &thread, "hold")?;
+        }
         search.tag_boxes(vm)?;
         let boxes = vm.get_objects_with_tags(&[FOUND])?;
         boxes.iter().map(|(found, _)| Ok(found.get("content")?)).collect::<Outcome<Vec<i32>>>()
-    });
+    };
+    let found = vm.at_checkpoints(move |vm| Ok(contents(vm)));
     vm.run("holdBoth", (41, 42))?;
-    let mut contents = found.only()?;
+    let mut contents = found.only()??;
     contents.retain(|content| *content != 0);
     contents.sort();
     check_eq!(contents, [41, 42], "the content of the live boxes in compiled frames");

@@ -1,7 +1,8 @@
 //! The heap roots, and what is said about those on a stack.
 
-use super::compiled::{c2_after_warm_up, compilations_of};
+use super::compiled::c2_after_warm_up;
 use super::scene::{Scene, about, check_lines, find};
+use crate::compiled::Proof;
 use crate::heap_iteration::Walk;
 use jvm_conform_case::agent::{
     Frame, HeapCallbacks, HeapDetail, HeapFilter, HeapQuery, HeapReferenceKind, HeapReferrer,
@@ -49,7 +50,8 @@ fn roots_of(vm: &Vm, tag: i64) -> Outcome<Vec<HeapReferenceKind>> {
     Ok(roots)
 }
 
-fn check_locals(vm: &Vm, scene: &Scene, thread: &Thread, state: &str) -> Outcome {
+fn check_locals(vm: &Vm, scene: &Scene, thread: &Thread, state: &str, tier: Tier) -> Outcome {
+    tier.prove_frames(vm, thread, "outer")?;
     vm.set_tag(thread, THREAD_TAG)?;
     let thread_id = thread.call("getId", ())?;
     let mut excess = Vec::new();
@@ -72,14 +74,14 @@ fn check_locals(vm: &Vm, scene: &Scene, thread: &Thread, state: &str) -> Outcome
 }
 
 /// Checks the locals of a thread from within it, and from outside once it waits.
-fn check_running_and_waiting(vm: &Vm, is_virtual: bool) -> Outcome {
+fn check_running_and_waiting(vm: &Vm, is_virtual: bool, tier: Tier) -> Outcome {
     let scene = Arc::new(Scene::tag(vm, "inOuter inInner")?);
     let shared = Arc::clone(&scene);
-    let checked = vm
-        .at_checkpoints(move |vm| check_locals(vm, &shared, &vm.get_current_thread()?, "current"));
+    let checked = vm.at_checkpoints(move |vm| {
+        Ok(check_locals(vm, &shared, &vm.get_current_thread()?, "current", tier))
+    });
     let thread = vm.call("start", is_virtual)?;
-    checked.only()?;
-    check_locals(vm, &scene, &thread, "waiting")
+    Findings::of([checked.only()?, check_locals(vm, &scene, &thread, "waiting", tier)], |it| it)
 }
 
 /// JNI global references, system classes and live threads are roots. A weak global reference and
@@ -126,7 +128,7 @@ fn each_root_has_its_kind(vm: &Vm) -> Outcome {
     covers = ["FollowReferences"],
 )]
 fn stack_local_names_its_frame(vm: &Vm) -> Outcome {
-    check_running_and_waiting(vm, false)
+    check_running_and_waiting(vm, false, Tier::Interpreted)
 }
 
 /// The same holds for a frame that C2 has compiled, and for one that it has inlined.
@@ -134,25 +136,23 @@ fn stack_local_names_its_frame(vm: &Vm) -> Outcome {
     requires = "compiler.c2",
     guest = "heap_references.Stacks",
     flags = [c2_after_warm_up("heap_references/Stacks", "outer")],
-    capabilities = [can_tag_objects, can_generate_compiled_method_load_events],
+    capabilities = [can_tag_objects],
     covers = ["FollowReferences"],
 )]
 fn stack_local_of_a_compiled_frame(vm: &Vm) -> Outcome {
-    let compilations = compilations_of(vm, "outer")?;
     vm.run("warmUp", ())?;
-    compilations.wait_for(1)?;
-    check_running_and_waiting(vm, false)
+    check_running_and_waiting(vm, false, Tier::C2)
 }
 
-/// The same holds for the stack of a virtual thread, mounted or not.
+/// HotSpot takes the stack of a virtual thread, mounted or not, for roots too. Then the same holds.
 #[jvm_test(
-    requires = "jdk >= 21",
+    requires = "vm.hotspot & jdk >= 21",
     guest = "heap_references.Stacks",
     capabilities = [can_tag_objects, can_support_virtual_threads],
     covers = ["FollowReferences"],
 )]
 fn stack_local_of_a_virtual_thread(vm: &Vm) -> Outcome {
-    check_running_and_waiting(vm, true)
+    check_running_and_waiting(vm, true, Tier::Interpreted)
 }
 
 /// A JNI local reference is a root, reported with its thread's tag and id, and the depth and method
@@ -206,17 +206,14 @@ fn abort_holds_at_each_kind_of_reference(vm: &Vm) -> Outcome {
         HeapVisit::OBJECTS
     })?;
     check_within!(kinds.len(), 12.., "the number of kinds");
-    let mut ignored = Vec::new();
-    for wanted in kinds {
+    Findings::of(kinds, |wanted| {
         let late = Walk::FollowReferences.callbacks_after_abort(vm, |detail| {
             matches!(detail, HeapDetail::Reference { kind, .. }
                 if discriminant(kind) == discriminant(&wanted))
         })?;
         let name: String =
             format!("{wanted:?}").chars().take_while(|c| c.is_alphabetic()).collect();
-        ignored.extend((late > 0).then_some(name));
-    }
-    ignored.sort();
-    check!(ignored.is_empty(), "the walk went on after an abort at {ignored:?}");
-    Ok(())
+        check!(late == 0, "the walk went on after an abort at {name}");
+        Ok(())
+    })
 }

@@ -1,6 +1,7 @@
 //! Variables that hold objects: receivers, objects that a compiler removed, and assignability.
 
-use crate::frames::worker::Subject;
+use crate::compiled::Proof;
+use crate::frames::worker::{Subject, at_dead_end, rehearse_task};
 use jvm_conform_case::agent::journal;
 use jvm_conform_case::agent::sys::{JNIEnv, jobject};
 use jvm_conform_case::prelude::*;
@@ -22,29 +23,32 @@ extern "system" fn Java_locals_Receivers_natively(_: *mut JNIEnv, _: jobject) {
 )]
 fn receiver_of_each_frame(vm: &Vm, tier: Tier) -> Outcome {
     for subject in [Subject::Current, Subject::Suspended] {
-        subject.at_checkpoints(vm, 1, |vm, stop| {
+        rehearse_task(vm, tier)?;
+        subject.at_checkpoints(vm, 1, move |vm, stop| {
+            tier.prove_frames(vm, &stop.worker, "run")?;
             let thread = stop.thread();
             check_eq!(vm.get_local_instance(thread, 1)?, vm.get::<Object>("OTHER")?);
             check_eq!(vm.get_local_instance(thread, 3)?, vm.get::<Object>("TASK")?);
             check_err!(vm.get_local_object(thread, 1, 0), OPAQUE_FRAME);
-
             Ok(())
         })?;
     }
-
     Ok(())
 }
 
-/// A static method has no receiver, even if it is native or its first slot holds an object.
+/// The first slot of a static method holds its argument. Whether a JVM refuses to give that as a
+/// receiver, or one for a static native method, is observed.
 #[jvm_test(
     guest = "locals.Receivers",
     capabilities = [can_access_local_variables],
-    covers = ["GetLocalInstance"],
+    covers = ["GetLocalInstance", "GetLocalObject"],
 )]
 fn static_method_has_no_receiver(vm: &Vm) -> Outcome {
     Subject::Current.at_checkpoints(vm, 1, |vm, _| {
-        check_err!(vm.get_local_instance(None, 2), INVALID_SLOT, "asking a static method");
-        check_err!(vm.get_local_instance(None, 0), INVALID_SLOT, "asking a static native method");
+        check_eq!(vm.get_local_object(None, 2, 0)?, Some(vm.get::<Object>("OTHER")?));
+        check_eq!(vm.get_local_instance(None, 3)?, vm.get::<Object>("TASK")?);
+        observe_err!(vm, vm.get_local_instance(None, 2), INVALID_SLOT, "static method");
+        observe_err!(vm, vm.get_local_instance(None, 0), INVALID_SLOT, "static native method");
         Ok(())
     })?;
     Ok(())
@@ -59,7 +63,9 @@ fn static_method_has_no_receiver(vm: &Vm) -> Outcome {
     covers = ["GetLocalObject", "GetLocalInstance"],
 )]
 fn confined_object_is_real(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {
-    subject.at_checkpoints(vm, 1, |vm, stop| {
+    rehearse_task(vm, tier)?;
+    subject.at_checkpoints(vm, 1, move |vm, stop| {
+        tier.prove_frames(vm, &stop.worker, "run")?;
         let Some(point) = vm.get_local_object(stop.thread(), 2, 1)? else {
             fail!("the variable that holds the object is null");
         };
@@ -75,7 +81,8 @@ fn confined_object_is_real(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {
     Ok(())
 }
 
-/// A variable takes the objects that Java could assign to it, and no others.
+/// A variable takes the objects that Java could assign to it. A JVM need not refuse the others,
+/// but one that it refuses changes nothing.
 #[jvm_test(
     guest = "locals.Assignments",
     capabilities = [can_access_local_variables],
@@ -83,19 +90,19 @@ fn confined_object_is_real(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {
 )]
 fn object_must_fit_the_variable(vm: &Vm) -> Outcome {
     let (types, samples): (Vec<Class>, Vec<Object>) = (vm.call("types", ())?, vm.get("SAMPLES")?);
-    Subject::Current.at_checkpoints(vm, 1, move |vm, _| {
+    at_dead_end(vm, move |vm| {
         for (slot, class) in (0..).zip(&types) {
             for sample in &samples {
                 let before = vm.get_local_object(None, 1, slot)?;
-                let fits = sample.is_instance_of(class)?;
-                let refusal = vm.set_local_object(None, 1, slot, sample).err();
-                let (refusal, due) = (refusal.and_then(|e| e.code()), Code::TYPE_MISMATCH);
-                check_eq!(refusal, (!fits).then_some(due), "the error for {sample:?} as {class:?}");
-                let expected = if fits { Some(sample.clone()) } else { before };
-                check_eq!(vm.get_local_object(None, 1, slot)?, expected);
+                let set = || vm.set_local_object(None, 1, slot, sample);
+                if sample.is_instance_of(class)? {
+                    set()?;
+                    check_eq!(vm.get_local_object(None, 1, slot)?.as_ref(), Some(sample));
+                } else if observe_err!(vm, set(), TYPE_MISMATCH, "{sample:?} as {class:?}") {
+                    check_eq!(vm.get_local_object(None, 1, slot)?, before, "a refusal's effect");
+                }
             }
         }
         Ok(())
-    })?;
-    Ok(())
+    })
 }

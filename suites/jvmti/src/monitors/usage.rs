@@ -1,6 +1,6 @@
 //! `GetObjectMonitorUsage`: a monitor's owner, its entries and its two kinds of waiters.
 
-use super::{holder, not_inlined};
+use super::{holder, not_inlined, parked_holder};
 use crate::threads::actor::{
     Actor, ENOUGH_CARRIERS, Kind, Pose, Wakeup, check_members, current_thread, new_lock, threads_of,
 };
@@ -50,7 +50,7 @@ fn owned_by(thread: &Thread, entry_count: i32) -> MonitorUsage {
 fn owner_and_entries(vm: &Vm, locking: Locking, tier: Tier) -> Outcome {
     let usage = |name| vm.get_object_monitor_usage(&vm.get::<Object>(name)?);
     check_eq!(usage("OUTER")?, MonitorUsage::default(), "a fresh monitor");
-    let actor = holder(vm, Kind::Platform, "nested", Pose::Park)?;
+    let actor = parked_holder(vm, Kind::Platform, tier, "nested")?;
     for name in ["OUTER", "FIRST", "SECOND"] {
         check_eq!(usage(name)?, owned_by(&actor.thread, 1), "the monitor {name}");
     }
@@ -58,7 +58,7 @@ fn owner_and_entries(vm: &Vm, locking: Locking, tier: Tier) -> Outcome {
     check_eq!(usage("RELEASED")?, MonitorUsage::default(), "a released monitor");
     actor.finish()?;
 
-    let (actor, lock) = (holder(vm, Kind::Platform, "reentered", Pose::Park)?, vm.get("OUTER")?);
+    let (actor, lock) = (parked_holder(vm, Kind::Platform, tier, "reentered")?, vm.get("OUTER")?);
     let mut expected = owned_by(&actor.thread, vm.get("ENTRIES")?);
     check_eq!(usage("OUTER")?, expected, "a reentered monitor");
     Object::call::<i32>(&lock, "hashCode", ())?;
@@ -94,13 +94,13 @@ fn entries_survive_waiting(vm: &Vm) -> Outcome {
 #[jvm_test(capabilities = [can_get_monitor_info], covers = ["GetObjectMonitorUsage"])]
 fn jni_entries_count(vm: &Vm) -> Outcome {
     let (lock, mut entered) = (new_lock()?, Vec::new());
-    for entries in 1..=3 {
+    Findings::of(1..=3, |entries| {
         entered.push(EnteredMonitor::enter(&lock)?);
         let usage = vm.get_object_monitor_usage(&lock)?;
         check_eq!(usage.owner, Some(current_thread()?));
         check_eq!(usage.entry_count, entries, "the count of JNI entries");
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 /// The waiters are the threads that are blocked on this monitor, and those that await

@@ -1,5 +1,6 @@
 //! Guest threads in known states, for all topics that are about threads and monitors.
 
+use crate::compiled::Proof;
 use jvm_conform_case::agent::{self, EnteredMonitor, ThreadState};
 use jvm_conform_case::prelude::*;
 use std::time::Duration;
@@ -56,6 +57,7 @@ pub enum Pose {
     /// Reaches one checkpoint and ends.
     Checkpoint,
     CheckpointThenSpin,
+    CheckpointThenPark,
     /// Reaches checkpoints until it is released.
     Checkpoints,
     /// Ends at once.
@@ -150,6 +152,19 @@ impl Actor {
     /// An actor that has taken up its pose, with a lock of its own.
     pub fn posing(vm: &Vm, kind: Kind, pose: Pose) -> Outcome<Self> {
         Self::unstarted(vm, kind, pose)?.start()
+    }
+
+    /// A platform thread that holds its pose in this tier, where `Actor` is the case's guest.
+    pub fn posing_in(vm: &Vm, tier: Tier, pose: Pose) -> Outcome<Self> {
+        tier.rehearse(vm, &["run"], || Self::posing(vm, Kind::Platform, pose)?.finish())?;
+        let actor = Self::posing(vm, Kind::Platform, pose)?;
+        match pose {
+            Pose::Spin => {
+                actor.await_progress().and(tier.prove_running_frames(vm, &actor.thread, "run"))
+            }
+            _ => tier.prove_frames(vm, &actor.thread, "run"),
+        }?;
+        Ok(actor)
     }
 
     pub fn posing_at(vm: &Vm, kind: Kind, pose: Pose, lock: &Object) -> Outcome<Self> {

@@ -46,9 +46,7 @@ fn interrupt_acts_as_in_java(vm: &Vm, kind: Kind) -> Outcome {
 fn stop_throws_the_exception(vm: &Vm, tier: Tier) -> Outcome {
     let bystander = Actor::posing(vm, Kind::Platform, Pose::Sleep)?;
     for pose in [Pose::Sleep, Pose::Wait, Pose::Park, Pose::Hold, Pose::Spin] {
-        // The rehearsal resolves what would make compiled code fall back to the interpreter.
-        Actor::posing(vm, Kind::Platform, pose)?.finish()?;
-        let (actor, exception) = (Actor::posing(vm, Kind::Platform, pose)?, new_exception()?);
+        let (actor, exception) = (Actor::posing_in(vm, tier, pose)?, new_exception()?);
         vm.stop_thread(&actor.thread, &exception)?;
         check_eq!(actor.caught()?, Some(exception), "what ended {pose:?} ({tier:?})");
         Actor::posing_at(vm, Kind::Platform, Pose::Hold, &actor.lock)?.finish()?;

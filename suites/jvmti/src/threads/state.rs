@@ -52,19 +52,20 @@ fn untimed_states(vm: &Vm, kind: Kind) -> Outcome {
 /// virtual thread may sleep by parking.
 #[jvm_test(each(kind = [Platform, Virtual]), covers = ["GetThreadState"])]
 fn timed_states(vm: &Vm, kind: Kind) -> Outcome {
-    for (pose, mut reason) in [
+    let poses = [
         (Pose::TimedWait, S::IN_OBJECT_WAIT),
         (Pose::ParkNanos, S::PARKED),
         (Pose::ParkUntil, S::PARKED),
         (Pose::Sleep, S::SLEEPING),
-    ] {
+    ];
+    Findings::of(poses, |(pose, mut reason)| {
         let state = Actor::posing(vm, kind, pose)?.state()?;
         if (kind, pose) == (Kind::Virtual, Pose::Sleep) && state.contains(S::PARKED) {
             reason = S::PARKED;
         }
         check_eq!(state, TIMED | reason, "the state in {pose:?}");
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 /// Suspension adds its bit to any state and changes no other.
@@ -74,13 +75,20 @@ fn timed_states(vm: &Vm, kind: Kind) -> Outcome {
     covers = ["GetThreadState", "SuspendThread", "ResumeThread"],
 )]
 fn suspension_only_adds_its_bit(vm: &Vm, kind: Kind) -> Outcome {
-    let check_suspending = |actor: &Actor, what: &str| -> Outcome {
+    let mut findings = Findings::default();
+    let mut check_suspending = |actor: &Actor, what: &str| -> Outcome {
         let before = actor.state()?;
         vm.suspend_thread(&actor.thread)?;
         let suspended = state_of(vm, &actor.thread)?;
-        check_eq!(suspended, before | S::SUSPENDED, "the state when suspended in {what}");
         vm.resume_thread(&actor.thread)?;
-        check_eq!(actor.state()?, before, "the state when resumed in {what}");
+        let (added, lost) = (suspended - before, before - suspended);
+        if added != S::SUSPENDED || !lost.is_empty() {
+            findings.add(format!("suspension adds {added:?} and takes {lost:?} in {what}"));
+        }
+        findings.check(|| {
+            check_eq!(actor.state()?, before, "the state when resumed in {what}");
+            Ok(())
+        });
         Ok(())
     };
     let (native, gate) = Actor::in_native(vm, kind)?;
@@ -95,7 +103,8 @@ fn suspension_only_adds_its_bit(vm: &Vm, kind: Kind) -> Outcome {
     check_suspending(&Actor::parked_below_native(vm, kind)?, "a call from native code")?;
     let (blocked, _entered) = Actor::blocked(vm, kind)?;
     blocked.thread.call::<()>("interrupt", ())?;
-    check_suspending(&blocked, "an interrupted monitor entry")
+    check_suspending(&blocked, "an interrupted monitor entry")?;
+    findings.verdict()
 }
 
 /// Only a live thread can show as interrupted.
