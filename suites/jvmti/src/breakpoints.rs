@@ -10,6 +10,7 @@ use jvm_conform_case::prelude::*;
 /// A breakpoint is reported each time that its instruction is reached, whatever the instruction,
 /// and also in methods that were compiled and inlined before it was set.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "stepping.Walk",
     capabilities = [can_generate_breakpoint_events, can_get_bytecodes],
     each(setting = [Interpreted, C2, VirtualC2]),
@@ -38,6 +39,7 @@ fn each_arrival_is_reported(vm: &Vm, setting: Setting) -> Outcome {
 
 /// Clearing removes the one breakpoint, even from within its own event, and it can be set again.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "stepping.Walk",
     capabilities = [can_generate_breakpoint_events, can_get_bytecodes],
     covers = ["SetBreakpoint", "ClearBreakpoint", "Breakpoint"],

@@ -116,6 +116,9 @@ pub fn prove_code(vm: &Vm, methods: &[&str]) -> Outcome {
 }
 
 /// Repeats `run`, which calls the methods, until their code from C2 has lasted through a whole run.
+///
+/// Once `-Xcomp` has thrown a method's code away, a call from the interpreter does not bring it
+/// back, but one through JNI does. So `run` should make such a call.
 pub fn rehearse(vm: &Vm, methods: &[&str], mut run: impl FnMut() -> Outcome) -> Outcome {
     let mut before = code_of(vm, methods)?;
     for _ in 0..MOST_REHEARSALS {
@@ -126,5 +129,5 @@ pub fn rehearse(vm: &Vm, methods: &[&str], mut run: impl FnMut() -> Outcome) -> 
         }
         before = after;
     }
-    skip!("no code from C2 lasts through a run of {}", methods.join(" and "))
+    skip!("no code from C2 lasts through the calls of `{}`", methods.join("` and `"))
 }

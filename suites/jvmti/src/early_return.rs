@@ -153,6 +153,7 @@ fn refused_value_changes_nothing(vm: &Vm) -> Outcome {
 
 /// A forced return is reported like a normal one, with the forced value.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "early_return.Returns",
     capabilities = [
         can_force_early_return, can_generate_breakpoint_events, can_generate_method_exit_events,
@@ -185,6 +186,7 @@ fn forced_return_causes_events(vm: &Vm) -> Outcome {
 /// A forced return releases the method's locks and skips its finally blocks. The object survives
 /// a collection before the thread goes on.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "early_return.Guarded",
     capabilities = [
         can_force_early_return, can_suspend, can_generate_breakpoint_events, can_get_bytecodes,

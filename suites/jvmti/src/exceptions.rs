@@ -26,6 +26,7 @@ fn used_to_failing(vm: &Vm, tier: Tier, name: &str) -> Outcome<JavaMethod> {
 /// A throw is reported once, with the handler that fits it, and again when that handler is reached.
 /// A finally block counts as a handler that throws anew. This holds in code compiled before.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "exceptions.Throws",
     capabilities = [can_generate_exception_events, can_get_bytecodes],
     each(setting = [Interpreted, C2, VirtualC2]),
@@ -46,6 +47,7 @@ fn throw_and_catch_are_reported(vm: &Vm, setting: Setting) -> Outcome {
 /// An exception that the JVM raises is reported at the instruction that failed, even where that
 /// has failed so often that a compiler has a short cut for it. Each event comes without the other.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "exceptions.Faults",
     capabilities = [can_generate_exception_events, can_get_bytecodes],
     each(tier = [Interpreted, C2]),
@@ -76,6 +78,7 @@ fn failing_instruction_is_reported(vm: &Vm, tier: Tier) -> Outcome {
 /// An exception of a native method is reported once when it reaches Java code, and not at all if
 /// native code raises and clears it.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "exceptions.Faults",
     capabilities = [can_generate_exception_events, can_get_bytecodes],
     each(tier = [Interpreted, C2]),

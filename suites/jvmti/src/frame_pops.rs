@@ -22,6 +22,7 @@ fn popped(method: &str) -> Seen {
 /// Just the frames that were asked for are reported, once each, while they are still on top, and
 /// with whether they returned or threw.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "frame_pops.Nest",
     capabilities = [can_generate_frame_pop_events, can_get_bytecodes],
     each(tier = [Interpreted, C2], subject = [Current, Suspended, SuspendedVirtual]),

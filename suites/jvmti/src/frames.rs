@@ -45,6 +45,7 @@ fn check_windows(vm: &Vm, thread: Option<&Thread>, stack: &[Frame], starts: Rang
 /// and at its invoke instruction, or at -1 in a native method. A trace may begin at any depth in
 /// the stack, and its limit cuts off the older frames.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "frames.Chain",
     capabilities = [can_get_bytecodes, can_suspend],
     each(tier = [Interpreted, C2], kind = [Platform, Virtual]),
@@ -116,13 +117,13 @@ fn negative_start_counts_from_the_bottom(vm: &Vm, kind: ThreadKind) -> Outcome {
 )]
 fn deep_stack_is_not_cut(vm: &Vm) -> Outcome {
     const CALLS: i32 = 2100;
-    let (shallow, recurse) = (vm.get_frame_count(None)?, vm.method("recurse")?);
-    let id = recurse.id();
+    let id = vm.method("recurse")?.id();
     let checked = vm.at_checkpoints(move |vm| {
         let thread = vm.get_current_thread()?;
         let stack = vm.get_stack_trace(None, 0, ALL_FRAMES)?;
-        check_eq!(vm.get_frame_count(None)?, shallow + CALLS + 1);
-        check_eq!(stack.len() as i32, shallow + CALLS + 1);
+        check_eq!(vm.get_frame_count(None)?, stack.len() as i32);
+        // The checkpoint is above the calls, and at least `run` below.
+        check_within!(stack.len() as i32, CALLS + 2.., "the number of frames");
         check_eq!(stack.iter().filter(|frame| frame.method == id).count() as i32, CALLS);
         let listed = vm.get_thread_list_stack_traces(std::slice::from_ref(&thread), ALL_FRAMES)?;
         check!(listed[0].frames == stack, "GetThreadListStackTraces gives another stack");
@@ -131,7 +132,7 @@ fn deep_stack_is_not_cut(vm: &Vm) -> Outcome {
         check!(is_there, "GetAllStackTraces gives another stack");
         Ok(())
     });
-    recurse.call::<()>(CALLS)?;
+    vm.run("recurseApart", CALLS)?;
     Ok(checked.only()?)
 }
 

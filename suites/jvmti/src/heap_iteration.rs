@@ -60,7 +60,8 @@ fn each_object_is_reported_once(vm: &Vm, gc: Collector) -> Outcome {
 )]
 fn unreachable_objects_are_reported(vm: &Vm) -> Outcome {
     let scene = Scene::tag(vm, "Member")?;
-    // The young generation has room for all of this, so nothing is collected unasked.
+    // The young generation then has room for all of this, so nothing is collected unasked.
+    vm.force_garbage_collection()?;
     vm.run("litter", 5)?;
     check_eq!(members(vm, &scene)?, (5, vec![0, 1, 2, 3, 4]));
     let lines = Walk::FollowReferences.lines(vm, &scene, HeapQuery::EVERYTHING)?;

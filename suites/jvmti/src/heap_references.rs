@@ -119,6 +119,7 @@ fn callback_sets_the_referrers_tag(vm: &Vm) -> Outcome {
 /// A field's index counts the fields of all interfaces once, then those of the superclasses, then
 /// the class's own, static or not. A class reports only the static fields that it declares.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "heap_references.Layout",
     capabilities = [can_tag_objects],
     each(walk = [FollowReferences, IterateThroughHeap]),
@@ -134,6 +135,7 @@ fn field_index_counts_interfaces_and_superclasses(vm: &Vm, walk: Walk) -> Outcom
 /// A class refers to its loader, signers, protection domain, direct interfaces and resolved
 /// constants, and to its superclass unless that is `Object`.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "heap_references.Signed",
     capabilities = [can_tag_objects, can_get_bytecodes],
     covers = ["FollowReferences"],

@@ -106,6 +106,7 @@ fn each_reference_is_reported_once(vm: &Vm) -> Outcome {
 
 /// A field's index counts the fields of all interfaces and superclasses first.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "heap_references.Layout",
     capabilities = [can_tag_objects],
     covers = ["IterateOverObjectsReachableFromObject", "IterateOverReachableObjects"],
@@ -123,6 +124,7 @@ fn field_index_counts_interfaces_and_superclasses(vm: &Vm) -> Outcome {
 /// A class refers to its superclass, loader, signers, protection domain, direct interfaces and
 /// resolved constants.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "heap_references.Signed",
     capabilities = [can_tag_objects, can_get_bytecodes],
     covers = ["IterateOverObjectsReachableFromObject"],
@@ -140,6 +142,7 @@ fn class_refers_to_its_parts(vm: &Vm) -> Outcome {
 /// Each root is reported with its kind, and one on a stack also with its thread, depth, method and
 /// slot. Roots come before all references, and a callback that is null reports nothing.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "heap_references.Stacks",
     capabilities = [can_tag_objects],
     covers = ["IterateOverReachableObjects"],

@@ -109,6 +109,7 @@ fn read_everything(vm: &Vm, subject: Subject, tier: Tier) -> Outcome {
 /// Each variable of the current or of a suspended thread is read exactly, in any frame, inlined or
 /// not, with or without a table of variables.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "locals.Variables",
     capabilities = [can_access_local_variables, can_suspend],
     each(tier = [Interpreted, C2], debug = [Present, Absent]),
@@ -125,6 +126,7 @@ fn variables_are_read(vm: &Vm, tier: Tier, debug: DebugInfo) -> Outcome {
 /// The variables of a virtual thread are read exactly, whether it is current, suspended on its
 /// carrier, or suspended while parked without one.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "locals.Variables",
     capabilities = [can_access_local_variables, can_suspend],
     each(tier = [Interpreted, C2], kind = [Virtual]),
@@ -156,6 +158,7 @@ fn variables_of_virtual_threads_are_read(vm: &Vm, tier: Tier, kind: ThreadKind) 
 /// A variable that is set, in any frame of the current or of a suspended thread, inlined or not,
 /// keeps the value through a collection, and its method goes on with it.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "locals.Variables",
     capabilities = [can_access_local_variables, can_suspend],
     each(tier = [Interpreted, C2], debug = [Present, Absent]),
@@ -182,6 +185,7 @@ fn variables_are_set(vm: &Vm, tier: Tier, debug: DebugInfo) -> Outcome {
 
 /// The variables of the topmost frame can be set at a breakpoint, on a virtual thread too.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "locals.Variables",
     capabilities = [can_access_local_variables, can_generate_breakpoint_events, can_get_bytecodes],
     each(subject = [Current, SuspendedVirtual]),

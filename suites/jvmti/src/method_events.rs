@@ -53,6 +53,7 @@ fn call(method: &str, inside: Vec<Seen>, result: impl Into<Option<Value>>) -> Ve
 /// Each call is reported on entry and on exit, with its exact result or as ended by an exception.
 /// That includes constructors, native methods, and methods that were compiled and inlined before.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "method_events.Calls",
     capabilities = [can_generate_method_entry_events, can_generate_method_exit_events],
     each(setting = [Interpreted, C2, VirtualC2]),
@@ -84,6 +85,7 @@ fn each_call_is_reported(vm: &Vm, setting: Setting) -> Outcome {
 /// Entry and exit are enabled apart. During each the method is on top of the stack: at its first
 /// instruction, and at the one by which it leaves.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "method_events.Calls",
     capabilities = [
         can_generate_method_entry_events, can_generate_method_exit_events, can_get_bytecodes,
@@ -114,6 +116,7 @@ fn method_is_on_top_during_its_events(vm: &Vm) -> Outcome {
 
 /// A call of a library method is reported even if a JVM may replace it with code of its own.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "method_events.Intrinsics",
     capabilities = [can_generate_method_entry_events, can_generate_method_exit_events],
     each(tier = [C2], intrinsic = [FloatBits, SquareRoot]),
@@ -150,6 +153,7 @@ fn running_frames_report_their_exits(vm: &Vm, tier: Tier) -> Outcome {
 /// A virtual thread that was parked while the event was enabled for all threads reports its calls
 /// once it runs again.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "frames.Chain",
     capabilities = [can_generate_method_entry_events],
     each(kind = [Virtual]),

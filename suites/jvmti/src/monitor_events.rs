@@ -125,7 +125,7 @@ fn contention_is_enclosed(vm: &Vm, kind: Kind, tier: Tier) -> Outcome {
     let watch =
         Watch::calling(vm, move |thread| proof.push(tier.prove_frames(&own_vm, thread, "run")))?;
     let contender = || Actor::prepare(vm, Pose::Block, &watch.lock, |task| kind.unstarted(task));
-    tier.rehearse(vm, &["run"], || watch.contend(&[contender()?]))?;
+    Actor::rehearse(vm, tier, || watch.contend(&[contender()?]))?;
     switch_contention(vm, true, None)?;
     contender()?.start()?.join()?;
     let entered = [EnteredMonitor::enter(&watch.lock)?, EnteredMonitor::enter(&watch.lock)?];

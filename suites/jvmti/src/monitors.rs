@@ -15,7 +15,9 @@ fn holder(vm: &Vm, kind: Kind, script: &str, pose: Pose) -> Outcome<Actor> {
 
 /// A holder that is parked while the script's frames are in this tier.
 fn parked_holder(vm: &Vm, kind: Kind, tier: Tier, script: &str) -> Outcome<Actor> {
-    tier.rehearse(vm, &["run"], || holder(vm, Kind::Platform, script, Pose::Return)?.join())?;
+    tier.rehearse(vm, &["run"], || {
+        Ok(vm.call::<Object>(script, None::<Object>)?.call("run", ())?)
+    })?;
     if kind == Kind::Platform {
         let actor = holder(vm, kind, script, Pose::Park)?;
         return tier.prove_frames(vm, &actor.thread, "run").map(|()| actor);

@@ -19,7 +19,11 @@ fn walked_sizes(vm: &Vm, object: &Object) -> Outcome<HashSet<i64>> {
 }
 
 /// HotSpot gives as an object's size what its allocation adds to the thread's allocated bytes.
-#[jvm_test(requires = "vm.hotspot", guest = "objects.Sizes", covers = ["GetObjectSize"])]
+#[jvm_test(
+    requires = "vm.hotspot & (jdk == 8 | module.jdk.management)",
+    guest = "objects.Sizes",
+    covers = ["GetObjectSize"],
+)]
 fn size_is_what_was_allocated(vm: &Vm) -> Outcome {
     for sort in 0..7 {
         let cost: i64 = vm.call("cost", sort)?;

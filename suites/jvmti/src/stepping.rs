@@ -40,6 +40,7 @@ fn path_through(vm: &Vm, method: &str) -> Outcome<Vec<Place>> {
 /// that were compiled before. A native method has no steps.
 #[jvm_test(
     requires = "vm.hotspot",
+    assumes = [NoOtherTransformer],
     guest = "stepping.Walk",
     capabilities = [
         can_generate_single_step_events, can_generate_breakpoint_events, can_get_bytecodes,
@@ -58,6 +59,7 @@ fn each_instruction_is_a_step(vm: &Vm, setting: Setting) -> Outcome {
 /// causes, and exit.
 #[jvm_test(
     requires = "vm.hotspot",
+    assumes = [NoOtherTransformer],
     guest = "stepping.Crowded",
     capabilities = [
         can_generate_single_step_events, can_generate_breakpoint_events, can_get_bytecodes,
@@ -103,6 +105,7 @@ fn events_at_one_location_are_ordered(vm: &Vm) -> Outcome {
 /// enabled during a breakpoint starts at the next one.
 #[jvm_test(
     requires = "vm.hotspot",
+    assumes = [NoOtherTransformer],
     guest = "stepping.Walk",
     capabilities = [
         can_generate_single_step_events, can_generate_breakpoint_events, can_get_bytecodes,

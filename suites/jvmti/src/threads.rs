@@ -6,7 +6,7 @@ pub(crate) mod lifecycle;
 mod signals;
 mod state;
 
-use actor::{Actor, Kind, Pose, check_members, current_thread, new_lock, on_new_thread};
+use actor::{Actor, Kind, Pose, current_thread, new_lock, on_new_thread};
 use jvm_conform_case::agent::ThreadInfo;
 use jvm_conform_case::prelude::*;
 
@@ -41,20 +41,23 @@ fn null_means_the_current_thread(vm: &Vm, kind: Kind) -> Outcome {
 /// Each live thread is listed once, and none that is new or has terminated.
 #[jvm_test(guest = "threads.Threads", covers = ["GetAllThreads"])]
 fn all_threads_are_the_live_ones(vm: &Vm) -> Outcome {
-    let _new = Actor::unstarted(vm, Kind::Platform, Pose::Return)?;
+    let new = Actor::unstarted(vm, Kind::Platform, Pose::Return)?;
     let actors = Actor::several(vm, 20, Kind::Platform, Pose::Park, &new_lock()?)?;
-    for ending in [&actors[0], &actors[7], &actors[19]] {
-        ending.finish()?;
+    let ended = [&actors[0], &actors[7], &actors[19]];
+    ended.into_iter().try_for_each(Actor::finish)?;
+    // Others may start and end threads meanwhile, and an agent's are hidden from Java code.
+    let before: Vec<Thread> = vm.call("visible", ())?;
+    let listed = vm.get_all_threads()?;
+    let lasting =
+        vm.call::<Vec<Thread>>("visible", ())?.into_iter().filter(|it| before.contains(it));
+    let count = |thread: &Thread| listed.iter().filter(|other| *other == thread).count();
+    for thread in lasting.chain(listed.clone()) {
+        let name = thread.call::<String>("getName", ())?;
+        check_eq!(count(&thread), 1, "how often the live thread {name:?} is listed");
     }
-    // The JVM may start and end threads of its own meanwhile.
-    for _ in 0..100 {
-        let before: Vec<Thread> = vm.call("visible", ())?;
-        let listed = vm.get_all_threads()?;
-        if check_members(&vm.call::<Vec<Thread>>("visible", ())?, &before, "threads").is_ok() {
-            return check_members(&listed, &before, "listed threads");
-        }
-    }
-    fail!("the set of threads keeps changing")
+    check_eq!(count(&new.thread), 0, "how often a new thread is listed");
+    check_eq!(ended.map(|it| count(&it.thread)), [0; 3], "how often terminated threads are listed");
+    Ok(())
 }
 
 /// A thread's information follows its attributes before its start, while it lives and after its

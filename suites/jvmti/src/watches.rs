@@ -87,15 +87,14 @@ fn repeated_reads_are_reported(vm: &Vm) -> Outcome {
     let (trace, thread) = (Trace::new(vm)?, vm.get_current_thread()?);
     let task: Object = vm.get("TASK")?;
     vm.enable::<FieldAccess>(None)?;
-    for kind in ["Int", "Float", "Object", "Long"] {
+    Findings::of(["Int", "Float", "Object", "Long"], |kind| {
         let (getter, name) = (format!("get{kind}"), format!("own{kind}"));
         let field = Field { name, class: vm.guest()?, object: Some(task.clone()) };
         vm.set_field_access_watch(&field.class, id_of(&field)?)?;
         (0..10).try_for_each(|_| task.call::<()>(&getter, ()))?;
         let read = Seen::Read(place_of(vm, &getter, op::GETFIELD)?, field);
-        trace.expect(&thread, &vec![read; 10], &format!("in ten calls of {getter}"))?;
-    }
-    Ok(())
+        trace.expect(&thread, &vec![read; 10], &format!("in ten calls of {getter}"))
+    })
 }
 
 /// Each write of a watched field is reported with the exact new value, even an unchanged one, and

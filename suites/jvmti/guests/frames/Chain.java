@@ -27,6 +27,18 @@ public final class Chain implements Runnable {
         Agent.checkpoint();
     }
 
+    /** Recurses on a thread whose stack is large enough, whatever {@code -Xss} says. */
+    static void recurseApart(final int calls) throws InterruptedException {
+        Thread thread = new Thread(null, null, "deep", 4 << 20) {
+            @Override
+            public void run() {
+                recurse(calls);
+            }
+        };
+        thread.start();
+        thread.join();
+    }
+
     static void recurse(int calls) {
         if (calls > 1) {
             recurse(calls - 1);

@@ -31,6 +31,7 @@ fn pop_twice(vm: &Vm, subject: Subject, tier: Tier) -> Outcome<Thread> {
 /// A popped call is made again, with the arguments as the method left them and the rest of the
 /// caller's operands intact. Its locks are released, and its finally blocks do not run.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "frames.Retry",
     capabilities = [can_pop_frame, can_generate_breakpoint_events, can_get_bytecodes],
     each(tier = [Interpreted, C2], subject = [Suspended, SuspendedVirtual]),
@@ -43,6 +44,7 @@ fn popped_call_is_made_again(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {
 /// A thread may pop its own frame.
 #[jvm_test(
     requires = "jdk >= 17",
+    assumes = [NoOtherTransformer],
     guest = "frames.Retry",
     capabilities = [can_pop_frame, can_generate_breakpoint_events, can_get_bytecodes],
     covers = ["PopFrame"],
@@ -54,6 +56,7 @@ fn thread_pops_its_own_frame(vm: &Vm) -> Outcome {
 /// A popped frame causes neither `MethodExit` nor the `FramePop` that was requested for it, and
 /// the request does not pass to the next call.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "frames.Retry",
     capabilities = [
         can_pop_frame, can_suspend, can_generate_breakpoint_events, can_get_bytecodes,

@@ -1,7 +1,7 @@
 //! Collects the events that executing a guest's methods causes, in one sequence.
 
 use super::listing::Place;
-use super::worker::{Setting, Worker};
+use super::worker::{Setting, Worker, call_task};
 use crate::compiled::Proof;
 use jvm_conform_case::agent::{FieldId, MethodId, Result};
 use jvm_conform_case::prelude::*;
@@ -147,7 +147,12 @@ impl Trace {
             worker.finish()?;
             self.expect(&worker.thread, expected, when)
         };
-        let rehearse = |when| setting.rehearse(&self.vm, &["run"], || run(&new()?, &[], when));
+        let rehearse = |when| {
+            setting.rehearse(&self.vm, &["run"], || {
+                call_task(&self.vm)?;
+                run(&new()?, &[], when)
+            })
+        };
         rehearse("before preparing")?;
         prepare()?;
         rehearse("before enabling")?;

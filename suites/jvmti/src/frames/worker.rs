@@ -114,7 +114,12 @@ impl Worker {
 /// Runs the guest's `TASK`, past its checkpoints, until it stays in its tier.
 pub fn rehearse_task(vm: &Vm, tier: impl Proof) -> Outcome {
     vm.at_checkpoints(|_| Ok(()));
-    tier.rehearse(vm, &["run"], || Ok(Worker::new(vm, ThreadKind::Platform)?.finish()?))
+    tier.rehearse(vm, &["run"], || call_task(vm))
+}
+
+/// Runs the guest's `TASK` on this thread, which has it compiled anew if need be.
+pub fn call_task(vm: &Vm) -> Outcome {
+    Ok(vm.get::<Object>("TASK")?.call("run", ())?)
 }
 
 /// Runs `action` on a worker at its first checkpoint, which it never leaves. So no Java code goes

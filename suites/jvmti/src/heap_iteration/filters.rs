@@ -18,11 +18,13 @@ fn pairs(walk: Walk) -> [(HeapCallbacks, &'static str); 4] {
 /// Which object of a pair a report is about, going by its content alone.
 fn recognise(report: &HeapReport) -> Option<usize> {
     match report.detail {
-        // The size tells the guest's shorts from the ints with which a JVM may fill a gap.
+        // The size tells the guest's shorts from others' bytes, and from the ints with which a JVM
+        // may fill a gap.
         HeapDetail::Object { length }
         | HeapDetail::Reference { length, .. }
         | HeapDetail::Array { length, .. } => {
-            [7000, 7001].iter().position(|known| *known == length && report.size < Some(15_000))
+            let is_shorts = report.size.is_some_and(|size| (14_000..15_000).contains(&size));
+            [7000, 7001].iter().position(|known| *known == length && is_shorts)
         }
         HeapDetail::Field { value: Value::Long(mark), .. } => {
             [0, 1].iter().position(|number| mark == 0x5eed_5eed_5eed_0000 + number)

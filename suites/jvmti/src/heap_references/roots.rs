@@ -123,6 +123,7 @@ fn each_root_has_its_kind(vm: &Vm) -> Outcome {
 /// A local variable is a root, reported with its thread's tag and id, and its frame's depth,
 /// method, location and slot.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "heap_references.Stacks",
     capabilities = [can_tag_objects],
     covers = ["FollowReferences"],
@@ -134,6 +135,7 @@ fn stack_local_names_its_frame(vm: &Vm) -> Outcome {
 /// The same holds for a frame that C2 has compiled, and for one that it has inlined.
 #[jvm_test(
     requires = "compiler.c2",
+    assumes = [NoOtherTransformer],
     guest = "heap_references.Stacks",
     flags = [c2_after_warm_up("heap_references/Stacks", "outer")],
     capabilities = [can_tag_objects],
@@ -147,6 +149,7 @@ fn stack_local_of_a_compiled_frame(vm: &Vm) -> Outcome {
 /// HotSpot takes the stack of a virtual thread, mounted or not, for roots too. Then the same holds.
 #[jvm_test(
     requires = "vm.hotspot & jdk >= 21",
+    assumes = [NoOtherTransformer],
     guest = "heap_references.Stacks",
     capabilities = [can_tag_objects, can_support_virtual_threads],
     covers = ["FollowReferences"],

@@ -57,6 +57,7 @@ fn static_method_has_no_receiver(vm: &Vm) -> Outcome {
 /// An object that never leaves its compiled method, so that it need not exist, can be read from a
 /// variable all the same. It keeps one identity, and the method sees a change to it.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "locals.Confined",
     capabilities = [can_access_local_variables],
     each(tier = [C2], subject = [Current, Suspended]),

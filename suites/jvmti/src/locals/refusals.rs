@@ -57,6 +57,7 @@ fn check_around(
 /// A variable is reached by the functions for its type, and stays as it was if a JVM refuses those
 /// for another.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "locals.Variables",
     capabilities = [can_access_local_variables],
     covers = [
@@ -80,6 +81,7 @@ fn type_must_match(vm: &Vm) -> Outcome {
 
 /// The same holds without a table of variables, where a JVM can still tell a reference from a number.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "locals.Variables",
     capabilities = [can_access_local_variables],
     each(debug = [Absent]),
@@ -95,6 +97,7 @@ fn reference_is_no_number(vm: &Vm, debug: DebugInfo) -> Outcome {
 
 /// No variable changes if a JVM refuses a slot that is outside the frame or not yet in use.
 #[jvm_test(
+    assumes = [NoOtherTransformer],
     guest = "locals.Variables",
     capabilities = [can_access_local_variables],
     each(debug = [Present, Absent]),

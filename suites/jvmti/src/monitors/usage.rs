@@ -59,17 +59,26 @@ fn owner_and_entries(vm: &Vm, locking: Locking, tier: Tier) -> Outcome {
     actor.finish()?;
 
     let (actor, lock) = (parked_holder(vm, Kind::Platform, tier, "reentered")?, vm.get("OUTER")?);
-    let mut expected = owned_by(&actor.thread, vm.get("ENTRIES")?);
-    check_eq!(usage("OUTER")?, expected, "a reentered monitor");
+    let (entries, mut findings) = (vm.get::<i32>("ENTRIES")?, Findings::default());
+    let mut expect = |usage: MonitorUsage, waiters: &[Thread], what: &str| {
+        let count = usage.entry_count;
+        if count != entries {
+            findings.add(format!("{count} of {entries} entries are counted in {what}"));
+        }
+        let expected = MonitorUsage { waiters: waiters.to_vec(), ..owned_by(&actor.thread, count) };
+        check_eq!(usage, expected, "{what}");
+        Ok::<_, Failure>(())
+    };
+    expect(usage("OUTER")?, &[], "a reentered monitor")?;
     Object::call::<i32>(&lock, "hashCode", ())?;
-    check_eq!(usage("OUTER")?, expected, "a hashed monitor");
+    expect(usage("OUTER")?, &[], "a hashed monitor")?;
     let contender = Actor::posing_at(vm, Kind::Platform, Pose::Block, &lock)?;
-    expected.waiters.push(contender.thread.clone());
-    check_eq!(settled_usage(vm, &lock, 1)?, expected, "a contended monitor");
+    let waiters = [contender.thread.clone()];
+    expect(settled_usage(vm, &lock, 1)?, &waiters, "a contended monitor")?;
     actor.finish()?;
     contender.join()?;
     check_eq!(usage("OUTER")?, MonitorUsage::default(), "a monitor that is free again");
-    Ok(())
+    findings.verdict()
 }
 
 /// A thread shows as blocked a moment before it joins the monitor's waiters.
@@ -138,6 +147,8 @@ fn awaiting_notification_is_not_waiting_to_own(vm: &Vm) -> Outcome {
     let waiting = Actor::several(vm, 2, Kind::Platform, Pose::Wait, &lock)?;
     let _entered = EnteredMonitor::enter(&lock)?;
     let usage = vm.get_object_monitor_usage(&lock)?;
+    check_members(&usage.notify_waiters, &threads_of(&waiting), "notify waiters")?;
+    // A JVM that is wrong here miscounts in each step below.
     check_eq!(usage.waiters.len(), 0, "the waiter count with two threads in wait()");
 
     let blocked = Actor::several(vm, 3, Kind::Platform, Pose::Block, &lock)?;

@@ -154,9 +154,17 @@ impl Actor {
         Self::unstarted(vm, kind, pose)?.start()
     }
 
+    /// Repeats `scene` until actors, as the case's guest, stay in this tier through it.
+    pub fn rehearse(vm: &Vm, tier: Tier, scene: impl Fn() -> Outcome) -> Outcome {
+        tier.rehearse(vm, &["run"], || {
+            Self::unstarted(vm, Kind::Platform, Pose::Return)?.task.call::<()>("run", ())?;
+            scene()
+        })
+    }
+
     /// A platform thread that holds its pose in this tier, where `Actor` is the case's guest.
     pub fn posing_in(vm: &Vm, tier: Tier, pose: Pose) -> Outcome<Self> {
-        tier.rehearse(vm, &["run"], || Self::posing(vm, Kind::Platform, pose)?.finish())?;
+        Self::rehearse(vm, tier, || Self::posing(vm, Kind::Platform, pose)?.finish())?;
         let actor = Self::posing(vm, Kind::Platform, pose)?;
         match pose {
             Pose::Spin => {

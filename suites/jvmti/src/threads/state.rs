@@ -81,9 +81,11 @@ fn suspension_only_adds_its_bit(vm: &Vm, kind: Kind) -> Outcome {
         vm.suspend_thread(&actor.thread)?;
         let suspended = state_of(vm, &actor.thread)?;
         vm.resume_thread(&actor.thread)?;
-        let (added, lost) = (suspended - before, before - suspended);
-        if added != S::SUSPENDED || !lost.is_empty() {
-            findings.add(format!("suspension adds {added:?} and takes {lost:?} in {what}"));
+        if suspended != before | S::SUSPENDED {
+            findings.add(match suspended.contains(before) {
+                true => format!("suspension adds {:?} in {what}", suspended - before),
+                false => format!("suspension turns {before:?} into {suspended:?} in {what}"),
+            });
         }
         findings.check(|| {
             check_eq!(actor.state()?, before, "the state when resumed in {what}");
