@@ -10,12 +10,6 @@ use jvm_conform_case::prelude::*;
 const BOX_CLASS: i64 = 1;
 const FOUND: i64 = 2;
 
-/// Records each time that a method of the guest is compiled.
-pub fn compilations_of(vm: &Vm, method: &str) -> Outcome<Recorder<()>> {
-    let id = vm.method(method)?.id();
-    Ok(vm.record(move |_, load: CompiledMethodLoad| Ok((load.method == id).then_some(())))?)
-}
-
 /// Has C2 compile the guest's methods after a short warm-up, and inline neither `methods` nor the
 /// JDK's. Unlike the code of `-Xcomp`, such code has no path that it has not met, and stays in use.
 pub fn c2_after_warm_up(guest: &str, methods: &str) -> Vec<String> {
