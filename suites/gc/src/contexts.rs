@@ -29,6 +29,7 @@ struct Shelf {
 
 impl<'a> Tenant<'a> {
     fn start(vm: &'a Vm) -> Outcome<Self> {
+        Object::find_class("support/Provoke")?.call_static::<()>("settle", ())?;
         let stats = AllocationContextStats::start()?;
         vm.run("prepare", !stats.samples_allocations())?;
         let empty: Object = agent::Primitive::new_array(&[0_u8; 0])?;
@@ -79,12 +80,12 @@ impl<'a> Tenant<'a> {
     }
 
     /// Runs a concurrent cycle, and returns the records of its first pause and of its remark.
-    /// Cleanup, which JDK 8 does not announce, must leave the figures as they are.
+    /// Cleanup, which is not announced before JDK 11, must leave the figures as they are.
     #[track_caller]
     fn cycle(&self) -> Outcome<[PauseRecord; 2]> {
         let records = self.provoke("Cycle")?;
         let all = [PauseKind::Young, PauseKind::Remark, PauseKind::Cleanup];
-        let announced = if self.vm.release() == 8 { &all[..2] } else { &all };
+        let announced = if self.vm.release() < 11 { &all[..2] } else { &all };
         check_eq!(kinds_of(&records), announced, "the list of pauses");
         if let Some(cleanup) = records.get(2) {
             check_eq!(cleanup.contexts, records[1].contexts, "the record of cleanup");

@@ -1,6 +1,6 @@
 //! Collections on request, and the flags that change what a request does.
 
-use crate::log::{self, Cycle, Log, Pause};
+use crate::log::{self, Cycle, Entry, Log, Pause};
 use crate::provoke;
 use crate::sizing::script::LEAN;
 use jvm_conform_case::prelude::*;
@@ -10,12 +10,30 @@ const CALLS: [&str; 3] = ["System.gc", "Runtime.gc", "MemoryMXBean.gc"];
 /// So large a heap that no collector starts on its own.
 const QUIET: [&str; 3] = ["-Xms256m", "-Xmx256m", "-Xmn32m"];
 
+/// For G1, where a case must see no collection. See `Provoke.settle`.
+const SETTLE: &str = "-Dsettle=true";
+
+/// The causes that the log gives for the guest's requests.
+const REQUESTS: [&str; 3] = ["System.gc()", "Diagnostic Command", "Heap Inspection Initiated GC"];
+
+fn is_requested<Kind>(entry: &Entry<Kind>) -> bool {
+    REQUESTS.iter().any(|cause| entry.has_cause(cause))
+}
+
 /// Whether each request cleared a weak reference before it returned, and the log of them all.
 fn request(jvm: &Jvm, requests: &[&str]) -> Outcome<(Vec<bool>, Log)> {
     let jcmd = format!("-Djcmd={}", jvm.home().join("bin/jcmd").display());
     let run = log::logging(jvm).flags(LEAN).flags(jcmd).args(requests).run()?;
-    let cleared = requests.iter().map(|request| run.fact(request)).collect::<Outcome<_>>()?;
-    Ok((cleared, log::read(&run)?))
+    let cleared: Vec<bool> = requests.iter().map(|it| run.fact(it)).collect::<Outcome<_>>()?;
+    let mut log = log::own(&run)?;
+    if requests.iter().zip(&cleared).any(|(request, cleared)| *cleared && *request != "allocation")
+    {
+        let is_shown = log.pauses.iter().any(is_requested) || log.cycles.iter().any(is_requested);
+        log.require(is_shown, "a collection on request")?;
+    }
+    // ZGC and Shenandoah start cycles of their own.
+    log.cycles.retain(is_requested);
+    Ok((cleared, log))
 }
 
 /// The causes of the collections of the whole heap.
@@ -54,8 +72,9 @@ fn each_call_collects_the_whole_heap(jvm: Jvm, gc: Collector) -> Outcome {
     covers = ["DisableExplicitGC", "ExplicitGCInvokesConcurrent"],
 )]
 fn disabled_calls_do_nothing(jvm: Jvm) -> Outcome {
-    let (cleared, log) = request(&jvm, &[&CALLS[..], &["allocation"]].concat())?;
+    let (cleared, log) = request(&jvm.flags(SETTLE), &[&CALLS[..], &["allocation"]].concat())?;
     check_eq!(cleared[..3], [false; 3], "whether {CALLS:?} collected");
+    log.require(!log.pauses.is_empty(), "the pause that allocation causes")?;
     check_eq!(log.kinds(), [Pause::Young], "the pauses in the log");
     Ok(())
 }
@@ -64,7 +83,7 @@ fn disabled_calls_do_nothing(jvm: Jvm) -> Outcome {
 #[jvm_test(
     requires = "gc.epsilon",
     guest = "explicit.GcRequests",
-    flags = [Collector::Epsilon.flags(), "-Xmx64m"],
+    flags = [Collector::Epsilon.flags(), QUIET[1]],
     covers = ["UseEpsilonGC"],
 )]
 fn epsilon_ignores_the_calls(jvm: Jvm) -> Outcome {
@@ -88,8 +107,10 @@ fn calls_become_concurrent_cycles(jvm: Jvm, gc: Collector) -> Outcome {
     Ok(())
 }
 
+/// G1 may log the end of a cycle after the request has returned, so its last pause stands for it.
 fn full_pauses_and_cycles(log: &Log) -> (usize, usize) {
-    (log.kinds().into_iter().filter(|kind| *kind == Pause::Full).count(), log.cycles.len())
+    let count = |kind| log.pauses.iter().filter(|pause| pause.kind == kind).count();
+    (count(Pause::Full), count(Pause::Cleanup) + log.cycles.len())
 }
 
 /// Shenandoah turns `ExplicitGCInvokesConcurrent` on by default. Turned off, each call is a full
@@ -111,6 +132,7 @@ fn shenandoah_can_stop_the_world_instead(jvm: Jvm) -> Outcome {
 /// `System.gc()` is. Shenandoah has a rule of its own, which no document states.
 #[jvm_test(
     requires = "tool.jcmd",
+    assumes = [Unset("DisableAttachMechanism")],
     guest = "explicit.GcRequests",
     flags = [QUIET, "-XX:+StartAttachListener", "-XX:+DisableExplicitGC"],
     each(gc = [G1, Shenandoah]),
@@ -118,6 +140,7 @@ fn shenandoah_can_stop_the_world_instead(jvm: Jvm) -> Outcome {
     bug = "JDK-8186902",
 )]
 fn gc_run_overrides_disabling_from_10(jvm: Jvm, gc: Collector) -> Outcome {
+    let jvm = jvm.flags((gc == Collector::G1).then_some(SETTLE));
     let (cleared, log) = request(&jvm, &["System.gc", "GC.run"])?;
     jvm.observe("GC.run collects", cleared[1]);
     check!(!cleared[0], "System.gc() collected");
@@ -132,12 +155,13 @@ fn gc_run_overrides_disabling_from_10(jvm: Jvm, gc: Collector) -> Outcome {
 /// if that call would.
 #[jvm_test(
     requires = "tool.jcmd & gc.g1",
+    assumes = [Unset("DisableAttachMechanism")],
     guest = "explicit.GcRequests",
     flags = ["-XX:+UseG1GC", QUIET, "-XX:+StartAttachListener", provoke::G1_CONCURRENT],
     covers = ["ExplicitGCInvokesConcurrent", "DisableExplicitGC"],
 )]
 fn gc_run_collects_as_system_gc_does(jvm: Jvm) -> Outcome {
-    let (cleared, log) = request(&jvm, &["GC.run"])?;
+    let (cleared, log) = request(&jvm.flags(SETTLE), &["GC.run"])?;
     check_eq!(cleared, [true], "whether GC.run collected");
     check_eq!(full_pauses_and_cycles(&log), (0, 1), "the number of full pauses and of cycles");
     jvm.observe("cause", log.pauses[0].cause.as_deref().unwrap_or("none"));
@@ -148,6 +172,7 @@ fn gc_run_collects_as_system_gc_does(jvm: Jvm) -> Outcome {
 /// `DisableExplicitGC` is about `System.gc()`, and does not hinder it.
 #[jvm_test(
     requires = "tool.jcmd & gc.g1",
+    assumes = [Unset("DisableAttachMechanism")],
     guest = "explicit.GcRequests",
     flags = ["-XX:+UseG1GC", QUIET, "-XX:+StartAttachListener", "-XX:+DisableExplicitGC"],
     covers = ["DisableExplicitGC"],

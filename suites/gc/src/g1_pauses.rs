@@ -2,6 +2,7 @@
 
 use crate::log::{self, Pause};
 use crate::provoke;
+use crate::witnesses::jvmti;
 use jvm_conform_case::prelude::*;
 
 /// A young generation that holds all of start-up, so that the guest causes every pause.
@@ -31,42 +32,28 @@ fn log_shows_the_pause(jvm: Jvm, pause: Pause) -> Outcome {
         Pause::Remark => &[Pause::Young, Pause::Remark, Pause::Cleanup],
         _ => &[pause],
     };
-    check_eq!(log::pauses(&log::logging(&jvm).run()?)?, expected);
+    check_eq!(log::own_pauses(&log::logging(&jvm).run()?)?, expected, "the list of pauses");
     Ok(())
 }
 
-fn report_pauses(vm: &Vm) -> Outcome {
-    let vm = *vm;
-    vm.on(move |_, _: GarbageCollectionStart| {
-        vm.report("event", "start");
-        Ok(())
-    })?;
-    vm.on(move |_, _: GarbageCollectionFinish| {
-        vm.report("event", "finish");
-        Ok(())
-    })?;
-    vm.enable::<GarbageCollectionStart>(None)?;
-    Ok(vm.enable::<GarbageCollectionFinish>(None)?)
-}
-
-/// JVMTI posts a start and then a finish for each pause in the log. JDK 8 leaves out cleanup.
+/// JVMTI posts a start and then a finish for each pause in the log. Before 11 it leaves out cleanup.
 #[jvm_test(
     requires = "gc.g1",
     guest = "PauseProvoker",
     args = ["{pause:?}"],
     flags = [G1, explicit_gc(pause)],
     capabilities = [can_generate_garbage_collection_events],
-    on_load = report_pauses,
+    on_load = jvmti::report_events,
     each(pause = [Young, Remark, Full]),
     covers = ["GarbageCollectionStart", "GarbageCollectionFinish"],
 )]
 fn jvmti_brackets_the_pause(jvm: Jvm, pause: Pause) -> Outcome {
     let run = log::logging(&jvm).run()?;
-    let mut pauses = log::pauses(&run)?;
+    let mut pauses = log::own_pauses(&run)?;
     check!(pauses.contains(&pause), "the log has no {pause:?} pause: {pauses:?}");
     pauses.retain(|logged| *logged != Pause::Cleanup || jvm.release() >= 11);
-    check_eq!(run.facts::<String>("event")?, ["start", "finish"].repeat(pauses.len()));
-    Ok(())
+    check_eq!(jvmti::own_starts(&run)?.len(), pauses.len(), "the number of start events");
+    jvmti::check_alternation(&run)
 }
 
 /// The young generation's bean counts a young pause, the old generation's a full one, and from 20
@@ -74,7 +61,7 @@ fn jvmti_brackets_the_pause(jvm: Jvm, pause: Pause) -> Outcome {
 #[jvm_test(
     requires = "gc.g1",
     guest = "PauseProvoker",
-    args = ["{pause:?}"],
+    args = ["{pause:?}", "count"],
     flags = [G1, explicit_gc(pause)],
     each(pause = [Young, Full]),
     variants = [20],
@@ -86,7 +73,7 @@ fn beans_count_the_pause(pause: Pause) {}
 #[jvm_test(
     requires = "gc.g1 & jdk >= 20",
     guest = "PauseProvoker",
-    args = ["Remark"],
+    args = ["Remark", "count"],
     flags = [G1, explicit_gc(Pause::Remark)],
     covers = ["GarbageCollectorMXBean.getCollectionCount"],
 )]
@@ -106,11 +93,13 @@ fn concurrent_bean_counts_remark_and_cleanup(jvm: Jvm) -> Outcome {
 )]
 fn mixed_pause_follows_a_cycle(jvm: Jvm) -> Outcome {
     use Pause::*;
-    let log = log::read(&log::logging(&jvm).run()?)?;
-    check_eq!(log.kinds(), [Young, Young, Remark, Cleanup, Young, Mixed, Young]);
-    check_eq!(log.cycles.len(), 1);
+    let run = log::logging(&jvm).run()?;
+    let expected = [Young, Young, Remark, Cleanup, Young, Mixed, Young];
+    check_eq!(log::own_pauses(&run)?, expected, "the list of pauses");
+    let log = log::own(&run)?;
+    log.require(log.cycles.len() == 1, "the end of one cycle")?;
     let [Some(last_young), Some(mixed)] = [4, 5].map(|index| log.pauses[index].sizes) else {
-        fail!("a pause has no sizes: {:?}", log.pauses);
+        fail!("a pause has no sizes");
     };
     // Of the 3 MiB of garbage, some shares its region with what start-up left.
     check_within!(mixed.after.bytes + (1 << 20), ..last_young.after.range().end);

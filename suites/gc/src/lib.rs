@@ -1,6 +1,8 @@
 //! Garbage collection, as specifications and flags promise it.
 
+mod assume;
 mod beans;
+mod compiled;
 mod contexts;
 mod explicit;
 mod g1_pauses;

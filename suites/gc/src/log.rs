@@ -4,10 +4,23 @@ mod parse;
 #[cfg(test)]
 mod tests;
 
+use crate::assume;
 use jvm_conform_case::prelude::*;
+use std::fmt::Display;
 use std::ops::Range;
 
 pub const FILE: &str = "gc.log";
+
+/// These would change the lines of JDK 8's log, or the name of its file.
+const FORMAT_ON_8: [&str; 7] = [
+    "PrintGCDetails",
+    "PrintGCDateStamps",
+    "PrintGCID",
+    "PrintTenuringDistribution",
+    "PrintAdaptiveSizePolicy",
+    "PrintReferenceGC",
+    "UseGCLogFileRotation",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pause {
@@ -61,6 +74,8 @@ pub struct Sizes {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry<Kind> {
     pub kind: Kind,
+    /// The number of its collection. JDK 8 logs none.
+    pub id: Option<u32>,
     /// All that stands before the sizes, such as `Pause Young (Concurrent Start) (System.gc())`.
     pub title: String,
     /// Such as `System.gc()` or `Allocation Failure`. Pauses within a cycle have none.
@@ -76,36 +91,102 @@ pub struct Log {
     pub cycles: Vec<Entry<Cycle>>,
 }
 
+impl<Kind> Entry<Kind> {
+    pub fn has_cause(&self, cause: &str) -> bool {
+        self.cause.as_deref() == Some(cause)
+    }
+}
+
 impl Log {
-    /// Reads a log without `PrintGCDetails`, or with any tags of unified logging. Other lines
-    /// are passed over.
-    pub fn parse(text: &str) -> Self {
-        parse::log(text)
+    /// Reads a log without `PrintGCDetails`, or of unified logging. A line that looks like a
+    /// collection and is none that we know is a fault of the harness. Other lines are passed over,
+    /// and so is an unfinished last one.
+    pub fn parse(text: &str) -> Outcome<Self> {
+        parse::log(text).map_err(|line| unreadable(format_args!("it has the line {line:?}")))
     }
 
     pub fn kinds(&self) -> Vec<Pause> {
         self.pauses.iter().map(|pause| pause.kind).collect()
     }
+
+    /// Without what an earlier state of the same log already had.
+    pub fn since(mut self, earlier: &Self) -> Self {
+        self.pauses.drain(..earlier.pauses.len());
+        self.cycles.drain(..earlier.cycles.len());
+        self
+    }
+
+    /// The guest is known to have caused what the log must show. A log's wording is nobody's
+    /// promise, so one that lacks it gives no verdict on the JVM.
+    pub fn require(&self, is_shown: bool, what: impl Display) -> Outcome {
+        if is_shown {
+            return Ok(());
+        }
+        let cycles = self.cycles.iter().map(|it| (&it.title, &it.cause));
+        let entries = self.pauses.iter().map(|it| (&it.title, &it.cause)).chain(cycles);
+        let mut titles: Vec<String> = entries
+            .map(|(title, cause)| match cause {
+                Some(cause) if !title.contains(cause) => format!("{title} for {cause}"),
+                _ => title.clone(),
+            })
+            .collect();
+        titles.sort();
+        titles.dedup();
+        Err(unreadable(format_args!("it does not show {what}, but [{}]", titles.join(", "))))
+    }
+}
+
+fn unreadable(reason: impl Display) -> Failure {
+    Failure::harness(format!("cannot follow the GC log: {reason}"))
 }
 
 /// The JVM, logging its collections to a file.
 pub fn logging(jvm: &Jvm) -> Jvm {
-    jvm.flags(if jvm.release() == 8 {
-        format!("-Xloggc:{FILE}")
+    let jvm = assume::plain_g1(jvm).with(|setup| {
+        // The log's length places a moment among the collections.
+        setup.assumes.push(Assumption::Unset("asynchronous logging"));
+    });
+    if jvm.release() == 8 {
+        assume::defaults(&jvm, &FORMAT_ON_8).flags(format!("-Xloggc:{FILE}"))
     } else {
         // ZGC logs its pauses as phases.
-        format!("-Xlog:gc,gc+phases:file={FILE}")
-    })
+        jvm.flags(format!("-Xlog:gc,gc+phases:file={FILE}"))
+    }
 }
 
 /// The log of a JVM that was launched through [`logging`].
 #[track_caller]
 pub fn read(run: &Run) -> Outcome<Log> {
-    Ok(Log::parse(&run.file(FILE)?))
+    Log::parse(&run.file(FILE)?)
 }
 
-/// The kinds of the pauses that [`read`] finds.
-#[track_caller]
-pub fn pauses(run: &Run) -> Outcome<Vec<Pause>> {
-    Ok(read(run)?.kinds())
+/// The log as far as it had got when it had this length.
+pub fn up_to(run: &Run, length: u64) -> Outcome<Log> {
+    let text = run.file(FILE)?;
+    match text.get(..length as usize) {
+        Some(written) => Log::parse(written),
+        None => Err(unreadable(format_args!("it shrank from {length} to {} bytes", text.len()))),
+    }
+}
+
+/// The part of the file between the guest's two calls of `Provoke.mark`.
+pub fn own_bytes(run: &Run) -> Outcome<Range<u64>> {
+    let [start, end] = run.facts("mark")?[..] else {
+        fail!("the guest did not mark the log twice")
+    };
+    Ok(start..end)
+}
+
+/// What the guest caused, without the collections of start-up and shutdown, where other Java code
+/// may be at work.
+pub fn own(run: &Run) -> Outcome<Log> {
+    let bytes = own_bytes(run)?;
+    Ok(up_to(run, bytes.end)?.since(&up_to(run, bytes.start)?))
+}
+
+/// The kinds of the [`own`] pauses of a guest that has caused some.
+pub fn own_pauses(run: &Run) -> Outcome<Vec<Pause>> {
+    let log = own(run)?;
+    log.require(!log.pauses.is_empty(), "any pause")?;
+    Ok(log.kinds())
 }

@@ -82,17 +82,16 @@ impl Survey {
 
 fn surveys(jvm: &Jvm, gc: Gc) -> Outcome<(Run, Vec<Survey>)> {
     let (run, _) = gc.watch(jvm)?;
-    let (mut surveys, mut seen) = (Vec::new(), (0, 0));
+    let (mut surveys, mut seen) = (Vec::new(), Log::default());
     for (index, step) in gc.steps().into_iter().chain([RESET]).enumerate() {
-        let mut so_far = workload::log_after_step(&run, index)?;
-        let pauses = so_far.pauses.split_off(seen.0);
-        let cycles = so_far.cycles.split_off(seen.1);
-        seen = (seen.0 + pauses.len(), seen.1 + cycles.len());
+        let so_far = workload::log_after_step(&run, index)?;
+        let log = so_far.clone().since(&seen);
+        seen = so_far;
         let Ok(totals) = rows(&run, &format!("totals {index}"))?.try_into() else {
             fail!("the totals were not reported twice after {step}");
         };
         let pools = rows(&run, &format!("pool {index}"))?;
-        surveys.push(Survey { step, pools, totals, log: Log { pauses, cycles } });
+        surveys.push(Survey { step, pools, totals, log });
     }
     Ok((run, surveys))
 }

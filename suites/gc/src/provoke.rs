@@ -1,6 +1,8 @@
 //! The flags under which the guest `support.Provoke` causes exactly the pauses that it names.
 //! As a case's guest, it takes its steps as arguments: `Young`, `Full`, `Cycle` and `Mixed`.
 
+use jvm_conform_case::Jvm;
+
 /// A young generation that holds all of start-up, so that the guest causes every pause. It is for
 /// Serial, Parallel, CMS and G1.
 pub const HEAP: [&str; 4] = ["-Xms128m", "-Xmx128m", "-Xmn16m", "-XX:-DisableExplicitGC"];
@@ -21,3 +23,10 @@ pub const G1_MIXED: [&str; 8] = [
     "-XX:+UnlockExperimentalVMOptions",
     "-XX:G1OldCSetRegionThresholdPercent=100",
 ];
+
+/// The JVM with only its quick compiler, if it has that. On a large machine, the buffers of that
+/// compiler's many threads would take so much of the code cache that a collection starts.
+pub fn lightly_compiling(jvm: &Jvm) -> Jvm {
+    let flags = ["-Xmixed", "-XX:TieredStopAtLevel=1", "-XX:CICompilerCount=2"];
+    jvm.flags(jvm.has("compiler.c1").then_some(flags))
+}

@@ -60,7 +60,7 @@ impl Parameter for Gc {
         let (collector, flags): (_, &[&str]) = match self {
             Self::Serial => (Collector::Serial, &["-Xmn12m"]),
             Self::Parallel => (Collector::Parallel, &["-Xmn12m"]),
-            Self::G1 => (Collector::G1, &["-Xmn12m"]),
+            Self::G1 => (Collector::G1, &["-Xmn12m", "-XX:-ExplicitGCInvokesConcurrent"]),
             Self::G1Concurrent => {
                 (Collector::G1, &["-Xmn12m", G1_CONCURRENT[0], "-XX:MaxTenuringThreshold=0"])
             }
@@ -80,13 +80,9 @@ impl Parameter for Gc {
     }
 }
 
-/// Each of these facts has the given values, in order.
-#[track_caller]
-fn check_facts(run: &Run, expected: &[(&str, &[&str])]) -> Outcome {
-    for (key, values) in expected {
-        check_eq!(run.facts::<String>(key)?, *values, "the fact `{key}`");
-    }
-    Ok(())
+/// A fact that is reported so many times, as `Run::check_facts` takes it.
+fn times(count: usize, value: &str) -> String {
+    vec![value; count].join(" | ")
 }
 
 /// Calls a static method of another guest than the case's.

@@ -1,12 +1,12 @@
 //! Which collector runs.
 
-use crate::sizing::refusals::check_refused;
+use crate::sizing::refusals::{check_accepted, check_refused};
 use crate::sizing::script::LEAN;
 use jvm_conform_case::prelude::*;
 
 /// The names of the collector beans of a JVM with these flags.
 fn beans(jvm: &Jvm, flags: &[&str]) -> Outcome<Vec<String>> {
-    jvm.flags(LEAN).flags("-Xmx64m").flags(flags).run()?.facts("collector")
+    jvm.flags(LEAN).flags(["-Xms64m", "-Xmx256m"]).flags(flags).run()?.facts("collector")
 }
 
 /// The collector at work, known by the names of its beans.
@@ -62,6 +62,7 @@ fn flag_selects_its_collector(jvm: Jvm) -> Outcome {
     covers = ["UseSerialGC", "UseParallelGC", "UseG1GC"],
 )]
 fn two_collectors_are_refused(jvm: Jvm) -> Outcome {
+    check_accepted(&jvm, "-XX:+UnlockExperimentalVMOptions -XX:+UseSerialGC")?;
     let collectors = available(&jvm);
     for (index, first) in collectors.iter().enumerate() {
         for second in &collectors[..index] {
@@ -72,17 +73,26 @@ fn two_collectors_are_refused(jvm: Jvm) -> Outcome {
 }
 
 /// A server-class machine gets Parallel on 8 and G1 from 9 on (JEP 248). Any other machine gets
-/// Serial.
+/// Serial, and from 27 on G1 too (JEP 523).
 #[jvm_test(
-    requires = "gc.serial & gc.parallel & gc.g1 & flag.AlwaysActAsServerClassMachine",
+    requires = "gc.serial & gc.parallel & gc.g1 & (flag.AlwaysActAsServerClassMachine | jdk >= 27)",
     guest = "selection.SelectedCollector",
     covers = ["AlwaysActAsServerClassMachine", "NeverActAsServerClassMachine"],
 )]
 fn default_follows_the_class_of_machine(jvm: Jvm) -> Outcome {
-    let on_server = selected(&jvm, &["-XX:+AlwaysActAsServerClassMachine"])?;
+    let (server, small): (&[&str], &[&str]) = match jvm.release() {
+        27.. => (&["-XX:ActiveProcessorCount=2"], &["-XX:ActiveProcessorCount=1"]),
+        // Zero never acts as a server unless it is told to.
+        _ => (
+            &["-XX:+AlwaysActAsServerClassMachine", "-XX:-NeverActAsServerClassMachine"],
+            &["-XX:+NeverActAsServerClassMachine"],
+        ),
+    };
+    let on_server = selected(&jvm, server)?;
     jvm.observe("on a server", format!("{on_server:?}"));
     check_eq!(on_server, if jvm.release() == 8 { Collector::Parallel } else { Collector::G1 });
-    check_eq!(selected(&jvm, &["-XX:+NeverActAsServerClassMachine"])?, Collector::Serial);
+    let expected = if jvm.release() >= 27 { Collector::G1 } else { Collector::Serial };
+    check_eq!(selected(&jvm, small)?, expected, "the collector of a small machine");
     Ok(())
 }
 

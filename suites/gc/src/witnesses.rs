@@ -3,11 +3,11 @@
 
 mod collector_beans;
 mod flight_recorder;
-mod jvmti;
+pub mod jvmti;
 mod notifications;
 
 use crate::log::{Cycle, Entry, Log, Pause};
-use crate::workload::{Gc, Rules, check_size, row_struct};
+use crate::workload::{Gc, check_size, row_struct};
 use jvm_conform_case::prelude::*;
 
 /// A pause of this kind, or a concurrent cycle.
@@ -24,9 +24,10 @@ fn cycles(log: &Log, kind: Cycle) -> Vec<Collection> {
 }
 
 fn as_collection<Kind>(entry: &Entry<Kind>, kind: Option<Pause>) -> Collection {
-    let Entry { title, cause, sizes, milliseconds, .. } = entry;
+    let Entry { id, title, cause, sizes, milliseconds, .. } = entry;
     Entry {
         kind,
+        id: *id,
         title: title.clone(),
         cause: cause.clone(),
         sizes: *sizes,
@@ -53,7 +54,7 @@ fn counted_by(bean: &str, log: &Log) -> Outcome<Vec<Collection>> {
             cycles(log, Cycle::Major)
         }
         "ZGC Minor Cycles" => cycles(log, Cycle::Minor),
-        _ => fail!("no collector is known to have the bean {bean:?}"),
+        _ => return Err(Failure::harness(format!("the suite does not know the bean {bean:?}"))),
     })
 }
 
@@ -84,13 +85,13 @@ row_struct! {
 
 impl GcInfo {
     /// Holds it against the `ordinal`th collection of its bean.
-    fn judge(&self, rules: &mut Rules, gc: Gc, ordinal: usize, logged: &Collection) {
+    fn judge(&self, findings: &mut Findings, gc: Gc, ordinal: usize, logged: &Collection) {
         let title = &logged.title;
-        rules.check("ids", || {
+        findings.rule("ids", || {
             check_eq!(self.id, ordinal as u64, "the id of {title}");
             Ok(())
         });
-        rules.check("times", || {
+        findings.rule("times", || {
             check_eq!(
                 self.start + self.duration,
                 self.end,
@@ -98,19 +99,26 @@ impl GcInfo {
             );
             Ok(())
         });
-        judge_sizes(rules, gc, logged, &self.before, &self.after);
+        judge_sizes(findings, gc, logged, &self.before, &self.after);
     }
 }
 
-fn judge_sizes(rules: &mut Rules, gc: Gc, logged: &Collection, before: &Heap, after: &Heap) {
+fn judge_sizes(findings: &mut Findings, gc: Gc, logged: &Collection, before: &Heap, after: &Heap) {
     let (Some(sizes), title) = (logged.sizes, &logged.title) else { return };
-    rules.check("usage before", || {
-        check_size(before.used, sizes.before, gc.slack(), &format!("the usage before {title}"))
+    findings.rule("usage before", || {
+        let subject = format!("the usage before {title}");
+        // Shenandoah's cleanup comes late in its cycle, and from 27 on finds empty regions uncounted.
+        if title.starts_with("Concurrent cleanup") {
+            let least = sizes.before.bytes.saturating_sub(gc.slack());
+            check_within!(before.used, least..=before.committed, "{subject}");
+            return Ok(());
+        }
+        check_size(before.used, sizes.before, gc.slack(), &subject)
     });
     // No thread owns a region once a pause has evacuated eden.
     let is_exact = matches!(logged.kind, Some(Pause::Young | Pause::Mixed | Pause::Full));
     let slack = if is_exact { 0 } else { gc.slack() };
-    rules.check("usage after", || {
+    findings.rule("usage after", || {
         check_size(after.used, sizes.after, slack, &format!("the usage after {title}"))
     });
     // Serial may resize the heap once it counts the collection as over.
@@ -118,7 +126,7 @@ fn judge_sizes(rules: &mut Rules, gc: Gc, logged: &Collection, before: &Heap, af
         && (gc != Gc::Serial || after.committed != before.committed)
     {
         let subject = format!("the committed size after {title}");
-        rules.check("committed", || check_size(after.committed, committed, 0, &subject));
+        findings.rule("committed", || check_size(after.committed, committed, 0, &subject));
     }
 }
 

@@ -5,18 +5,26 @@
 //! `Force` (JVMTI's collection) and `Overreach` (an allocation that must fail).
 
 mod rows;
-mod rules;
 
 pub(crate) use rows::row_struct;
 pub use rows::{Fields, FromFields, row, rows};
-pub use rules::Rules;
 
 use crate::log::{self, Log, Pause, Size};
-use crate::provoke;
+use crate::{assume, provoke};
 use jvm_conform_case::prelude::*;
 
 pub const MIB: u64 = 1 << 20;
 const FORCED: &str = "JvmtiEnv ForceGarbageCollection";
+/// The causes of the collections that the steps ask for.
+pub const REQUESTS: [&str; 2] = ["System.gc()", FORCED];
+
+/// From 28 on, Shenandoah starts a cycle when allocation speeds up, however empty the heap is. With
+/// equal windows it sees no change.
+const SHENANDOAH_WINDOWS: [&str; 3] = [
+    "ShenandoahAllocRateSampleWindow",
+    "ShenandoahRecentAllocRateSampleWindow",
+    "ShenandoahMomentaryAllocRateSampleWindow",
+];
 
 /// A collector in one of its modes, set up so that only the workload's steps cause collections.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,10 +73,10 @@ impl Gc {
     pub fn steps(self) -> Vec<&'static str> {
         let steps = match self {
             Self::Serial | Self::Parallel => {
-                "Start Hold Young HoldLarge Full Hold Young Release Force Hold Overreach"
+                "Settle Hold Young HoldLarge Full Hold Young Release Force Hold Overreach"
             }
             Self::G1 => {
-                "Start Hold Young Young Fragment HoldLarge Release Cycle Young Young Hold Force Young"
+                "Settle Hold Young Young Fragment HoldLarge Release Cycle Young Young Hold Force Young"
             }
             _ => "Start Hold HoldLarge Full Hold Force Release Full",
         };
@@ -88,7 +96,18 @@ impl Gc {
     /// The JVM in the mode that takes a flag on some releases only, and logging.
     pub fn prepare(self, jvm: &Jvm) -> Jvm {
         let is_a_choice = jvm.has("jdk >= 21 & jdk < 24");
-        log::logging(jvm).flags(match self {
+        let jvm = match self.collector() {
+            // Its regions would be as large as the slack.
+            Collector::Shenandoah => {
+                let offered = SHENANDOAH_WINDOWS.iter().filter(|it| jvm.has(&format!("flag.{it}")));
+                let windows: Vec<_> = offered.map(|name| format!("-XX:{name}=1000")).collect();
+                assume::defaults(jvm, &assume::SMALL_PAGES).flags(windows)
+            }
+            Collector::Z => assume::defaults(jvm, &["ZCollectionInterval"]),
+            _ => jvm.clone(),
+        };
+        log::logging(&jvm).flags(match self {
+            Self::Shenandoah if jvm.release() >= 24 => Some("-XX:ShenandoahGCMode=satb"),
             Self::Z if is_a_choice => Some("-XX:-ZGenerational"),
             Self::GenerationalZ if is_a_choice => Some("-XX:+ZGenerational"),
             _ => None,
@@ -97,12 +116,15 @@ impl Gc {
 
     /// Runs the steps in the case's guest, and checks that the log has what they must cause.
     pub fn watch(self, jvm: &Jvm) -> Outcome<(Run, Log)> {
-        let run = self.prepare(jvm).args(self.steps()).run()?;
+        let overreaches = self.steps().contains(&"Overreach");
+        let jvm = assume::defaults(jvm, if overreaches { &assume::SURVIVAL } else { &[] });
+        let run = self.prepare(&jvm).args(self.steps()).run()?;
         let log = log::read(&run)?;
         let has_pause = |kind, cause| {
             log.pauses.iter().any(|it| it.kind == kind && it.cause.as_deref() == cause)
         };
-        let has_cycle = |cause| log.cycles.iter().any(|it| it.cause.as_deref() == Some(cause));
+        let has_cycle =
+            |cause| log.cycles.iter().any(|it| it.has_cause(cause) && it.sizes.is_some());
         let is_complete = match self {
             Self::Serial | Self::Parallel => {
                 has_pause(Pause::Young, Some("Allocation Failure"))
@@ -117,9 +139,9 @@ impl Gc {
                     && has_pause(Pause::Full, Some(FORCED))
             }
             Self::Epsilon => log == Log::default(),
-            _ => has_cycle("System.gc()") && has_cycle(FORCED) && has_pause(Pause::Phase, None),
+            _ => REQUESTS.into_iter().all(has_cycle) && has_pause(Pause::Phase, None),
         };
-        check!(is_complete, "the log does not show what the steps cause: {log:?}");
+        log.require(is_complete, "what the steps cause")?;
         Ok((run, log))
     }
 }
@@ -175,21 +197,9 @@ pub fn serve_force(vm: &Vm) -> Outcome {
     Ok(())
 }
 
-/// The log as far as it had got when it had this length.
-pub fn log_up_to(run: &Run, length: u64) -> Outcome<Log> {
-    let text = run.file(log::FILE)?;
-    let Some(written) = text.get(..length as usize) else {
-        fail!("the log once had {length} bytes, and ends with {}", text.len());
-    };
-    let mut log = Log::parse(written);
-    // JDK 8 writes the first half of a line when the pause begins.
-    log.pauses.retain(|pause| pause.milliseconds.is_some());
-    Ok(log)
-}
-
 /// The log as far as it had got when the guest reported after this step.
 pub fn log_after_step(run: &Run, index: usize) -> Outcome<Log> {
-    log_up_to(run, row(run, &format!("log {index}"))?)
+    log::up_to(run, row(run, &format!("log {index}"))?)
 }
 
 /// The bytes are what the log rounded down to this size, give or take the slack.

@@ -76,7 +76,8 @@ public final class AllocatedBytes extends Thread {
     }
 
     private static void allocate(int size, int total) {
-        int each = Math.min(size, total);
+        // Not with Math, since C2 gives up on a method that begins with a class that is not loaded.
+        int each = size < total ? size : total;
         for (int allocated = 0; allocated < total; allocated += each) {
             sink = new byte[each - ARRAY_HEADER];
         }

@@ -11,8 +11,10 @@ import javax.management.NotificationEmitter;
 import javax.management.NotificationListener;
 import javax.management.openmbean.CompositeData;
 
-/** Adds and removes listeners between Serial's full collections. Each reports the ids it hears of. */
+/** Adds and removes listeners between Serial's full collections. Each reports which it hears of. */
 public final class Listeners implements NotificationListener {
+    private static volatile long earlierCollections;
+
     private final Semaphore heard = new Semaphore(0);
 
     public static void main(String[] arguments) throws Exception {
@@ -20,6 +22,7 @@ public final class Listeners implements NotificationListener {
         for (GarbageCollectorMXBean bean : ManagementFactory.getGarbageCollectorMXBeans()) {
             if (bean.getName().equals("MarkSweepCompact")) {
                 emitter = (NotificationEmitter) bean;
+                earlierCollections = bean.getCollectionCount();
             }
         }
         Listeners first = new Listeners();
@@ -51,7 +54,8 @@ public final class Listeners implements NotificationListener {
     @Override
     public void handleNotification(Notification notification, Object name) {
         CompositeData data = (CompositeData) notification.getUserData();
-        Report.fact(name.toString(), GarbageCollectionNotificationInfo.from(data).getGcInfo().getId());
+        long id = GarbageCollectionNotificationInfo.from(data).getGcInfo().getId();
+        Report.fact(name.toString(), id - earlierCollections);
         heard.release();
     }
 }

@@ -10,6 +10,7 @@ public final class Storm {
     private Storm() {}
 
     public static void main(String[] steps) {
+        Provoke.mark();
         for (String step : steps) {
             if (step.equals("Storm")) {
                 storm();
@@ -17,6 +18,7 @@ public final class Storm {
                 Provoke.step(step);
             }
         }
+        Provoke.mark();
         Agent.checkpoint();
     }
 

@@ -12,11 +12,16 @@ public final class GcRequests {
     private GcRequests() {}
 
     public static void main(String[] requests) throws Exception {
+        if (Boolean.getBoolean("settle")) {
+            Provoke.settle();
+        }
+        Provoke.mark();
         for (String request : requests) {
             WeakReference<Object> canary = new WeakReference<>(new Object());
             make(request);
             Report.fact(request, canary.get() == null);
         }
+        Provoke.mark();
     }
 
     private static void make(String request) throws Exception {

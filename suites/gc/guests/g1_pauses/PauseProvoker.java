@@ -1,29 +1,34 @@
 import conform.Report;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
-import java.lang.ref.WeakReference;
 import java.util.Map;
 import java.util.TreeMap;
+import support.Provoke;
 
-/** Provokes one "Young", "Remark" or "Full" pause, and reports each collector bean's count. */
+/**
+ * Provokes one "Young", "Remark" or "Full" pause. It marks the log around that or, with a second
+ * argument, reports by how much each collector bean's count rose.
+ */
 public final class PauseProvoker {
-    private static volatile byte[] sink;
-
     public static void main(String[] arguments) {
-        if (arguments[0].equals("Young")) {
-            WeakReference<Object> canary = new WeakReference<>(new Object());
-            while (canary.get() != null) {
-                sink = new byte[4096];
-            }
-        } else {
-            System.gc();
+        String step = arguments[0].equals("Remark") ? "Cycle" : arguments[0];
+        if (arguments.length == 1) {
+            Provoke.main(new String[] {step});
+            return;
         }
+        Provoke.settle();
+        Map<String, Long> before = counts();
+        Provoke.step(step);
+        for (Map.Entry<String, Long> count : counts().entrySet()) {
+            Report.fact(count.getKey(), count.getValue() - before.get(count.getKey()));
+        }
+    }
+
+    private static Map<String, Long> counts() {
         Map<String, Long> counts = new TreeMap<>();
         for (GarbageCollectorMXBean bean : ManagementFactory.getGarbageCollectorMXBeans()) {
             counts.put(bean.getName(), bean.getCollectionCount());
         }
-        for (Map.Entry<String, Long> count : counts.entrySet()) {
-            Report.fact(count.getKey(), count.getValue());
-        }
+        return counts;
     }
 }

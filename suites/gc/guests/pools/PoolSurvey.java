@@ -6,6 +6,7 @@ import java.lang.management.MemoryManagerMXBean;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryUsage;
 import java.util.List;
+import support.Provoke;
 import witnesses.Rows;
 import witnesses.Workload;
 
@@ -39,7 +40,7 @@ public final class PoolSurvey {
 
     /** Reading allocates, so the totals are read before and after the pools. */
     private static void survey(int index) {
-        Workload.row("log " + index, Workload.logLength());
+        Workload.row("log " + index, Provoke.logLength());
         reportTotals(index);
         for (MemoryPoolMXBean pool : POOLS) {
             MemoryUsage usage = pool.getUsage();

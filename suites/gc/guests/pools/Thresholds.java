@@ -11,6 +11,7 @@ import javax.management.Notification;
 import javax.management.NotificationEmitter;
 import javax.management.NotificationListener;
 import javax.management.openmbean.CompositeData;
+import support.Provoke;
 import witnesses.Workload;
 
 /**
@@ -34,6 +35,7 @@ public final class Thresholds implements NotificationListener {
                 thresholds.marker = pool;
             }
         }
+        Provoke.mark();
         for (int index = 0; index < steps.length; index++) {
             for (String step : steps[index].split(" ")) {
                 thresholds.step(step);
@@ -41,6 +43,7 @@ public final class Thresholds implements NotificationListener {
             thresholds.reportNotifications(index);
             thresholds.reportState(index);
         }
+        Provoke.mark();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package sizing;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
+import com.sun.management.OperatingSystemMXBean;
 import conform.Report;
 import java.io.BufferedReader;
 import java.io.FileReader;
@@ -50,6 +51,9 @@ public final class HeapScript {
             case "await":
                 awaitShrinking(Long.parseLong(step[1]) << 20);
                 break;
+            case "ram":
+                reportRam();
+                break;
             case "resident":
                 reportResidentSize();
                 break;
@@ -92,6 +96,12 @@ public final class HeapScript {
                 }
             }
         }
+    }
+
+    /** By reflection, since later releases deprecate the one method that all have. */
+    private static void reportRam() throws ReflectiveOperationException {
+        Report.fact("ram", OperatingSystemMXBean.class.getMethod("getTotalPhysicalMemorySize")
+                .invoke(ManagementFactory.getOperatingSystemMXBean()));
     }
 
     private static long collections() throws ReflectiveOperationException {

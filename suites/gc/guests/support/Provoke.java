@@ -1,5 +1,7 @@
 package support;
 
+import conform.Report;
+import java.io.File;
 import java.lang.ref.WeakReference;
 
 /**
@@ -8,22 +10,30 @@ import java.lang.ref.WeakReference;
  */
 public final class Provoke {
     private static final int FRAGMENTS = 4096;
+    /** More than start-up takes where no other Java code runs. */
+    private static final long CROWDED = 6 << 20;
 
     private static volatile byte[] sink;
     private static byte[][] fragments;
 
     private Provoke() {}
 
-    /** Runs the steps that the arguments name. */
+    /** Runs the steps that the arguments name, between two marks. */
     public static void main(String[] steps) {
+        settle();
+        mark();
         for (String step : steps) {
             step(step);
         }
+        mark();
     }
 
-    /** Runs "Young", "Full", "Cycle" or "Mixed". */
+    /** Runs "Settle", "Young", "Full", "Cycle" or "Mixed". */
     public static void step(String name) {
         switch (name) {
+            case "Settle":
+                settle();
+                break;
             case "Young":
                 young();
                 break;
@@ -39,6 +49,25 @@ public final class Provoke {
             default:
                 throw new IllegalArgumentException(name);
         }
+    }
+
+    /**
+     * Empties eden if other Java code, such as JFR's, has filled much of it, so that the next pause
+     * is one that the guest means to cause. Not for ZGC and Shenandoah.
+     */
+    public static void settle() {
+        if (used() > CROWDED) {
+            young();
+        }
+    }
+
+    /** Reports how far the log has got. The collections between two marks are the guest's own. */
+    public static void mark() {
+        Report.fact("mark", logLength());
+    }
+
+    public static long logLength() {
+        return new File("gc.log").length();
     }
 
     /**

@@ -12,6 +12,7 @@ import javax.management.Notification;
 import javax.management.NotificationEmitter;
 import javax.management.NotificationListener;
 import javax.management.openmbean.CompositeData;
+import support.Provoke;
 
 /** Reports after each step what the collectors' beans have sent, and what they say when asked. */
 public final class CollectorBeans implements NotificationListener {
@@ -23,9 +24,12 @@ public final class CollectorBeans implements NotificationListener {
     public static void main(String[] steps) throws InterruptedException {
         CollectorBeans witness = new CollectorBeans();
         for (Object bean : ManagementFactory.getGarbageCollectorMXBeans()) {
-            witness.watch((GarbageCollectorMXBean) bean);
+            witness.beans.add((GarbageCollectorMXBean) bean);
         }
-        for (int index = 0; index < steps.length; index++) {
+        Workload.step(steps[0]);
+        witness.listen();
+        witness.reportBeans(0);
+        for (int index = 1; index < steps.length; index++) {
             Workload.step(steps[index]);
             witness.reportNotifications();
             witness.reportBeans(index);
@@ -37,13 +41,16 @@ public final class CollectorBeans implements NotificationListener {
         received.add(new Object[] {notification, sender});
     }
 
-    private void watch(GarbageCollectorMXBean bean) {
-        beans.add(bean);
-        ((NotificationEmitter) bean).addNotificationListener(this, null, bean.getName());
+    /** Nothing is due for the collections so far. */
+    private void listen() {
+        for (GarbageCollectorMXBean bean : beans) {
+            ((NotificationEmitter) bean).addNotificationListener(this, null, bean.getName());
+            reported += bean.getCollectionCount();
+        }
     }
 
     private void reportBeans(int index) {
-        Workload.row("log " + index, Workload.logLength());
+        Workload.row("log " + index, Provoke.logLength());
         for (GarbageCollectorMXBean bean : beans) {
             Workload.row("bean " + index, bean.getName(), bean.getCollectionCount(), bean.getCollectionTime(),
                     Rows.of(bean.getLastGcInfo()));

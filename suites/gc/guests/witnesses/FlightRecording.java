@@ -24,9 +24,7 @@ public final class FlightRecording {
                 recording.enable("jdk." + name).withoutThreshold();
             }
             recording.start();
-            Workload.row("log 0", Workload.logLength());
             Workload.main(steps);
-            Workload.row("log 1", Workload.logLength());
             recording.stop();
             recording.dump(file);
         }

@@ -2,7 +2,6 @@ package witnesses;
 
 import conform.Agent;
 import conform.Report;
-import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import support.Provoke;
@@ -15,9 +14,11 @@ public final class Workload {
     private Workload() {}
 
     public static void main(String[] steps) {
+        Provoke.mark();
         for (String step : steps) {
             step(step);
         }
+        Provoke.mark();
     }
 
     public static void step(String name) {
@@ -47,11 +48,6 @@ public final class Workload {
             default:
                 Provoke.step(name);
         }
-    }
-
-    /** How far the log has got, which places this moment among the collections. */
-    public static long logLength() {
-        return new File("gc.log").length();
     }
 
     /** Reports a fact of several fields. */

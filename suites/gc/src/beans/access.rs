@@ -9,11 +9,11 @@ use jvm_conform_case::prelude::*;
 #[jvm_test(
     requires = "vm.hotspot & gc.g1",
     guest = "beans.ThroughServer",
-    flags = ["-XX:+UseG1GC", provoke::HEAP, "-XX:-ExplicitGCInvokesConcurrent", "-XX:TieredStopAtLevel=1"],
+    flags = ["-XX:+UseG1GC", provoke::HEAP, "-XX:-ExplicitGCInvokesConcurrent"],
     covers = ["GcInfo.from", "MemoryUsage.from"],
 )]
 fn server_gives_the_same_values(jvm: Jvm) -> Outcome {
-    let run = jvm.run()?;
+    let run = provoke::lightly_compiling(&jvm).run()?;
     for attribute in ["count", "info", "type", "usage"] {
         let values: Vec<(String, (String, String))> = rows(&run, attribute)?;
         let is_telling = values.iter().any(|(_, (direct, _))| direct != "none" && direct != "0");

@@ -1,15 +1,17 @@
 //! The bytes that `com.sun.management.ThreadMXBean` charges to threads.
 
-use crate::workload::{MIB, Rules};
+use crate::compiled;
+use crate::workload::MIB;
 use jvm_conform_case::prelude::*;
 use std::ops::Range;
 
 /// The counters approximate, arrays' headers vary, and asking allocates.
 const EIGHT_MIB: Range<i64> = (8 * MIB * 98 / 100) as i64..(8 * MIB * 103 / 100) as i64;
 
-fn check_counters(jvm: &Jvm) -> Outcome {
-    let run = jvm.flags(["-Xms128m", "-Xmx128m", "-XX:-DisableExplicitGC"]).run()?;
-    let mut rules = Rules::default();
+fn check_counters(jvm: &Jvm, tier: Tier) -> Outcome {
+    let jvm = jvm.flags(["-Xms128m", "-Xmx128m", "-XX:-DisableExplicitGC"]);
+    let run = compiled::run(&jvm, tier, "beans.AllocatedBytes::allocate")?;
+    let mut findings = Findings::default();
     let expectations = [
         ("own", EIGHT_MIB),
         // HotSpot counts what is used of a buffer, so a little shows at once.
@@ -19,7 +21,7 @@ fn check_counters(jvm: &Jvm) -> Outcome {
         ("total", EIGHT_MIB.start..EIGHT_MIB.end + MIB as i64),
     ];
     for (counter, expected) in expectations {
-        rules.check(counter, || {
+        findings.rule(counter, || {
             let rises: Vec<i64> = run.facts(counter)?;
             check!(!rises.is_empty() || counter == "total", "the guest left out `{counter}`");
             for rise in rises {
@@ -28,7 +30,7 @@ fn check_counters(jvm: &Jvm) -> Outcome {
             Ok(())
         });
     }
-    rules.verdict("the allocated bytes")
+    findings.verdict()
 }
 
 /// A thread's counter rises by what that thread allocates, in small, medium or huge arrays and
@@ -45,7 +47,7 @@ fn check_counters(jvm: &Jvm) -> Outcome {
     ],
 )]
 fn follow_allocation(jvm: Jvm, gc: Collector) -> Outcome {
-    check_counters(&jvm)
+    check_counters(&jvm, Tier::Interpreted)
 }
 
 /// The counters are also right where compiled code allocates without thread-local buffers.
@@ -57,7 +59,7 @@ fn follow_allocation(jvm: Jvm, gc: Collector) -> Outcome {
     covers = ["ThreadMXBean.getThreadAllocatedBytes", "UseTLAB"],
 )]
 fn follow_allocation_without_buffers(jvm: Jvm, tier: Tier) -> Outcome {
-    check_counters(&jvm)
+    check_counters(&jvm, tier)
 }
 
 /// The answer is -1 for a thread that is not alive and while measurement is disabled. An id below
@@ -86,12 +88,12 @@ fn calls_answer_as_documented(jvm: Jvm) -> Outcome {
         ("no ids", &["0"]),
         ("null", &["NullPointerException"]),
     ];
-    let mut rules = Rules::default();
+    let mut findings = Findings::default();
     for (call, expected) in answers {
-        rules.check(call, || {
+        findings.rule(call, || {
             check_eq!(run.facts::<String>(call)?, expected, "the answers for `{call}`");
             Ok(())
         });
     }
-    rules.verdict("the allocated bytes")
+    findings.verdict()
 }

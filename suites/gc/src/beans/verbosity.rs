@@ -1,6 +1,5 @@
 //! `setVerbose` and `isVerbose` of `MemoryMXBean` and `ClassLoadingMXBean`.
 
-use crate::workload::Rules;
 use jvm_conform_case::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +24,17 @@ impl Parameter for Start {
             setup.require("jdk >= 9");
         }
     }
+}
+
+/// Switches off what the user's options, which come before the case's, have made verbose.
+fn from_silence(jvm: &Jvm) -> Jvm {
+    let off: &[&str] = match jvm.release() {
+        8 => &["-XX:-PrintGC", "-XX:-PrintGCDetails", "-XX:-TraceClassLoading"],
+        _ => &["-Xlog:disable"],
+    };
+    jvm.with(|setup| {
+        setup.flags = [off.iter().map(|it| it.to_string()).collect(), setup.flags.clone()].concat()
+    })
 }
 
 impl Bean {
@@ -65,7 +75,7 @@ impl Bean {
     covers = ["MemoryMXBean.setVerbose", "MemoryMXBean.isVerbose"],
 )]
 fn is_verbose_ignores_a_log_file(jvm: Jvm) -> Outcome {
-    let states = Bean::Memory.states(&jvm.run()?)?;
+    let states = Bean::Memory.states(&from_silence(&jvm).run()?)?;
     check_eq!(states[1..], [true, false], "isVerbose after setVerbose(true) and setVerbose(false)");
     Ok(())
 }
@@ -75,6 +85,7 @@ fn is_verbose_ignores_a_log_file(jvm: Jvm) -> Outcome {
 #[jvm_test(
     requires = "vm.hotspot",
     guest = "beans.Verbosity",
+    assumes = [Unset("asynchronous logging")],
     args = ["{bean:?}"],
     flags = [Collector::Serial.flags(), "-XX:-DisableExplicitGC", "-Xint", bean.flag(start)],
     each(bean = [Memory, ClassLoading], start = [Quiet, Verbose, LogFile]),
@@ -89,17 +100,18 @@ fn is_verbose_ignores_a_log_file(jvm: Jvm) -> Outcome {
 fn output_follows_set_verbose(jvm: Jvm, bean: Bean, start: Start) -> Outcome {
     let expected = [start == Start::Verbose, false, true, true, false];
     let settings: Vec<String> = expected[1..].iter().map(bool::to_string).collect();
-    let run = jvm.args(settings).run()?;
+    let run = from_silence(&jvm).args(settings).run()?;
     let states = bean.states(&run)?;
-    let mut rules = Rules::default();
+    let mut findings = Findings::default();
     let mut compare = |rule, actual: &[bool], expected: &[bool]| {
-        rules.check(rule, || {
+        findings.rule(rule, || {
             check_eq!(actual, expected, "{rule}, stage by stage,");
             Ok(())
         });
     };
-    // A file is verbose output of a sort, until `setVerbose` has had its say.
-    if start == Start::LogFile {
+    // A file is verbose output of a sort, until `setVerbose` has had its say. And by the release
+    // note of JDK-8338139, `-verbose:class` prints too little to count.
+    if start == Start::LogFile || (bean, start) == (Bean::ClassLoading, Start::Verbose) {
         jvm.observe("isVerbose at first", states[0]);
     } else {
         compare("isVerbose at first", &states[..1], &expected[..1]);
@@ -109,5 +121,5 @@ fn output_follows_set_verbose(jvm: Jvm, bean: Bean, start: Start) -> Outcome {
     compare("the other's isVerbose", &bean.other().states(&run)?, &[false; 5]);
     compare("the other's output", &bean.other().printed(&run), &[false; 5]);
     compare("the file's growth", &run.facts("file grew")?, &[start == Start::LogFile; 5]);
-    rules.verdict(&format!("{bean:?}MXBean"))
+    findings.verdict()
 }

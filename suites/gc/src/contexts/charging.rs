@@ -1,6 +1,7 @@
 //! Which context an object is charged to, and `clear`.
 
 use super::{FLAGS, KIB, Shelf, Tenant, kinds_of};
+use crate::compiled;
 use jvm_conform_case::PauseKind::{Full, Remark, Young};
 use jvm_conform_case::prelude::*;
 use jvm_conform_case::{AllocationContextStats, Amount, ContextUsage};
@@ -95,6 +96,7 @@ fn clear_starts_from_zero(vm: &Vm) -> Outcome {
     requires = "gc.g1 & jdk >= 17 & module.jdk.management",
     guest = "contexts.Assortment",
     flags = ["-XX:+UseG1GC", FLAGS],
+    capabilities = [can_generate_compiled_method_load_events],
     each(tier = [Interpreted, C2]),
     covers = ["SampledObjectAlloc", "ThreadMXBean.getThreadAllocatedBytes"],
 )]
@@ -102,9 +104,10 @@ fn charges_match_the_allocation_counter(vm: &Vm, tier: Tier) -> Outcome {
     let stats = AllocationContextStats::start()?;
     let bytes = vm.call::<i64>("allocate", 1)? as u64;
     let amount = Amount { objects: vm.get::<i32>("OBJECTS")? as u64, bytes };
+    compiled::require_code(vm, tier, "fill")?;
     vm.force_garbage_collection()?;
-    let usage = stats.take_records()?.pop().map(|record| record.context(1));
-    check_eq!(usage, Some(ContextUsage { allocated: amount, live: amount }));
+    let Some(record) = stats.take_records()?.pop() else { fail!("no pause was recorded") };
+    check_eq!(record.context(1), ContextUsage { allocated: amount, live: amount }, "the charge");
     Ok(())
 }
 

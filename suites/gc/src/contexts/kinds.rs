@@ -9,7 +9,9 @@ use jvm_conform_case::{AllocationContextStats, PauseKind};
 fn report_kinds(vm: &Vm) -> Outcome {
     let stats = AllocationContextStats::start()?;
     vm.at_checkpoints(|vm| {
-        vm.report("kinds", format_args!("{:?}", kinds_of(&stats.take_records()?)));
+        for kind in kinds_of(&stats.take_records()?) {
+            vm.report("kind", format_args!("{kind:?}"));
+        }
         Ok(())
     });
     Ok(())
@@ -18,20 +20,27 @@ fn report_kinds(vm: &Vm) -> Outcome {
 /// Checks the records against the log, which must have each of the `wanted` pauses.
 fn check_against_log(jvm: &Jvm, wanted: &[Pause]) -> Outcome {
     let run = log::logging(jvm).run()?;
-    let logged = log::pauses(&run)?;
-    check!(wanted.iter().all(|pause| logged.contains(pause)), "the log has only {logged:?}");
+    let own = log::own(&run)?;
+    let is_complete = wanted.iter().all(|pause| own.kinds().contains(pause));
+    own.require(is_complete, format_args!("each of the pauses {wanted:?}"))?;
+    let logged = log::up_to(&run, log::own_bytes(&run)?.end)?.kinds();
     let mut expected = Vec::new();
     for pause in logged {
         match pause {
             Pause::Young | Pause::Mixed => expected.push(PauseKind::Young),
             Pause::Remark => expected.push(PauseKind::Remark),
-            Pause::Cleanup if jvm.release() == 8 => {}
+            Pause::Cleanup if jvm.release() < 11 => {}
             Pause::Cleanup => expected.push(PauseKind::Cleanup),
             Pause::Full => expected.push(PauseKind::Full),
             other => fail!("the log has a pause of the kind {other:?}"),
         }
     }
-    check_eq!(run.fact::<String>("kinds")?, format!("{expected:?}"), "the list of records");
+    let expected: Vec<String> = expected.iter().map(|kind| format!("{kind:?}")).collect();
+    // JVMTI need not announce the pauses of start-up.
+    let recorded: Vec<String> = run.facts("kind")?;
+    let start_up = log::up_to(&run, log::own_bytes(&run)?.start)?.pauses.len();
+    let unannounced = expected.len().saturating_sub(recorded.len()).min(start_up);
+    check_eq!(recorded, expected[unannounced..], "the list of records");
     Ok(())
 }
 
@@ -50,7 +59,7 @@ fn young_and_full_records_match_the_log(jvm: Jvm, gc: Collector) -> Outcome {
 }
 
 /// So does each pause of G1's cycles, also of those that G1 starts by itself while the guest goes
-/// on allocating. A mixed pause is not full. JDK 8 does not announce cleanup.
+/// on allocating. A mixed pause is not full. Cleanup is announced from 11 on.
 #[jvm_test(
     requires = "gc.g1",
     guest = "contexts.Storm",
@@ -69,7 +78,7 @@ fn records_of_cycles_match_the_log(jvm: Jvm) -> Outcome {
 }
 
 /// The accounts refuse a collector that frees objects outside its pauses, or none.
-#[jvm_test(requires = "vm.hotspot", flags = ["-Xmx64m"], each(gc = [Z, Epsilon]))]
+#[jvm_test(requires = "vm.hotspot", flags = ["-Xmx256m"], each(gc = [Z, Epsilon]))]
 fn other_collectors_are_refused(_vm: &Vm, gc: Collector) -> Outcome {
     let refusal = AllocationContextStats::start().err().map(|error| error.to_string());
     check_contains!(refusal.unwrap_or_default(), "needs G1, Serial or Parallel");

@@ -15,18 +15,39 @@ const QUALIFIERS: [&str; 9] = [
     "process weakrefs",
 ];
 
-pub fn log(text: &str) -> Log {
+/// What follows `Pause ` in the pauses within a cycle of ZGC, Shenandoah or CMS.
+const PHASES: [&str; 13] = [
+    "Mark Start",
+    "Mark End",
+    "Relocate Start",
+    "Init Mark",
+    "Final Mark",
+    "Final Evac",
+    "Final Roots",
+    "Init Update Refs",
+    "Final Update Refs",
+    "Init Traversal",
+    "Final Traversal",
+    "Verify Final",
+    "Initial Mark",
+];
+
+/// How lines begin that have sizes or a duration, and are neither a pause nor a whole cycle.
+const PARTS_OF_CYCLES: [&str; 4] =
+    ["Concurrent ", "Coalescing ", "Young Generation", "Old Generation"];
+
+/// The error is the first line that cannot be read.
+pub fn log(text: &str) -> Result<Log, String> {
     let mut reader = Reader::default();
-    for line in without_concurrent_records(text).lines() {
-        if let Some((id, message)) = unified_message(line) {
-            reader.read_unified(id, Record::new(message));
-        } else if let Some(start) = line.find("[GC ").or_else(|| line.find("[Full GC ")) {
-            reader.read_legacy(Record::new(&line[start + 1..]));
-        } else if let Some((_, trigger)) = line.split_once("Trigger") {
-            reader.read_trigger(trigger);
+    let text = without_concurrent_records(text);
+    // JDK 8 writes the first half of a line when the pause begins.
+    let finished = text.rfind('\n').map_or("", |end| &text[..end]);
+    for line in finished.lines() {
+        if !reader.read(line) {
+            return Err(line.to_owned());
         }
     }
-    reader.log
+    Ok(reader.log)
 }
 
 /// JDK 8's marking thread may write its lines into the middle of a pause's line.
@@ -38,20 +59,30 @@ fn without_concurrent_records(text: &str) -> String {
     kept.collect()
 }
 
-fn unified_message(line: &str) -> Option<(u32, &str)> {
-    let (id, message) = line.split_once("GC(")?.1.split_once(") ")?;
+/// The last decoration of a line of unified logging, which is its tags, and its message.
+fn undecorated(mut line: &str) -> (&str, &str) {
+    let mut tags = "";
+    while let Some((decoration, rest)) = line.strip_prefix('[').and_then(|it| it.split_once(']')) {
+        (tags, line) = (decoration.trim(), rest);
+    }
+    (tags, line.trim())
+}
+
+fn numbered(message: &str) -> Option<(u32, &str)> {
+    let (id, message) = message.strip_prefix("GC(")?.split_once(") ")?;
     Some((id.parse().ok()?, message))
 }
 
 /// A message of the form `title [sizes] [duration]`.
 struct Record {
+    id: Option<u32>,
     title: String,
     sizes: Option<Sizes>,
     milliseconds: Option<f64>,
 }
 
 impl Record {
-    fn new(message: &str) -> Self {
+    fn new(id: Option<u32>, message: &str) -> Self {
         let message = message.replace(" secs]", "s");
         let mut words: Vec<&str> =
             message.split([' ', ',']).filter(|word| !word.is_empty()).collect();
@@ -59,7 +90,24 @@ impl Record {
         words.pop_if(|_| milliseconds.is_some());
         let sizes = words.last().and_then(|word| sizes(word));
         words.pop_if(|_| sizes.is_some());
-        Self { title: words.join(" "), sizes, milliseconds }
+        Self { id, title: words.join(" "), sizes, milliseconds }
+    }
+
+    /// The title without ZGC's generation, and without what stands in parentheses.
+    fn name(&self) -> &str {
+        let name = self.title.split(" (").next().unwrap_or_default();
+        ["y: ", "Y: ", "O: "].into_iter().find_map(|it| name.strip_prefix(it)).unwrap_or(name)
+    }
+
+    /// Whether a record that is none of the known ones can be passed over.
+    fn is_aside(&self, tags: &str) -> bool {
+        let title = self.title.to_lowercase();
+        let is_pause = title.split(' ').any(|word| word == "pause")
+            && (self.id.is_some() || self.milliseconds.is_some());
+        let has_sizes = self.sizes.is_some() || title.contains("m->") || title.contains("k->");
+        let is_timed_collection = tags == "gc" && self.id.is_some() && self.milliseconds.is_some();
+        let is_part = PARTS_OF_CYCLES.iter().any(|start| self.name().starts_with(start));
+        !is_pause && (is_part || !has_sizes && !is_timed_collection)
     }
 
     fn cause(&self) -> Option<String> {
@@ -68,8 +116,8 @@ impl Record {
     }
 
     fn entry<Kind>(&self, kind: Kind, cause: Option<String>) -> Entry<Kind> {
-        let Self { title, sizes, milliseconds } = self;
-        Entry { kind, title: title.clone(), cause, sizes: *sizes, milliseconds: *milliseconds }
+        let Self { id, sizes, milliseconds, .. } = *self;
+        Entry { kind, id, title: self.title.clone(), cause, sizes, milliseconds }
     }
 }
 
@@ -117,20 +165,35 @@ struct Reader {
     log: Log,
     /// Shenandoah gives the cause on a line before the collection.
     trigger: Option<String>,
-    /// The id of Shenandoah's latest cycle, which may clean up twice.
-    cleaned: Option<u32>,
     /// The id of the latest full pause.
     full: Option<u32>,
 }
 
+/// The methods that return a `bool` say whether the line was understood.
 impl Reader {
+    fn read(&mut self, line: &str) -> bool {
+        if let Some(start) = line.find("[GC ").or_else(|| line.find("[Full GC ")) {
+            return self.read_legacy(Record::new(None, &line[start + 1..]));
+        }
+        let (tags, message) = undecorated(line);
+        if let Some((id, message)) = numbered(message) {
+            tags.ends_with("start") || self.read_unified(tags, &Record::new(Some(id), message))
+        } else if let Some(trigger) = message.strip_prefix("Trigger") {
+            self.read_trigger(trigger);
+            true
+        } else {
+            Record::new(None, message).is_aside(tags)
+        }
+    }
+
+    /// A request is `Explicit GC request (cause)`, `GC request (cause)` or `GC Request (cause)`.
     fn read_trigger(&mut self, rest: &str) {
         let reason = rest.split_once(": ").map_or(rest, |(_, reason)| reason);
-        let request = reason.split_once("GC request (").and_then(|(_, it)| it.strip_suffix(')'));
+        let request = parenthesized(reason).pop().filter(|_| reason.contains("equest ("));
         self.trigger = Some(request.unwrap_or(reason).to_owned());
     }
 
-    fn read_legacy(&mut self, record: Record) {
+    fn read_legacy(&mut self, record: Record) -> bool {
         let kind = match record.title.as_str() {
             title if title.starts_with("Full GC") => Pause::Full,
             title if title.starts_with("GC remark") => Pause::Remark,
@@ -140,59 +203,66 @@ impl Reader {
             title if title.contains("(mixed)") => Pause::Mixed,
             _ => Pause::Young,
         };
-        self.add_pause(kind, &record);
+        let is_whole = self.add_pause(kind, &record);
         if kind == Pause::Cleanup {
             let end = Record { sizes: None, milliseconds: None, ..record };
             self.log.cycles.push(end.entry(Cycle::Marking, None));
         }
+        is_whole
     }
 
-    fn read_unified(&mut self, id: u32, record: Record) {
-        // A line with neither only announces a start.
-        if record.sizes.is_none() && record.milliseconds.is_none() {
-            return;
-        }
-        let name = record.title.split(" (").next().unwrap_or_default();
-        let generations = ["y: ", "Y: ", "O: "];
-        let name = generations.into_iter().find_map(|it| name.strip_prefix(it)).unwrap_or(name);
-        let mut add_cycle = |kind| self.log.cycles.push(record.entry(kind, record.cause()));
-        match name {
-            "Concurrent Cycle" | "Concurrent Mark Cycle" => add_cycle(Cycle::Marking),
-            "Garbage Collection" | "Major Collection" => add_cycle(Cycle::Major),
-            "Minor Collection" => add_cycle(Cycle::Minor),
-            "Concurrent cleanup" => self.add_cleanup(id, &record),
+    fn read_unified(&mut self, tags: &str, record: &Record) -> bool {
+        match record.name() {
+            // Without a duration, they only announce a start or an abort.
+            "Concurrent Cycle" | "Concurrent Mark Cycle" => self.add_cycle(Cycle::Marking, record),
+            "Garbage Collection" | "Major Collection" => self.add_cycle(Cycle::Major, record),
+            "Minor Collection" => self.add_cycle(Cycle::Minor, record),
+            "Concurrent cleanup" => self.add_cleanup(record),
+            "Concurrent GC" => self.complete_cycle(record),
             "Pause Young" if record.title.contains("(Mixed)") => {
-                self.add_pause(Pause::Mixed, &record);
+                self.add_pause(Pause::Mixed, record)
             }
-            "Pause Mixed" => self.add_pause(Pause::Mixed, &record),
+            "Pause Mixed" => self.add_pause(Pause::Mixed, record),
             "Pause Young" => {
-                self.add_pause(Pause::Young, &record);
-                if self.full == id.checked_add(1) {
+                let is_whole = self.add_pause(Pause::Young, record);
+                if self.full.is_some() && self.full == record.id.and_then(|id| id.checked_add(1)) {
                     self.unnest_full_pause();
                 }
+                is_whole
             }
             // G1's, on 9 and 10.
             "Pause Initial Mark" if record.cause().is_some() => {
-                self.add_pause(Pause::Young, &record);
+                self.add_pause(Pause::Young, record)
             }
-            "Pause Remark" => self.add_pause(Pause::Remark, &record),
-            "Pause Cleanup" => self.add_pause(Pause::Cleanup, &record),
+            "Pause Remark" => self.add_pause(Pause::Remark, record),
+            "Pause Cleanup" => self.add_pause(Pause::Cleanup, record),
             "Pause Full" => {
-                self.add_pause(Pause::Full, &record);
-                self.full = Some(id);
+                self.full = record.id;
+                self.add_pause(Pause::Full, record)
             }
-            "Pause Degenerated GC" => self.add_pause(Pause::Degenerated, &record),
-            _ if name.starts_with("Pause ") => self.add_pause(Pause::Phase, &record),
-            _ => {}
+            "Pause Degenerated GC" => self.add_pause(Pause::Degenerated, record),
+            name if name.strip_prefix("Pause ").is_some_and(|phase| PHASES.contains(&phase)) => {
+                self.add_pause(Pause::Phase, record)
+            }
+            _ => record.is_aside(tags),
         }
     }
 
-    fn add_pause(&mut self, kind: Pause, record: &Record) {
-        let cause = match kind {
-            Pause::Remark | Pause::Cleanup | Pause::Phase => None,
-            _ => self.trigger.clone().or_else(|| record.cause()),
-        };
+    fn add_pause(&mut self, kind: Pause, record: &Record) -> bool {
+        let is_within_cycle = matches!(kind, Pause::Remark | Pause::Cleanup | Pause::Phase);
+        let cause = self.trigger.clone().or_else(|| record.cause()).filter(|_| !is_within_cycle);
+        let is_whole = record.milliseconds.is_some()
+            && (is_within_cycle || cause.is_some() && record.sizes.is_some());
         self.log.pauses.push(record.entry(kind, cause));
+        is_whole
+    }
+
+    fn add_cycle(&mut self, kind: Cycle, record: &Record) -> bool {
+        if record.sizes.is_none() && record.milliseconds.is_none() {
+            return !record.title.contains("->");
+        }
+        self.log.cycles.push(record.entry(kind, record.cause()));
+        kind == Cycle::Marking || record.sizes.is_some()
     }
 
     /// Serial on 11 logs a young pause around the full pause that follows it.
@@ -207,15 +277,24 @@ impl Reader {
         std::mem::swap(full, young);
     }
 
-    /// Shenandoah has no line for a cycle, and logs the sizes when it cleans up.
-    fn add_cleanup(&mut self, id: u32, record: &Record) {
+    /// A cycle of Shenandoah counts from when it cleans up, which it may do twice. Before 28, those
+    /// lines have the only sizes.
+    fn add_cleanup(&mut self, record: &Record) -> bool {
         let kind = if record.title.contains("(Young)") { Cycle::Minor } else { Cycle::Major };
         let mut cycle = Entry { milliseconds: None, ..record.entry(kind, self.trigger.clone()) };
-        if self.cleaned.replace(id) == Some(id)
-            && let Some(first) = self.log.cycles.pop().and_then(|first| first.sizes)
+        if let Some(first) = self.log.cycles.pop_if(|it| it.id == record.id).and_then(|it| it.sizes)
         {
             cycle.sizes = cycle.sizes.map(|last| Sizes { before: first.before, ..last });
         }
         self.log.cycles.push(cycle);
+        true
+    }
+
+    /// From 28 on, Shenandoah has a line for the whole cycle. One that was cancelled has it too.
+    fn complete_cycle(&mut self, record: &Record) -> bool {
+        if let Some(cycle) = self.log.cycles.last_mut().filter(|cycle| cycle.id == record.id) {
+            *cycle = record.entry(cycle.kind, cycle.cause.take());
+        }
+        record.sizes.is_some()
     }
 }

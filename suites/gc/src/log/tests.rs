@@ -1,5 +1,6 @@
 use super::Pause::*;
 use super::*;
+use jvm_conform_case::FailureKind;
 
 fn causes<Kind>(entries: &[Entry<Kind>]) -> Vec<&str> {
     entries.iter().map(|entry| entry.cause.as_deref().unwrap_or("-")).collect()
@@ -56,7 +57,7 @@ const SHENANDOAH: &str = "\
 
 #[test]
 fn reads_the_format_of_8() {
-    let log = Log::parse(LEGACY);
+    let log = Log::parse(LEGACY).unwrap();
     assert_eq!(log.kinds(), [Young, Young, Remark, Cleanup, Mixed, Young, Phase, Full]);
     assert_eq!(causes(&log.pauses[..3]), ["System.gc()", "G1 Evacuation Pause", "-"]);
     assert_eq!(log.pauses[0].milliseconds, Some(7.5));
@@ -67,7 +68,7 @@ fn reads_the_format_of_8() {
 
 #[test]
 fn reads_g1() {
-    let log = Log::parse(G1);
+    let log = Log::parse(G1).unwrap();
     assert_eq!(log.kinds(), [Young, Remark, Cleanup, Young, Mixed]);
     let evacuation = "G1 Evacuation Pause";
     assert_eq!(causes(&log.pauses), ["System.gc()", "-", "-", evacuation, evacuation]);
@@ -79,8 +80,9 @@ fn reads_g1() {
 fn takes_a_full_pause_out_of_a_young_one() {
     let log = Log::parse(
         "[gc] GC(6) Pause Full (Allocation Failure) 6M->2M(115M) 10.000ms\n\
-         [gc] GC(5) Pause Young (Allocation Failure) 9M->2M(115M) 14.000ms",
-    );
+         [gc] GC(5) Pause Young (Allocation Failure) 9M->2M(115M) 14.000ms\n",
+    )
+    .unwrap();
     assert_eq!(log.kinds(), [Young, Full]);
     assert_eq!(kibibytes(&log.pauses[0]), (9 << 10, 6 << 10, None));
     assert_eq!(log.pauses[0].milliseconds, Some(4.0));
@@ -88,7 +90,7 @@ fn takes_a_full_pause_out_of_a_young_one() {
 
 #[test]
 fn reads_zgc() {
-    let log = Log::parse(Z);
+    let log = Log::parse(Z).unwrap();
     assert_eq!(log.kinds(), [Phase, Phase]);
     assert_eq!(causes(&log.cycles), ["System.gc()", "Allocation Rate"]);
     assert_eq!([log.cycles[0].kind, log.cycles[1].kind], [Cycle::Major, Cycle::Minor]);
@@ -97,7 +99,7 @@ fn reads_zgc() {
 
 #[test]
 fn reads_shenandoah() {
-    let log = Log::parse(SHENANDOAH);
+    let log = Log::parse(SHENANDOAH).unwrap();
     assert_eq!(log.kinds(), [Phase, Degenerated]);
     assert_eq!(causes(&log.pauses), ["-", "Handle Allocation Failure"]);
     assert_eq!(causes(&log.cycles), ["System.gc()"]);
@@ -107,11 +109,54 @@ fn reads_shenandoah() {
 #[test]
 fn a_log_that_breaks_off_keeps_its_earlier_pauses() {
     for text in [LEGACY, G1, Z, SHENANDOAH] {
-        let whole = Log::parse(text).pauses;
+        let whole = Log::parse(text).unwrap().pauses;
         for end in 0..text.len() {
-            let mut pauses = Log::parse(&text[..end]).pauses;
-            pauses.pop();
+            let pauses = Log::parse(&text[..end]).unwrap().pauses;
             assert!(whole.starts_with(&pauses), "{}", &text[..end]);
         }
     }
+}
+
+#[test]
+fn reads_shenandoah_of_28() {
+    let log = Log::parse(
+        "[gc] Trigger (Global): GC Request (System.gc())\n\
+         [gc,phases] GC(0) Concurrent cleanup (Global) 0.012ms\n\
+         [gc       ] GC(0) Pause Final Roots (Global) 0.004ms\n\
+         [gc,phases] GC(0) Concurrent cleanup (Global) 0.007ms\n\
+         [gc       ] GC(0) Concurrent GC (Global) 9M->1M(10M) 22.218ms\n\
+         [gc       ] Concurrent uncommit 2048K (8192K) 0.326ms\n",
+    )
+    .unwrap();
+    assert_eq!(causes(&log.cycles), ["System.gc()"]);
+    assert_eq!(kibibytes(&log.cycles[0]), (9 << 10, 1 << 10, Some(10 << 10)));
+}
+
+#[test]
+fn a_reworded_line_is_a_fault_of_the_harness() {
+    for line in [
+        "[gc] GC(1) Pause Minor (Allocation Failure) 5M->4M(128M) 0.758ms",
+        "[gc] GC(1) Young Collection (Allocation Failure) 5M->4M(128M) 0.758ms",
+        "[gc] GC(1) Stop for Remark 0.489ms",
+        "[gc] GC(1) Pause Young (Allocation Failure) 5MiB->4MiB(128MiB) 0.758ms",
+        "[gc] GC(1) Pause Young (Allocation Failure) 5M->4M(128M) 758us",
+        "[gc] GC(1) Pause Full 5M->4M(128M) 0.758ms",
+        "[gc] GC#1 Pause Young (Allocation Failure) 5M->4M(128M) 0.758ms",
+        "[gc] GC(0) Major Collection (System.gc()) 16M->24M 0.085s",
+        "[gc,phases] GC(0) Y: Mark Start Pause 0.028ms",
+        "0.815: [GC (Allocation Failure) [PSYoungGen: 9K->2K(12K)] 9K->2K(40K), 0.1 secs] [Times]",
+    ] {
+        let failure = Log::parse(&format!("{G1}{line}\n")).unwrap_err();
+        assert_eq!(failure.kind, FailureKind::Harness);
+        assert!(failure.message.contains(line), "{}", failure.message);
+    }
+}
+
+#[test]
+fn a_log_without_what_the_guest_caused_is_a_fault_of_the_harness() {
+    let log = Log::parse(&SHENANDOAH.replace("request (System.gc())", "wish")).unwrap();
+    let is_shown = log.cycles.iter().any(|cycle| cycle.has_cause("System.gc()"));
+    let failure = log.require(is_shown, "the request").unwrap_err();
+    assert_eq!(failure.kind, FailureKind::Harness);
+    assert!(failure.message.contains("Concurrent cleanup for Explicit GC wish"));
 }

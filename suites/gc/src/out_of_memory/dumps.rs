@@ -1,7 +1,7 @@
 //! `HeapDumpOnOutOfMemoryError`, and where its file goes.
 
 use super::hprof::{Dump, number};
-use super::{LINK_BYTES, SMALL_HEAP};
+use super::{LINK_BYTES, SMALL_HEAP, plain};
 use crate::sizing::script::require_small_heaps;
 use jvm_conform_case::prelude::*;
 use std::collections::HashMap;
@@ -13,9 +13,8 @@ const DUMPING: &str = "-XX:+HeapDumpOnOutOfMemoryError";
 /// The length of the guest's list in a well-formed dump. Each link must have its number in its
 /// array, and refer to the link before it.
 pub fn links_in(path: &Path) -> Outcome<u64> {
-    let Ok(bytes) = fs::read(path) else {
-        fail!("there is no dump named {:?}", path.file_name().unwrap_or_default());
-    };
+    check!(path.exists(), "there is no dump named {:?}", path.file_name().unwrap_or_default());
+    let bytes = fs::read(path)?;
     let dump = Dump::parse(&bytes)?;
     check_within!(dump.roots, 1.., "the number of roots in the dump");
     let mut numbers = HashMap::from([(0, 0)]);
@@ -49,6 +48,7 @@ fn dumps_in(folder: &Path) -> Outcome<Vec<String>> {
 /// The heap is dumped to `HeapDumpPath` at the first error that the JVM throws, and at no other.
 /// The file is well formed and has exactly the list that the guest held, and the guest goes on.
 #[jvm_test(
+    assumes = [NoOtherJavaCode],
     guest = "out_of_memory.Shortages",
     args = ["Thrown", "Heap", "LargeArray"],
     flags = [SMALL_HEAP, DUMPING, "-XX:HeapDumpPath=heap.hprof"],
@@ -57,7 +57,7 @@ fn dumps_in(folder: &Path) -> Outcome<Vec<String>> {
 )]
 fn dump_holds_what_the_guest_held(jvm: Jvm, gc: Collector) -> Outcome {
     require_small_heaps(&jvm, gc)?;
-    let run = jvm.run()?;
+    let run = plain(&jvm).run()?;
     check_eq!(dumps_in(&run.directory)?, ["heap.hprof"]);
     let held: u64 = run.fact("links")?;
     check_eq!(links_in(&run.directory.join("heap.hprof"))?, held, "the number of dumped links");
@@ -79,6 +79,7 @@ impl Parameter for Destination {}
 /// names. In a file's name, `%p` is the process id. Dumping can be switched on while the JVM runs.
 #[jvm_test(
     requires = "gc.serial & (os.linux | os.macos)",
+    assumes = [NoOtherJavaCode],
     guest = "out_of_memory.Shortages",
     flags = ["-XX:+UseSerialGC", SMALL_HEAP, "-XX:OnOutOfMemoryError=echo %p > pid"],
     each(destination = [Folder, ProcessId, Default]),
@@ -92,10 +93,13 @@ fn dump_goes_where_it_is_told(jvm: Jvm, destination: Destination) -> Outcome {
         Destination::Folder => (with_path(&scratch.to_string_lossy()), "java_pid%p.hprof"),
         Destination::ProcessId => (with_path("heap-%p.hprof"), "heap-%p.hprof"),
     };
-    let run = jvm.args("LargeArray").run()?;
+    let run = plain(&jvm).args("LargeArray").run()?;
     let folder = if matches!(destination, Destination::Folder) { &scratch } else { &run.directory };
     let name = name.replace("%p", run.file("pid")?.trim());
-    check_eq!(dumps_in(folder)?, [name.as_str()], "the list of dumps");
-    check_eq!(links_in(&folder.join(name))?, 0, "the number of dumped links");
+    let dumps = dumps_in(folder)?;
+    for dump in &dumps {
+        check_eq!(links_in(&folder.join(dump))?, 0, "the number of dumped links");
+    }
+    check_eq!(dumps, [name], "the list of dumps");
     Ok(())
 }

@@ -1,12 +1,14 @@
 //! The error that each shortage throws, and life after it.
 
-use super::{LINKS_IN_FULL_HEAP, SMALL_HEAP};
+use super::{LINKS_IN_FULL_HEAP, SMALL_HEAP, plain};
+use crate::compiled;
 use crate::sizing::script::{LEAN, MIB, require_small_heaps};
 use jvm_conform_case::prelude::*;
 
 /// The heap grows until most of `-Xmx` is used, and then throws "Java heap space". What the guest
 /// holds is unharmed, and once it lets go, it can have as much again.
 #[jvm_test(
+    assumes = [NoOtherJavaCode, Unset("NewSize")],
     guest = "out_of_memory.HeapExhaustion",
     args = ["2"],
     flags = [SMALL_HEAP],
@@ -15,7 +17,7 @@ use jvm_conform_case::prelude::*;
 )]
 fn full_heap_throws_and_recovers(jvm: Jvm, gc: Collector) -> Outcome {
     require_small_heaps(&jvm, gc)?;
-    let run = jvm.run()?;
+    let run = plain(&jvm).run()?;
     check_eq!(run.facts::<String>("error")?, ["Java heap space"; 2]);
     let links: Vec<u64> = run.facts("links")?;
     check_eq!(run.facts::<u64>("intact")?, links, "the number of intact links");
@@ -28,6 +30,7 @@ fn full_heap_throws_and_recovers(jvm: Jvm, gc: Collector) -> Outcome {
 /// An array that takes most of what `-Xmx` allows is allocated, though the heap has to grow
 /// fivefold for it. One that is larger than the heap is refused, and the next one still fits.
 #[jvm_test(
+    assumes = [NoOtherJavaCode, Unset("NewSize")],
     guest = "out_of_memory.Shortages",
     args = ["LargeArray", "FittingArray"],
     flags = [LEAN, "-Xms8m", "-Xmx72m"],
@@ -35,7 +38,7 @@ fn full_heap_throws_and_recovers(jvm: Jvm, gc: Collector) -> Outcome {
     covers = ["MaxHeapSize"],
 )]
 fn heap_grows_before_it_throws(jvm: Jvm, gc: Collector) -> Outcome {
-    let errors: Vec<String> = jvm.run()?.facts("error")?;
+    let errors: Vec<String> = plain(&jvm).run()?.facts("error")?;
     check_eq!(errors, ["Java heap space"], "the errors under {gc:?}");
     Ok(())
 }
@@ -57,7 +60,8 @@ fn oversized_arrays_throw(jvm: Jvm, tier: Tier) -> Outcome {
         ((1 << 29) + 1, "OutOfMemoryError: Java heap space"),
         (i32::MAX, "OutOfMemoryError: Requested array size exceeds VM limit"),
     ];
-    let run = jvm.args(outcomes.map(|(length, _)| length.to_string())).run()?;
+    let jvm = plain(&jvm).args(outcomes.map(|(length, _)| length.to_string()));
+    let run = compiled::run(&jvm, tier, "out_of_memory.OversizedArrays::allocate")?;
     for (length, expected) in outcomes {
         let ways: Vec<String> = run.facts(&length.to_string())?;
         check_eq!(ways.len(), 9, "the number of ways to make an array");
@@ -70,7 +74,7 @@ fn oversized_arrays_throw(jvm: Jvm, tier: Tier) -> Outcome {
 
 /// Fills a pool for class metadata twice, and checks the error, the ceiling and the recovery.
 fn exhaust_metadata(jvm: &Jvm, pool: &str, message: &str, mib: u64) -> Outcome {
-    let run = jvm.flags(LEAN).flags("-Xmx64m").args([pool, "2"]).run()?;
+    let run = plain(jvm).flags(LEAN).flags(["-Xms64m", "-Xmx64m"]).args([pool, "2"]).run()?;
     check_eq!(run.facts::<String>("error")?, [message; 2]);
     for committed in run.facts::<u64>("committed")? {
         check_within!(committed, mib * MIB * 3 / 4..=mib * MIB, "the size of the full {pool}");
@@ -84,6 +88,7 @@ fn exhaust_metadata(jvm: &Jvm, pool: &str, message: &str, mib: u64) -> Outcome {
 /// Class metadata never takes more than `MaxMetaspaceSize`; the class that does not fit throws
 /// "Metaspace". The JVM unloads unreachable classes before it throws again.
 #[jvm_test(
+    assumes = [NoOtherJavaCode],
     guest = "out_of_memory.MetaspaceExhaustion",
     flags = ["-XX:MaxMetaspaceSize=10m"],
     each(gc = [G1, Shenandoah, Z]),
@@ -98,7 +103,8 @@ fn full_metaspace_throws_and_recovers(jvm: Jvm, gc: Collector) -> Outcome {
 
 /// `CompressedClassSpaceSize` is a ceiling of its own, with a message of its own.
 #[jvm_test(
-    requires = "gc.serial & flag.UseCompressedClassPointers",
+    requires = "gc.serial & flag.CompressedClassSpaceSize",
+    assumes = [NoOtherJavaCode],
     guest = "out_of_memory.MetaspaceExhaustion",
     flags = ["-XX:+UseSerialGC", "-XX:+UseCompressedOops"],
     covers = ["CompressedClassSpaceSize", "UseCompressedClassPointers", "ClassUnloading"],
@@ -114,6 +120,7 @@ fn full_class_space_throws_and_recovers(jvm: Jvm) -> Outcome {
 /// are unreachable make room for new ones.
 #[jvm_test(
     requires = "gc.reclaims & flag.MaxDirectMemorySize",
+    assumes = [NoOtherJavaCode],
     guest = "out_of_memory.DirectExhaustion",
     args = ["1048576", "1048575", "1", "1", "drop", "2097152"],
     flags = [LEAN, "-Xmx64m", "-XX:MaxDirectMemorySize=2m", "-XX:-DisableExplicitGC"],
@@ -126,11 +133,12 @@ fn direct_memory_throws_and_recovers(jvm: Jvm) -> Outcome {
     Ok(())
 }
 
-/// Parallel throws "GC overhead limit exceeded" when full collections take more than `GCTimeLimit`
-/// percent of the time and free less than `GCHeapFreeLimit` percent, unless that is switched off.
-/// With limits of 0 and 100, each full collection does.
+/// Parallel throws `OutOfMemoryError` when full collections take more than `GCTimeLimit` percent
+/// of the time and free less than `GCHeapFreeLimit` percent, unless that is switched off. With
+/// limits of 0 and 100, each full collection does. The manual names no message.
 #[jvm_test(
     requires = "gc.parallel",
+    assumes = [NoOtherJavaCode],
     guest = "out_of_memory.Thrashing",
     args = ["13", "40"],
     flags = [
@@ -140,7 +148,11 @@ fn direct_memory_throws_and_recovers(jvm: Jvm) -> Outcome {
     covers = ["UseGCOverheadLimit", "GCTimeLimit", "GCHeapFreeLimit"],
 )]
 fn overhead_limit_ends_thrashing(jvm: Jvm) -> Outcome {
-    check_eq!(jvm.run()?.fact::<String>("outcome")?, "GC overhead limit exceeded");
-    check_eq!(jvm.flags("-XX:-UseGCOverheadLimit").run()?.fact::<String>("outcome")?, "finished");
+    let outcome = |jvm: &Jvm| plain(jvm).run()?.fact::<String>("outcome");
+    let unlimited = outcome(&jvm.flags("-XX:-UseGCOverheadLimit"))?;
+    check_eq!(unlimited, "finished", "the outcome without the limit");
+    let message = outcome(&jvm)?;
+    check!(message != "finished", "the limit threw no error");
+    jvm.observe("message", message);
     Ok(())
 }

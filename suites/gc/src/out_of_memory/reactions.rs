@@ -1,6 +1,6 @@
 //! The flags that end the JVM or run a command when it is out of memory.
 
-use super::{LINKS_IN_FULL_HEAP, SMALL_HEAP};
+use super::{LINKS_IN_FULL_HEAP, SMALL_HEAP, plain};
 use jvm_conform_case::prelude::*;
 
 /// A kind of `OutOfMemoryError` that the JVM throws, as the guest `Shortages` names it.
@@ -30,7 +30,7 @@ impl Shortage {
 /// The guest survives an error that it throws itself, but gets no further than the shortage.
 fn run_until_ended_by(jvm: &Jvm, shortage: Shortage) -> Outcome<Run> {
     let name = format!("{shortage:?}");
-    let run = jvm.flags(SMALL_HEAP).args(["Thrown", &name]).run()?;
+    let run = plain(jvm).flags(SMALL_HEAP).args(["Thrown", &name]).run()?;
     check_eq!(run.facts::<String>("causing")?, ["Thrown", &name]);
     check_eq!(run.facts::<String>("error")?, ["thrown by the guest"], "what the guest caught");
     Ok(run)
@@ -40,6 +40,7 @@ fn run_until_ended_by(jvm: &Jvm, shortage: Shortage) -> Outcome<Run> {
 /// can catch it, and says which. An error that Java code throws does not count.
 #[jvm_test(
     requires = "gc.g1 & flag.ExitOnOutOfMemoryError",
+    assumes = [NoOtherJavaCode],
     guest = "out_of_memory.Shortages",
     flags = ["-XX:+UseG1GC", "-XX:+ExitOnOutOfMemoryError"],
     exit = nonzero,
@@ -56,6 +57,7 @@ fn exit_comes_before_the_handler(jvm: Jvm, shortage: Shortage) -> Outcome {
 /// With `CrashOnOutOfMemoryError`, the JVM aborts instead, and writes an error log that says why.
 #[jvm_test(
     requires = "gc.g1 & flag.CrashOnOutOfMemoryError",
+    assumes = [NoOtherJavaCode],
     guest = "out_of_memory.Shortages",
     flags = ["-XX:+UseG1GC", "-XX:+CrashOnOutOfMemoryError", "-XX:ErrorFile=error.log"],
     exit = crash,
@@ -72,13 +74,14 @@ fn crash_leaves_an_error_log(jvm: Jvm) -> Outcome {
 /// at no other, with `%p` as its process id. The guest then goes on.
 #[jvm_test(
     requires = "gc.g1 & (os.linux | os.macos)",
+    assumes = [NoOtherJavaCode],
     guest = "out_of_memory.Shortages",
     args = ["Thrown", "Heap", "LargeArray", "Heap"],
     flags = ["-XX:+UseG1GC", "-XX:OnOutOfMemoryError=echo ran %p; echo ran under $PPID"],
     covers = ["OnOutOfMemoryError"],
 )]
 fn commands_run_once(jvm: Jvm) -> Outcome {
-    let run = jvm.flags(SMALL_HEAP).run()?;
+    let run = plain(&jvm).flags(SMALL_HEAP).run()?;
     check_eq!(run.facts::<String>("survived")?.len(), 4, "the number of errors survived");
     let lines: Vec<&str> = run.stdout.lines().collect();
     let ran: Vec<&str> = lines.iter().filter_map(|line| line.strip_prefix("ran ")).collect();
@@ -93,19 +96,21 @@ fn commands_run_once(jvm: Jvm) -> Outcome {
 /// Epsilon fails when its heap is used up, and the three flags then work as with any collector
 /// (JEP 318): the heap is dumped, then the command runs, and then the JVM exits.
 #[jvm_test(
+    assumes = [NoOtherJavaCode],
     guest = "out_of_memory.Shortages",
     requires = "gc.epsilon & flag.ExitOnOutOfMemoryError & (os.linux | os.macos)",
     flags = [
         Collector::Epsilon.flags(),
         "-XX:+ExitOnOutOfMemoryError", "-XX:+HeapDumpOnOutOfMemoryError",
-        "-XX:HeapDumpPath=heap.hprof", "-XX:OnOutOfMemoryError=mv heap.hprof moved.hprof",
+        "-XX:HeapDumpPath=heap.hprof", "-XX:OnOutOfMemoryError=test -s heap.hprof && echo > seen",
     ],
     exit = nonzero,
     covers = ["ExitOnOutOfMemoryError", "HeapDumpOnOutOfMemoryError", "OnOutOfMemoryError"],
 )]
 fn dump_and_command_precede_the_exit(jvm: Jvm) -> Outcome {
     let run = run_until_ended_by(&jvm, Shortage::Heap)?;
-    let links = super::dumps::links_in(&run.directory.join("moved.hprof"))?;
+    check!(run.directory.join("seen").exists(), "the command did not run, or found no dump");
+    let links = super::dumps::links_in(&run.directory.join("heap.hprof"))?;
     check_within!(links, LINKS_IN_FULL_HEAP, "the number of dumped links");
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use super::{Pool, Survey, surveys};
 use crate::log::Pause;
-use crate::workload::{self, Gc, Rules, check_size};
+use crate::workload::{self, Gc, check_size};
 use jvm_conform_case::prelude::*;
 
 impl Pool {
@@ -51,7 +51,7 @@ impl Survey {
         check_size(total, sizes.after, slack, &subject)
     }
 
-    fn judge_pauses(&self, rules: &mut Rules, earlier: &Self, jvm: &Jvm) {
+    fn judge_pauses(&self, findings: &mut Findings, earlier: &Self, jvm: &Jvm) {
         let step = self.step;
         let rule = match self.log.kinds().last() {
             Some(Pause::Full) => "after a full pause",
@@ -61,7 +61,7 @@ impl Survey {
         };
         let is_thorough = self.has_pause(Pause::Full) || self.has_pause(Pause::Mixed);
         if is_thorough {
-            rules.check(rule, || self.check_collected_total(0));
+            findings.rule(rule, || self.check_collected_total(0));
         }
         for (pool, before) in self.heap_pools().zip(earlier.heap_pools()) {
             let mut is_collected = pool.is_young() || is_thorough;
@@ -76,7 +76,7 @@ impl Survey {
                 let is_changed = pool.check_unchanged(before, step).is_err();
                 jvm.observe("the young pause after a cycle updates the old generation", is_changed);
             }
-            rules.check(rule, || match is_collected {
+            findings.rule(rule, || match is_collected {
                 true => pool.check_collected(step),
                 false => pool.check_unchanged(before, step),
             });
@@ -84,20 +84,20 @@ impl Survey {
     }
 }
 
-pub(super) fn judge(surveys: &[Survey], gc: Gc, jvm: &Jvm) -> Rules {
-    let mut rules = Rules::default();
+pub(super) fn judge(surveys: &[Survey], gc: Gc, jvm: &Jvm) -> Outcome {
+    let mut findings = Findings::default();
     for [earlier, survey] in surveys.array_windows() {
         if survey.log.pauses.is_empty() {
             for (pool, earlier) in survey.heap_pools().zip(earlier.heap_pools()) {
-                rules.check("between collections", || pool.check_unchanged(earlier, survey.step));
+                findings.rule("between collections", || pool.check_unchanged(earlier, survey.step));
             }
         } else if gc.is_concurrent() {
-            rules.check("after a cycle", || survey.check_collected_total(gc.slack()));
+            findings.rule("after a cycle", || survey.check_collected_total(gc.slack()));
         } else {
-            survey.judge_pauses(&mut rules, earlier, jvm);
+            survey.judge_pauses(&mut findings, earlier, jvm);
         }
     }
-    rules
+    findings.verdict()
 }
 
 /// A pool's collection usage is what the latest collection of that pool left in it: any pause for
@@ -110,5 +110,5 @@ pub(super) fn judge(surveys: &[Survey], gc: Gc, jvm: &Jvm) -> Rules {
     covers = ["MemoryPoolMXBean.getCollectionUsage"],
 )]
 fn is_what_the_last_collection_left(jvm: Jvm, gc: Gc) -> Outcome {
-    judge(&surveys(&jvm, gc)?.1, gc, &jvm).verdict("the collection usage")
+    judge(&surveys(&jvm, gc)?.1, gc, &jvm)
 }

@@ -1,7 +1,7 @@
 //! The usage threshold and the collection usage threshold.
 
 use crate::log::{self, Pause};
-use crate::workload::{self, Gc, Rules, row, row_struct, rows};
+use crate::workload::{self, Gc, row, row_struct, rows};
 use jvm_conform_case::prelude::*;
 
 /// One of a pool's two thresholds.
@@ -50,19 +50,29 @@ impl Threshold {
     }
 
     /// The state is as expected, and each rise of the count was notified once.
-    fn judge(&self, rules: &mut Rules, run: &Run, stage: usize, expected: Expected) -> Outcome {
+    fn judge(
+        &self,
+        findings: &mut Findings,
+        run: &Run,
+        stage: usize,
+        expected: Expected,
+    ) -> Outcome {
         let state = self.state(run, stage)?;
         let earlier = if stage == 0 { 0 } else { self.state(run, stage - 1)?.count };
         let notifications: Vec<Notification> = rows(run, &format!("{} {stage}", self.kind))?;
-        rules.check(self.rules[0], || {
-            check!(state.is_exceeded == expected.0, "stage {stage} ends with {state:?}");
+        findings.rule(self.rules[0], || {
+            let State { pool, threshold, is_exceeded, used, .. } = &state;
+            check!(
+                *is_exceeded == expected.0,
+                "stage {stage} leaves it {is_exceeded}, with {used} bytes in {pool} and a threshold of {threshold}"
+            );
             Ok(())
         });
-        rules.check(self.rules[1], || {
+        findings.rule(self.rules[1], || {
             check_eq!(state.count, expected.1, "the count after stage {stage}");
             Ok(())
         });
-        rules.check(self.rules[2], || {
+        findings.rule(self.rules[2], || {
             let counts: Vec<u64> = notifications.iter().map(|it| it.count).collect();
             let due: Vec<u64> = (earlier + 1..=state.count).collect();
             check_eq!(counts, due, "the list of counts notified in stage {stage}");
@@ -108,16 +118,16 @@ fn crossings_are_counted_and_notified(jvm: Jvm, gc: Gc) -> Outcome {
     let collect = if gc == Gc::G1 { "Force" } else { "Full" };
     let steps = stages.map(|(steps, ..)| steps.replace("Force", collect));
     let run = gc.prepare(&jvm).args(steps).run()?;
-    let mut rules = Rules::default();
+    let mut findings = Findings::default();
     for (stage, (steps, usage, collection)) in stages.into_iter().enumerate() {
         // ZGC looks at the usage in its last pause, when it may or may not have freed enough.
         if steps == "Release Force" && matches!(gc, Gc::Z | Gc::GenerationalZ) {
             continue;
         }
-        USAGE.judge(&mut rules, &run, stage, usage)?;
-        COLLECTION.judge(&mut rules, &run, stage, collection)?;
+        USAGE.judge(&mut findings, &run, stage, usage)?;
+        COLLECTION.judge(&mut findings, &run, stage, collection)?;
     }
-    rules.verdict("the thresholds")
+    findings.verdict()
 }
 
 /// G1 checks the old generation's collection usage threshold at the pauses that free space there:
@@ -133,21 +143,22 @@ fn only_pauses_that_free_old_space_count(jvm: Jvm, gc: Gc) -> Outcome {
         ["Force Arm Hold Hold Hold Hold Force", "Fragment Young", "Cycle", "Young", "Young"];
     let run = gc.prepare(&jvm).args(stages).run()?;
     use Pause::*;
-    let pauses = log::pauses(&run)?;
-    check!(pauses.ends_with(&[Young, Remark, Cleanup, Young, Mixed]), "the log has {pauses:?}");
+    let log = log::own(&run)?;
+    let is_as_planned = log.kinds().ends_with(&[Young, Remark, Cleanup, Young, Mixed]);
+    log.require(is_as_planned, "a cycle and then a mixed pause")?;
     let rise_in = |stage| -> Outcome<u64> {
         Ok(COLLECTION.state(&run, stage)?.count - COLLECTION.state(&run, stage - 1)?.count)
     };
     jvm.observe("the rise at the young pause that prepares mixed ones", rise_in(3)?);
-    let mut rules = Rules::default();
+    let mut findings = Findings::default();
     let remarks = u64::from(jvm.release() >= 20);
     for (rule, stage, rise) in [("young", 1, 0), ("cycle", 2, remarks), ("mixed", 4, 1)] {
-        rules.check(rule, || {
+        findings.rule(rule, || {
             check_eq!(rise_in(stage)?, rise, "the rise of the count");
             Ok(())
         });
     }
-    rules.verdict("the collection usage threshold")
+    findings.verdict()
 }
 
 row_struct! {

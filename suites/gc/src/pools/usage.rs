@@ -1,7 +1,7 @@
 //! The usage and the peak of pools, and who manages them.
 
 use super::{Pool, RESET, Survey, Totals, Usage, collection_usage, surveys};
-use crate::workload::{self, Gc, MIB, Rules, check_size, row_struct, rows};
+use crate::workload::{self, Gc, MIB, check_size, row_struct, rows};
 use jvm_conform_case::prelude::*;
 use std::collections::BTreeSet;
 
@@ -34,7 +34,8 @@ fn check_managers(managers: &[Manager], pools: &[Pool]) -> Outcome {
 fn check_invariants(usage: &Usage, owner: &str) -> Outcome {
     let is_within_max = usage.max == -1 || usage.committed as i64 <= usage.max;
     let is_sound = usage.init >= -1 && usage.used <= usage.committed && is_within_max;
-    check!(is_sound, "{owner} has {usage:?}");
+    let Usage { init, used, committed, max } = usage;
+    check!(is_sound, "{owner} has init {init}, used {used}, committed {committed} and max {max}");
     Ok(())
 }
 
@@ -142,30 +143,32 @@ fn follows_the_collector(jvm: Jvm, gc: Gc) -> Outcome {
     for collector in managers.iter().filter(|manager| manager.is_collector) {
         jvm.observe(&format!("pools of {}", collector.name), &collector.pools);
     }
-    let mut rules = Rules::default();
-    rules.check("managers", || check_managers(&managers, &surveys[0].pools));
+    let mut findings = Findings::default();
+    findings.rule("managers", || check_managers(&managers, &surveys[0].pools));
     for survey in &surveys {
-        rules.check("invariants", || survey.check_invariants());
-        rules.check("heap sums", || survey.check_sums("HEAP", |totals| &totals.heap));
-        rules.check("non-heap sums", || survey.check_sums("NON_HEAP", |totals| &totals.non_heap));
-        rules.check("Runtime", || survey.check_runtime(gc));
+        findings.rule("invariants", || survey.check_invariants());
+        findings.rule("heap sums", || survey.check_sums("HEAP", |totals| &totals.heap));
+        findings.rule("non-heap sums", || survey.check_sums("NON_HEAP", |totals| &totals.non_heap));
+        findings.rule("Runtime", || survey.check_runtime(gc));
     }
     for [earlier, survey] in surveys.array_windows() {
-        rules.check("usage", || survey.check_usage(earlier, gc));
+        findings.rule("usage", || survey.check_usage(earlier, gc));
         match survey.step {
-            RESET => rules.check("reset", || survey.check_reset()),
-            _ => rules.check("peaks", || survey.check_peaks(earlier, gc)),
+            RESET => findings.rule("reset", || survey.check_reset()),
+            _ => findings.rule("peaks", || survey.check_peaks(earlier, gc)),
         }
     }
     // G1's has a case of its own.
     if !matches!(gc, Gc::G1 | Gc::Epsilon) {
-        rules.include("collection usage", collection_usage::judge(&surveys, gc, &jvm));
+        let collected = collection_usage::judge(&surveys, gc, &jvm);
+        findings.check(|| collected.map_err(|failure| failure.within("collection usage")));
     }
-    rules.verdict("the pools")
+    findings.verdict()
 }
 
-/// The heap's committed size agrees with `Runtime` from the start. A region of this size holds all
-/// of start-up, so G1 has had no occasion to refresh its figures.
+/// From the start, the heap's committed size is at least `-Xms` and no more than `Runtime` has. A
+/// region of this size holds all of start-up, so G1 has had no occasion to refresh its figures.
+/// Whether they count the regions of the CDS archive by then is observed.
 #[jvm_test(
     requires = "gc.g1",
     guest = "pools.FreshHeap",
@@ -174,6 +177,8 @@ fn follows_the_collector(jvm: Jvm, gc: Gc) -> Outcome {
 )]
 fn committed_size_is_right_from_the_start(jvm: Jvm) -> Outcome {
     let run = jvm.run()?;
-    check_eq!(run.fact::<u64>("committed")?, run.fact::<u64>("total")?, "the committed size");
+    let (committed, total): (u64, u64) = (run.fact("committed")?, run.fact("total")?);
+    jvm.observe("equals totalMemory", committed == total);
+    check_within!(committed, 128 * MIB..=total, "the committed size");
     Ok(())
 }

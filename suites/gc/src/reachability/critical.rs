@@ -21,7 +21,6 @@ pub(super) struct Critical<'a> {
     env: *mut JNIEnv,
     array: &'a Object,
     pub elements: *mut c_void,
-    is_copy: bool,
 }
 
 impl<'a> Critical<'a> {
@@ -29,18 +28,25 @@ impl<'a> Critical<'a> {
     ///
     /// `array` is a primitive array.
     pub unsafe fn enter(jni: Jni, array: &'a Object) -> Self {
-        let (env, mut is_copy) = (jni.pointer(), false);
+        let env = jni.pointer();
         // SAFETY: the caller's promise.
         let elements =
-            unsafe { ((**env).v1_6.GetPrimitiveArrayCritical)(env, array.raw(), &mut is_copy) };
+            unsafe { ((**env).v1_6.GetPrimitiveArrayCritical)(env, array.raw(), null_mut()) };
         assert!(!elements.is_null(), "GetPrimitiveArrayCritical returned null");
-        Self { env, array, elements, is_copy }
+        Self { env, array, elements }
+    }
+
+    /// Whether it shows the array itself. `-Xcheck:jni` hands out copies without saying so, but two
+    /// of those cannot lie in one place.
+    pub fn is_in_place(&self, jni: Jni) -> bool {
+        // SAFETY: the array is a primitive one, and regions may be nested.
+        unsafe { Self::enter(jni, self.array) }.elements == self.elements
     }
 }
 
 impl Drop for Critical<'_> {
     fn drop(&mut self) {
-        let Self { env, array, elements, .. } = *self;
+        let Self { env, array, elements } = *self;
         // SAFETY: this thread got the elements from this array.
         unsafe { ((**env).v1_6.ReleasePrimitiveArrayCritical)(env, array.raw(), elements, 0) }
     }
@@ -67,11 +73,9 @@ unsafe fn stay(array: &Object, string: &Object, wait: impl FnOnce()) -> agent::R
         let characters = ((**env).v1_6.GetStringCritical)(env, string.raw(), null_mut());
         assert!(!characters.is_null(), "GetStringCritical returned null");
         // Leaving a nested region must not end the outer one.
-        drop(Critical::enter(jni, array));
+        let was_in_place = outer.is_in_place(jni);
         wait();
-        let inner = Critical::enter(jni, array);
-        let moved = !outer.is_copy && !inner.is_copy && inner.elements != outer.elements;
-        drop(inner);
+        let moved = was_in_place && !outer.is_in_place(jni);
         let units = std::slice::from_raw_parts(characters, TEXT.encode_utf16().count());
         let elements = std::slice::from_raw_parts_mut(outer.elements.cast::<i32>(), LENGTH);
         let seen =

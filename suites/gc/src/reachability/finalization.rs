@@ -1,6 +1,6 @@
 //! Finalizers and cleaners.
 
-use super::{Gc, check_facts};
+use super::{Gc, times};
 use jvm_conform_case::prelude::*;
 
 /// How a Java array of counts prints that repeats this pattern.
@@ -20,16 +20,13 @@ fn counts(pattern: &[u32], length: usize) -> String {
 fn finalizer_runs_once_between_weak_and_phantom(jvm: Jvm, gc: Gc) -> Outcome {
     let runs = counts(&[0, 1, 1, 1, 1, 1], 600);
     // The three reports come while the finalizer runs, after it, and after the second death.
-    check_facts(
-        &jvm.run()?,
-        &[
-            ("runs", &[&runs, &runs]),
-            ("weak", &["cc"; 3]),
-            ("phantoms enqueued", &["0", "0", "2"]),
-            ("finalizations", &["1"; 3]),
-            ("product", &["42"]),
-        ],
-    )
+    jvm.run()?.check_facts(&[
+        ("runs", times(2, &runs).as_str()),
+        ("weak", &times(3, "cc")),
+        ("phantoms enqueued", "0 | 0 | 2"),
+        ("finalizations", &times(3, "1")),
+        ("product", "42"),
+    ])
 }
 
 /// With `--finalization=disabled`, an object becomes phantom reachable without being finalized.
@@ -41,9 +38,7 @@ fn finalizer_runs_once_between_weak_and_phantom(jvm: Jvm, gc: Gc) -> Outcome {
     covers = ["Object.finalize"],
 )]
 fn disabled_finalizers_do_not_run(jvm: Jvm) -> Outcome {
-    let expected: [(_, &[_]); _] =
-        [("weak", &["cc"]), ("phantoms enqueued", &["2"]), ("finalizations", &["0"])];
-    check_facts(&jvm.run()?, &expected)
+    jvm.run()?.check_facts(&[("weak", "cc"), ("phantoms enqueued", "2"), ("finalizations", "0")])
 }
 
 /// A cleaning action runs once: by hand, or after its object has become phantom reachable. Neither
@@ -56,5 +51,5 @@ fn disabled_finalizers_do_not_run(jvm: Jvm) -> Outcome {
 )]
 fn cleaning_action_runs_once(jvm: Jvm, gc: Gc) -> Outcome {
     let (while_held, at_last) = (counts(&[0, 1, 1, 1], 200), counts(&[1], 200));
-    check_facts(&jvm.run()?, &[("runs", &[&while_held, &at_last, &at_last])])
+    jvm.run()?.check_facts(&[("runs", format!("{while_held} | {at_last} | {at_last}"))])
 }

@@ -2,7 +2,8 @@
 
 use super::critical::Critical;
 use super::{Gc, call, provoke};
-use agent::Jni;
+use crate::compiled;
+use agent::{Jni, Primitive};
 use jvm_conform_case::prelude::*;
 use std::collections::{HashMap, HashSet};
 
@@ -81,7 +82,17 @@ fn addresses(vm: &Vm) -> Outcome<Vec<usize>> {
     Ok(vm.call::<Vec<Object>>("payloadsOfRoots", ())?.iter().map(address).collect())
 }
 
+fn addresses_are_real() -> Outcome<bool> {
+    let (jni, array) = (Jni::current()?, i32::new_array(&[0])?);
+    // SAFETY: it is an `int[]`.
+    let region = unsafe { Critical::enter(jni, &array) };
+    Ok(region.is_in_place(jni))
+}
+
 fn check_graph_across_moves(vm: &Vm) -> Outcome {
+    if !addresses_are_real()? {
+        skip!("JNI hands out copies of arrays, so nothing could prove a move");
+    }
     /// ZGC and Shenandoah choose what to move, so they get further rounds until they have.
     const MOST_ROUNDS: usize = 20;
     let mut model = Model::new();
@@ -102,10 +113,14 @@ fn check_graph_across_moves(vm: &Vm) -> Outcome {
             break;
         }
     }
-    check_within!(rounds_with_moves, 2.., "the number of collections that moved objects");
     let outcome = call::<Vec<i32>>(MONITORS, "release", ())?;
     check_eq!(outcome[0], LOCKED, "the number of monitors still held");
     check_eq!(outcome[1..], [1, 1], "the turns of the contender and the waiter");
+    if rounds_with_moves < 2 {
+        return Err(Failure::harness(format!(
+            "only {rounds_with_moves} collections moved objects"
+        )));
+    }
     Ok(())
 }
 
@@ -116,11 +131,13 @@ fn check_graph_across_moves(vm: &Vm) -> Outcome {
     requires = "flag.UseCompressedOops",
     guest = "reachability.Graph",
     flags = ["-XX:-UseCompressedOops"],
+    capabilities = [can_generate_compiled_method_load_events],
     each(gc = Gc::all(), tier = [C2]),
     covers = ["System.identityHashCode", "Thread.holdsLock", "UseCompressedOops"],
 )]
 fn survives_moves(vm: &Vm, gc: Gc, tier: Tier) -> Outcome {
-    check_graph_across_moves(vm)
+    check_graph_across_moves(vm)?;
+    compiled::require_code(vm, tier, "link")
 }
 
 /// The graph also survives its moves with compressed references, which ZGC does not have.
@@ -144,5 +161,17 @@ fn survives_moves_with_compressed_oops(vm: &Vm, gc: Gc) -> Outcome {
     covers = ["System.identityHashCode", "Thread.holdsLock", "UseCompactObjectHeaders"],
 )]
 fn survives_moves_with_compact_headers(vm: &Vm, gc: Gc) -> Outcome {
+    check_graph_across_moves(vm)
+}
+
+/// Where compact headers are the default, the graph also survives its moves with the longer ones.
+#[jvm_test(
+    requires = "jdk >= 27 & flag.UseCompactObjectHeaders",
+    guest = "reachability.Graph",
+    flags = ["-XX:-UseCompactObjectHeaders"],
+    each(gc = [Parallel, G1]),
+    covers = ["System.identityHashCode", "Thread.holdsLock", "UseCompactObjectHeaders"],
+)]
+fn survives_moves_with_long_headers(vm: &Vm, gc: Gc) -> Outcome {
     check_graph_across_moves(vm)
 }

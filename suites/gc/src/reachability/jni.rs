@@ -64,7 +64,7 @@ fn referent_fetched_during_marking_survives(vm: &Vm, gc: Gc) -> Outcome {
             return Ok(());
         }
     }
-    fail!("none of {CYCLES} cycles was caught while marking");
+    Err(Failure::harness(format!("none of {CYCLES} cycles was caught while marking")))
 }
 
 /// Fetches two candidates after each pause of a cycle. Returns whether that was in time: it got

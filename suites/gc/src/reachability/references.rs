@@ -1,6 +1,7 @@
 //! Soft, weak and phantom references, and their queues.
 
-use super::{Gc, check_facts};
+use super::{Gc, times};
+use crate::assume;
 use jvm_conform_case::prelude::*;
 
 /// As many as `reachability.WeakReferences` makes.
@@ -42,15 +43,12 @@ fn weak_and_phantom_follow_reachability(jvm: Jvm, gc: Gc) -> Outcome {
     check!(atomic.iter().any(|states| chain == states), "the chain went through {chain:?}");
     let softly = run.facts::<String>("softly")?;
     check!(!softly.contains(&"cr".into()), "a weak reference was cleared before a soft one");
-    check_facts(
-        &run,
-        &[
-            ("wrong referents", &["0"; 2]),
-            ("live phantom refers to its object", &[refers_to(&jvm, "true"); 2]),
-            ("live phantom refers to null", &[refers_to(&jvm, "false"); 2]),
-            ("enqueued phantom refers to null", &[refers_to(&jvm, "true"); 2]),
-        ],
-    )
+    run.check_facts(&[
+        ("wrong referents", times(2, "0")),
+        ("live phantom refers to its object", times(2, refers_to(&jvm, "true"))),
+        ("live phantom refers to null", times(2, refers_to(&jvm, "false"))),
+        ("enqueued phantom refers to null", times(2, refers_to(&jvm, "true"))),
+    ])
 }
 
 /// All soft references to softly reachable objects, young or old, are cleared before an
@@ -65,28 +63,23 @@ fn soft_ones_are_cleared_before_memory_runs_out(jvm: Jvm, gc: Gc) -> Outcome {
     // ZGC may answer a failed allocation with a cycle that began for another cause. Its own timers
     // bring that about now and then; rivals do it in every run, so that the verdict is steady.
     let has_rivals = gc == Gc::Z;
-    let run = jvm.args(if has_rivals { &["rivals"][..] } else { &[] }).run()?;
-    check_facts(&run, &[("held one stays", &["true"])])?;
-    if has_rivals {
-        check_facts(&run, &[("cleared in spite of other collections", &["true"])])?;
-    }
-    check_facts(
-        &run,
-        &[
-            ("uncleared at the error", &["0"]),
-            ("weak one is cleared", &["true"]),
-            ("not enqueued", &["0"]),
-            ("left in the queue", &["null"]),
-            ("cache fits", &["true"]),
-        ],
-    )
+    let jvm = assume::defaults(&jvm, &assume::SURVIVAL);
+    jvm.args(has_rivals.then_some("rivals")).run()?.check_facts(&[
+        ("held one stays", "true"),
+        ("cleared in spite of other collections", if has_rivals { "true" } else { "" }),
+        ("uncleared at the error", "0"),
+        ("weak one is cleared", "true"),
+        ("not enqueued", "0"),
+        ("left in the queue", "null"),
+        ("cache fits", "true"),
+    ])
 }
 
 /// `clear` and `enqueue` need no collector, so they also work under Epsilon, which clears nothing
 /// itself. `clear` does not enqueue; `enqueue` works once, needs a queue, and from 9 on clears.
 #[jvm_test(
     guest = "reachability.ByHand",
-    flags = ["-Xmx64m", "-XX:-DisableExplicitGC"],
+    flags = ["-Xmx256m", "-XX:-DisableExplicitGC"],
     each(gc = [Serial, Epsilon]),
     covers = ["Reference.clear", "Reference.enqueue", "Reference.refersTo", "ReferenceQueue.poll"],
 )]
@@ -98,20 +91,18 @@ fn clearing_and_enqueueing_by_hand(jvm: Jvm, gc: Collector) -> Outcome {
         check_eq!(emptied, [true; 3]);
     }
     check_eq!(run.fact::<bool>("garbage is cleared")?, gc != Collector::Epsilon);
-    check_facts(
-        &run,
-        &[
-            ("refers to the referent", &[refers_to(&jvm, "true"); 3]),
-            ("refers to another", &[refers_to(&jvm, "false"); 3]),
-            ("refers to null after clear", &[refers_to(&jvm, "true"); 3]),
-            ("get after clear", &["null"; 3]),
-            ("queue after clear", &["null"; 3]),
-            ("first enqueue", &["true"; 3]),
-            ("second enqueue", &["false"; 3]),
-            ("polled", &["true"; 3]),
-            ("enqueue after poll", &["false"; 3]),
-            ("queue at the end", &["null"; 3]),
-            ("enqueue without a queue", &["false"; 3]),
-        ],
-    )
+    let of_each_kind = [
+        ("refers to the referent", refers_to(&jvm, "true")),
+        ("refers to another", refers_to(&jvm, "false")),
+        ("refers to null after clear", refers_to(&jvm, "true")),
+        ("get after clear", "null"),
+        ("queue after clear", "null"),
+        ("first enqueue", "true"),
+        ("second enqueue", "false"),
+        ("polled", "true"),
+        ("enqueue after poll", "false"),
+        ("queue at the end", "null"),
+        ("enqueue without a queue", "false"),
+    ];
+    run.check_facts(&of_each_kind.map(|(key, value)| (key, times(3, value))))
 }

@@ -1,6 +1,6 @@
 //! Class unloading.
 
-use super::{Gc, check_facts};
+use super::Gc;
 use jvm_conform_case::prelude::*;
 
 /// What keeps each copy of the class. A last copy is kept by a frame of its method.
@@ -22,12 +22,20 @@ fn class_goes_with_its_loader(jvm: Jvm, gc: Gc) -> Outcome {
         skip!("ZGC unloads classes from 12 on");
     }
     let run = jvm.run()?;
-    check_facts(&run, &[("classes", &["crrrrrrrr", "ccccccccc"])])?;
+    let mut findings = Findings::default();
+    findings.check(|| run.check_facts(&[("classes", "crrrrrrrr | ccccccccc")]));
     // The JDK may have classes of its own to unload.
-    let [first, second] = run.facts::<usize>("unloaded")?[..] else { fail!("a report is missing") };
-    check_within!(first, 1.., "the number of classes unloaded at first");
-    check_within!(second, first + TIES.len().., "the number of classes unloaded at last");
-    Ok(())
+    findings.check(|| {
+        let [first, last] = run.facts::<usize>("unloaded")?[..] else {
+            fail!("a report is missing")
+        };
+        check_within!(first, 1.., "the number of classes unloaded at first");
+        let still_loaded =
+            run.facts::<String>("classes")?.first().map_or(0, |it| it.matches('r').count());
+        check_within!(last, first + still_loaded.., "the number of classes unloaded at last");
+        Ok(())
+    });
+    findings.verdict()
 }
 
 /// With class unloading switched off, neither a full collection nor a cycle unloads a class.
@@ -40,5 +48,5 @@ fn class_goes_with_its_loader(jvm: Jvm, gc: Gc) -> Outcome {
 )]
 fn no_class_goes_with_unloading_off(jvm: Jvm, gc: Gc) -> Outcome {
     let flag = if gc == Gc::Parallel { "-Xnoclassgc" } else { "-XX:-ClassUnloading" };
-    check_facts(&jvm.flags(flag).run()?, &[("unloaded", &["0"; 2])])
+    jvm.flags(flag).run()?.check_facts(&[("unloaded", "0 | 0")])
 }

@@ -20,6 +20,7 @@ fn check_free(sample: &Sample, gc: Collector, percent: RangeInclusive<u64>) -> O
 /// A full collection expands the heap until `MinHeapFreeRatio` percent are free, and shrinks it
 /// until no more than `MaxHeapFreeRatio` are. Both flags can be changed while the JVM runs.
 #[jvm_test(
+    assumes = [NoOtherJavaCode],
     flags = [HEAP, "-XX:MinHeapFreeRatio=60", "-XX:MaxHeapFreeRatio=65"],
     each(gc = [Serial, G1]),
     covers = ["MinHeapFreeRatio", "MaxHeapFreeRatio", "HotSpotDiagnosticMXBean.setVMOption"],
@@ -29,7 +30,7 @@ fn full_collections_keep_the_ratios(jvm: Jvm, gc: Collector) -> Outcome {
     let phases = [
         ("hold=20 Full Full", 60..=65),
         ("hold=8 Full Full Full Full Full Full Full Full", 60..=65),
-        ("set=MinHeapFreeRatio=5 set=MaxHeapFreeRatio=10 Full Full Full Full", 5..=10),
+        ("set=MinHeapFreeRatio=20 set=MaxHeapFreeRatio=30 Full Full Full Full", 20..=30),
         ("set=MaxHeapFreeRatio=85 set=MinHeapFreeRatio=80 Full", 80..=85),
     ];
     let samples = script::samples(&jvm, &phases.clone().map(|(steps, _)| steps).join(" "))?;
@@ -44,6 +45,7 @@ fn full_collections_keep_the_ratios(jvm: Jvm, gc: Collector) -> Outcome {
 /// With `-ShrinkHeapInSteps`, Serial shrinks the heap to its target in one full collection.
 #[jvm_test(
     requires = "gc.serial & flag.ShrinkHeapInSteps",
+    assumes = [NoOtherJavaCode],
     flags = [HEAP, "-XX:+UseSerialGC", "-XX:-ShrinkHeapInSteps"],
     covers = ["ShrinkHeapInSteps"],
 )]

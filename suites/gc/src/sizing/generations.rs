@@ -39,6 +39,7 @@ impl Bound {
 /// `NewSize` and `MaxNewSize` bound the young generation from below and above, and `-Xmn` sets
 /// both. The heap keeps its own bounds meanwhile.
 #[jvm_test(
+    assumes = [NoOtherJavaCode],
     flags = ["-Xms32m", "-Xmx64m"],
     each(gc = [Serial, Parallel], bound = [Sizes, Xmn]),
     covers = ["NewSize", "MaxNewSize"],
@@ -55,6 +56,7 @@ fn young_stays_within_bounds(jvm: Jvm, gc: Collector, bound: Bound) -> Outcome {
 /// shows in how much can be allocated between two collections.
 #[jvm_test(
     requires = "gc.g1",
+    assumes = [NoOtherJavaCode, Unset("SurvivorRatio")],
     flags = ["-XX:+UseG1GC", "-Xms64m", "-Xmx64m", "-XX:G1HeapRegionSize=1m"],
     each(bound = [Sizes, Ratio]),
     covers = ["NewSize", "MaxNewSize", "NewRatio"],
@@ -78,8 +80,10 @@ fn g1_collects_within_bounds(jvm: Jvm, bound: Bound) -> Outcome {
 
 /// With `NewRatio=3`, the young generation is a quarter of the initial heap, and never more than a
 /// quarter of the largest. Without adaptive sizing, `SurvivorRatio=3` keeps each survivor space at
-/// a fifth of that for the whole run, and a collection comes when the rest is full.
+/// a fifth of that, and a collection comes when the rest is full. Only Parallel is documented to
+/// keep the ratio for the whole run: Serial may grow eden alone when the heap is nearly full.
 #[jvm_test(
+    assumes = [NoOtherJavaCode],
     flags = [
         "-Xms40m", "-Xmx64m", "-XX:NewRatio=3", "-XX:SurvivorRatio=3", "-XX:-UseAdaptiveSizePolicy",
     ],
@@ -94,9 +98,12 @@ fn ratios_divide_the_heap(jvm: Jvm, gc: Collector) -> Outcome {
     check_always(&samples, "the old generation", |sample| sample.old, 1..=48)?;
     for sample in &samples {
         let (fifth, step) = (sample.young / 5, &sample.step);
-        check_within!(sample.survivor, fifth - MIB / 2..=fifth, "a survivor space after {step}");
+        let share = if gc == Collector::Serial { fifth.min(samples[0].young / 5) } else { fifth };
+        check_within!(sample.survivor, share - MIB / 2..=fifth, "a survivor space after {step}");
         check_eq!(sample.eden, sample.young - 2 * sample.survivor, "{gc:?}'s eden after {step}");
     }
+    let keeps_ratio = samples.iter().all(|sample| sample.survivor + MIB / 2 >= sample.young / 5);
+    jvm.observe("survivor spaces grow with eden", keeps_ratio);
     let edens = samples.windows(2).filter(|pair| pair[1].step == "fill").map(|pair| pair[0].eden);
     let filled: Vec<u64> = run.facts("filled")?;
     check_eq!(filled.len(), 2);

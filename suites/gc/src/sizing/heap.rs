@@ -6,16 +6,18 @@ use jvm_conform_case::prelude::*;
 /// Serial shrinks in four steps.
 const RELEASE: &str = "hold=0 Full Full Full Full";
 
-/// G1 commits regions for archived objects on top of the initial size.
+/// G1 commits regions for archived objects on top of the initial size, and Shenandoah may put the
+/// first objects into regions outside it.
 fn check_initial_size(start: &Sample, gc: Collector, mib: u64) -> Outcome {
-    let archive = if gc == Collector::G1 { 4 } else { 0 };
+    let extra = if matches!(gc, Collector::G1 | Collector::Shenandoah) { 4 } else { 0 };
     let start = std::slice::from_ref(start);
-    check_always(start, "the initial heap", |sample| sample.heap(gc), mib..=mib + archive)
+    check_always(start, "the initial heap", |sample| sample.heap(gc), mib..=mib + extra)
 }
 
 /// The heap starts at `-Xms`, grows with the live set and shrinks after it. It never has less than
 /// `-Xms` or more than `-Xmx`, and `Runtime.maxMemory` promises no more than that.
 #[jvm_test(
+    assumes = [NoOtherJavaCode, Unset("NewSize")],
     flags = ["-Xms20m", "-Xmx64m"],
     each(gc = Collector::RECLAIMING),
     covers = ["InitialHeapSize", "MaxHeapSize", "Runtime.totalMemory", "Runtime.maxMemory"],
@@ -27,18 +29,23 @@ fn stays_between_xms_and_xmx(jvm: Jvm, gc: Collector) -> Outcome {
     let settling = if matches!(gc, Collector::Z | Collector::Shenandoah) { "await=20" } else { "" };
     let steps = format!("hold=26 Full {RELEASE} {settling} Full Young Full");
     let samples = script::samples(&eager_to_shrink(&jvm, gc), &steps)?;
-    check_initial_size(&samples[0], gc, 20)?;
-    check_always(&samples, "the heap", |sample| sample.heap(gc), 20..=64)?;
-    check_always(&samples, "Runtime.maxMemory", |sample| sample.max, 48..=64)?;
-    let grown = samples[2].heap(gc);
-    check_within!(grown, 26 * MIB.., "the heap that holds 26 MiB");
-    let has_shrunk = samples[3..].iter().any(|sample| sample.heap(gc) < grown);
-    check!(has_shrunk, "the empty heap kept its {grown} bytes");
-    Ok(())
+    let mut findings = Findings::default();
+    findings.check(|| check_initial_size(&samples[0], gc, 20));
+    findings.check(|| check_always(&samples, "the heap", |sample| sample.heap(gc), 20..=64));
+    findings.check(|| check_always(&samples, "Runtime.maxMemory", |sample| sample.max, 48..=64));
+    findings.check(|| {
+        let grown = samples[2].heap(gc);
+        check_within!(grown, 26 * MIB.., "the heap that holds 26 MiB");
+        let has_shrunk = samples[3..].iter().any(|sample| sample.heap(gc) < grown);
+        check!(has_shrunk, "the empty heap kept its {grown} bytes");
+        Ok(())
+    });
+    findings.verdict()
 }
 
 /// With `-Xms` equal to `-Xmx`, the heap keeps that size however empty it is.
 #[jvm_test(
+    assumes = [NoOtherJavaCode, Unset("NewSize")],
     flags = ["-Xms32m", "-Xmx32m"],
     each(gc = [Serial, Parallel, G1]),
     covers = ["InitialHeapSize", "MaxHeapSize"],
@@ -53,6 +60,7 @@ fn equal_xms_and_xmx_fix_the_size(jvm: Jvm, gc: Collector) -> Outcome {
 /// `MinHeapSize` is a floor of its own below `InitialHeapSize`.
 #[jvm_test(
     requires = "flag.MinHeapSize",
+    assumes = [NoOtherJavaCode, Unset("NewSize")],
     flags = ["-XX:MinHeapSize=24m", "-XX:InitialHeapSize=48m", "-XX:MaxHeapSize=64m"],
     each(gc = [Parallel, G1]),
     covers = ["MinHeapSize", "InitialHeapSize", "MaxHeapSize"],
@@ -62,15 +70,15 @@ fn min_heap_size_is_the_floor(jvm: Jvm, gc: Collector) -> Outcome {
     let steps = format!("{RELEASE} Young Full");
     let samples = script::samples(&eager_to_shrink(&jvm, gc), &steps)?;
     check_initial_size(&samples[0], gc, 48)?;
-    check_always(&samples, "the heap", |sample| sample.heap(gc), 24..=64)?;
     check!(samples.iter().any(|s| s.heap(gc) < 48 * MIB), "the empty heap kept its initial size");
-    Ok(())
+    check_always(&samples, "the heap", |sample| sample.heap(gc), 24..=64)
 }
 
 /// Epsilon grows the heap as far as `-Xmx` allows, also for an array that is larger than both the
 /// free and the uncommitted part.
 #[jvm_test(
     requires = "gc.epsilon",
+    assumes = [NoOtherJavaCode],
     flags = [Collector::Epsilon.flags(), "-Xms32m", "-Xmx48m"],
     covers = ["UseEpsilonGC", "MaxHeapSize"],
     bug = "JDK-8328168",
@@ -81,24 +89,29 @@ fn epsilon_grows_to_fit_an_array(jvm: Jvm) -> Outcome {
     check_always(&samples[2..], "the heap", |sample| sample.total, 36..=48)
 }
 
-/// Without `-Xms` and `-Xmx`, the sizes are the given percentages of `MaxRAM`. For a small heap,
-/// `MinRAMPercentage` gives the maximum.
+/// Without `-Xms` and `-Xmx`, the sizes are the given percentages of `MaxRAM`, or where that flag
+/// is gone, of the machine's memory. For a small heap, `MinRAMPercentage` gives the maximum.
 #[jvm_test(
-    requires = "gc.serial & flag.MaxRAM & flag.MaxRAMPercentage",
-    flags = [
-        Collector::Serial.flags(),
-        "-XX:InitialRAMPercentage=6.25",
-        "-XX:MinRAMPercentage=37.5",
-        "-XX:MaxRAMPercentage=18.75",
-    ],
+    requires = "gc.serial & flag.MaxRAMPercentage",
+    assumes = [NoOtherJavaCode, Unset("NewSize")],
+    flags = [Collector::Serial.flags()],
     covers = [
         "MaxRAM", "InitialRAMPercentage", "MinRAMPercentage", "MaxRAMPercentage", "InitialHeapSize",
         "MaxHeapSize",
     ],
 )]
 fn percentages_of_ram_give_the_sizes(jvm: Jvm) -> Outcome {
-    for (ram, initial, maximum) in [(1024, 64, 192), (160, 10, 60)] {
-        let samples = script::samples(&jvm.flags(format!("-XX:MaxRAM={ram}m")), "")?;
+    let (jvm, ram) = match jvm.has("flag.MaxRAM") {
+        true => (jvm.flags("-XX:MaxRAM=1g"), 1024 * MIB),
+        false => (jvm.clone(), script::run(&jvm, "ram")?.fact("ram")?),
+    };
+    // A little less, since sizes are rounded up.
+    let percent = |mib: u64| (mib * MIB - 4096) as f64 * 100.0 / ram as f64;
+    for (initial, if_small, maximum) in [(64, 384, 192), (10, 60, 60)] {
+        let shares = [("Initial", initial), ("Min", if_small), ("Max", 192)];
+        let flags =
+            shares.map(|(name, mib)| format!("-XX:{name}RAMPercentage={:.9}", percent(mib)));
+        let samples = script::samples(&jvm.flags(flags), "")?;
         check_initial_size(&samples[0], Collector::Serial, initial)?;
         // One survivor space, a thirtieth of the heap, is left out.
         check_always(&samples, "Runtime.maxMemory", |s| s.max, maximum * 19 / 20..=maximum)?;
@@ -110,6 +123,7 @@ fn percentages_of_ram_give_the_sizes(jvm: Jvm) -> Outcome {
 /// (JEP 346).
 #[jvm_test(
     requires = "gc.g1 & flag.G1PeriodicGCInterval",
+    assumes = [NoOtherJavaCode, Unset("NewSize")],
     flags = ["-XX:+UseG1GC", "-Xms16m", "-Xmx64m", "-XX:G1PeriodicGCInterval=50"],
     covers = ["G1PeriodicGCInterval"],
 )]

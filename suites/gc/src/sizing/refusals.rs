@@ -2,6 +2,11 @@
 
 use jvm_conform_case::prelude::*;
 
+/// The twin of a refusal: without the flaw, the JVM starts.
+pub fn check_accepted(jvm: &Jvm, flags: &str) -> Outcome {
+    jvm.flags(flags.split(' ').collect::<Vec<_>>()).run().map(drop)
+}
+
 /// The JVM ends before it runs any Java code, and its message has this word.
 pub fn check_refused(jvm: &Jvm, flags: &str, word: &str) -> Outcome {
     let run = jvm.flags(flags.split(' ').collect::<Vec<_>>()).exit(Exit::Any).run()?;
@@ -11,31 +16,37 @@ pub fn check_refused(jvm: &Jvm, flags: &str, word: &str) -> Outcome {
     Ok(())
 }
 
-/// Under each collector, the JVM refuses a heap whose floor lies above its ceiling, or whose
-/// ceiling is below the documented 2 MB.
-#[jvm_test(requires = "vm.hotspot", covers = ["InitialHeapSize", "MinHeapSize", "MaxHeapSize"])]
-fn impossible_heap_is_refused(jvm: Jvm) -> Outcome {
-    for gc in Collector::ALL.into_iter().filter(|gc| jvm.has(&gc.capability())) {
-        let mut settings = vec!["-Xms128m -Xmx64m", "-Xmx1k"];
-        if jvm.has("flag.MinHeapSize") {
-            settings.push("-XX:MinHeapSize=128m -Xmx64m");
-            settings.push("-XX:MinHeapSize=64m -XX:InitialHeapSize=32m -Xmx128m");
-        }
-        for setting in settings {
-            check_refused(&jvm, &format!("{} {setting}", gc.flags().join(" ")), "heap")?;
-        }
+/// The JVM refuses a heap whose floor lies above its ceiling, or whose ceiling is below the
+/// documented 2 MB.
+#[jvm_test(
+    requires = "vm.hotspot",
+    each(gc = Collector::ALL),
+    covers = ["InitialHeapSize", "MinHeapSize", "MaxHeapSize"],
+)]
+fn impossible_heap_is_refused(jvm: Jvm, gc: Collector) -> Outcome {
+    check_accepted(&jvm, "-Xms64m -Xmx128m")?;
+    let mut settings = vec!["-Xms128m -Xmx64m"];
+    if jvm.has("flag.MinHeapSize") {
+        settings.push("-XX:MinHeapSize=128m -Xmx64m");
+        settings.push("-XX:MinHeapSize=64m -XX:InitialHeapSize=32m -Xmx128m");
     }
-    Ok(())
+    // Last, so that a known crash hides none of the others.
+    settings.push("-Xmx1k");
+    settings.into_iter().try_for_each(|setting| check_refused(&jvm, setting, "heap"))
 }
 
 /// The JVM refuses a value outside a flag's documented range, and names the flag.
 #[jvm_test(
-    requires = "gc.serial",
+    requires = "vm.hotspot & gc.serial",
     flags = ["-XX:+UseSerialGC"],
     covers = ["MinHeapFreeRatio", "MaxHeapFreeRatio", "MaxTenuringThreshold", "MaxMetaspaceSize"],
 )]
 fn value_out_of_range_is_refused(jvm: Jvm) -> Outcome {
-    for (flags, name) in [
+    check_accepted(
+        &jvm,
+        "-XX:MinHeapFreeRatio=0 -XX:MaxHeapFreeRatio=100 -XX:MaxTenuringThreshold=15",
+    )?;
+    let refusals = [
         ("-XX:MaxHeapFreeRatio=101", "MaxHeapFreeRatio"),
         ("-XX:MinHeapFreeRatio=-1", "MinHeapFreeRatio"),
         ("-XX:MinHeapFreeRatio=60 -XX:MaxHeapFreeRatio=50", "MinHeapFreeRatio"),
@@ -43,8 +54,6 @@ fn value_out_of_range_is_refused(jvm: Jvm) -> Outcome {
         ("-XX:MaxMetaspaceSize=much", "MaxMetaspaceSize"),
         ("-XX:MaxDirectMemorySize=-1m", "MaxDirectMemorySize"),
         ("-Xmx64q", "-Xmx64q"),
-    ] {
-        check_refused(&jvm, flags, name)?;
-    }
-    Ok(())
+    ];
+    Findings::of(refusals, |(flags, name)| check_refused(&jvm, flags, name))
 }

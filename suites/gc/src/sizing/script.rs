@@ -7,9 +7,11 @@
 //! | `fill` | Allocates garbage until a collection, and reports how much as `filled` |
 //! | `set=FLAG=VALUE` | Changes a manageable flag |
 //! | `await=N` | Waits until no more than N MiB are committed |
+//! | `ram` | Reports the machine's memory as `ram` |
 //! | `resident` | Reports the process's size as `resident KiB` |
 //! | `Young`, `Full` | As in `support.Provoke` |
 
+use crate::assume;
 pub use crate::workload::MIB;
 use jvm_conform_case::prelude::*;
 use std::ops::RangeInclusive;
@@ -70,7 +72,8 @@ impl Sample {
 pub fn run(jvm: &Jvm, steps: &str) -> Outcome<Run> {
     let exports = ["sun.management", "sun.management.counter"]
         .map(|package| format!("--add-exports=java.management/{package}=ALL-UNNAMED"));
-    jvm.with(|setup| setup.guest = Some("sizing.HeapScript".into()))
+    assume::defaults(&assume::plain_g1(jvm), &assume::SMALL_PAGES)
+        .with(|setup| setup.guest = Some("sizing.HeapScript".into()))
         .flags(LEAN)
         .flags(["-XX:+UsePerfData", "-XX:-DisableExplicitGC"])
         .flags((jvm.release() > 8).then_some(exports))
@@ -110,14 +113,17 @@ pub fn check_always(
     size: impl Fn(&Sample) -> u64,
     mib: RangeInclusive<u64>,
 ) -> Outcome {
-    for (index, sample) in samples.iter().enumerate() {
-        let (bytes, step) = (size(sample), &sample.step);
-        let verdict = match bytes {
-            _ if bytes < mib.start() * MIB => format!("below its minimum of {} MiB", mib.start()),
-            _ if bytes > mib.end() * MIB => format!("above its maximum of {} MiB", mib.end()),
-            _ => continue,
-        };
-        fail!("{subject} is {verdict}: {} KiB after step {index}, {step}", bytes >> 10);
+    let first = |is_wrong: &dyn Fn(u64) -> bool| {
+        let (index, sample) = samples.iter().enumerate().find(|(_, it)| is_wrong(size(it)))?;
+        Some(format!("{} KiB after step {index}, {}", size(sample) >> 10, sample.step))
+    };
+    let (least, most) = mib.into_inner();
+    let mut findings = Findings::default();
+    if let Some(sample) = first(&|bytes| bytes < least * MIB) {
+        findings.add(format!("{subject} is below its minimum of {least} MiB: {sample}"));
     }
-    Ok(())
+    if let Some(sample) = first(&|bytes| bytes > most * MIB) {
+        findings.add(format!("{subject} is above its maximum of {most} MiB: {sample}"));
+    }
+    findings.verdict()
 }

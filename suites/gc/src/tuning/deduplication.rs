@@ -1,5 +1,6 @@
 //! String deduplication (JEP 192), seen in how many arrays stand behind equal strings.
 
+use crate::assume;
 use crate::sizing::script::LEAN;
 use jvm_conform_case::prelude::*;
 
@@ -21,6 +22,7 @@ const HEAP: [&str; 7] = [
 /// The arrays of each batch at each `report`. No string may have changed its text or identity.
 fn arrays(jvm: &Jvm, steps: &str) -> Outcome<Vec<usize>> {
     let opens = (jvm.release() > 8).then_some("--add-opens=java.base/java.lang=ALL-UNNAMED");
+    let jvm = assume::plain_g1(jvm);
     let run = jvm.flags(LEAN).flags(opens).args(steps.split(' ').collect::<Vec<_>>()).run()?;
     for intact in run.facts::<usize>("intact strings")? {
         check_eq!(intact, STRINGS, "the number of distinct strings that kept their text");
@@ -54,6 +56,7 @@ fn equal_strings_come_to_share_an_array(jvm: Jvm, gc: Collector) -> Outcome {
 /// before. An older batch shows that the deduplication thread has done its work, which may wait
 /// until the collection after.
 #[jvm_test(
+    assumes = [Unset("MaxTenuringThreshold")],
     guest = "tuning.DuplicateStrings",
     flags = [HEAP, "-XX:+UseStringDeduplication", "-XX:StringDeduplicationAgeThreshold=4"],
     each(gc = [Serial, Parallel, G1]),

@@ -1,8 +1,8 @@
 //! The counts, the times and the last `GcInfo` of `GarbageCollectorMXBean`.
 
 use super::{Durations, GcInfo, counted_by, cycles, notifications, whole_collections};
-use crate::log::{self, Cycle, Log};
-use crate::workload::{self, Gc, Rules, row, row_struct, rows};
+use crate::log::{Cycle, Log};
+use crate::workload::{self, Gc, row, row_struct, rows};
 use jvm_conform_case::prelude::*;
 
 row_struct! {
@@ -21,7 +21,8 @@ const ROUNDING: u64 = 2;
 fn check_times(earlier: &Bean, bean: &Bean, step_took: u64, uptime: u64) -> Outcome {
     let name = &bean.name;
     if bean.count == earlier.count {
-        check_eq!(bean, earlier, "without a collection, the bean");
+        check_eq!(bean.time, earlier.time, "without a collection, the time of {name}");
+        check!(bean.last == earlier.last, "without a collection, {name} changed its last GcInfo");
         return Ok(());
     }
     let possible = earlier.time..=earlier.time + step_took + ROUNDING;
@@ -34,8 +35,8 @@ fn check_times(earlier: &Bean, bean: &Bean, step_took: u64, uptime: u64) -> Outc
     Ok(())
 }
 
-fn judge(run: &Run, whole_log: &Log, gc: Gc) -> Outcome<Rules> {
-    let mut rules = Rules::default();
+fn judge(run: &Run, whole_log: &Log, gc: Gc) -> Outcome {
+    let mut findings = Findings::default();
     let (mut durations, mut times) = (Durations::default(), Durations::default());
     let mut earlier: Vec<Bean> = rows(run, "bean 0")?;
     for (index, step) in gc.steps().into_iter().enumerate().skip(1) {
@@ -45,14 +46,14 @@ fn judge(run: &Run, whole_log: &Log, gc: Gc) -> Outcome<Rules> {
         let beans: Vec<Bean> = rows(run, &format!("bean {index}"))?;
         for (earlier, bean) in earlier.iter().zip(&beans) {
             let (name, logged) = (&bean.name, counted_by(&bean.name, &log)?);
-            rules.check("counts", || {
+            findings.rule("counts", || {
                 check_eq!(bean.count, logged.len() as u64, "after {step}, the count of {name}");
                 check_eq!(bean.last.is_some(), bean.count > 0, "whether {name} has a GcInfo");
                 Ok(())
             });
-            rules.check("times", || check_times(earlier, bean, uptime - began, uptime));
+            findings.rule("times", || check_times(earlier, bean, uptime - began, uptime));
             let (Some(last), Some(latest)) = (&bean.last, logged.last()) else { continue };
-            last.judge(&mut rules, gc, logged.len(), latest);
+            last.judge(&mut findings, gc, logged.len(), latest);
             if bean.count == earlier.count + 1 {
                 durations.add(last.duration as f64, latest);
                 times.add(bean.time as f64 - earlier.time as f64, latest);
@@ -60,16 +61,15 @@ fn judge(run: &Run, whole_log: &Log, gc: Gc) -> Outcome<Rules> {
         }
         earlier = beans;
     }
-    rules.check("durations", || durations.agree());
-    rules.check("collection times", || times.agree());
-    rules.check("completeness", || {
+    findings.rule("durations", || durations.agree());
+    findings.rule("collection times", || times.agree());
+    findings.rule("completeness", || {
         let counted = earlier.iter().map(|bean| counted_by(&bean.name, whole_log));
         let counted = counted.collect::<Outcome<Vec<_>>>()?.concat();
         let uncounted = whole_collections(whole_log).into_iter().find(|it| !counted.contains(it));
-        check_eq!(uncounted, None, "the collection without a bean");
-        Ok(())
+        uncounted.map_or(Ok(()), |collection| fail!("no bean counts {}", collection.title))
     });
-    Ok(rules)
+    findings.verdict()
 }
 
 /// After each step, each bean has counted the collections of its kind that the log has so far, in
@@ -92,10 +92,12 @@ fn beans_and_notifications_follow_the_log(jvm: Jvm, gc: Gc) -> Outcome {
     if gc == Gc::G1 {
         jvm.observe("actions and causes", format!("{:?}", notifications::vocabulary(&run)?));
     }
-    let mut rules = Rules::default();
-    rules.include("beans", judge(&run, &log, gc)?);
-    rules.include("notifications", notifications::judge(&run, &log, gc)?);
-    rules.verdict("the collectors")
+    let at_last = workload::log_after_step(&run, gc.steps().len() - 1)?;
+    let verdicts = [
+        ("beans", judge(&run, &log, gc)),
+        ("notifications", notifications::judge(&run, &at_last, gc)),
+    ];
+    Findings::of(verdicts, |(witness, verdict)| verdict.map_err(|failure| failure.within(witness)))
 }
 
 /// Generational ZGC notifies a minor cycle and its pauses from other beans than a major one.
@@ -108,7 +110,7 @@ fn beans_and_notifications_follow_the_log(jvm: Jvm, gc: Gc) -> Outcome {
 fn minor_cycles_have_their_own_beans(jvm: Jvm, gc: Gc) -> Outcome {
     // With no interval set, only a full heap starts a cycle.
     let run = gc.prepare(&jvm).flags(["-Xmx48m", "-XX:+ZCollectionIntervalOnly"]).run()?;
-    let log = log::read(&run)?;
-    check!(!cycles(&log, Cycle::Minor).is_empty(), "the log has no minor cycle: {log:?}");
-    notifications::judge(&run, &log, gc)?.verdict("the notifications")
+    let log = workload::log_after_step(&run, 2)?;
+    log.require(!cycles(&log, Cycle::Minor).is_empty(), "a minor cycle")?;
+    notifications::judge(&run, &log, gc)
 }

@@ -1,8 +1,9 @@
 //! JFR's events of collections.
 
 use super::{Collection, Durations, Heap, cycles, judge_sizes, pauses, whole_collections};
-use crate::log::{Cycle, Log, Pause};
-use crate::workload::{self, Gc, Rules, row_struct, rows};
+use crate::log::{self, Cycle, Log, Pause};
+use crate::provoke;
+use crate::workload::{self, Gc, REQUESTS, row_struct, rows};
 use jvm_conform_case::prelude::*;
 
 row_struct! {
@@ -25,15 +26,19 @@ impl Recorded {
     }
 
     /// Checks that its pauses add up, and counts them.
-    fn count_pauses(&self, rules: &mut Rules, run: &Run) -> Outcome<usize> {
+    fn count_pauses(&self, findings: &mut Findings, run: &Run) -> Outcome<usize> {
         let pauses: Vec<u64> = self.events(run, "jdk.GCPhasePause")?;
         let is_close = |a: u64, b: u64| a.abs_diff(b) < 1000;
-        rules.check("sums of pauses", || {
+        findings.rule("sums of pauses", || {
             let (sum, longest) = (pauses.iter().sum(), pauses.iter().copied().max().unwrap_or(0));
             let adds_up = is_close(self.sum_of_pauses, sum)
                 && is_close(self.longest_pause, longest)
                 && self.sum_of_pauses < self.duration + 1000;
-            check!(adds_up, "{self:?} has the pauses {pauses:?}");
+            let Self { id, duration, sum_of_pauses, longest_pause, .. } = self;
+            check!(
+                adds_up,
+                "collection {id} of {duration} ns has the pauses {pauses:?}, but gives their sum as {sum_of_pauses} and the longest as {longest_pause}"
+            );
             Ok(())
         });
         Ok(pauses.len())
@@ -59,7 +64,7 @@ impl Recorded {
 
     fn judge_summaries(
         &self,
-        rules: &mut Rules,
+        findings: &mut Findings,
         run: &Run,
         gc: Gc,
         logged: &Collection,
@@ -68,17 +73,18 @@ impl Recorded {
         let at = |moment| summaries.iter().find(|(when, _)| when == moment).map(|(_, heap)| heap);
         let (Some(before), Some(after), 2) = (at("Before GC"), at("After GC"), summaries.len())
         else {
-            fail!("{} has the heap summaries {summaries:?}", logged.title);
+            let moments: Vec<_> = summaries.iter().map(|(when, _)| when).collect();
+            fail!("{} has the heap summaries {moments:?}", logged.title);
         };
-        judge_sizes(rules, gc, logged, before, after);
+        judge_sizes(findings, gc, logged, before, after);
         Ok(())
     }
 }
 
-fn judge_marking(rules: &mut Rules, run: &Run, recorded: &[Recorded], log: &Log) -> Outcome {
-    let counts = recorded.iter().map(|cycle| cycle.count_pauses(rules, run));
+fn judge_marking(findings: &mut Findings, run: &Run, recorded: &[Recorded], log: &Log) -> Outcome {
+    let counts = recorded.iter().map(|cycle| cycle.count_pauses(findings, run));
     let counts = counts.collect::<Outcome<Vec<_>>>()?;
-    rules.check("marking cycles", || {
+    findings.rule("marking cycles", || {
         let remark_and_cleanup = vec![2; cycles(log, Cycle::Marking).len()];
         check_eq!(counts, remark_and_cleanup, "the number of pauses in each marking cycle");
         Ok(())
@@ -96,45 +102,53 @@ fn judge_marking(rules: &mut Rules, run: &Run, recorded: &[Recorded], log: &Log)
 )]
 fn events_follow_the_log(jvm: Jvm, gc: Gc) -> Outcome {
     // Starting JFR is enough work for a quick compiler to pay off.
-    let (run, _) = gc.watch(&jvm.flags(["-Xmixed", "-XX:TieredStopAtLevel=1"]))?;
-    let (at_start, log) = (workload::log_after_step(&run, 0)?, workload::log_after_step(&run, 1)?);
+    let (run, _) = gc.watch(&provoke::lightly_compiling(&jvm))?;
+    let log = log::own(&run)?;
     let mut recorded: Vec<Recorded> = rows(&run, "jdk.GarbageCollection")?;
     recorded.sort_by_key(|collection| collection.id);
-    let (marking, recorded): (Vec<_>, Vec<_>) =
+    let (marking, mut recorded): (Vec<_>, Vec<_>) =
         recorded.into_iter().partition(|collection| collection.name == "G1Old");
-    // Starting JFR causes young pauses, of which it may or may not see the last.
-    let logged = whole_collections(&log);
-    let due = logged.len() - whole_collections(&at_start).len();
-    check_within!(recorded.len(), due..=logged.len(), "the number of collections in JFR");
+    let mut logged = whole_collections(&log);
+    // A cycle that nobody asked for may lie partly outside the recording.
+    logged.retain(|it| it.kind.is_some() || REQUESTS.iter().any(|cause| it.has_cause(cause)));
+    let is_own = |id| logged.iter().any(|collection| collection.id == id);
+    // Starting and stopping JFR causes collections too. JDK 8 has no ids, but its last are ours.
+    if jvm.release() == 8 {
+        recorded.drain(..recorded.len().saturating_sub(logged.len()));
+    } else {
+        recorded.retain(|collection| is_own(u32::try_from(collection.id).ok()));
+    }
+    check_eq!(recorded.len(), logged.len(), "the number of collections in JFR");
 
-    let (mut rules, mut durations) = (Rules::default(), Durations::default());
+    let (mut findings, mut durations) = (Findings::default(), Durations::default());
     let mut pause_count = 0;
-    for (collection, logged) in recorded.iter().rev().zip(logged.iter().rev()).take(due) {
-        rules.check("causes", || {
+    for (collection, logged) in recorded.iter().zip(&logged) {
+        findings.rule("causes", || {
             check_eq!(
-                Some(&collection.cause),
-                logged.cause.as_ref(),
+                collection.cause,
+                logged.cause.as_deref().unwrap_or_default(),
                 "the cause of {}",
                 logged.title
             );
             Ok(())
         });
-        rules.check("kinds", || collection.check_kind(&run, gc, logged));
-        let summaries = collection.judge_summaries(&mut rules, &run, gc, logged);
-        rules.check("heap summaries", || summaries);
-        pause_count += collection.count_pauses(&mut rules, &run)?;
+        findings.rule("kinds", || collection.check_kind(&run, gc, logged));
+        let summaries = collection.judge_summaries(&mut findings, &run, gc, logged);
+        findings.rule("heap summaries", || summaries);
+        pause_count += collection.count_pauses(&mut findings, &run)?;
         durations.add(collection.duration as f64 / 1e6, logged);
     }
-    rules.check("pauses", || {
-        let phases = pauses(&log, |kind| kind == Pause::Phase).len();
+    findings.rule("pauses", || {
+        let phases = pauses(&log, |kind| kind == Pause::Phase);
+        let phases = phases.iter().filter(|pause| is_own(pause.id)).count();
         check_eq!(
             pause_count,
-            if gc.is_concurrent() { phases } else { due },
+            if gc.is_concurrent() { phases } else { logged.len() },
             "the number of pauses"
         );
         Ok(())
     });
-    rules.check("durations", || durations.agree());
-    judge_marking(&mut rules, &run, &marking, &log)?;
-    rules.verdict("JFR")
+    findings.rule("durations", || durations.agree());
+    judge_marking(&mut findings, &run, &marking, &log)?;
+    findings.verdict()
 }

@@ -1,10 +1,11 @@
 //! JVMTI's `GarbageCollectionStart` and `GarbageCollectionFinish`.
 
 use crate::log::{self, Log, Pause};
-use crate::workload::{self, Gc, Rules};
+use crate::workload::{self, Gc};
 use jvm_conform_case::prelude::*;
 
-fn report_events(vm: &Vm) -> Outcome {
+/// Reports each event, and with each start the length of the log.
+pub fn report_events(vm: &Vm) -> Outcome {
     let vm = *vm;
     vm.on(move |_, _: GarbageCollectionStart| {
         vm.report("event", "start");
@@ -20,7 +21,19 @@ fn report_events(vm: &Vm) -> Outcome {
     workload::serve_force(&vm)
 }
 
-/// Whether the logged pause needs a start event of its own. JDK 8 leaves out G1's cleanup.
+/// The length of the log at each start event between the guest's marks.
+pub fn own_starts(run: &Run) -> Outcome<Vec<u64>> {
+    let own = log::own_bytes(run)?;
+    Ok(run.facts("log")?.into_iter().filter(|length| own.contains(length)).collect())
+}
+
+pub fn check_alternation(run: &Run) -> Outcome {
+    let events: Vec<String> = run.facts("event")?;
+    check_eq!(events, ["start", "finish"].repeat(events.len().div_ceil(2)), "the list of events");
+    Ok(())
+}
+
+/// Whether the logged pause needs a start event of its own. G1's cleanup has one from 11 on.
 fn stops_the_world_anew(log: &Log, index: usize, gc: Gc, release: u32) -> bool {
     let pause = &log.pauses[index];
     if matches!(gc, Gc::Serial | Gc::Parallel) {
@@ -40,27 +53,26 @@ fn stops_the_world_anew(log: &Log, index: usize, gc: Gc, release: u32) -> bool {
     covers = ["GarbageCollectionStart", "GarbageCollectionFinish", "ForceGarbageCollection"],
 )]
 fn events_bracket_each_pause(jvm: Jvm, gc: Gc) -> Outcome {
-    let (run, log) = gc.watch(&jvm)?;
+    let (run, _) = gc.watch(&jvm)?;
+    let log = log::own(&run)?;
+    let earlier = log::up_to(&run, log::own_bytes(&run)?.start)?.pauses.len();
     let mut started = Vec::new();
-    for length in run.facts("log")? {
-        started.push(workload::log_up_to(&run, length)?.pauses.len());
+    for length in own_starts(&run)? {
+        started.push(log::up_to(&run, length)?.pauses.len() - earlier);
     }
-    let mut rules = Rules::default();
-    rules.check("pairs", || {
-        check_eq!(run.facts::<String>("event")?, ["start", "finish"].repeat(started.len()));
-        Ok(())
-    });
-    rules.check("surplus events", || {
+    let mut findings = Findings::default();
+    findings.rule("pairs", || check_alternation(&run));
+    findings.rule("surplus events", || {
         let bounded = started.iter().copied().chain([log.pauses.len()]);
         check!(bounded.is_sorted_by(|a, b| a < b), "starts came before the pauses {started:?}");
         Ok(())
     });
-    rules.check("missing events", || {
+    findings.rule("missing events", || {
         for (index, pause) in log.pauses.iter().enumerate() {
             let is_due = stops_the_world_anew(&log, index, gc, jvm.release());
             check!(!is_due || started.contains(&index), "no start came before {}", pause.title);
         }
         Ok(())
     });
-    rules.verdict("JVMTI")
+    findings.verdict()
 }

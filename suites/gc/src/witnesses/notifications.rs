@@ -2,7 +2,7 @@
 
 use super::{Collection, Durations, GcInfo, counted_by};
 use crate::log::{Log, Pause};
-use crate::workload::{Gc, Rules, row_struct, rows};
+use crate::workload::{Gc, row_struct, rows};
 use jvm_conform_case::prelude::*;
 use std::collections::BTreeSet;
 
@@ -21,20 +21,20 @@ row_struct! {
 }
 
 impl Notification {
-    fn judge(&self, rules: &mut Rules, logged: &Collection) {
+    fn judge(&self, findings: &mut Findings, logged: &Collection) {
         let Self { sender, .. } = self;
-        rules.check("senders", || {
+        findings.rule("senders", || {
             check_eq!(self.kind, "com.sun.management.gc.notification");
             check_eq!(&self.name, sender, "the collector's name");
             check_eq!(self.source, format!("java.lang:type=GarbageCollector,name={sender}"));
             Ok(())
         });
-        rules.check("causes", || {
+        findings.rule("causes", || {
             let Some(cause) = &logged.cause else { return Ok(()) };
             check_eq!(&self.cause, cause, "the cause of {}", logged.title);
             Ok(())
         });
-        rules.check("actions", || {
+        findings.rule("actions", || {
             let action = match logged.kind {
                 Some(Pause::Young | Pause::Mixed) => "end of minor GC",
                 Some(Pause::Full) => "end of major GC",
@@ -46,32 +46,35 @@ impl Notification {
     }
 }
 
-/// Each bean sent one notification for each collection of its kind in the log, in order.
-pub(super) fn judge(run: &Run, log: &Log, gc: Gc) -> Outcome<Rules> {
+/// Each bean sent one notification for each collection of its kind in the log, in order, from
+/// when the guest began to listen.
+pub(super) fn judge(run: &Run, log: &Log, gc: Gc) -> Outcome {
     let notifications: Vec<Notification> = rows(run, "notification")?;
-    let (mut rules, mut durations) = (Rules::default(), Durations::default());
-    for bean in rows::<String>(run, "bean 0")? {
+    let (mut findings, mut durations) = (Findings::default(), Durations::default());
+    for (bean, earlier) in rows::<(String, u64)>(run, "bean 0")? {
         let sent: Vec<_> = notifications.iter().filter(|it| it.sender == bean).collect();
-        let logged = counted_by(&bean, log)?;
-        rules.check("counts", || {
+        let logged: Vec<_> = counted_by(&bean, log)?.into_iter().skip(earlier as usize).collect();
+        findings.rule("counts", || {
             check_eq!(sent.len(), logged.len(), "the number of notifications from {bean}");
             Ok(())
         });
-        rules.check("order", || {
+        findings.rule("order", || {
             let follows = |a: &&Notification, b: &&Notification| {
                 a.sequence < b.sequence && a.info.end <= b.info.start
             };
-            check!(sent.is_sorted_by(follows), "{bean} sent {sent:?}");
+            let order: Vec<_> =
+                sent.iter().map(|it| (it.sequence, it.info.start..it.info.end)).collect();
+            check!(sent.is_sorted_by(follows), "{bean} sent the numbers and times {order:?}");
             Ok(())
         });
         for (index, (notification, logged)) in sent.into_iter().zip(&logged).enumerate() {
-            notification.judge(&mut rules, logged);
-            notification.info.judge(&mut rules, gc, index + 1, logged);
+            notification.judge(&mut findings, logged);
+            notification.info.judge(&mut findings, gc, earlier as usize + index + 1, logged);
             durations.add(notification.info.duration as f64, logged);
         }
     }
-    rules.check("durations", || durations.agree());
-    Ok(rules)
+    findings.rule("durations", || durations.agree());
+    findings.verdict()
 }
 
 /// The pairs of action and cause that occur.

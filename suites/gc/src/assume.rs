@@ -1,0 +1,42 @@
+//! Assumptions that many cases share. A launch is skipped under a user's flag that breaks one.
+
+use jvm_conform_case::prelude::*;
+
+/// Sizes would be rounded to large pages.
+pub const SMALL_PAGES: [&str; 2] = ["UseLargePages", "UseTransparentHugePages"];
+
+/// The guest lives on after an `OutOfMemoryError`.
+pub const SURVIVAL: [&str; 3] =
+    ["ExitOnOutOfMemoryError", "CrashOnOutOfMemoryError", "OnOutOfMemoryError"];
+
+/// G1 does not collect by the clock, and `System.gc()` is a full pause.
+const PLAIN_G1: [&str; 2] = ["G1PeriodicGCInterval", "ExplicitGCInvokesConcurrent"];
+
+fn sets(setup: &Setup, name: &str) -> bool {
+    let settings = setup.flags.iter().filter_map(|flag| flag.strip_prefix("-XX:"));
+    settings
+        .filter_map(|it| it.trim_start_matches(['+', '-']).split('=').next())
+        .any(|it| it == name)
+}
+
+/// Each of these flags has its default, unless the case sets it.
+pub fn defaults(jvm: &Jvm, names: &[&'static str]) -> Jvm {
+    jvm.with(|setup| assume_defaults(setup, names))
+}
+
+/// If the case runs G1, that collects only when and how the case tells it to.
+pub fn plain_g1(jvm: &Jvm) -> Jvm {
+    jvm.with(|setup| {
+        if sets(setup, "UseG1GC") {
+            assume_defaults(setup, &PLAIN_G1);
+        }
+    })
+}
+
+fn assume_defaults(setup: &mut Setup, names: &[&'static str]) {
+    for name in names {
+        if !sets(setup, name) {
+            setup.assumes.push(Assumption::Unset(name));
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! Proof that a case with `tier = C2` has had its code compiled. That tier has no other compiler.
+
+use jvm_conform_case::prelude::*;
+
+fn require(is_compiled: bool, method: &str) -> Outcome {
+    match is_compiled {
+        true => Ok(()),
+        false => Err(Failure::harness(format!("C2 has not compiled {method}"))),
+    }
+}
+
+/// Runs the JVM, which under C2 must compile this method, given as `package.Class::name`.
+pub fn run(jvm: &Jvm, tier: Tier, method: &str) -> Outcome<Run> {
+    if tier != Tier::C2 {
+        return jvm.run();
+    }
+    // On stdout, the compiler's lines would run into the guest's.
+    let run = jvm.flags(["-XX:+PrintCompilation", "-XX:+DisplayVMOutputToStderr"]).run()?;
+    let subject = format!("{method} (");
+    let is_compiled = run.stderr.contains(&subject)
+        && !run.stderr.lines().any(|line| line.contains(&subject) && line.contains("SKIPPED"));
+    require(is_compiled, method)?;
+    Ok(run)
+}
+
+/// Under C2, a method of this name has compiled code now. The case needs
+/// `can_generate_compiled_method_load_events`.
+pub fn require_code(vm: &Vm, tier: Tier, name: &str) -> Outcome {
+    if tier != Tier::C2 {
+        return Ok(());
+    }
+    let loads = vm.record(|_, load: CompiledMethodLoad| Ok(Some(load.method)))?;
+    vm.generate_events(CompiledMethodLoad::KIND.number)?;
+    vm.disable::<CompiledMethodLoad>(None)?;
+    let mut names = loads.take().into_iter().filter_map(|method| vm.get_method_name(method).ok());
+    require(names.any(|method| method.name == name), name)
+}
