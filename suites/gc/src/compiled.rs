@@ -14,8 +14,10 @@ pub fn run(jvm: &Jvm, tier: Tier, method: &str) -> Outcome<Run> {
     if tier != Tier::C2 {
         return jvm.run();
     }
-    // On stdout, the compiler's lines would run into the guest's.
-    let run = jvm.flags(["-XX:+PrintCompilation", "-XX:+DisplayVMOutputToStderr"]).run()?;
+    // On stdout, the compiler's lines would run into the guest's. Without inlining, the method
+    // needs code of its own.
+    let alone = format!("-XX:CompileCommand=dontinline,{method}");
+    let run = jvm.flags([&alone, "-XX:+PrintCompilation", "-XX:+DisplayVMOutputToStderr"]).run()?;
     let subject = format!("{method} (");
     let is_compiled = run.stderr.contains(&subject)
         && !run.stderr.lines().any(|line| line.contains(&subject) && line.contains("SKIPPED"));

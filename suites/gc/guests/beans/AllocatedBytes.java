@@ -76,11 +76,15 @@ public final class AllocatedBytes extends Thread {
     }
 
     private static void allocate(int size, int total) {
-        // Not with Math, since C2 gives up on a method that begins with a class that is not loaded.
-        int each = size < total ? size : total;
+        int each = Math.min(size, total);
         for (int allocated = 0; allocated < total; allocated += each) {
-            sink = new byte[each - ARRAY_HEADER];
+            allocateOne(each);
         }
+    }
+
+    /** Without buffers, C2 of older releases gives up on a loop that allocates. */
+    private static void allocateOne(int size) {
+        sink = new byte[size - ARRAY_HEADER];
     }
 
     /** Calls a method that came with an update of each release, if it is there. */

@@ -10,7 +10,7 @@ const EIGHT_MIB: Range<i64> = (8 * MIB * 98 / 100) as i64..(8 * MIB * 103 / 100)
 
 fn check_counters(jvm: &Jvm, tier: Tier) -> Outcome {
     let jvm = jvm.flags(["-Xms128m", "-Xmx128m", "-XX:-DisableExplicitGC"]);
-    let run = compiled::run(&jvm, tier, "beans.AllocatedBytes::allocate")?;
+    let run = compiled::run(&jvm, tier, "beans.AllocatedBytes::allocateOne")?;
     let mut findings = Findings::default();
     let expectations = [
         ("own", EIGHT_MIB),
