@@ -65,7 +65,7 @@ fn stack_shows_each_call(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
             tier.prove_frames(vm, &stop.worker, "run")?;
             let (thread, stack) = (stop.thread(), agreed_stack(vm, stop.thread())?);
             let (places, count) = (Place::of_all(**vm, &stack)?, stack.len() as i32);
-            check_eq!(places.get(..expected.len()), Some(&expected[..]), "the top of the stack");
+            check_eq!(places[..places.len().min(expected.len())], expected, "the top of the stack");
             check_eq!(agreed_stack(vm, Some(&stop.worker))?, stack, "the named thread's stack");
             check_windows(vm, thread, &stack, 0..count)?;
             check_err!(vm.get_frame_location(thread, i32::MAX), NO_MORE_FRAMES);
@@ -146,7 +146,11 @@ fn deep_stack_is_not_cut(vm: &Vm) -> Outcome {
 fn thread_need_not_be_suspended(vm: &Vm, kind: ThreadKind) -> Outcome {
     let thread = &vm.call::<Vec<Thread>>("start", &kind.factory()?)?[0];
     let stack = agreed_stack(vm, Some(thread))?;
-    check_eq!(snapshots::guest_methods(vm, &stack)?, ["park", "descend"]);
+    check_eq!(
+        snapshots::guest_methods(vm, &stack)?,
+        ["park", "descend"],
+        "the list of the guest's frames"
+    );
     check_windows(vm, Some(thread), &stack, 0..stack.len() as i32)
 }
 

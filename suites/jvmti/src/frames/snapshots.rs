@@ -44,7 +44,11 @@ impl Posture {
         let frames = vm.get_stack_trace(&self.thread, 0, limit)?;
         check_eq!(info.frames, frames, "the top {limit} frames in `{name}`");
         if limit == ALL_FRAMES {
-            check_eq!(guest_methods(vm, &info.frames)?, self.methods);
+            check_eq!(
+                guest_methods(vm, &info.frames)?,
+                self.methods,
+                "the list of the guest's frames"
+            );
         }
         Ok(())
     }

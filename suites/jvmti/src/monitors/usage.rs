@@ -125,7 +125,8 @@ fn each_list_has_its_threads(vm: &Vm) -> Outcome {
 
     let usage = settled_usage(vm, &contended, 3)?;
     check_members(&usage.waiters, &threads_of(&blocked), "waiters")?;
-    check_eq!(MonitorUsage { waiters: Vec::new(), ..usage }, owned_by(&owner.thread, 1));
+    let rest = MonitorUsage { waiters: Vec::new(), ..usage };
+    check_eq!(rest, owned_by(&owner.thread, 1), "the rest of the usage");
     while !waiting.is_empty() {
         let usage = vm.get_object_monitor_usage(&awaited)?;
         check_members(&usage.notify_waiters, &threads_of(&waiting), "notify waiters")?;

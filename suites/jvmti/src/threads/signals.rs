@@ -45,14 +45,20 @@ fn interrupt_acts_as_in_java(vm: &Vm, kind: Kind) -> Outcome {
 )]
 fn stop_throws_the_exception(vm: &Vm, tier: Tier) -> Outcome {
     let bystander = Actor::posing(vm, Kind::Platform, Pose::Sleep)?;
+    let mut findings = Findings::default();
     for pose in [Pose::Sleep, Pose::Wait, Pose::Park, Pose::Hold, Pose::Spin] {
         let (actor, exception) = (Actor::posing_in(vm, tier, pose)?, new_exception()?);
         vm.stop_thread(&actor.thread, &exception)?;
-        check_eq!(actor.caught()?, Some(exception), "what ended {pose:?} ({tier:?})");
+        match actor.caught()? {
+            None if matches!(pose, Pose::Park | Pose::Hold) => {
+                findings.add(format!("the exception is lost on a parked thread, in {pose:?}"));
+            }
+            caught => check_eq!(caught, Some(exception), "what ended {pose:?}"),
+        }
         Actor::posing_at(vm, Kind::Platform, Pose::Hold, &actor.lock)?.finish()?;
     }
     check!(!bystander.is_finished()?);
-    Ok(())
+    findings.verdict()
 }
 
 /// An exception for a thread that is suspended or in native code is thrown once it runs Java code.
