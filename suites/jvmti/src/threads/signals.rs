@@ -49,7 +49,7 @@ fn stop_throws_the_exception(vm: &Vm, tier: Tier) -> Outcome {
     for pose in [Pose::Sleep, Pose::Wait, Pose::Park, Pose::Hold, Pose::Spin] {
         let (actor, exception) = (Actor::posing_in(vm, tier, pose)?, new_exception()?);
         vm.stop_thread(&actor.thread, &exception)?;
-        match actor.caught()? {
+        match actor.caught().map_err(|failure| failure.within(format_args!("in {pose:?}")))? {
             None if matches!(pose, Pose::Park | Pose::Hold) => {
                 findings.add(format!("the exception is lost on a parked thread, in {pose:?}"));
             }
