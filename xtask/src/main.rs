@@ -3,6 +3,7 @@
 mod bench;
 mod bench_scan;
 mod mutate;
+mod sweep;
 mod timing;
 
 use anyhow::{Context, Result, ensure};
@@ -21,6 +22,8 @@ enum Task {
     Bless(jvm_conform_commands::Run),
     /// Plant defects in a JVM's JVMTI, and list those that the suite misses
     Mutate(mutate::Mutate),
+    /// Run cases on all obtainable builds, and show where the known defects disagree
+    Sweep(sweep::Sweep),
     /// Time the runner beside bare `java` and jtreg
     Bench(bench::Bench),
     /// Time `jvm-conform scan` beside ASM and unzip
@@ -37,6 +40,7 @@ fn main() -> ExitCode {
             checkout().and_then(|checkout| run.bless(&SUITES, &checkout.join("snapshots")))
         }
         Task::Mutate(mutate) => checkout().and_then(|checkout| mutate.execute(checkout)),
+        Task::Sweep(sweep) => sweep.execute(),
         Task::Bench(bench) => checkout().and_then(|checkout| bench.execute(checkout)),
         Task::BenchScan(bench) => checkout().and_then(|checkout| bench.execute(checkout)),
         Task::LintGuests(jdks) => lint(jdks),

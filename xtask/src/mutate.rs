@@ -6,7 +6,7 @@ use jvm_conform_case::Case;
 use jvm_conform_core::gate::VmOptions;
 use jvm_conform_core::jdk::{Jdk, default_home};
 use jvm_conform_core::plan::Selection;
-use jvm_conform_core::results::{CaseResult, Verdict};
+use jvm_conform_core::results::{CaseResult, Verdict, changed_observations};
 use jvm_conform_core::{Cache, Runner, Settings};
 use jvm_conform_mutant::{Mutant, catalogue};
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
@@ -32,15 +32,23 @@ pub struct Mutate {
     /// How many mutants run at once [default: the number of cores]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZero<usize>>,
-    /// Exit 1 if a smaller percentage is killed
+    /// Exit 1 if a smaller percentage is killed or observed
     #[arg(long, value_name = "PERCENT", default_value = "95")]
     min_killed: usize,
 }
 
-/// A case, and how long it takes on the sound JVM if it passes there.
+/// A case, and its result on the sound JVM if it passes there.
 struct Witness {
     case: Arc<Case>,
-    sound_seconds: OnceLock<Option<f64>>,
+    sound: OnceLock<Option<CaseResult>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fate {
+    Killed,
+    /// No case fails, since the mutant may do as it does, but `diff` would show it.
+    Observed,
+    Survived,
 }
 
 struct Laboratory {
@@ -66,17 +74,13 @@ impl Mutate {
         ensure!(!mutants.is_empty(), "the selection matches no mutant");
         let queue = Mutex::new(mutants.iter());
         let next = || queue.lock().expect("nothing panics under this lock").next();
-        let work = || -> Result<Vec<&str>> {
-            let mut survivors = Vec::new();
-            while let Some(mutant) = next() {
-                if !laboratory.is_killed(mutant)? {
-                    survivors.push(mutant.name.as_str());
-                }
-            }
-            Ok(survivors)
+        let work = || -> Result<Vec<(&str, Fate)>> {
+            std::iter::from_fn(next)
+                .map(|it| Ok((it.name.as_str(), laboratory.fate_of(it)?)))
+                .collect()
         };
         let jobs = self.jobs.map_or_else(std::thread::available_parallelism, Ok)?.get();
-        let mut survivors = std::thread::scope(|scope| {
+        let mut fates = std::thread::scope(|scope| {
             let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
             workers
                 .into_iter()
@@ -84,11 +88,12 @@ impl Mutate {
                 .collect::<Result<Vec<_>>>()
         })?
         .concat();
-        survivors.sort_unstable();
-        let (all, killed) = (mutants.len(), mutants.len() - survivors.len());
-        println!("\n{killed} of {all} mutants killed ({:.1}%)", 100.0 * killed as f64 / all as f64);
-        survivors.iter().for_each(|name| println!("  survivor: {name}"));
-        Ok(ExitCode::from(u8::from(100 * killed < self.min_killed * all)))
+        fates.sort_unstable_by_key(|(name, _)| *name);
+        let with = |wanted| fates.iter().filter(move |(_, fate)| *fate == wanted);
+        let [killed, observed] = [Fate::Killed, Fate::Observed].map(|fate| with(fate).count());
+        println!("\n{killed} of {} mutants killed, and {observed} more observed", fates.len());
+        with(Fate::Survived).for_each(|(name, _)| println!("  survivor: {name}"));
+        Ok(ExitCode::from(u8::from(100 * (killed + observed) < self.min_killed * fates.len())))
     }
 }
 
@@ -98,19 +103,19 @@ impl Laboratory {
         let sound = Runner::new(Settings::new(&SUITES)?, cache.clone())?;
         let cases =
             Selection { suites: vec!["jvmti".into()], ..Selection::default() }.cases(&SUITES)?;
-        let witnesses = cases
-            .into_iter()
-            .map(|case| Witness { case: Arc::new(case), sound_seconds: OnceLock::new() });
+        let witnesses =
+            cases.into_iter().map(|case| Witness { case: Arc::new(case), sound: OnceLock::new() });
         let library = build_agent(checkout)?;
         // A JVM that cannot start with the agent would seem to kill every mutant.
         let mut trial = Settings::new(&[])?;
-        trial.vm_options = planting(&library, &catalogue()[0]);
-        let jdk = Runner::new(trial, cache.clone())?.open_jdk(home)?;
+        trial.vm_options = VmOptions(planting(&library, &catalogue()[0]));
+        Runner::new(trial, cache.clone())?.open_jdk(home)?;
+        let jdk = sound.open_jdk(home)?;
         Ok(Self { cache, jdk, sound, library, witnesses: witnesses.collect() })
     }
 
     /// Runs the cases that cover the mutant's item, until one fails that passes on the sound JVM.
-    fn is_killed(&self, mutant: &Mutant) -> Result<bool> {
+    fn fate_of(&self, mutant: &Mutant) -> Result<Fate> {
         let covers =
             |witness: &&Witness| witness.case.setup.covers.iter().any(|item| item == mutant.item);
         let mut witnesses: Vec<&Witness> = self.witnesses.iter().filter(covers).collect();
@@ -119,17 +124,16 @@ impl Laboratory {
         if mutant.name.ends_with("swallowed-error") {
             witnesses.reverse();
         }
-        for Witness { case, sound_seconds } in witnesses {
-            let measure = || {
-                Some(self.run(&self.sound, case))
-                    .filter(|r| r.verdict == Verdict::Pass)
-                    .map(|r| r.seconds)
-            };
-            let Some(seconds) = *sound_seconds.get_or_init(measure) else { continue };
+        let mut observer = None;
+        for Witness { case, sound } in witnesses {
+            let measure =
+                || Some(self.run(&self.sound, case)).filter(|it| it.verdict == Verdict::Pass);
+            let Some(sound) = sound.get_or_init(measure) else { continue };
             let mut settings = Settings::new(&[])?;
-            settings.vm_options = planting(&self.library, mutant);
+            settings.planted_options = planting(&self.library, mutant);
             // Many mutants make a case wait for ever.
-            settings.timeout_factor = (3.0 + 10.0 * seconds) / case.setup.timeout.as_secs_f64();
+            settings.timeout_factor =
+                (3.0 + 10.0 * sound.seconds) / case.setup.timeout.as_secs_f64();
             let result = self.run(&Runner::new(settings, self.cache.clone())?, case);
             ensure!(
                 result.verdict != Verdict::Error,
@@ -147,11 +151,17 @@ impl Laboratory {
                     case.name,
                     jvm_conform_core::report::printable(&reason)
                 );
-                return Ok(true);
+                return Ok(Fate::Killed);
+            }
+            if let Some((key, _)) = changed_observations(sound, &result).first() {
+                observer.get_or_insert_with(|| format!("{}: {key}", case.name));
             }
         }
-        println!("survived {}", mutant.name);
-        Ok(false)
+        match &observer {
+            Some(observer) => println!("observed {} by {observer}", mutant.name),
+            None => println!("survived {}", mutant.name),
+        }
+        Ok(if observer.is_some() { Fate::Observed } else { Fate::Survived })
     }
 
     fn run(&self, runner: &Arc<Runner>, case: &Arc<Case>) -> CaseResult {
@@ -162,8 +172,8 @@ impl Laboratory {
     }
 }
 
-fn planting(library: &Path, mutant: &Mutant) -> VmOptions {
-    VmOptions(vec![format!("-agentpath:{}={}", library.display(), mutant.name)])
+fn planting(library: &Path, mutant: &Mutant) -> Vec<String> {
+    vec![format!("-agentpath:{}={}", library.display(), mutant.name)]
 }
 
 fn build_agent(checkout: &Path) -> Result<PathBuf> {

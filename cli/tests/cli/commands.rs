@@ -46,6 +46,24 @@ fn bad_usage_exits_2_and_names_the_cause() {
 }
 
 #[test]
+fn a_part_of_a_selection_that_matches_nothing_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["list", CASE, "splicng"]).expect(0, &["warning: the filter `splicng`"]);
+    sandbox.run(&["list", "--covers=UseG1GC", "--covers=UseG2GC"]).expect(0, &["covers `UseG2GC`"]);
+    assert_eq!(sandbox.run(&["list", CASE, G1_CASE]).stderr, "");
+}
+
+#[test]
+fn a_report_on_stdout_has_it_to_itself() {
+    let ran = Sandbox::new().run(&["run", CASE, "--json", "-"]).expect(0, &["total"]);
+    let file: serde_json::Value = serde_json::from_str(&ran.stdout).unwrap();
+    let vm = &file["results"][0]["vm"];
+    for key in ["name", "vendor", "build"] {
+        assert!(ran.stderr.contains(vm[key].as_str().unwrap()), "{vm}");
+    }
+}
+
+#[test]
 fn a_contradicting_option_skips_with_its_reason() {
     let sandbox = Sandbox::new();
     let reason = "needs gc.g1: --vm-option -XX:+UseSerialGC rules it out";

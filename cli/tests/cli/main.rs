@@ -2,6 +2,8 @@
 
 mod browser;
 mod commands;
+mod machine;
+mod options;
 mod releases;
 mod reports;
 mod scan;

@@ -16,7 +16,8 @@ fn shards_cover_each_case_once_and_a_missing_one_is_named() {
     let sandbox = Sandbox::new();
     for index in ["1", "2", "3"] {
         let (shard, file) = (format!("{index}/3"), format!("{index}.json"));
-        sandbox.run(&["run", TOPIC, "--shard", &shard, "--json", &file]).expect(0, &[]);
+        let ran = sandbox.run(&["run", TOPIC, "--shard", &shard, "--json", &file]);
+        assert!(!ran.expect(0, &[&format!("This was shard {shard}")]).stdout.contains("missing"));
     }
     // As if this shard had run on a machine with the JDK elsewhere.
     let second = fs::read_to_string(sandbox.path("2.json")).unwrap();

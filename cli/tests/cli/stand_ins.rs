@@ -117,6 +117,9 @@ fn a_wrong_answer_shows_rule_diff_files_and_a_line_that_reruns_it() {
         ran(&mut sandbox.stand_in(r#""$real" "$@" | sed s/13/14/"#, &[CASE])).expect(1, &parts);
     let rerun = failed.stdout.lines().find_map(|line| line.trim().strip_prefix("rerun:")).unwrap();
     ran(Command::new("sh").args(["-c", rerun])).expect(0, &["result = 14"]);
+    let again = failed.stdout.lines().find_map(|line| line.trim().strip_prefix("again:")).unwrap();
+    ran(Command::new("sh").args(["-c", again]).env("JVM_CONFORM_CACHE", shared_cache()))
+        .expect(1, &["+result = 14"]);
 }
 
 #[test]
@@ -153,9 +156,10 @@ fn a_build_is_asked_once_and_again_when_it_changes() {
     };
     make_stand_in(&sandbox.path("jdk"), log_calls);
     let once = calls();
-    assert_eq!(calls(), once);
+    // A wrapper is only asked what is behind it.
+    assert_eq!(calls(), once + 1);
     make_stand_in(&sandbox.path("jdk"), &format!("{log_calls} # rebuilt"));
-    assert_eq!(calls(), 2 * once);
+    assert_eq!(calls(), 2 * once + 1);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Files that users keep. Each released format has a sample here, which must never change.
 
 use crate::support::*;
+use jvm_conform_core::known_defects::KnownDefects;
+use jvm_conform_core::plan::all_cases;
 use jvm_conform_core::results::{ResultFile, Verdict};
 use std::fs;
 
@@ -46,7 +48,9 @@ fn known_defects_of_format_1_apply_however_they_were_saved() {
                 .args(more))
         };
         run(r#""$real" "$@" | sed s/13/14/"#, &[]).expect(0, &["JDK-0000001: Adds one too many."]);
-        assert_eq!(sandbox.first_result()["verdict"], "known-defect");
+        let result = sandbox.first_result();
+        assert_eq!(result["verdict"], "known-defect");
+        assert!(result["launches"][0]["rerun"].is_string() && result["files"].is_string());
         run("exit 7", &["--deny", "known-defect"]).expect(1, &["known-defect instrumentation"]);
         run("exit 8", &[]).expect(1, &["fail  instrumentation"]);
         run(r#""$real" "$@""#, &[]).expect(0, &["unexpected-pass instrumentation"]);
@@ -66,6 +70,47 @@ fn a_faulty_known_defect_list_is_refused_with_its_cause() {
     ] {
         fs::write(sandbox.path("list.toml"), text).unwrap();
         sandbox.run(&["run", CASE, "--known-defects", "list.toml"]).expect(code, &[cause]);
+    }
+}
+
+#[test]
+fn a_file_in_utf_16_is_refused_as_such() {
+    let sandbox = Sandbox::new();
+    for (text, command) in
+        [(KNOWN_DEFECTS_1, &["run", "--known-defects"][..]), (RESULTS_1, &["report"])]
+    {
+        let units = format!("\u{feff}{text}").encode_utf16().collect::<Vec<_>>();
+        for encode in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<u8> = units.iter().copied().flat_map(encode).collect();
+            fs::write(sandbox.path("saved"), bytes).unwrap();
+            ran(sandbox.command(command).arg("saved")).expect(2, &["UTF-16; save it as UTF-8"]);
+        }
+    }
+}
+
+#[test]
+fn each_built_in_entry_is_whole_and_narrow() {
+    let defects = KnownDefects::of(&jvm_conform::SUITES).unwrap();
+    assert_eq!(defects.strays(&all_cases(&jvm_conform::SUITES).unwrap()), [""; 0]);
+    for entry in defects.iter() {
+        assert!(
+            entry.note.is_some() && entry.breaks.is_some() && entry.harm.is_some(),
+            "{entry:#?}"
+        );
+        let is_crash = entry.symptom.contains("the JVM crashed");
+        assert!(!is_crash || !entry.crash_in.is_empty(), "it excuses any crash: {entry:#?}");
+    }
+}
+
+#[test]
+fn diff_does_not_call_runs_equal_that_left_cases_out() {
+    let sandbox = Sandbox::new();
+    let mut file: ResultFile = serde_json::from_str(RESULTS_1).unwrap();
+    file.results.truncate(1);
+    for (not_run, code, parts) in [(0, 0, &[][..]), (3, 2, &["3 not run", "not all cases"])] {
+        file.not_run = not_run;
+        file.write(&sandbox.path("r.json")).unwrap();
+        sandbox.run(&["diff", "r.json", "r.json"]).expect(code, parts);
     }
 }
 

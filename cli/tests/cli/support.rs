@@ -53,7 +53,7 @@ pub fn real_release() -> u32 {
     Jdk::open(&REAL_JDK, &Cache::at(&shared_cache()).unwrap()).unwrap().version.release()
 }
 
-fn shared_cache() -> PathBuf {
+pub fn shared_cache() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache é")
 }
 

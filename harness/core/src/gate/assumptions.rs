@@ -46,3 +46,28 @@ pub(super) fn breaks(option: &str, assumption: Assumption) -> bool {
         _ => false,
     }
 }
+
+#[test]
+fn each_assumption_is_broken_by_its_own_options() {
+    use Assumption::*;
+    let all = [
+        NoOtherCollections,
+        NoOtherJavaCode,
+        NoOtherTransformer,
+        NoOtherAgent,
+        Unset("MaxHeapSize"),
+    ];
+    for (option, broken) in [
+        ("-javaagent:a.jar", &all[..4]),
+        ("-XX:StartFlightRecording", &all[..2]),
+        ("-agentpath:/a.so", &all[2..4]),
+        ("-agentlib:jdwp=server=y", &[NoOtherAgent]),
+        ("-XX:G1PeriodicGCInterval=5", &[NoOtherCollections]),
+        ("-XX:G1PeriodicGCInterval=0", &[]),
+        ("-Xmx1g", &all[4..]),
+    ] {
+        let found: Vec<_> =
+            all.into_iter().filter(|assumption| breaks(option, *assumption)).collect();
+        assert_eq!(found, broken, "{option}");
+    }
+}

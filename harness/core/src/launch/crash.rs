@@ -58,8 +58,7 @@ pub fn stack(report: &str) -> Vec<String> {
 
 /// `libjvm.so` for `V  [libjvm.so+0x8d1c2f]  Method::name()+0xf`.
 pub fn library(frame: &str) -> Option<&str> {
-    Some(frame.strip_prefix(['V', 'C'])?.trim_start().strip_prefix('[')?.rsplit_once("+0x")?.0)
-        .map(|rest| rest.split("+0x").next().unwrap_or(rest))
+    Some(frame.strip_prefix(['V', 'C'])?.trim_start().strip_prefix('[')?.split_once("+0x")?.0)
 }
 
 fn is_in(libraries: &[&str], frame: &str) -> bool {
@@ -82,4 +81,34 @@ pub fn is_stripped(stack: &[String]) -> bool {
     let mut internal = own.filter(|frame| !frame.contains(" JVM_") && !frame.contains(" JNI_"));
     culprit(stack).is_some_and(|frame| is_in(&["libjvm."], frame))
         && internal.all(|frame| frame.ends_with(']'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stack_of(frames: &str) -> Vec<String> {
+        stack(&format!(
+            "#\n\nNative frames: (legend)\n{frames}\nJava frames: (legend)\nj  A.b()V+0\n\nrest"
+        ))
+    }
+
+    #[test]
+    fn the_c_library_crashes_on_behalf_of_its_caller() {
+        let in_agent =
+            stack_of("C  [libc.so.6+0x1]  strlen+0x2\nC  [libother.so+0x3]\nV  [libjvm.so+0x4]");
+        assert_eq!(foreign_frame(&in_agent).and_then(|frame| library(frame)), Some("libother.so"));
+        let in_jvm =
+            stack_of("C  [libc.so.6+0x1]\nV  [libjvm.so+0x4]  f()+0x5\nC  [libother.so+0x3]");
+        assert_eq!(foreign_frame(&in_jvm), None);
+        assert_eq!(in_jvm.last().unwrap(), "j  A.b()V+0");
+    }
+
+    #[test]
+    fn only_a_jvm_without_symbols_is_stripped() {
+        assert!(is_stripped(&stack_of("V  [libjvm.so+0x4]\nV  [libjvm.so+0x5]  JVM_Gc+0x6")));
+        assert!(!is_stripped(&stack_of("V  [libjvm.so+0x4]\nV  [libjvm.so+0x5]  f()+0x6")));
+        assert!(!is_stripped(&stack_of("J 7 c2 A.c()V")));
+        assert!(!is_stripped(&[]));
+    }
 }
