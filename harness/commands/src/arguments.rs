@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jvm_conform_case::Case;
-use jvm_conform_core::gate::{RtmMode, VmOptions};
+use jvm_conform_core::gate::{RtmMode, Strictness, VmOptions};
 use jvm_conform_core::jdk::{Jdk, locate, locate_default};
 use jvm_conform_core::plan::{self, Selection};
 use jvm_conform_core::report::printable;
@@ -98,9 +98,9 @@ pub struct LaunchArguments {
     /// What executes RTM transactions; auto takes hardware where the CPU has it, else software
     #[arg(long, value_name = "MODE", default_value = "auto", value_parser = one_of(RtmMode::NAMES))]
     rtm: RtmMode,
-    /// Have software TSX abort at each instruction at which a CPU may
-    #[arg(long)]
-    rtm_strict: bool,
+    /// Whether software TSX aborts where a CPU may: never, as a Xeon was measured to, or always
+    #[arg(long, value_name = "MODEL", default_value = "measured", value_parser = one_of(Strictness::NAMES))]
+    rtm_model: Strictness,
 }
 
 impl LaunchArguments {
@@ -108,10 +108,11 @@ impl LaunchArguments {
     pub(crate) fn words(&self) -> Vec<String> {
         let mode =
             RtmMode::NAMES.iter().find(|(_, mode)| *mode == self.rtm && *mode != RtmMode::Auto);
+        let model = Some(self.rtm_model).filter(|model| *model != Strictness::default());
         (self.vm_options.iter().map(|option| format!("--vm-option={option}")))
             .chain(self.compile_jdk.iter().map(|jdk| format!("--compile-jdk={}", jdk.display())))
             .chain(mode.map(|(name, _)| format!("--rtm={name}")))
-            .chain(self.rtm_strict.then(|| "--rtm-strict".to_owned()))
+            .chain(model.map(|model| format!("--rtm-model={}", model.name())))
             .collect()
     }
 
@@ -119,7 +120,7 @@ impl LaunchArguments {
         let cache = Cache::from_environment()?;
         settings.vm_options = VmOptions(self.vm_options);
         settings.rtm = self.rtm;
-        settings.rtm_strict = self.rtm_strict;
+        settings.rtm_model = self.rtm_model;
         if let Some(name) = self.compile_jdk {
             let compiler = locate(&name, &cache).and_then(|home| Jdk::open(&home, &cache));
             settings.compile_jdk = Some(Arc::new(compiler.context("--compile-jdk is unusable")?));

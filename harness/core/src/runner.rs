@@ -1,6 +1,6 @@
 //! What the cases of one run share: settings, JDKs and build products.
 
-use crate::gate::{self, Gate, RtmMode, VmOptions};
+use crate::gate::{self, Gate, RtmMode, Strictness, VmOptions};
 use crate::guests::Part;
 use crate::jdk::{Jdk, locate};
 use crate::known_defects::KnownDefects;
@@ -20,8 +20,7 @@ pub struct Settings {
     /// Options that make the JVM under test what it is, and so rule no case out.
     pub planted_options: Vec<String>,
     pub rtm: RtmMode,
-    /// Whether software TSX aborts wherever Intel says that a CPU may.
-    pub rtm_strict: bool,
+    pub rtm_model: Strictness,
     pub timeout_factor: f64,
     pub known_defects: KnownDefects,
     /// If present, collects output instead of comparing it with snapshots.
@@ -38,7 +37,7 @@ impl Settings {
         Ok(Self {
             vm_options: VmOptions::default(),
             rtm: RtmMode::Auto,
-            rtm_strict: false,
+            rtm_model: Strictness::default(),
             timeout_factor: 1.0,
             known_defects,
             blessing: None,

@@ -3,10 +3,6 @@
 /// The variable that the supervisor sets for its program.
 pub const SUPERVISED: &str = "JVM_CONFORM_TSX";
 
-/// With this variable set, a supervisor that is not strict lets through what a CPU only may abort
-/// on, as far as it can undo that.
-pub const LENIENT: &str = "JVM_CONFORM_TSX_LENIENT";
-
 /// An invalid instruction, which the supervisor takes as announcing the code at RSI of length RDI.
 pub const ANNOUNCEMENT: [u8; 2] = [0x06, b'A'];
 

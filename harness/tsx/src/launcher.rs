@@ -5,9 +5,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
-/// With this variable set, the supervisor aborts wherever Intel says that a CPU may.
-pub const STRICT: &str = "JVM_CONFORM_TSX_STRICT";
-
 const ARGUMENT: &str = "__software-tsx";
 const FAILURE_FILE: &str = "tsx-failure";
 const FAILURE_EXIT_CODE: i32 = 125;

@@ -5,6 +5,7 @@ pub mod cpu;
 mod options;
 mod rtm;
 
+pub use jvm_conform_tsx::model::Strictness;
 pub use options::VmOptions;
 pub use rtm::{RtmMode, Tsx};
 

@@ -2,7 +2,7 @@
 
 use super::Command;
 use crate::Settings;
-use crate::gate::{Gate, Tsx};
+use crate::gate::{Gate, Strictness, Tsx};
 use anyhow::{Context, Result, ensure};
 use jvm_conform_case::{Agent, JavaAgent, Setup};
 use std::fs::File;
@@ -27,8 +27,8 @@ impl JavaLine<'_> {
         if self.gate.tsx_for(setup) == Some(Tsx::Software) {
             let supervisor = jvm_conform_tsx::launcher::prefix().map_err(anyhow::Error::msg)?;
             command.argv.splice(0..0, supervisor.iter().cloned());
-            let strict = (jvm_conform_tsx::launcher::STRICT.to_owned(), "1".to_owned());
-            command.environment.extend(self.settings.rtm_strict.then_some(strict));
+            let model = self.settings.rtm_model.name();
+            command.environment.push((Strictness::VARIABLE.to_owned(), model.to_owned()));
         }
         command.environment.extend(setup.environment.iter().cloned());
         command

@@ -1,6 +1,7 @@
 //! The end of a run: skips by reason, what went wrong, and one table of counts.
 
 use super::{printable, verdict_style};
+use crate::gate::Tsx;
 use crate::results::{CaseResult, Column, Grid, ResultFile, Verdict, verdict_counts};
 use console::{style, truncate_str};
 use std::collections::BTreeMap;
@@ -24,8 +25,11 @@ fn with_gaps(file: &ResultFile, gaps: &[String]) -> String {
         let heading = printable(&format!("JDK {} at {}", jdk.label, jdk.home));
         text += &format!("\n{}\n", style(heading).bold());
         text.extend(jdk.vm().map(|vm| printable(&format!("{vm}\n"))));
-        if let Some(tsx) = jdk.results.iter().find_map(|result| result.rtm) {
-            text += &format!("RTM ran on {tsx}.\n");
+        for tsx in [Tsx::Hardware, Tsx::Software] {
+            if let count @ 1.. = jdk.results.iter().filter(|result| result.rtm == Some(tsx)).count()
+            {
+                text += &format!("RTM ran on {tsx} in {count} cases.\n");
+            }
         }
         let skips = jdk.results.iter().filter(|result| result.verdict == Verdict::Skip);
         text += &section("Skipped", counted(skips.map(|result| result.reason.as_str())));

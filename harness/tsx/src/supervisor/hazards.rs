@@ -1,31 +1,8 @@
 //! The instructions that abort a transaction, by the programming considerations for TSX in volume 1
 //! of Intel's manual.
 
-use crate::client::LENIENT;
-use crate::launcher::STRICT;
+use crate::model::Strictness;
 use iced_x86::{CpuidFeature, EncodingKind, Instruction, Mnemonic, Register};
-
-/// How to take the instructions on which Intel says that a CPU may abort.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Strictness {
-    /// They run, unless they [always abort here](always_aborts).
-    Lenient,
-    /// As on an Emerald Rapids Xeon. Each listed instruction that was tried there aborts, so the
-    /// rest of the list does too.
-    Measured,
-    /// They all abort.
-    Strict,
-}
-
-impl Strictness {
-    pub fn from_environment() -> Self {
-        match [STRICT, LENIENT].map(|name| std::env::var_os(name).is_some()) {
-            [true, _] => Self::Strict,
-            [_, true] => Self::Lenient,
-            _ => Self::Measured,
-        }
-    }
-}
 
 /// Judges the instructions of one transaction.
 pub struct Hazards {

@@ -8,10 +8,10 @@ mod spawn;
 mod thread;
 mod tracee;
 
+use crate::model::Strictness;
 use crate::model::{Ledger, Memory, Orders};
 use cpuid::CpuidWatch;
 use decode::Operation;
-use hazards::Strictness;
 use std::ffi::OsString;
 use std::io;
 use thread::Thread;

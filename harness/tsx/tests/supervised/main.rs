@@ -11,7 +11,7 @@ mod subjects {
 }
 
 use jvm_conform_tsx::launcher;
-use jvm_conform_tsx::model::{Ledger, Orders};
+use jvm_conform_tsx::model::{Ledger, Orders, Strictness};
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use std::process::{Command, ExitCode};
 
@@ -20,8 +20,7 @@ pub struct Subject {
     /// Runs supervised, and panics if it sees something wrong.
     run: fn(),
     orders: &'static str,
-    /// A variable to set for the supervisor.
-    variable: Option<&'static str>,
+    strictness: Strictness,
     exit_code: i32,
     accepts: fn(&Ledger) -> bool,
 }
@@ -50,7 +49,7 @@ fn check(subject: &Subject) -> Result<Completion, Failed> {
     let output = Command::new(supervisor)
         .args([argument, "/bin/sh", "-c", r#"ulimit -c 0; exec "$0""#, supervisor])
         .envs([("SUBJECT", subject.name), (Orders::VARIABLE, subject.orders)])
-        .envs(subject.variable.map(|name| (name, "1")))
+        .env(Strictness::VARIABLE, subject.strictness.name())
         .current_dir(&folder)
         .output()?;
     assert_eq!(

@@ -1,9 +1,8 @@
 use crate::Subject;
 use crate::instructions::{Supervisor, end_as_under, sizes_fit_as_measured};
-use jvm_conform_tsx::client::{ABORT_CODE, LENIENT, announce, xabort, xtest};
-use jvm_conform_tsx::launcher::STRICT;
+use jvm_conform_tsx::client::{ABORT_CODE, announce, xabort, xtest};
 use jvm_conform_tsx::model::status::*;
-use jvm_conform_tsx::model::{Cause, LINE, Ledger, MAX_DEPTH, WRITE_CAPACITY};
+use jvm_conform_tsx::model::{Cause, LINE, Ledger, MAX_DEPTH, Strictness, WRITE_CAPACITY};
 use std::arch::{asm, naked_asm};
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -12,7 +11,7 @@ pub const COMMITTED: u32 = u32::MAX;
 const ABORTED_EXPLICITLY: u32 = (ABORT_CODE as u32) << 24 | EXPLICIT;
 
 const fn subject(name: &'static str, run: fn(), accepts: fn(&Ledger) -> bool) -> Subject {
-    Subject { name, run, orders: "", variable: None, exit_code: 0, accepts }
+    Subject { name, run, orders: "", strictness: Strictness::Measured, exit_code: 0, accepts }
 }
 
 pub const ALL: &[Subject] = &[
@@ -39,7 +38,7 @@ pub const ALL: &[Subject] = &[
         |ledger| ledger.unannounced == 0,
     ),
     Subject {
-        variable: Some(STRICT),
+        strictness: Strictness::Strict,
         ..subject(
             "instructions_if_strict",
             || end_as_under(Supervisor::Strict),
@@ -47,7 +46,7 @@ pub const ALL: &[Subject] = &[
         )
     },
     Subject {
-        variable: Some(LENIENT),
+        strictness: Strictness::Lenient,
         ..subject(
             "instructions_if_lenient",
             || end_as_under(Supervisor::Lenient),
@@ -69,7 +68,7 @@ pub const ALL: &[Subject] = &[
     },
     Subject {
         // Changing the direction aborts otherwise.
-        variable: Some(LENIENT),
+        strictness: Strictness::Lenient,
         ..subject("odd_writes_are_rolled_back", odd_writes_are_rolled_back, |ledger| {
             ledger.aborts() == 1
         })

@@ -9,7 +9,6 @@ pub use natives::announce_compiled_code;
 
 use crate::flags::UNLOCK;
 use jvm_conform_case::prelude::*;
-use jvm_conform_tsx::client::LENIENT;
 use std::ops::RangeInclusive;
 
 pub const STATISTICS: &str = "-XX:+PrintPreciseRTMLockingStatistics";
@@ -48,8 +47,6 @@ impl Parameter for Lock {
         setup.require("rtm");
         setup.add_capability("can_generate_compiled_method_load_events");
         setup.assumes.push(Assumption::Unset("UseHeavyMonitors"));
-        // A launch inherits no variables.
-        setup.environment.extend(std::env::var(LENIENT).map(|value| (LENIENT.to_owned(), value)));
         let own_flags = std::mem::take(&mut setup.flags);
         let stack_locks = (self == Self::Stack).then_some("-XX:+UseRTMForStackLocks");
         setup.add_flags(UNLOCK);
