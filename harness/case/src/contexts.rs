@@ -8,7 +8,7 @@ mod record;
 pub use record::{Amount, ContextUsage, PauseKind, PauseRecord};
 
 use crate::agent::events::{
-    GarbageCollectionFinish, GarbageCollectionStart, ObjectFree, PATIENCE, SampledObject, VMInit,
+    GarbageCollectionFinish, GarbageCollectionStart, ObjectFree, SampledObject, VMInit, patience,
 };
 use crate::agent::{Capabilities, Error, Jvmti, Object, Phase, Primitive, Result};
 use counters::PauseCounters;
@@ -101,7 +101,7 @@ impl AllocationContextStats {
         let mut ledger = self.ledger();
         let (records, last_pause) = (ledger.take_records(), ledger.pauses());
         let is_pending = |ledger: &mut Ledger| ledger.unconfirmed_up_to(last_pause) > 0;
-        let waited = self.object_freed.wait_timeout_while(ledger, PATIENCE, is_pending);
+        let waited = self.object_freed.wait_timeout_while(ledger, patience(), is_pending);
         waited.expect(UNPOISONED).0.verify_up_to(last_pause).map(|()| records)
     }
 

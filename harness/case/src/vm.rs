@@ -1,4 +1,4 @@
-use crate::agent::events::{PATIENCE, Recorder};
+use crate::agent::events::{Recorder, patience};
 use crate::agent::journal::{self, Kind};
 use crate::agent::{Arguments, Class, Error, FromValue, JavaMethod, Jvmti, Object, Result};
 use crate::{Failure, Outcome};
@@ -95,7 +95,7 @@ impl Vm {
     /// Polls until the condition holds. `what` completes "waited in vain until".
     #[track_caller]
     pub fn wait_until(&self, what: &str, mut holds: impl FnMut() -> Result<bool>) -> Outcome {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + patience();
         while !holds()? {
             if Instant::now() > deadline {
                 return Err(Failure::check(format_args!("waited in vain until {what}")));

@@ -8,6 +8,6 @@ mod value_allocation;
 
 pub use dispatch::{Event, EventKind};
 pub use kinds::*;
-pub use recorder::{PATIENCE, Recorder};
+pub use recorder::{PATIENCE, PATIENCE_VARIABLE, Recorder, patience};
 pub use sampled_object::SampledObject;
 pub use value_allocation::WithValueObjects;

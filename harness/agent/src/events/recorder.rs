@@ -4,6 +4,14 @@ use std::time::Duration;
 
 /// How long to wait for an event or a condition before giving up on it.
 pub const PATIENCE: Duration = Duration::from_secs(20);
+/// The variable that holds the user's `--timeout-factor`, if that is above 1.
+pub const PATIENCE_VARIABLE: &str = "JVM_CONFORM_PATIENCE";
+
+/// [`PATIENCE`], or more on a machine that the user has called slow.
+pub fn patience() -> Duration {
+    let factor = std::env::var(PATIENCE_VARIABLE).ok().and_then(|factor| factor.parse().ok());
+    PATIENCE.mul_f64(factor.unwrap_or(1.0))
+}
 
 /// What callbacks have seen, in order. Clones share the items.
 pub struct Recorder<T> {
@@ -50,7 +58,7 @@ impl<T> Recorder<T> {
     /// `count` items, then removes and returns all.
     pub fn wait_for(&self, count: usize) -> Result<Vec<T>> {
         let waited =
-            self.shared.1.wait_timeout_while(self.items(), PATIENCE, |items| items.len() < count);
+            self.shared.1.wait_timeout_while(self.items(), patience(), |items| items.len() < count);
         let (mut items, _) = waited.expect("nothing panics under this lock");
         match items.len() {
             enough if enough >= count => Ok(std::mem::take(&mut items)),

@@ -4,11 +4,15 @@ use super::Command;
 use crate::Settings;
 use crate::gate::{Gate, Strictness, Tsx};
 use anyhow::{Context, Result, ensure};
+use jvm_conform_case::agent::events::PATIENCE_VARIABLE;
 use jvm_conform_case::{Agent, JavaAgent, Setup};
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use zip::write::SimpleFileOptions;
+
+/// Keeps a wait inside the JVM short enough to add to the clock.
+const MOST_PATIENCE: f64 = 1e6;
 
 pub struct JavaLine<'a> {
     pub gate: Gate<'a>,
@@ -29,6 +33,10 @@ impl JavaLine<'_> {
             command.argv.splice(0..0, supervisor.iter().cloned());
             let model = self.settings.rtm_model.name();
             command.environment.push((Strictness::VARIABLE.to_owned(), model.to_owned()));
+        }
+        if self.settings.timeout_factor > 1.0 {
+            let factor = self.settings.timeout_factor.min(MOST_PATIENCE);
+            command.environment.push((PATIENCE_VARIABLE.to_owned(), factor.to_string()));
         }
         command.environment.extend(setup.environment.iter().cloned());
         command
