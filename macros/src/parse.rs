@@ -26,7 +26,7 @@ const KEYS: &[&str] = &[
 
 #[derive(Default)]
 pub struct Keys {
-    pub requires: Option<LitStr>,
+    pub requires: Vec<Expr>,
     pub assumes: Vec<Expr>,
     pub guest: Option<LitStr>,
     pub args: Vec<Expr>,
@@ -83,7 +83,12 @@ fn entry(input: ParseStream, keys: &mut Keys, seen: &mut Vec<Ident>) -> syn::Res
     }
     seen.push(key.clone());
     match key.to_string().as_str() {
-        "requires" => keys.requires = Some(value(input)?),
+        "requires" => {
+            keys.requires = match value(input)? {
+                Expr::Array(list) => list.elems.into_iter().collect(),
+                only => vec![only],
+            }
+        }
         "assumes" => keys.assumes = list(input)?,
         "guest" => keys.guest = Some(value(input)?),
         "args" => keys.args = list(input)?,

@@ -32,10 +32,13 @@ pub fn case(keys: &Keys, function: &ItemFn, mistakes: &mut Mistakes) -> Shape {
 }
 
 fn values(keys: &Keys, mistakes: &mut Mistakes) {
-    if let Some(requires) = &keys.requires
-        && let Err(error) = requires.value().parse::<Requirement>()
-    {
-        mistakes.at(requires, error);
+    // A constant is parsed when the case is gated.
+    for requires in &keys.requires {
+        if let Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) = requires
+            && let Err(error) = text.value().parse::<Requirement>()
+        {
+            mistakes.at(text, error);
+        }
     }
     for capability in &keys.capabilities {
         let name = capability.to_string();

@@ -5,7 +5,7 @@ mod needs;
 mod starts;
 
 pub use jar::{Jar, class_file};
-pub use needs::{require_abilities, require_agents};
+pub use needs::{JAVA_AGENTS, require_abilities, require_agents};
 pub use starts::{Flaw, OPTIONS, SIGNATURES, check_options, check_signatures, observe_inheritance};
 
 use jvm_conform_case::Words;

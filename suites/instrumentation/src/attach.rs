@@ -1,9 +1,9 @@
 //! Agents that start while the JVM runs. Each guest attaches to its own JVM.
 
 use crate::agent_kit::{
-    ECHO, Flaw, Jar, KEEPER, OPTIONS, RETRANSFORM, SET_PREFIX, SIGNATURES, check_options,
-    check_signatures, class_file, keeper, launch, observe_inheritance, require_abilities,
-    with_guest,
+    ECHO, Flaw, JAVA_AGENTS, Jar, KEEPER, OPTIONS, RETRANSFORM, SET_PREFIX, SIGNATURES,
+    check_options, check_signatures, class_file, keeper, launch, observe_inheritance,
+    require_abilities, with_guest,
 };
 use jvm_conform_case::Words;
 use jvm_conform_case::prelude::*;
@@ -16,7 +16,6 @@ const WARNING: &str = "agent has been loaded dynamically";
 /// A JVM that loads these agents, each as `jar` or `jar=options`, if its flags allow that.
 fn attaching(jvm: &Jvm, agents: impl Words) -> Jvm {
     with_guest(jvm, "attach.Attacher").args(agents).with(|setup| {
-        setup.require(CAN_ATTACH);
         setup.add_flags("-XX:-DisableAttachMechanism");
         setup.add_flags(["-XX:+StartAttachListener", "-Djdk.attach.allowAttachSelf=true"]);
         setup.class_path.extend((jvm.release() == 8).then(|| jvm.home().join("lib/tools.jar")));
@@ -39,7 +38,7 @@ fn echo(jvm: &Jvm) -> Outcome<String> {
 
 /// The JVM calls the public static `agentmain` with two parameters, or else that with one, and
 /// never `premain`. `Premain-Class` is ignored.
-#[jvm_test(covers = ["Agent-Class"])]
+#[jvm_test(requires = [JAVA_AGENTS, CAN_ATTACH], covers = ["Agent-Class"])]
 fn long_signature_wins(jvm: Jvm) -> Outcome {
     let mut jars = Vec::new();
     for (class, _) in SIGNATURES {
@@ -54,7 +53,7 @@ fn long_signature_wins(jvm: Jvm) -> Outcome {
 
 /// One jar can be loaded again and again. Each time its class, which the system class loader loads
 /// from it, gets the options as they are. Long ones may be refused, but are never cut.
-#[jvm_test(covers = ["Agent-Class"])]
+#[jvm_test(requires = [JAVA_AGENTS, CAN_ATTACH], covers = ["Agent-Class"])]
 fn each_load_has_its_options(jvm: Jvm) -> Outcome {
     let class = class_file(&jvm, ECHO, "packed.Echo")?;
     let jar = Jar::new(&[(ATTRIBUTE, "packed.Echo")]).class("packed.Echo", class);
@@ -92,20 +91,20 @@ fn check_refusals(jvm: &Jvm, run: &Run, flaws: &[Flaw]) -> Outcome {
 }
 
 /// An agent that cannot be started, or that throws, does not end the JVM.
-#[jvm_test(covers = ["Agent-Class"])]
+#[jvm_test(requires = [JAVA_AGENTS, CAN_ATTACH], covers = ["Agent-Class"])]
 fn unfit_agent_leaves_the_jvm_running(jvm: Jvm) -> Outcome {
     check_refused(&jvm, &Flaw::FAILURES)
 }
 
 /// `agentmain` must be public.
-#[jvm_test(covers = ["Agent-Class"])]
+#[jvm_test(requires = [JAVA_AGENTS, CAN_ATTACH], covers = ["Agent-Class"])]
 fn agentmain_must_be_public(jvm: Jvm) -> Outcome {
     check_refused(&jvm, &[Flaw::Private, Flaw::PackagePrivate, Flaw::Protected])
 }
 
 /// From 21 on the agent class itself must define `agentmain`. An earlier JVM may instead call an
 /// inherited one. It tells the tool which it did, and goes on.
-#[jvm_test(covers = ["Agent-Class"])]
+#[jvm_test(requires = [JAVA_AGENTS, CAN_ATTACH], covers = ["Agent-Class"])]
 fn agentmain_is_not_inherited(jvm: Jvm) -> Outcome {
     let run = attach(&jvm, [Flaw::Inherited.jar(&jvm, ATTRIBUTE)?, echo(&jvm)?], &[])?;
     if !observe_inheritance(&jvm, &run)? {
@@ -116,7 +115,10 @@ fn agentmain_is_not_inherited(jvm: Jvm) -> Outcome {
 
 /// An attached agent has the abilities that its manifest asks for, although the JVM started with no
 /// agent. It can retransform a class that was there before it.
-#[jvm_test(covers = ["Can-Retransform-Classes", "Instrumentation.retransformClasses"])]
+#[jvm_test(
+    requires = [JAVA_AGENTS, CAN_ATTACH],
+    covers = ["Can-Retransform-Classes", "Instrumentation.retransformClasses"],
+)]
 fn late_agent_has_its_abilities(jvm: Jvm) -> Outcome {
     let jar = Jar::new(&[(ATTRIBUTE, KEEPER), (RETRANSFORM, "true"), (SET_PREFIX, "true")]);
     let jvm = jvm.with(require_abilities(&[RETRANSFORM, SET_PREFIX]));
@@ -133,7 +135,11 @@ fn late_agent_has_its_abilities(jvm: Jvm) -> Outcome {
 }
 
 /// The transformers of an attached agent join the chain of those from the command line.
-#[jvm_test(agents = [keeper()], covers = ["Instrumentation.addTransformer"])]
+#[jvm_test(
+    requires = [JAVA_AGENTS, CAN_ATTACH],
+    agents = [keeper()],
+    covers = ["Instrumentation.addTransformer"],
+)]
 fn late_agent_joins_the_chain(jvm: Jvm) -> Outcome {
     let jar = Jar::new(&[(ATTRIBUTE, KEEPER), (RETRANSFORM, "true")]).write(&jvm, "agent.jar")?;
     attach(&jvm, jar, &["attach.Attacher.transform"])?.check_facts(&[
@@ -143,7 +149,7 @@ fn late_agent_joins_the_chain(jvm: Jvm) -> Outcome {
 }
 
 /// For an attached agent, the entries of `Boot-Class-Path` that are no jar files are ignored.
-#[jvm_test(covers = ["Boot-Class-Path"])]
+#[jvm_test(requires = [JAVA_AGENTS, CAN_ATTACH], covers = ["Boot-Class-Path"])]
 fn boot_class_path_takes_only_jars(jvm: Jvm) -> Outcome {
     Jar::default()
         .specimens(&jvm, "folder", &["extra.Loose", "extra.Both"])?
@@ -162,7 +168,7 @@ fn boot_class_path_takes_only_jars(jvm: Jvm) -> Outcome {
 /// With `-XX:-EnableDynamicAgentLoading` no agent can be attached, but `-javaagent` works. The
 /// refusal names the flag, or else the same agent starts without it.
 #[jvm_test(
-    requires = "flag.EnableDynamicAgentLoading",
+    requires = [JAVA_AGENTS, CAN_ATTACH, "flag.EnableDynamicAgentLoading"],
     flags = ["-XX:-EnableDynamicAgentLoading"],
     agents = ["premain.Echo=early"],
     covers = ["EnableDynamicAgentLoading"],
@@ -180,7 +186,10 @@ fn dynamic_loading_can_be_forbidden(jvm: Jvm) -> Outcome {
 
 /// From 21 on, an attached agent starts with a warning that names it, unless the command line has
 /// `-XX:+EnableDynamicAgentLoading` (JEP 451).
-#[jvm_test(requires = "jdk >= 21", covers = ["EnableDynamicAgentLoading"])]
+#[jvm_test(
+    requires = [JAVA_AGENTS, CAN_ATTACH, "jdk >= 21"],
+    covers = ["EnableDynamicAgentLoading"],
+)]
 fn dynamic_loading_warns_by_default(jvm: Jvm) -> Outcome {
     let jar = echo(&jvm)?;
     let run = launch(&attaching(&jvm, &jar))?;

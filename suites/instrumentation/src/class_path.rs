@@ -1,6 +1,6 @@
 //! Jars that an agent appends to the search of the bootstrap and the system class loader.
 
-use crate::agent_kit::{ECHO, Jar, KEEPER, check_aborts, class_file, keeper, play};
+use crate::agent_kit::{ECHO, JAVA_AGENTS, Jar, KEEPER, check_aborts, class_file, keeper, play};
 use jvm_conform_case::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,7 +108,7 @@ fn with_system_loader(jvm: &Jvm, name: &str) -> Jvm {
 /// A custom system class loader gets the jar's name through its
 /// `appendToClassPathForInstrumentation`, which need not be public. From 9 on, it gets the agent's
 /// own jar that way too.
-#[jvm_test(covers = ["Instrumentation.appendToSystemClassLoaderSearch"])]
+#[jvm_test(requires = JAVA_AGENTS, covers = ["Instrumentation.appendToSystemClassLoaderSearch"])]
 fn custom_system_loader_is_told_the_name(jvm: Jvm) -> Outcome {
     let agent = Jar::new(&[("Premain-Class", KEEPER)]).write(&jvm, "agent.jar")?;
     let arguments = jar_with(&jvm, Loader::System, "lib/../two words.jar", "extra.First")?;
@@ -126,7 +126,11 @@ fn custom_system_loader_is_told_the_name(jvm: Jvm) -> Outcome {
 
 /// Without that method, appending to the system class loader is unsupported, but not appending to
 /// the bootstrap loader.
-#[jvm_test(assumes = [NoOtherAgent], covers = ["Instrumentation.appendToSystemClassLoaderSearch"])]
+#[jvm_test(
+    requires = JAVA_AGENTS,
+    assumes = [NoOtherAgent],
+    covers = ["Instrumentation.appendToSystemClassLoaderSearch"],
+)]
 fn custom_system_loader_may_not_support_it(jvm: Jvm) -> Outcome {
     let arguments = [
         jar_with(&jvm, Loader::System, "system.jar", "extra.First")?,
@@ -146,7 +150,7 @@ fn custom_system_loader_may_not_support_it(jvm: Jvm) -> Outcome {
 
 /// From 9 on, `-javaagent` needs a system class loader that supports appending. With another, the
 /// class in the agent's jar cannot be loaded, and so the JVM aborts.
-#[jvm_test(requires = "jdk >= 9", assumes = [NoOtherAgent])]
+#[jvm_test(requires = [JAVA_AGENTS, "jdk >= 9"], assumes = [NoOtherAgent])]
 fn javaagent_needs_a_loader_that_appends(jvm: Jvm) -> Outcome {
     let jar = Jar::new(&[("Premain-Class", "packed.Echo")])
         .class("packed.Echo", class_file(&jvm, ECHO, "packed.Echo")?);

@@ -1,14 +1,14 @@
 //! Agents that `-javaagent` starts.
 
 use crate::agent_kit::{
-    ECHO, Flaw, Jar, OPTIONS, SIGNATURES, check_aborts, check_options, check_signatures,
-    class_file, launch, observe_inheritance,
+    ECHO, Flaw, JAVA_AGENTS, Jar, OPTIONS, SIGNATURES, check_aborts, check_options,
+    check_signatures, class_file, launch, observe_inheritance,
 };
 use jvm_conform_case::prelude::*;
 
 /// The JVM calls the public static `premain` with two parameters, or else that with one, and never
 /// `agentmain`. The class need not be public. `Agent-Class` and `Launcher-Agent-Class` are ignored.
-#[jvm_test(covers = ["Premain-Class"])]
+#[jvm_test(requires = JAVA_AGENTS, covers = ["Premain-Class"])]
 fn long_signature_wins(jvm: Jvm) -> Outcome {
     let agents = SIGNATURES.map(|(class, _)| {
         JavaAgent::new(&format!("premain.Signatures${class}"))
@@ -44,7 +44,7 @@ fn options_keep_supplementary_characters(jvm: Jvm) -> Outcome {
 
 /// The system class loader loads the agent class from the agent's jar, whatever the names of the
 /// two.
-#[jvm_test(covers = ["Premain-Class"])]
+#[jvm_test(requires = JAVA_AGENTS, covers = ["Premain-Class"])]
 fn agent_class_comes_from_its_jar(jvm: Jvm) -> Outcome {
     let long = format!("packed.{}", "Long".repeat(50));
     let agents = [

@@ -1,8 +1,8 @@
 //! Class data sharing hides no class from a transformer.
 
 use crate::agent_kit::{
-    Jar, KEEPER, NO_ARGUMENTS, RETRANSFORM, class_file, keeper, launch, play, require_abilities,
-    with_guest,
+    JAVA_AGENTS, Jar, KEEPER, NO_ARGUMENTS, RETRANSFORM, class_file, keeper, launch, play,
+    require_abilities, with_guest,
 };
 use jvm_conform_case::prelude::*;
 
@@ -128,7 +128,7 @@ fn shared_class_can_be_changed(jvm: Jvm, sharing: Sharing, at: &'static str) -> 
 /// An application's archived class is offered with its file, loader and domain. It inherits from
 /// the transformed version of its archived superclass, and can be retransformed.
 #[jvm_test(
-    requires = "jdk >= 11",
+    requires = [JAVA_AGENTS, "jdk >= 11"],
     assumes = [NoOtherTransformer],
     each(sharing = [On]),
     covers = ["ClassFileTransformer.transform", "Instrumentation.retransformClasses"],

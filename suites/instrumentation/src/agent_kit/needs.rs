@@ -3,7 +3,8 @@
 use super::{REDEFINE, RETRANSFORM, SET_PREFIX};
 use jvm_conform_case::prelude::*;
 
-const INSTRUMENT: &str = "jdk < 9 | module.java.instrument";
+/// For `requires`, where only the body adds the agents.
+pub const JAVA_AGENTS: &str = "jdk < 9 | module.java.instrument";
 
 /// A JVM grants what a manifest asks for only if it has the capability.
 const CAPABILITIES: [(&str, &str); 3] = [
@@ -14,7 +15,7 @@ const CAPABILITIES: [(&str, &str); 3] = [
 
 /// Requires that Java agents can start in any way, and what the manifests in `agents` ask for.
 pub fn require_agents(setup: &mut Setup) {
-    setup.require(INSTRUMENT);
+    setup.require(JAVA_AGENTS);
     for agent in setup.agents.clone() {
         let Agent::Java(agent) = agent else { continue };
         let asked = agent.manifest.iter().filter(|(_, value)| value.eq_ignore_ascii_case("true"));

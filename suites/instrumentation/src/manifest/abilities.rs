@@ -1,6 +1,8 @@
 //! The three `Can-...` attributes.
 
-use crate::agent_kit::{KEEPER, NO_ARGUMENTS, REDEFINE, RETRANSFORM, SET_PREFIX, play};
+use crate::agent_kit::{
+    JAVA_AGENTS, KEEPER, NO_ARGUMENTS, REDEFINE, RETRANSFORM, SET_PREFIX, play,
+};
 use jvm_conform_case::prelude::*;
 
 /// Each attribute, the query that answers for it, and the calls that need it.
@@ -47,7 +49,7 @@ fn check_abilities(jvm: &Jvm, manifests: &[[Option<&str>; 3]]) -> Outcome {
 /// An agent has just the abilities that its own manifest asks for, whatever the other agents have.
 /// What needs another is unsupported. Transforming at load and `isModifiableClass` need none.
 /// The case of `true` is irrelevant, and any other value is false.
-#[jvm_test(covers = [
+#[jvm_test(requires = JAVA_AGENTS, covers = [
     "Can-Redefine-Classes",
     "Can-Retransform-Classes",
     "Can-Set-Native-Method-Prefix",

@@ -1,6 +1,6 @@
 //! `Boot-Class-Path`, for an agent on the command line.
 
-use crate::agent_kit::{Jar, KEEPER, NO_ARGUMENTS, class_file, play};
+use crate::agent_kit::{JAVA_AGENTS, Jar, KEEPER, NO_ARGUMENTS, class_file, play};
 use jvm_conform_case::prelude::*;
 
 /// The path component of a URI.
@@ -39,7 +39,7 @@ fn check_reached(jvm: &Jvm, entries_and_files: &[(&str, &str)]) -> Outcome {
 
 /// An entry is the path of a URI, with its escapes, and names a jar or a folder. A relative one is
 /// resolved against the agent's jar.
-#[jvm_test(covers = ["Boot-Class-Path"])]
+#[jvm_test(requires = JAVA_AGENTS, covers = ["Boot-Class-Path"])]
 fn entries_are_paths_of_uris(jvm: Jvm) -> Outcome {
     let absolute = std::path::absolute(jvm.scratch()?.join("far/absolute.jar"))?;
     check_reached(
@@ -62,7 +62,7 @@ fn entries_are_paths_of_uris(jvm: Jvm) -> Outcome {
 /// Entries are parted by one space or more, and searched in order, after the JDK's own classes and
 /// before the class path. Malformed and missing ones are ignored. The agent's jar may be given by a
 /// relative path.
-#[jvm_test(covers = ["Boot-Class-Path"])]
+#[jvm_test(requires = JAVA_AGENTS, covers = ["Boot-Class-Path"])]
 fn entries_are_searched_in_order(jvm: Jvm) -> Outcome {
     let first = ["extra.Both", "agents.Specimen", "javax.net.SocketFactory"];
     Jar::default().specimens(&jvm, "z", &first)?.write(&jvm, "home dir/z.jar")?;
@@ -83,7 +83,7 @@ fn entries_are_searched_in_order(jvm: Jvm) -> Outcome {
 }
 
 /// The entries are in place before the agent class is loaded, so an agent can name its own jar.
-#[jvm_test(covers = ["Boot-Class-Path"])]
+#[jvm_test(requires = JAVA_AGENTS, covers = ["Boot-Class-Path"])]
 fn agent_may_put_itself_on_it(jvm: Jvm) -> Outcome {
     let jar = Jar::new(&[("Premain-Class", KEEPER), ("Boot-Class-Path", "agent.jar")])
         .class(KEEPER, class_file(&jvm, KEEPER, KEEPER)?);

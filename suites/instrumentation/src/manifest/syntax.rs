@@ -1,6 +1,8 @@
 //! An agent's manifest is read as the JAR File Specification says.
 
-use crate::agent_kit::{Jar, NO_ARGUMENTS, REDEFINE, check_aborts, play, require_abilities};
+use crate::agent_kit::{
+    JAVA_AGENTS, Jar, NO_ARGUMENTS, REDEFINE, check_aborts, play, require_abilities,
+};
 use jvm_conform_case::prelude::*;
 
 const AGENT: &str =
@@ -8,7 +10,7 @@ const AGENT: &str =
 
 /// Lines end in LF, CR LF or CR and may be continued. The case of names is irrelevant. Only the
 /// main section counts, however long it is and wherever the manifest is in the jar.
-#[jvm_test(covers = ["Premain-Class", "Can-Redefine-Classes"])]
+#[jvm_test(requires = JAVA_AGENTS, covers = ["Premain-Class", "Can-Redefine-Classes"])]
 fn every_valid_form_is_read(jvm: Jvm) -> Outcome {
     let padding: String =
         (0..2000).map(|index| format!("Padding-{index}: {index:040}\n")).collect();
@@ -38,7 +40,7 @@ fn every_valid_form_is_read(jvm: Jvm) -> Outcome {
 }
 
 /// `Premain-Class` must be in the main section.
-#[jvm_test(covers = ["Premain-Class"])]
+#[jvm_test(requires = JAVA_AGENTS, covers = ["Premain-Class"])]
 fn agent_class_of_an_entry_does_not_count(jvm: Jvm) -> Outcome {
     let after = |lines: &str, name: &str| -> Outcome<Jvm> {
         let manifest = format!("Manifest-Version: 1.0\n{lines}Premain-Class: premain.Echo\n");

@@ -1,5 +1,6 @@
 //! Calls that are refused whatever their bytes are.
 
+use crate::agent_kit::JAVA_AGENTS;
 use crate::class_files::{Route, Versions};
 use jvm_conform_case::prelude::*;
 
@@ -42,6 +43,7 @@ fn invalid_batches_change_nothing(jvm: Jvm, route: Route) -> Outcome {
 /// An agent whose manifest asks only for the other route gets `UnsupportedOperationException`,
 /// and can still use the one that it asked for.
 #[jvm_test(
+    requires = JAVA_AGENTS,
     assumes = [NoOtherTransformer],
     guest = "ChangeArguments",
     each(route = Route::BOTH),
