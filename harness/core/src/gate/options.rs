@@ -15,12 +15,13 @@ pub(super) struct Setting<'a> {
 
 const MODE: &str = "execution mode";
 const COLLECTOR: &str = "collector";
-const SHORT_FORMS: [(&str, &str); 5] = [
+const SHORT_FORMS: [(&str, &str); 6] = [
     ("-Xmx", "MaxHeapSize"),
     ("-Xms", "InitialHeapSize"),
     ("-Xmn", "NewSize"),
     ("-Xss", "ThreadStackSize"),
     ("-Xshare:", "class sharing"),
+    ("-Xlog:async", "asynchronous logging"),
 ];
 /// Pairs of sizes of which the first must not exceed the second.
 const ORDERED_SIZES: [(&str, &str); 2] =
