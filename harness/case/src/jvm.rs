@@ -32,7 +32,11 @@ impl Jvm {
     /// Launches the JVM and waits for it. A crash, a hang, an unexpected exit, an early end or a
     /// failure inside the JVM fails the case, even if the body ignores the result.
     pub fn run(&self) -> Outcome<Run> {
-        self.host.launch(&self.setup)
+        let mut setup = self.setup.clone();
+        for (requirement, flags) in std::mem::take(&mut setup.conditional_flags) {
+            setup.add_flags(self.has(&requirement).then_some(flags));
+        }
+        self.host.launch(&setup)
     }
 
     /// A copy with any change to the setup.

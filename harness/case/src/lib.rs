@@ -29,7 +29,7 @@ pub use jvm::{Host, Jvm};
 pub use jvm_conform_agent as agent;
 pub use jvm_conform_macros::jvm_test;
 pub use jvm_conform_requires::Version;
-pub use parameter::{Collector, DebugInfo, Parameter, Tier};
+pub use parameter::{Collector, DebugInfo, Parameter, ThreadKind, Tier};
 pub use run::{GUEST_PREFIX, Run};
 pub use setup::{Exit, Setup, Words};
 pub use suite::{Case, EmbeddedFile, Suite};
@@ -41,8 +41,8 @@ pub mod prelude {
     pub use crate::agent::{Class, Code, Jvmti, Object, Thread, Value};
     pub use crate::{
         Agent, Assumption, Collector, DebugInfo, Exit, Failure, Findings, JavaAgent, Jvm, Outcome,
-        Parameter, Run, Setup, Tier, Vm, agent, check, check_contains, check_eq, check_err,
-        check_within, fail, jvm_test, observe_err, skip,
+        Parameter, Run, Setup, ThreadKind, Tier, Vm, agent, check, check_contains, check_eq,
+        check_err, check_within, fail, jvm_test, observe_err, skip,
     };
 }
 

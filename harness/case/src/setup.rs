@@ -15,6 +15,8 @@ pub struct Setup {
     pub guest: Option<String>,
     pub args: Vec<String>,
     pub flags: Vec<String>,
+    /// Flags that follow the others where their requirement, which comes first, holds.
+    pub(crate) conditional_flags: Vec<(String, Vec<String>)>,
     pub agents: Vec<Agent>,
     /// Entries of the class path after the suite's guests.
     pub class_path: Vec<PathBuf>,
@@ -56,6 +58,7 @@ impl Default for Setup {
             guest: None,
             args: Vec::new(),
             flags: Vec::new(),
+            conditional_flags: Vec::new(),
             agents: Vec::new(),
             class_path: Vec::new(),
             environment: Vec::new(),
@@ -78,6 +81,11 @@ impl Setup {
 
     pub fn add_flags(&mut self, flags: impl Words) {
         self.flags.extend(flags.words());
+    }
+
+    /// Adds flags on those JVMs that meet the requirement. The case runs on the others too.
+    pub fn add_flags_where(&mut self, requirement: impl Into<String>, flags: impl Words) {
+        self.conditional_flags.push((requirement.into(), flags.words()));
     }
 
     /// Has the suite's agent add a JVMTI capability, and requires that the JVM offers it.

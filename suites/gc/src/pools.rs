@@ -5,7 +5,7 @@ mod thresholds;
 mod usage;
 
 use crate::log::{Entry, Log, Pause, Sizes};
-use crate::workload::{self, Gc, row_struct, rows};
+use crate::workload::{self, row_struct, rows};
 use jvm_conform_case::prelude::*;
 
 /// What the survey does after the workload's steps.
@@ -80,10 +80,10 @@ impl Survey {
     }
 }
 
-fn surveys(jvm: &Jvm, gc: Gc) -> Outcome<(Run, Vec<Survey>)> {
-    let (run, _) = gc.watch(jvm)?;
+fn surveys(jvm: &Jvm, gc: Collector) -> Outcome<(Run, Vec<Survey>)> {
+    let (run, _) = workload::watch(gc, jvm)?;
     let (mut surveys, mut seen) = (Vec::new(), Log::default());
-    for (index, step) in gc.steps().into_iter().chain([RESET]).enumerate() {
+    for (index, step) in workload::steps(gc).into_iter().chain([RESET]).enumerate() {
         let so_far = workload::log_after_step(&run, index)?;
         let log = so_far.clone().since(&seen);
         seen = so_far;

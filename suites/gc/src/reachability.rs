@@ -7,7 +7,7 @@ mod jni;
 mod references;
 mod unloading;
 
-use crate::provoke::G1_CONCURRENT;
+use jvm_conform_case::Collector::*;
 use jvm_conform_case::prelude::*;
 
 const COMMON_FLAGS: [&str; 5] = [
@@ -18,66 +18,37 @@ const COMMON_FLAGS: [&str; 5] = [
     "-XX:-DisableExplicitGC",
 ];
 /// Else Shenandoah moves nothing in a cycle that finds enough empty regions.
-const ALWAYS_EVACUATE: &str = "-XX:ShenandoahImmediateThreshold=100";
+const ALWAYS_EVACUATE: [&str; 2] =
+    ["-XX:+UnlockExperimentalVMOptions", "-XX:ShenandoahImmediateThreshold=100"];
 
-/// A collector in one of its modes, with a small heap and few threads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Gc {
-    Serial,
-    Parallel,
-    G1,
-    /// `System.gc()` is a concurrent cycle. All survivors are tenured, or marking would take them
-    /// for roots.
-    G1Concurrent,
-    Shenandoah,
-    Z,
-    GenerationalShenandoah,
-    /// Where it is not yet the default.
-    GenerationalZ,
+const WITH_G1_CYCLES: [Collector; 6] = [Serial, Parallel, G1, Shenandoah, Z, G1Concurrent];
+const CONCURRENT: [Collector; 5] =
+    [G1Concurrent, Shenandoah, Z, GenerationalShenandoah, GenerationalZ];
+
+fn all_modes() -> impl Iterator<Item = Collector> {
+    [Serial, Parallel, G1].into_iter().chain(CONCURRENT)
 }
 
-impl Gc {
-    const PLAIN: [Self; 5] = [Self::Serial, Self::Parallel, Self::G1, Self::Shenandoah, Self::Z];
-    const CONCURRENT: [Self; 5] = [
-        Self::G1Concurrent,
-        Self::Shenandoah,
-        Self::Z,
-        Self::GenerationalShenandoah,
-        Self::GenerationalZ,
-    ];
-
-    fn all() -> impl Iterator<Item = Self> {
-        [Self::Serial, Self::Parallel, Self::G1].into_iter().chain(Self::CONCURRENT)
-    }
-
-    fn with_g1_cycles() -> impl Iterator<Item = Self> {
-        Self::PLAIN.into_iter().chain([Self::G1Concurrent])
+/// Holds where the mode is a product, and not what the collector does by default.
+fn is_a_mode_of_its_own(gc: Collector) -> String {
+    match gc {
+        GenerationalShenandoah => "jdk >= 25".to_owned(),
+        GenerationalZ => "jdk < 23".to_owned(),
+        _ => gc.capability(),
     }
 }
 
-impl Parameter for Gc {
-    fn configure(self, setup: &mut Setup) {
-        let (collector, flags): (_, &[&str]) = match self {
-            Self::Serial => (Collector::Serial, &["-Xmn12m"]),
-            Self::Parallel => (Collector::Parallel, &["-Xmn12m"]),
-            Self::G1 => (Collector::G1, &["-Xmn12m", "-XX:-ExplicitGCInvokesConcurrent"]),
-            Self::G1Concurrent => {
-                (Collector::G1, &["-Xmn12m", G1_CONCURRENT[0], "-XX:MaxTenuringThreshold=0"])
-            }
-            Self::Shenandoah => (Collector::Shenandoah, &[ALWAYS_EVACUATE]),
-            Self::Z => (Collector::Z, &[]),
-            Self::GenerationalShenandoah => {
-                setup.require("jdk >= 25");
-                (Collector::Shenandoah, &[ALWAYS_EVACUATE, "-XX:ShenandoahGCMode=generational"])
-            }
-            Self::GenerationalZ => {
-                setup.require("jdk >= 21 & jdk < 23");
-                (Collector::Z, &["-XX:+ZGenerational"])
-            }
-        };
-        collector.configure(setup);
-        setup.add_flags([&COMMON_FLAGS, flags]);
-    }
+/// The flags for a small heap and few threads.
+fn small_heap(gc: Collector) -> Vec<&'static str> {
+    let flags: &[&str] = match gc {
+        Serial | Parallel => &["-Xmn12m"],
+        G1 => &["-Xmn12m", "-XX:-ExplicitGCInvokesConcurrent"],
+        // All survivors are tenured, or marking would take them for roots.
+        G1Concurrent => &["-Xmn12m", "-XX:MaxTenuringThreshold=0"],
+        Shenandoah | GenerationalShenandoah => &ALWAYS_EVACUATE,
+        _ => &[],
+    };
+    [&COMMON_FLAGS, flags].concat()
 }
 
 /// A fact that is reported so many times, as `Run::check_facts` takes it.

@@ -7,7 +7,7 @@ pub mod jvmti;
 mod notifications;
 
 use crate::log::{Cycle, Entry, Log, Pause};
-use crate::workload::{Gc, check_size, row_struct};
+use crate::workload::{self, check_size, row_struct};
 use jvm_conform_case::prelude::*;
 
 /// A pause of this kind, or a concurrent cycle.
@@ -85,7 +85,7 @@ row_struct! {
 
 impl GcInfo {
     /// Holds it against the `ordinal`th collection of its bean.
-    fn judge(&self, findings: &mut Findings, gc: Gc, ordinal: usize, logged: &Collection) {
+    fn judge(&self, findings: &mut Findings, gc: Collector, ordinal: usize, logged: &Collection) {
         let title = &logged.title;
         findings.rule("ids", || {
             check_eq!(self.id, ordinal as u64, "the id of {title}");
@@ -103,27 +103,33 @@ impl GcInfo {
     }
 }
 
-fn judge_sizes(findings: &mut Findings, gc: Gc, logged: &Collection, before: &Heap, after: &Heap) {
+fn judge_sizes(
+    findings: &mut Findings,
+    gc: Collector,
+    logged: &Collection,
+    before: &Heap,
+    after: &Heap,
+) {
     let (Some(sizes), title) = (logged.sizes, &logged.title) else { return };
     findings.rule("usage before", || {
         let subject = format!("the usage before {title}");
         // Shenandoah's cleanup comes late in its cycle, and from 27 on finds empty regions uncounted.
         if title.starts_with("Concurrent cleanup") {
-            let least = sizes.before.bytes.saturating_sub(gc.slack());
+            let least = sizes.before.bytes.saturating_sub(workload::slack(gc));
             check_within!(before.used, least..=before.committed, "{subject}");
             return Ok(());
         }
-        check_size(before.used, sizes.before, gc.slack(), &subject)
+        check_size(before.used, sizes.before, workload::slack(gc), &subject)
     });
     // No thread owns a region once a pause has evacuated eden.
     let is_exact = matches!(logged.kind, Some(Pause::Young | Pause::Mixed | Pause::Full));
-    let slack = if is_exact { 0 } else { gc.slack() };
+    let slack = if is_exact { 0 } else { workload::slack(gc) };
     findings.rule("usage after", || {
         check_size(after.used, sizes.after, slack, &format!("the usage after {title}"))
     });
     // Serial may resize the heap once it counts the collection as over.
     if let Some(committed) = sizes.committed
-        && (gc != Gc::Serial || after.committed != before.committed)
+        && (gc != Collector::Serial || after.committed != before.committed)
     {
         let subject = format!("the committed size after {title}");
         findings.rule("committed", || check_size(after.committed, committed, 0, &subject));

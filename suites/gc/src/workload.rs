@@ -11,6 +11,7 @@ pub use rows::{Fields, FromFields, row, rows};
 
 use crate::log::{self, Log, Pause, Size};
 use crate::{assume, provoke};
+use jvm_conform_case::Collector::*;
 use jvm_conform_case::prelude::*;
 
 pub const MIB: u64 = 1 << 20;
@@ -26,169 +27,126 @@ const SHENANDOAH_WINDOWS: [&str; 3] = [
     "ShenandoahMomentaryAllocRateSampleWindow",
 ];
 
-/// A collector in one of its modes, set up so that only the workload's steps cause collections.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gc {
-    Serial,
-    Parallel,
-    G1,
-    Shenandoah,
-    GenerationalShenandoah,
-    Z,
-    GenerationalZ,
-    Epsilon,
+/// The collectors that have a workload. Here `Z` is always without generations.
+pub const COLLECTORS: [Collector; 8] =
+    [Serial, Parallel, G1, Shenandoah, GenerationalShenandoah, Z, GenerationalZ, Epsilon];
+
+pub fn reclaiming() -> impl Iterator<Item = Collector> {
+    COLLECTORS.into_iter().filter(|gc| *gc != Epsilon)
 }
 
-impl Gc {
-    pub const ALL: [Self; 8] = [
-        Self::Serial,
-        Self::Parallel,
-        Self::G1,
-        Self::Shenandoah,
-        Self::GenerationalShenandoah,
-        Self::Z,
-        Self::GenerationalZ,
-        Self::Epsilon,
-    ];
+pub fn requirement(gc: Collector) -> &'static str {
+    if gc == Z { "vm.hotspot & jdk < 24" } else { "vm.hotspot" }
+}
 
-    pub fn reclaiming() -> impl Iterator<Item = Self> {
-        Self::ALL.into_iter().filter(|gc| *gc != Self::Epsilon)
+/// The flags under which only the workload's steps cause collections.
+pub fn flags(gc: Collector) -> Vec<&'static str> {
+    // Compilers cost more than they save here, and change the non-heap pools at any time.
+    let mut flags = vec!["-Xint", "-XX:-DisableExplicitGC"];
+    // Each worker wastes some space, and loaded classes must not cause a collection.
+    flags.extend(["-XX:ParallelGCThreads=2", "-XX:ConcGCThreads=1", "-XX:MetaspaceSize=64m"]);
+    match gc.in_default_mode() {
+        Shenandoah | Epsilon => flags.extend(["-Xms256m", "-Xmx256m"]),
+        // ZGC starts cycles of its own from a tenth of the maximum on.
+        Z => flags.extend(["-Xms16m", "-Xmx1g"]),
+        // The ratios make collections resize the heap.
+        _ => flags.extend([
+            "-Xms64m",
+            "-Xmx128m",
+            "-Xmn16m",
+            "-XX:MinHeapFreeRatio=90",
+            "-XX:MaxHeapFreeRatio=95",
+            "-XX:MarkSweepDeadRatio=0",
+        ]),
     }
-
-    fn collector(self) -> Collector {
-        match self {
-            Self::Serial => Collector::Serial,
-            Self::Parallel => Collector::Parallel,
-            Self::G1 => Collector::G1,
-            Self::Shenandoah | Self::GenerationalShenandoah => Collector::Shenandoah,
-            Self::Z | Self::GenerationalZ => Collector::Z,
-            Self::Epsilon => Collector::Epsilon,
+    match gc {
+        G1 => {
+            flags.extend(provoke::G1_MIXED);
+            flags.extend(["-XX:MaxTenuringThreshold=1", "-XX:InitiatingHeapOccupancyPercent=100"]);
         }
+        // The age of tenuring would else adapt to the run.
+        GenerationalShenandoah => flags.extend([
+            "-XX:+UnlockExperimentalVMOptions",
+            "-XX:ShenandoahGenerationalMinTenuringAge=15",
+        ]),
+        _ => {}
     }
+    flags
+}
 
-    pub fn is_concurrent(self) -> bool {
-        matches!(self.collector(), Collector::Shenandoah | Collector::Z)
-    }
+pub fn is_concurrent(gc: Collector) -> bool {
+    matches!(gc.in_default_mode(), Shenandoah | Z)
+}
 
-    pub fn steps(self) -> Vec<&'static str> {
-        let steps = match self {
-            Self::Serial | Self::Parallel => {
-                "Settle Hold Young HoldLarge Full Hold Young Release Force Hold Overreach"
-            }
-            Self::G1 => {
-                "Settle Hold Young Young Fragment HoldLarge Release Cycle Young Young Hold Force Young"
-            }
-            _ => "Start Hold HoldLarge Full Hold Force Release Full",
-        };
-        steps.split(' ').collect()
-    }
-
-    /// How far two readings of the heap's usage may differ while threads own regions to allocate
-    /// in, since witnesses count those as empty, as full or by the byte.
-    pub fn slack(self) -> u64 {
-        match self.collector() {
-            Collector::Z => 4 * MIB,
-            Collector::G1 | Collector::Shenandoah => 2 * MIB,
-            _ => 0,
+pub fn steps(gc: Collector) -> Vec<&'static str> {
+    let steps = match gc {
+        Serial | Parallel => {
+            "Settle Hold Young HoldLarge Full Hold Young Release Force Hold Overreach"
         }
-    }
+        G1 => {
+            "Settle Hold Young Young Fragment HoldLarge Release Cycle Young Young Hold Force Young"
+        }
+        _ => "Start Hold HoldLarge Full Hold Force Release Full",
+    };
+    steps.split(' ').collect()
+}
 
-    /// The JVM in the mode that takes a flag on some releases only, and logging.
-    pub fn prepare(self, jvm: &Jvm) -> Jvm {
-        let is_a_choice = jvm.has("jdk >= 21 & jdk < 24");
-        let jvm = match self.collector() {
-            // Its regions would be as large as the slack.
-            Collector::Shenandoah => {
-                let offered = SHENANDOAH_WINDOWS.iter().filter(|it| jvm.has(&format!("flag.{it}")));
-                let windows: Vec<_> = offered.map(|name| format!("-XX:{name}=1000")).collect();
-                assume::defaults(jvm, &assume::SMALL_PAGES).flags(windows)
-            }
-            Collector::Z => assume::defaults(jvm, &["ZCollectionInterval"]),
-            _ => jvm.clone(),
-        };
-        log::logging(&jvm).flags(match self {
-            Self::Shenandoah if jvm.release() >= 24 => Some("-XX:ShenandoahGCMode=satb"),
-            Self::Z if is_a_choice => Some("-XX:-ZGenerational"),
-            Self::GenerationalZ if is_a_choice => Some("-XX:+ZGenerational"),
-            _ => None,
-        })
-    }
-
-    /// Runs the steps in the case's guest, and checks that the log has what they must cause.
-    pub fn watch(self, jvm: &Jvm) -> Outcome<(Run, Log)> {
-        let overreaches = self.steps().contains(&"Overreach");
-        let jvm = assume::defaults(jvm, if overreaches { &assume::SURVIVAL } else { &[] });
-        let run = self.prepare(&jvm).args(self.steps()).run()?;
-        let log = log::read(&run)?;
-        let has_pause = |kind, cause| {
-            log.pauses.iter().any(|it| it.kind == kind && it.cause.as_deref() == cause)
-        };
-        let has_cycle =
-            |cause| log.cycles.iter().any(|it| it.has_cause(cause) && it.sizes.is_some());
-        let is_complete = match self {
-            Self::Serial | Self::Parallel => {
-                has_pause(Pause::Young, Some("Allocation Failure"))
-                    && ["System.gc()", FORCED, "Allocation Failure"]
-                        .into_iter()
-                        .all(|cause| has_pause(Pause::Full, Some(cause)))
-            }
-            Self::G1 => {
-                has_pause(Pause::Young, Some("System.gc()"))
-                    && has_pause(Pause::Remark, None)
-                    && has_pause(Pause::Mixed, Some("G1 Evacuation Pause"))
-                    && has_pause(Pause::Full, Some(FORCED))
-            }
-            Self::Epsilon => log == Log::default(),
-            _ => REQUESTS.into_iter().all(has_cycle) && has_pause(Pause::Phase, None),
-        };
-        log.require(is_complete, "what the steps cause")?;
-        Ok((run, log))
+/// How far two readings of the heap's usage may differ while threads own regions to allocate
+/// in, since witnesses count those as empty, as full or by the byte.
+pub fn slack(gc: Collector) -> u64 {
+    match gc.in_default_mode() {
+        Z => 4 * MIB,
+        G1 | Shenandoah => 2 * MIB,
+        _ => 0,
     }
 }
 
-impl Parameter for Gc {
-    fn configure(self, setup: &mut Setup) {
-        self.collector().configure(setup);
-        setup.require("vm.hotspot");
-        // Compilers cost more than they save here, and change the non-heap pools at any time.
-        setup.add_flags(["-Xint", "-XX:-DisableExplicitGC"]);
-        // Each worker wastes some space, and loaded classes must not cause a collection.
-        setup.add_flags([
-            "-XX:ParallelGCThreads=2",
-            "-XX:ConcGCThreads=1",
-            "-XX:MetaspaceSize=64m",
-        ]);
-        match self.collector() {
-            Collector::Shenandoah | Collector::Epsilon => setup.add_flags(["-Xms256m", "-Xmx256m"]),
-            // ZGC starts cycles of its own from a tenth of the maximum on.
-            Collector::Z => setup.add_flags(["-Xms16m", "-Xmx1g"]),
-            // The ratios make collections resize the heap.
-            _ => setup.add_flags([
-                "-Xms64m",
-                "-Xmx128m",
-                "-Xmn16m",
-                "-XX:MinHeapFreeRatio=90",
-                "-XX:MaxHeapFreeRatio=95",
-                "-XX:MarkSweepDeadRatio=0",
-            ]),
+/// The JVM with the flags that only some releases take, and logging.
+pub fn prepare(gc: Collector, jvm: &Jvm) -> Jvm {
+    let jvm = match gc.in_default_mode() {
+        // Its regions would be as large as the slack.
+        Shenandoah => {
+            let offered = SHENANDOAH_WINDOWS.iter().filter(|it| jvm.has(&format!("flag.{it}")));
+            let windows: Vec<_> = offered.map(|name| format!("-XX:{name}=1000")).collect();
+            assume::defaults(jvm, &assume::SMALL_PAGES).flags(windows)
         }
-        match self {
-            Self::G1 => {
-                setup.add_flags(provoke::G1_MIXED);
-                setup.add_flags("-XX:MaxTenuringThreshold=1");
-                setup.add_flags("-XX:InitiatingHeapOccupancyPercent=100");
-            }
-            Self::GenerationalShenandoah => {
-                setup.require("jdk >= 24");
-                setup.add_flags("-XX:ShenandoahGCMode=generational");
-                // The age of tenuring would else adapt to the run.
-                setup.add_flags("-XX:ShenandoahGenerationalMinTenuringAge=15");
-            }
-            Self::Z => setup.require("jdk < 24"),
-            Self::GenerationalZ => setup.require("jdk >= 21"),
-            _ => {}
+        Z => assume::defaults(jvm, &["ZCollectionInterval"]),
+        _ => jvm.clone(),
+    };
+    log::logging(&jvm).flags(match gc {
+        Shenandoah if jvm.release() >= 24 => Some("-XX:ShenandoahGCMode=satb"),
+        Z if jvm.has("flag.ZGenerational") => Some("-XX:-ZGenerational"),
+        _ => None,
+    })
+}
+
+/// Runs the steps in the case's guest, and checks that the log has what they must cause.
+pub fn watch(gc: Collector, jvm: &Jvm) -> Outcome<(Run, Log)> {
+    let overreaches = steps(gc).contains(&"Overreach");
+    let jvm = assume::defaults(jvm, if overreaches { &assume::SURVIVAL } else { &[] });
+    let run = prepare(gc, &jvm).args(steps(gc)).run()?;
+    let log = log::read(&run)?;
+    let has_pause =
+        |kind, cause| log.pauses.iter().any(|it| it.kind == kind && it.cause.as_deref() == cause);
+    let has_cycle = |cause| log.cycles.iter().any(|it| it.has_cause(cause) && it.sizes.is_some());
+    let is_complete = match gc {
+        Serial | Parallel => {
+            has_pause(Pause::Young, Some("Allocation Failure"))
+                && ["System.gc()", FORCED, "Allocation Failure"]
+                    .into_iter()
+                    .all(|cause| has_pause(Pause::Full, Some(cause)))
         }
-    }
+        G1 => {
+            has_pause(Pause::Young, Some("System.gc()"))
+                && has_pause(Pause::Remark, None)
+                && has_pause(Pause::Mixed, Some("G1 Evacuation Pause"))
+                && has_pause(Pause::Full, Some(FORCED))
+        }
+        Epsilon => log == Log::default(),
+        _ => REQUESTS.into_iter().all(has_cycle) && has_pause(Pause::Phase, None),
+    };
+    log.require(is_complete, "what the steps cause")?;
+    Ok((run, log))
 }
 
 /// The `on_load` of a case whose steps include `Force`.

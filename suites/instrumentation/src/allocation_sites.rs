@@ -1,7 +1,7 @@
 //! Allocation sites as a scan of the bytecode counts them, and as counters at each site do.
 
 use crate::class_files::{ClassFile, Versions, insert, instructions, read_bytes};
-use crate::redefinition::compiled::{Execution, check_is_compiled};
+use crate::redefinition::compiled::{check_is_compiled, compile_only_nested};
 use crate::splicing::Moment;
 use jvm_conform_case::prelude::*;
 use jvm_conform_classfile::Tally;
@@ -56,10 +56,10 @@ fn with_counters(mut file: ClassFile) -> Outcome<ClassFile> {
     guest = "AllocationSites",
     agents = ["agents.Keeper"],
     args = ["{at:?}"],
-    each(at = [Load, Retransform], tier = [Interpreted, C2]),
+    each(at = [Load, Retransform], tier = [Interpreted, WarmC2]),
     covers = ["Instrumentation.retransformClasses", "ClassFileTransformer.transform"],
 )]
-fn counters_agree_with_the_scan(jvm: Jvm, at: Moment, tier: Execution) -> Outcome {
+fn counters_agree_with_the_scan(jvm: Jvm, at: Moment, tier: Tier) -> Outcome {
     let original = std::fs::read(jvm.guest_classes()?.join(format!("{SITES}.class")))?;
     let scanned = scan(&original)?;
     for opcode in ["new ", "newarray ", "anewarray ", "multianewarray "] {
@@ -71,8 +71,9 @@ fn counters_agree_with_the_scan(jvm: Jvm, at: Moment, tier: Execution) -> Outcom
     let versions = Versions::new(&jvm)?;
     versions.add("counting", SITES, &counting.to_bytes()?)?;
     let escape =
-        (tier == Execution::C2).then_some("-XX:CompileCommand=dontinline,AllocationSites.count");
-    let run = versions.jvm.flags(escape).run()?;
+        (tier == Tier::WarmC2).then_some("-XX:CompileCommand=dontinline,AllocationSites.count");
+    let run =
+        versions.jvm.flags(compile_only_nested(tier, "AllocationSites")).flags(escape).run()?;
     let mut counted = Counts::new();
     for site in run.facts("counted")? {
         *counted.entry(site).or_default() += 1;
@@ -81,7 +82,7 @@ fn counters_agree_with_the_scan(jvm: Jvm, at: Moment, tier: Execution) -> Outcom
     check_eq!(run.fact::<i32>("result")?, 3 + 3 + 1 + 3);
     let offered = scan(&read_bytes(&run.directory.join("offered.class"))?)?;
     check_eq!(offered, scanned, "the scan of the offered bytes");
-    if tier == Execution::C2 {
+    if tier == Tier::WarmC2 {
         check_is_compiled(&run, &format!("{SITES}::run"), "result = ")?;
     }
     Ok(())

@@ -125,28 +125,12 @@ fn null_is_refused(jvm: Jvm) -> Outcome {
     ask(&jvm, "nulls")?.check_facts(&[&refused[..], &allowed].concat())
 }
 
-/// What runs `getObjectSize`. Each compiler has an intrinsic for it from 16 on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Engine {
-    Interpreter,
-    C1,
-    C2,
-}
-
-impl Parameter for Engine {
-    fn configure(self, setup: &mut Setup) {
-        let (compiler, flag) = match self {
-            Self::Interpreter => return setup.add_flags("-Xint"),
-            Self::C1 => ("compiler.c1", "-XX:TieredStopAtLevel=1"),
-            Self::C2 => ("compiler.c2", "-XX:-TieredCompilation"),
-        };
-        setup.require(compiler);
-        setup.add_flags([flag, "-Xcomp", "-XX:+PrintCompilation", "-XX:CompileCommand=quiet"]);
-        setup.add_flags(
-            "-XX:CompileCommand=compileonly,sun/instrument/InstrumentationImpl.getObjectSize*",
-        );
-    }
-}
+/// Each compiler has an intrinsic for `getObjectSize` from 16 on. The method gets code of its own.
+const COMPILE_GET_OBJECT_SIZE: [&str; 3] = [
+    "-XX:+PrintCompilation",
+    "-XX:CompileCommand=compileonly,sun/instrument/InstrumentationImpl.getObjectSize*",
+    "-XX:CompileCommand=exclude,queries/Sizes*.*",
+];
 
 /// On HotSpot, the size of an instance or an array is the number of bytes that its allocation
 /// takes, in compiled code too.
@@ -155,13 +139,15 @@ impl Parameter for Engine {
     guest = "queries.Sizes",
     agents = ["agents.Keeper"],
     flags = ["-Xmx64m"],
-    each(engine = [Interpreter, C1, C2]),
+    each(tier = [Interpreted, C1, C2]),
     covers = ["Instrumentation.getObjectSize"],
 )]
-fn size_is_what_was_allocated(jvm: Jvm, engine: Engine) -> Outcome {
+fn size_is_what_was_allocated(jvm: Jvm, tier: Tier) -> Outcome {
     // The intrinsics do their own rounding, which the default alignment would hardly test.
-    let alignment = if engine == Engine::Interpreter { 8 } else { 16 };
-    let jvm = jvm.with(require_agents);
+    let alignment = if tier == Tier::Interpreted { 8 } else { 16 };
+    let jvm = jvm
+        .with(require_agents)
+        .flags((tier != Tier::Interpreted).then_some(COMPILE_GET_OBJECT_SIZE));
     let run = jvm.flags(format!("-XX:ObjectAlignmentInBytes={alignment}")).run()?;
     let (sizes, allocated) = (run.facts::<u64>("size")?, run.facts::<u64>("allocated")?);
     check_eq!(sizes.len(), 43, "the number of shapes");
@@ -172,7 +158,7 @@ fn size_is_what_was_allocated(jvm: Jvm, engine: Engine) -> Outcome {
         check_eq!(size % alignment, 0, "the size of {shape} modulo the alignment");
     }
     jvm.observe("a class's size counts its static fields", run.fact::<bool>("statics count")?);
-    if engine != Engine::Interpreter {
+    if tier != Tier::Interpreted {
         check_is_compiled(&run, "InstrumentationImpl::getObjectSize", "size = ")?;
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use crate::agent_kit::require_agents;
 use crate::class_files::{ClassFile, Versions, insert};
-use crate::redefinition::compiled::{Execution, check_is_compiled};
+use crate::redefinition::compiled::{check_is_compiled, compile_only_nested};
 use jvm_conform_case::prelude::*;
 use ristretto_classfile::attributes::Instruction;
 
@@ -48,17 +48,18 @@ fn null_transformer_changes_nothing(jvm: Jvm, at: Moment) -> Outcome {
     guest = "Addition",
     agents = ["SplicingAgent=counter"],
     args = ["{at:?}"],
-    each(at = [Load, Retransform], tier = [Interpreted, C2]),
+    each(at = [Load, Retransform], tier = [Interpreted, WarmC2]),
     covers = ["Instrumentation.addTransformer", "ClassFileTransformer.transform"],
 )]
-fn counter_sees_the_one_call(jvm: Jvm, at: Moment, tier: Execution) -> Outcome {
+fn counter_sees_the_one_call(jvm: Jvm, at: Moment, tier: Tier) -> Outcome {
     let mut adder = ClassFile::of_guest(&jvm, "Addition$Adder")?;
     let tick = adder.add_callee("Addition", "tick", "()V")?;
     insert(adder.method("add")?, 0, &[Instruction::Invokestatic(tick)], 0)?;
     let versions = Versions::new(&jvm)?;
     versions.add("counter", &adder.name()?, &adder.to_bytes()?)?;
-    let is_compiled = tier == Execution::C2;
-    let run = versions.jvm.args(is_compiled.then_some("WarmUp")).run()?;
+    let is_compiled = tier == Tier::WarmC2;
+    let jvm = versions.jvm.flags(compile_only_nested(tier, "Addition"));
+    let run = jvm.args(is_compiled.then_some("WarmUp")).run()?;
     check_eq!(run.facts::<String>("offered")?, [format!("{at:?}")]);
     check_eq!(run.fact::<i32>("result")?, 13, "6 + 7 ({tier:?})");
     check_eq!(run.facts::<i32>("count")?, [0, 1]);

@@ -2,7 +2,7 @@
 
 use crate::frames::listing::{Listing, Place, op};
 use crate::frames::trace::{Seen, Trace};
-use crate::frames::worker::{Setting, ThreadKind, Worker};
+use crate::frames::worker::{Worker, kinds_for_events};
 use crate::method_events::Intrinsic;
 use crate::stepping::path_of_the_walk;
 use jvm_conform_case::prelude::*;
@@ -13,10 +13,10 @@ use jvm_conform_case::prelude::*;
     assumes = [NoOtherTransformer],
     guest = "stepping.Walk",
     capabilities = [can_generate_breakpoint_events, can_get_bytecodes],
-    each(setting = [Interpreted, C2, VirtualC2]),
+    each(tier = [Interpreted, C2], kind = kinds_for_events(tier)),
     covers = ["SetBreakpoint", "Breakpoint"],
 )]
-fn each_arrival_is_reported(vm: &Vm, setting: Setting) -> Outcome {
+fn each_arrival_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
     // `run` gets none, so that nothing but its inlined callees keeps it from staying compiled.
     let path = path_of_the_walk(vm)?.into_iter().filter(|place| place.method != "run");
     let set_everywhere = || {
@@ -28,7 +28,8 @@ fn each_arrival_is_reported(vm: &Vm, setting: Setting) -> Outcome {
     };
     let expected: Vec<_> = path.map(Seen::Break).collect();
     Trace::new(vm)?.expect_while_enabled(
-        setting,
+        tier,
+        kind,
         &[Breakpoint::KIND],
         set_everywhere,
         &expected,

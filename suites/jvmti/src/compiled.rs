@@ -61,7 +61,7 @@ pub trait Proof: Copy {
 
 impl Proof for Tier {
     fn is_c2(self) -> bool {
-        self == Self::C2
+        matches!(self, Self::C2 | Self::WarmC2)
     }
 }
 

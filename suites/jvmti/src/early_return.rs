@@ -3,7 +3,7 @@
 use crate::compiled::Proof;
 use crate::frames::listing::{Listing, op};
 use crate::frames::trace::{Seen, Trace};
-use crate::frames::worker::{Subject, ThreadKind, Worker, has_ended, lifeless_threads};
+use crate::frames::worker::{Subject, Worker, has_ended, lifeless_threads};
 use jvm_conform_case::agent::Result;
 use jvm_conform_case::prelude::*;
 

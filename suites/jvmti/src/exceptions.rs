@@ -3,7 +3,7 @@
 use crate::compiled::Proof;
 use crate::frames::listing::{Listing, Place, op, place_of};
 use crate::frames::trace::{Seen, Trace};
-use crate::frames::worker::Setting;
+use crate::frames::worker::kinds_for_events;
 use jvm_conform_case::agent::JavaMethod;
 use jvm_conform_case::prelude::*;
 
@@ -29,10 +29,10 @@ fn used_to_failing(vm: &Vm, tier: Tier, name: &str) -> Outcome<JavaMethod> {
     assumes = [NoOtherTransformer],
     guest = "exceptions.Throws",
     capabilities = [can_generate_exception_events, can_get_bytecodes],
-    each(setting = [Interpreted, C2, VirtualC2]),
+    each(tier = [Interpreted, C2], kind = kinds_for_events(tier)),
     covers = ["Exception", "ExceptionCatch"],
 )]
-fn throw_and_catch_are_reported(vm: &Vm, setting: Setting) -> Outcome {
+fn throw_and_catch_are_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
     let (near, far): (Object, Object) = (vm.get("NEAR")?, vm.get("FAR")?);
     let throw = |method| place_of(vm, method, op::ATHROW);
     let handler = |method, index| Listing::of(vm, method)?.nth(op::ASTORE_0, index);
@@ -41,7 +41,7 @@ fn throw_and_catch_are_reported(vm: &Vm, setting: Setting) -> Outcome {
         thrown_and_caught(throw("thrower")?, &far, handler("cleaner", 0)?),
         thrown_and_caught(throw("cleaner")?, &far, handler("far", 1)?),
     ];
-    Trace::new(vm)?.expect_while_enabled(setting, &BOTH, || Ok(()), expected.as_flattened())
+    Trace::new(vm)?.expect_while_enabled(tier, kind, &BOTH, || Ok(()), expected.as_flattened())
 }
 
 /// An exception that the JVM raises is reported at the instruction that failed, even where that

@@ -3,9 +3,7 @@
 use crate::compiled::Proof;
 use crate::frames::listing::{Listing, Place, op, place_of};
 use crate::frames::trace::{Seen, Trace};
-use crate::frames::worker::{
-    Subject, ThreadKind, Worker, at_dead_end, lifeless_threads, rehearse_task,
-};
+use crate::frames::worker::{Subject, Worker, at_dead_end, lifeless_threads, rehearse_task};
 use jvm_conform_case::prelude::*;
 
 // The depths of the frames of `Nest` at a checkpoint. `recurse` has three.

@@ -12,7 +12,7 @@ use jvm_conform_case::agent::Frame;
 use jvm_conform_case::prelude::*;
 use listing::{Place, op, place_of};
 use std::ops::Range;
-use worker::{ThreadKind, Worker, lifeless_threads, rehearse_task};
+use worker::{Subject, Worker, factory, lifeless_threads, rehearse_task};
 
 /// More frames than any stack here has.
 const ALL_FRAMES: i32 = 5000;
@@ -52,7 +52,7 @@ fn check_windows(vm: &Vm, thread: Option<&Thread>, stack: &[Frame], starts: Rang
     covers = ["GetStackTrace", "GetFrameCount", "GetFrameLocation"],
 )]
 fn stack_shows_each_call(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
-    for subject in kind.subjects() {
+    for subject in Subject::both(kind) {
         let expected = [
             Place { method: "checkpoint".into(), location: -1 },
             place_of(vm, "inner", op::INVOKESTATIC)?,
@@ -97,7 +97,7 @@ fn stack_shows_each_call(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
     covers = ["GetStackTrace"],
 )]
 fn negative_start_counts_from_the_bottom(vm: &Vm, kind: ThreadKind) -> Outcome {
-    for subject in kind.subjects() {
+    for subject in Subject::both(kind) {
         subject.at_checkpoints(vm, 1, move |vm, stop| {
             let stack = agreed_stack(vm, stop.thread())?;
             let count = stack.len() as i32;
@@ -144,7 +144,7 @@ fn deep_stack_is_not_cut(vm: &Vm) -> Outcome {
     covers = ["GetStackTrace", "GetFrameCount", "GetFrameLocation"],
 )]
 fn thread_need_not_be_suspended(vm: &Vm, kind: ThreadKind) -> Outcome {
-    let thread = &vm.call::<Vec<Thread>>("start", &kind.factory()?)?[0];
+    let thread = &vm.call::<Vec<Thread>>("start", &factory(kind)?)?[0];
     let stack = agreed_stack(vm, Some(thread))?;
     check_eq!(
         snapshots::guest_methods(vm, &stack)?,
@@ -157,7 +157,7 @@ fn thread_need_not_be_suspended(vm: &Vm, kind: ThreadKind) -> Outcome {
 /// A negative start works on a virtual thread that has left its carrier.
 #[jvm_test(guest = "frames.Postures", each(kind = [Virtual]), covers = ["GetStackTrace"])]
 fn negative_start_in_a_parked_thread(vm: &Vm, kind: ThreadKind) -> Outcome {
-    let thread = &vm.call::<Vec<Thread>>("start", &kind.factory()?)?[0];
+    let thread = &vm.call::<Vec<Thread>>("start", &factory(kind)?)?[0];
     let stack = agreed_stack(vm, Some(thread))?;
     check_windows(vm, Some(thread), &stack, -(stack.len() as i32)..0)
 }

@@ -6,7 +6,7 @@ mod refusals;
 use crate::compiled::Proof;
 use crate::early_return::widened;
 use crate::frames::listing::{Listing, Place, op};
-use crate::frames::worker::{Subject, ThreadKind, Worker, rehearse_task};
+use crate::frames::worker::{Subject, Worker, factory, rehearse_task};
 use jvm_conform_case::agent::Result;
 use jvm_conform_case::prelude::*;
 
@@ -142,7 +142,7 @@ fn variables_of_virtual_threads_are_read(vm: &Vm, tier: Tier, kind: ThreadKind) 
     rehearse_task(vm, tier)?;
     let proof =
         vm.at_checkpoints(move |vm| Ok(tier.prove_frames(vm, &vm.get_current_thread()?, "run")));
-    let thread: Thread = vm.call("parkInside", &kind.factory()?)?;
+    let thread: Thread = vm.call("parkInside", &factory(kind)?)?;
     vm.suspend_thread(&thread)?;
     vm.force_garbage_collection()?;
     // The frames were compiled before they left the carrier, and their code is still in use.

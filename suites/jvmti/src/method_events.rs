@@ -3,7 +3,7 @@
 use crate::compiled::Proof;
 use crate::frames::listing::{Listing, Place, op, place_of};
 use crate::frames::trace::{Seen, Trace};
-use crate::frames::worker::{Setting, ThreadKind, Worker};
+use crate::frames::worker::{Worker, kinds_for_events};
 use jvm_conform_case::agent::{JavaMethod, MethodId, Result};
 use jvm_conform_case::prelude::*;
 
@@ -56,10 +56,10 @@ fn call(method: &str, inside: Vec<Seen>, result: impl Into<Option<Value>>) -> Ve
     assumes = [NoOtherTransformer],
     guest = "method_events.Calls",
     capabilities = [can_generate_method_entry_events, can_generate_method_exit_events],
-    each(setting = [Interpreted, C2, VirtualC2]),
+    each(tier = [Interpreted, C2], kind = kinds_for_events(tier)),
     covers = ["MethodEntry", "MethodExit"],
 )]
-fn each_call_is_reported(vm: &Vm, setting: Setting) -> Outcome {
+fn each_call_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
     let mut calls = Vec::new();
     for name in ["aBoolean", "aByte", "aChar", "aShort", "anInt", "aLong", "aFloat", "aDouble"] {
         calls.extend(call(name, vec![], vm.get::<Value>(name)?));
@@ -79,7 +79,7 @@ fn each_call_is_reported(vm: &Vm, setting: Setting) -> Outcome {
     );
     let native = Object::find_class("conform/Agent")?.method("checkpoint")?.id();
     let trace = Trace::including(vm, vec![native])?;
-    trace.expect_while_enabled(setting, &BOTH, || Ok(()), &call("run", calls, Value::Void))
+    trace.expect_while_enabled(tier, kind, &BOTH, || Ok(()), &call("run", calls, Value::Void))
 }
 
 /// Entry and exit are enabled apart. During each the method is on top of the stack: at its first

@@ -1,7 +1,7 @@
 //! The events of Java monitors: contended entry, and waiting.
 
 use crate::compiled::Proof;
-use crate::threads::actor::{Actor, Kind, LONG_MILLIS, Pose, current_thread, new_lock};
+use crate::threads::actor::{Actor, LONG_MILLIS, Pose, current_thread, new_lock, unstarted_thread};
 use jvm_conform_case::agent::EnteredMonitor;
 use jvm_conform_case::prelude::*;
 
@@ -119,12 +119,13 @@ fn switch_waiting(vm: &Vm, on: bool, thread: Option<&Thread>) -> agent::Result<(
     each(kind = [Platform, Virtual], tier = [Interpreted, C2]),
     covers = ["MonitorContendedEnter", "MonitorContendedEntered"],
 )]
-fn contention_is_enclosed(vm: &Vm, kind: Kind, tier: Tier) -> Outcome {
+fn contention_is_enclosed(vm: &Vm, kind: ThreadKind, tier: Tier) -> Outcome {
     let proofs = Recorder::new("proofs");
     let (own_vm, proof) = (*vm, proofs.clone());
     let watch =
         Watch::calling(vm, move |thread| proof.push(tier.prove_frames(&own_vm, thread, "run")))?;
-    let contender = || Actor::prepare(vm, Pose::Block, &watch.lock, |task| kind.unstarted(task));
+    let contender =
+        || Actor::prepare(vm, Pose::Block, &watch.lock, |task| unstarted_thread(kind, task));
     Actor::rehearse(vm, tier, || watch.contend(&[contender()?]))?;
     switch_contention(vm, true, None)?;
     contender()?.start()?.join()?;
@@ -152,7 +153,7 @@ fn contention_is_enclosed(vm: &Vm, kind: Kind, tier: Tier) -> Outcome {
     each(kind = [Platform, Virtual]),
     covers = ["MonitorWait", "MonitorWaited"],
 )]
-fn waiting_is_enclosed(vm: &Vm, kind: Kind) -> Outcome {
+fn waiting_is_enclosed(vm: &Vm, kind: ThreadKind) -> Outcome {
     let watch = Watch::new(vm)?;
     switch_waiting(vm, true, None)?;
     for (pose, timeout) in [(Pose::Wait, 0), (Pose::TimedWait, LONG_MILLIS)] {
@@ -169,7 +170,8 @@ fn waiting_is_enclosed(vm: &Vm, kind: Kind) -> Outcome {
             check_eq!(watch.take([&actor.thread])?, expected, "{pose:?}'s end by {wakeup}");
         }
     }
-    let actor = Actor::prepare(vm, Pose::BriefWaits, &watch.lock, |task| kind.unstarted(task))?;
+    let actor =
+        Actor::prepare(vm, Pose::BriefWaits, &watch.lock, |task| unstarted_thread(kind, task))?;
     actor.allow_to_end()?;
     actor.clone().start()?.join()?;
     let expected = [[Step::Wait { timeout: 1 }, Step::Waited { timed_out: true }]];
@@ -188,7 +190,7 @@ fn waiting_is_enclosed(vm: &Vm, kind: Kind) -> Outcome {
 fn enabling_for_one_thread(vm: &Vm) -> Outcome {
     let (watch, main) = (Watch::new(vm)?, current_thread()?);
     switch_waiting(vm, true, Some(&main))?;
-    Actor::posing_at(vm, Kind::Platform, Pose::Wait, &watch.lock)?.finish()?;
+    Actor::posing_at(vm, ThreadKind::Platform, Pose::Wait, &watch.lock)?.finish()?;
     let entered = EnteredMonitor::enter(&watch.lock)?;
     watch.lock.call::<()>("wait(J)", 2_i64)?;
     drop(entered);
@@ -202,10 +204,10 @@ fn enabling_for_one_thread(vm: &Vm) -> Outcome {
         permission.wait_for(1)?;
         Ok(EnteredMonitor::enter(&lock).map(drop)?)
     });
-    let chosen = Actor::posing(vm, Kind::Platform, Pose::Checkpoint)?;
+    let chosen = Actor::posing(vm, ThreadKind::Platform, Pose::Checkpoint)?;
     switch_contention(vm, true, Some(&chosen.thread))?;
     let entered = EnteredMonitor::enter(&watch.lock)?;
-    let other = Actor::posing_at(vm, Kind::Platform, Pose::Block, &watch.lock)?;
+    let other = Actor::posing_at(vm, ThreadKind::Platform, Pose::Block, &watch.lock)?;
     gate.push(());
     watch.await_steps(1)?;
     drop(entered);
@@ -221,7 +223,7 @@ fn resting_otherwise_posts_nothing(vm: &Vm) -> Outcome {
     let waits = vm.record(|_, event: MonitorWait| Ok(Some(event.thread)))?;
     let waited = vm.record(|_, event: MonitorWaited| Ok(Some(event.thread)))?;
     for (pose, expected) in [(Pose::Wait, 1), (Pose::Sleep, 0), (Pose::Park, 0), (Pose::Hold, 0)] {
-        let actor = Actor::posing(vm, Kind::Platform, pose)?;
+        let actor = Actor::posing(vm, ThreadKind::Platform, pose)?;
         actor.finish()?;
         let counts = [&waits, &waited]
             .map(|events| events.take().iter().filter(|thread| **thread == actor.thread).count());

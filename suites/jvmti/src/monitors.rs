@@ -3,22 +3,22 @@
 mod usage;
 
 use crate::compiled::Proof;
-use crate::threads::actor::{Actor, Kind, Pose, Wakeup, check_members, new_lock};
+use crate::threads::actor::{Actor, Pose, Wakeup, check_members, new_lock, unstarted_thread};
 use jvm_conform_case::agent::{EnteredMonitor, MonitorStackDepth};
 use jvm_conform_case::prelude::*;
 
 /// An actor that poses inside the frames of one of the guest's scripts.
-fn holder(vm: &Vm, kind: Kind, script: &str, pose: Pose) -> Outcome<Actor> {
+fn holder(vm: &Vm, kind: ThreadKind, script: &str, pose: Pose) -> Outcome<Actor> {
     let lock = new_lock()?;
-    Actor::prepare(vm, pose, &lock, |task| kind.unstarted(&vm.call(script, task)?))?.start()
+    Actor::prepare(vm, pose, &lock, |task| unstarted_thread(kind, &vm.call(script, task)?))?.start()
 }
 
 /// A holder that is parked while the script's frames are in this tier.
-fn parked_holder(vm: &Vm, kind: Kind, tier: Tier, script: &str) -> Outcome<Actor> {
+fn parked_holder(vm: &Vm, kind: ThreadKind, tier: Tier, script: &str) -> Outcome<Actor> {
     tier.rehearse(vm, &["run"], || {
         Ok(vm.call::<Object>(script, None::<Object>)?.call("run", ())?)
     })?;
-    if kind == Kind::Platform {
+    if kind == ThreadKind::Platform {
         let actor = holder(vm, kind, script, Pose::Park)?;
         return tier.prove_frames(vm, &actor.thread, "run").map(|()| actor);
     }
@@ -79,7 +79,7 @@ fn check_nested(vm: &Vm, thread: Option<&Thread>) -> Outcome {
     each(kind = [Platform, Virtual], tier = [Interpreted, C2]),
     covers = ["GetOwnedMonitorInfo", "GetOwnedMonitorStackDepthInfo"],
 )]
-fn owned_monitors_have_their_frames(vm: &Vm, kind: Kind, tier: Tier) -> Outcome {
+fn owned_monitors_have_their_frames(vm: &Vm, kind: ThreadKind, tier: Tier) -> Outcome {
     let actor = parked_holder(vm, kind, tier, "nested")?;
     check_nested(vm, Some(&actor.thread))?;
     check_owned(vm, None, &[])?;
@@ -109,7 +109,7 @@ fn owned_monitors_have_their_frames(vm: &Vm, kind: Kind, tier: Tier) -> Outcome 
     each(kind = [Platform, Virtual]),
     covers = ["GetOwnedMonitorInfo", "GetOwnedMonitorStackDepthInfo"],
 )]
-fn awaited_monitor_is_not_owned(vm: &Vm, kind: Kind) -> Outcome {
+fn awaited_monitor_is_not_owned(vm: &Vm, kind: ThreadKind) -> Outcome {
     let (blocked, _entered) = Actor::blocked(vm, kind)?;
     await_contention(vm, &blocked, "on entry")?;
     check_owned(vm, Some(&blocked.thread), &[])?;
@@ -168,7 +168,7 @@ impl Parameter for Query {
     each(query = [Plain, WithDepth], tier = [C2]),
 )]
 fn eliminated_locks_are_owned(vm: &Vm, query: Query, tier: Tier) -> Outcome {
-    let actor = parked_holder(vm, Kind::Platform, tier, "unescaped")?;
+    let actor = parked_holder(vm, ThreadKind::Platform, tier, "unescaped")?;
     let owned = || match query {
         Query::Plain => vm.get_owned_monitor_info(&actor.thread),
         Query::WithDepth => Ok(monitors_of(&vm.get_owned_monitor_stack_depth_info(&actor.thread)?)),
@@ -181,7 +181,7 @@ fn eliminated_locks_are_owned(vm: &Vm, query: Query, tier: Tier) -> Outcome {
     check_members(&owned()?, &tokens, "tokens at the second query")?;
     let mut contenders = Vec::new();
     for token in &tokens {
-        let contender = Actor::posing_at(vm, Kind::Platform, Pose::Block, token)?;
+        let contender = Actor::posing_at(vm, ThreadKind::Platform, Pose::Block, token)?;
         check_eq!(contender.rounds()?, 0, "the number of entries into an owned monitor");
         contenders.push(contender);
     }
@@ -207,7 +207,7 @@ fn contended(vm: &Vm, actor: &Actor) -> Outcome<Option<Object>> {
     each(kind = [Platform, Virtual]),
     covers = ["GetCurrentContendedMonitor"],
 )]
-fn blocked_thread_contends(vm: &Vm, kind: Kind) -> Outcome {
+fn blocked_thread_contends(vm: &Vm, kind: ThreadKind) -> Outcome {
     let (blocked, _entered) = Actor::blocked(vm, kind)?;
     await_contention(vm, &blocked, "on entry")?;
     check_eq!(contended(vm, &blocked)?, Some(blocked.lock.clone()));
@@ -230,7 +230,7 @@ fn blocked_thread_contends(vm: &Vm, kind: Kind) -> Outcome {
 #[jvm_test(capabilities = [can_get_current_contended_monitor], covers = ["GetCurrentContendedMonitor"])]
 fn waiting_thread_does_not_contend(vm: &Vm) -> Outcome {
     Findings::of([Pose::Wait, Pose::TimedWait], |pose| {
-        let actor = Actor::posing(vm, Kind::Platform, pose)?;
+        let actor = Actor::posing(vm, ThreadKind::Platform, pose)?;
         match contended(vm, &actor)? {
             None => Ok(()),
             Some(own) if own == actor.lock => {

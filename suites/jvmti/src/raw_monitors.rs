@@ -1,6 +1,6 @@
 //! Raw monitors: ownership, waiting and notification.
 
-use crate::threads::actor::{Actor, Kind, LONG_MILLIS, Pose, linger};
+use crate::threads::actor::{Actor, LONG_MILLIS, Pose, linger};
 use jvm_conform_case::agent::RawMonitor;
 use jvm_conform_case::prelude::*;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ fn spawn(
     vm: &Vm,
     body: impl FnOnce(Jvmti) -> agent::Result<()> + Send + 'static,
 ) -> Outcome<Thread> {
-    let thread = Actor::unstarted(vm, Kind::Platform, Pose::Return)?.thread;
+    let thread = Actor::unstarted(vm, ThreadKind::Platform, Pose::Return)?.thread;
     vm.run_agent_thread(&thread, 5, body)?;
     Ok(thread)
 }

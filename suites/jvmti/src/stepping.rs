@@ -5,7 +5,7 @@
 
 use crate::frames::listing::{Listing, Place, op};
 use crate::frames::trace::{Field, Seen, Trace};
-use crate::frames::worker::{Setting, Worker};
+use crate::frames::worker::{Worker, kinds_for_events};
 use jvm_conform_case::prelude::*;
 
 /// The instructions that the task of `Walk` executes in its own class.
@@ -45,14 +45,14 @@ fn path_through(vm: &Vm, method: &str) -> Outcome<Vec<Place>> {
     capabilities = [
         can_generate_single_step_events, can_generate_breakpoint_events, can_get_bytecodes,
     ],
-    each(setting = [Interpreted, C2, VirtualC2]),
+    each(tier = [Interpreted, C2], kind = kinds_for_events(tier)),
     covers = ["SingleStep"],
 )]
-fn each_instruction_is_a_step(vm: &Vm, setting: Setting) -> Outcome {
+fn each_instruction_is_a_step(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
     let native = Object::find_class("conform/Agent")?.method("checkpoint")?.id();
     let expected: Vec<_> = path_of_the_walk(vm)?.into_iter().map(Seen::Step).collect();
     let trace = Trace::including(vm, vec![native])?;
-    trace.expect_while_enabled(setting, &[SingleStep::KIND], || Ok(()), &expected)
+    trace.expect_while_enabled(tier, kind, &[SingleStep::KIND], || Ok(()), &expected)
 }
 
 /// At one location the order is entry or catch, step, breakpoint, what the instruction itself

@@ -6,7 +6,7 @@ pub(crate) mod lifecycle;
 mod signals;
 mod state;
 
-use actor::{Actor, Kind, Pose, current_thread, new_lock, on_new_thread};
+use actor::{Actor, Pose, current_thread, new_lock, on_new_thread};
 use jvm_conform_case::agent::ThreadInfo;
 use jvm_conform_case::prelude::*;
 
@@ -18,7 +18,7 @@ pub(crate) const AWKWARD_NAME: &str = "n\u{e4}me \u{20ac}\0\u{1f9f5}";
     each(kind = [Platform, Virtual]),
     covers = ["GetCurrentThread", "GetThreadInfo", "GetThreadState"],
 )]
-fn null_means_the_current_thread(vm: &Vm, kind: Kind) -> Outcome {
+fn null_means_the_current_thread(vm: &Vm, kind: ThreadKind) -> Outcome {
     check_eq!(vm.get_current_thread()?, current_thread()?);
     on_new_thread(vm, kind, |vm| {
         use agent::ThreadState as S;
@@ -41,8 +41,8 @@ fn null_means_the_current_thread(vm: &Vm, kind: Kind) -> Outcome {
 /// Each live thread is listed once, and none that is new or has terminated.
 #[jvm_test(guest = "threads.Threads", covers = ["GetAllThreads"])]
 fn all_threads_are_the_live_ones(vm: &Vm) -> Outcome {
-    let new = Actor::unstarted(vm, Kind::Platform, Pose::Return)?;
-    let actors = Actor::several(vm, 20, Kind::Platform, Pose::Park, &new_lock()?)?;
+    let new = Actor::unstarted(vm, ThreadKind::Platform, Pose::Return)?;
+    let actors = Actor::several(vm, 20, ThreadKind::Platform, Pose::Park, &new_lock()?)?;
     let ended = [&actors[0], &actors[7], &actors[19]];
     ended.into_iter().try_for_each(Actor::finish)?;
     // Others may start and end threads meanwhile, and an agent's are hidden from Java code.
@@ -104,7 +104,7 @@ fn info_follows_the_attributes(vm: &Vm) -> Outcome {
     each(kind = [Platform, Virtual]),
     covers = ["SetThreadLocalStorage", "GetThreadLocalStorage"],
 )]
-fn storage_is_per_thread_and_environment(vm: &Vm, kind: Kind) -> Outcome {
+fn storage_is_per_thread_and_environment(vm: &Vm, kind: ThreadKind) -> Outcome {
     let threads = [
         current_thread()?,
         Actor::posing(vm, kind, Pose::Park)?.thread,
@@ -145,10 +145,10 @@ fn storage_is_per_thread_and_environment(vm: &Vm, kind: Kind) -> Outcome {
         "SuspendThread", "ResumeThread", "InterruptThread", "GetOwnedMonitorInfo",
         "GetOwnedMonitorStackDepthInfo", "GetCurrentContendedMonitor", "SetThreadLocalStorage",
         "GetThreadLocalStorage", "SuspendThreadList", "ResumeThreadList",
-        (kind == Kind::Platform).then_some(["StopThread", "GetThreadCpuTime"]),
+        (kind == ThreadKind::Platform).then_some(["StopThread", "GetThreadCpuTime"]),
     ],
 )]
-fn thread_must_be_alive(vm: &Vm, kind: Kind) -> Outcome {
+fn thread_must_be_alive(vm: &Vm, kind: ThreadKind) -> Outcome {
     let exception = actor::new_exception()?;
     let new = Actor::unstarted(vm, kind, Pose::Return)?;
     let mut findings = Findings::default();
@@ -174,7 +174,7 @@ fn thread_must_be_alive(vm: &Vm, kind: Kind) -> Outcome {
             ("GetThreadLocalStorage", vm.get_thread_local_storage(thread).map(drop)),
         ];
         // For a virtual thread, these two have a second reason to fail.
-        if kind == Kind::Platform {
+        if kind == ThreadKind::Platform {
             results.push(("StopThread", vm.stop_thread(thread, &exception)));
             results.push(("GetThreadCpuTime", vm.get_thread_cpu_time(thread).map(drop)));
         }

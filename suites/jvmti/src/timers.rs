@@ -2,7 +2,7 @@
 //!
 //! No check has a tolerance: a reading is held between two readings of another clock.
 
-use crate::threads::actor::{Actor, Kind, Pose, current_thread, linger, on_new_thread};
+use crate::threads::actor::{Actor, Pose, current_thread, linger, on_new_thread};
 use jvm_conform_case::agent::{TimerInfo, TimerKind};
 use jvm_conform_case::prelude::*;
 use std::time::Instant;
@@ -26,7 +26,11 @@ fn timer_infos(vm: &Vm) -> Outcome<[TimerInfo; 3]> {
 )]
 fn timers_keep_their_description(vm: &Vm) -> Outcome {
     let infos = timer_infos(vm)?;
-    check_eq!(on_new_thread(vm, Kind::Platform, timer_infos)?, infos, "another thread's view");
+    check_eq!(
+        on_new_thread(vm, ThreadKind::Platform, timer_infos)?,
+        infos,
+        "another thread's view"
+    );
     check_eq!(infos.map(|info| info.kind == TimerKind::Elapsed), [true, false, false]);
     let timers: [fn(Jvmti) -> agent::Result<u64>; 3] =
         [Jvmti::get_time, Jvmti::get_current_thread_cpu_time, |env| env.get_thread_cpu_time(None)];
@@ -110,7 +114,7 @@ fn timers_agree_with_java(vm: &Vm) -> Outcome {
     }
 
     // A resting thread's time stands still, so that both readings are exactly equal.
-    let resting = Actor::posing(vm, Kind::Platform, Pose::Park)?.thread;
+    let resting = Actor::posing(vm, ThreadKind::Platform, Pose::Park)?.thread;
     let mut readings = [0; 3];
     vm.wait_until("a parked thread uses no CPU time", || {
         readings = [cpu_time(&resting)?, vm.get_thread_cpu_time(&resting)?, cpu_time(&resting)?];

@@ -3,7 +3,7 @@
 use crate::suspension::suspended;
 use crate::threads::AWKWARD_NAME;
 use crate::threads::actor::{
-    Actor, ENOUGH_CARRIERS, Kind, Pose, linger, new_exception, new_lock, on_new_thread, threads_of,
+    Actor, Pose, linger, new_exception, new_lock, on_new_thread, threads_of,
 };
 use crate::threads::lifecycle::{Lives, Stage};
 use jvm_conform_case::agent::{ThreadInfo, ThreadState};
@@ -13,9 +13,9 @@ use std::ptr::null;
 /// A virtual thread that is unmounted, one that is pinned and one that runs.
 fn in_each_position(vm: &Vm) -> Outcome<[Actor; 3]> {
     Ok([
-        Actor::posing(vm, Kind::Virtual, Pose::Park)?,
-        Actor::parked_below_native(vm, Kind::Virtual)?,
-        Actor::posing(vm, Kind::Virtual, Pose::Spin)?,
+        Actor::posing(vm, ThreadKind::Virtual, Pose::Park)?,
+        Actor::parked_below_native(vm, ThreadKind::Virtual)?,
+        Actor::posing(vm, ThreadKind::Virtual, Pose::Spin)?,
     ])
 }
 
@@ -36,9 +36,9 @@ fn record_lives(vm: &Vm) -> Outcome<Lives> {
 fn events_enclose_each_thread(vm: &Vm) -> Outcome {
     use Stage::*;
     let lives = record_lives(vm)?;
-    let remounted = Actor::posing(vm, Kind::Virtual, Pose::Park)?;
-    let brief = Actor::posing(vm, Kind::Virtual, Pose::Checkpoint)?;
-    let platform = Actor::posing(vm, Kind::Platform, Pose::Checkpoint)?;
+    let remounted = Actor::posing(vm, ThreadKind::Virtual, Pose::Park)?;
+    let brief = Actor::posing(vm, ThreadKind::Virtual, Pose::Checkpoint)?;
+    let platform = Actor::posing(vm, ThreadKind::Platform, Pose::Checkpoint)?;
     remounted.finish()?;
     lives.check(
         vm,
@@ -60,13 +60,13 @@ fn events_follow_their_switches(vm: &Vm) -> Outcome {
     use Stage::*;
     let lives = record_lives(vm)?;
     vm.disable::<VirtualThreadStart>(None)?;
-    let ending = Actor::posing(vm, Kind::Virtual, Pose::Checkpoint)?;
+    let ending = Actor::posing(vm, ThreadKind::Virtual, Pose::Checkpoint)?;
     lives.check(vm, &[(&ending.thread, &[Body, VirtualEnd])])?;
 
     vm.disable::<VirtualThreadEnd>(None)?;
     vm.enable::<VirtualThreadStart>(None)?;
-    let chosen = Actor::posing(vm, Kind::Virtual, Pose::Park)?;
-    let other = Actor::posing(vm, Kind::Virtual, Pose::Park)?;
+    let chosen = Actor::posing(vm, ThreadKind::Virtual, Pose::Park)?;
+    let other = Actor::posing(vm, ThreadKind::Virtual, Pose::Park)?;
     vm.enable::<VirtualThreadEnd>(Some(&chosen.thread))?;
     other.finish()?;
     chosen.finish()?;
@@ -81,7 +81,7 @@ fn events_follow_their_switches(vm: &Vm) -> Outcome {
 #[jvm_test(
     requires = "jdk >= 21",
     guest = "threads.Threads",
-    flags = [ENOUGH_CARRIERS],
+    flags = [ThreadKind::ENOUGH_CARRIERS],
     capabilities = [can_support_virtual_threads],
     covers = ["GetThreadInfo", "GetAllThreads", "GetThreadGroupChildren"],
 )]
@@ -112,7 +112,7 @@ fn described_but_not_listed(vm: &Vm) -> Outcome {
 /// The suspension, the storage and the monitors of a virtual thread are not its carrier's.
 #[jvm_test(
     requires = "jdk >= 21",
-    flags = [ENOUGH_CARRIERS],
+    flags = [ThreadKind::ENOUGH_CARRIERS],
     capabilities = [
         can_support_virtual_threads, can_suspend, can_get_owned_monitor_info,
         can_get_current_contended_monitor,
@@ -126,7 +126,7 @@ fn carriers_stay_apart(vm: &Vm) -> Outcome {
     let lock = new_lock()?;
     let mut actors = in_each_position(vm)?.to_vec();
     for pose in [Pose::Hold, Pose::Block] {
-        actors.push(Actor::posing_at(vm, Kind::Virtual, pose, &lock)?);
+        actors.push(Actor::posing_at(vm, ThreadKind::Virtual, pose, &lock)?);
     }
     for actor in &actors {
         vm.set_thread_local_storage(&actor.thread, 1)?;
@@ -152,13 +152,13 @@ fn carriers_stay_apart(vm: &Vm) -> Outcome {
 /// Platform threads keep their state.
 #[jvm_test(
     requires = "jdk >= 21",
-    flags = [ENOUGH_CARRIERS],
+    flags = [ThreadKind::ENOUGH_CARRIERS],
     capabilities = [can_support_virtual_threads, can_suspend],
     covers = ["SuspendAllVirtualThreads", "ResumeAllVirtualThreads"],
 )]
 fn all_but_the_exceptions(vm: &Vm) -> Outcome {
     let (taken, spared) = (in_each_position(vm)?, in_each_position(vm)?);
-    let platform = Actor::several(vm, 2, Kind::Platform, Pose::Park, &new_lock()?)?;
+    let platform = Actor::several(vm, 2, ThreadKind::Platform, Pose::Park, &new_lock()?)?;
     vm.suspend_thread(&platform[0].thread)?;
     let check_suspended = |first: bool, second: bool, after: &str| -> Outcome {
         check_eq!(suspended(&taken)?, [first; 3], "the first three's suspension after {after}");
@@ -188,7 +188,7 @@ fn all_but_the_exceptions(vm: &Vm) -> Outcome {
     covers = ["SuspendAllVirtualThreads", "ResumeAllVirtualThreads", "ResumeThread"],
 )]
 fn all_and_one_mix(vm: &Vm) -> Outcome {
-    let actors = Actor::several(vm, 3, Kind::Virtual, Pose::Park, &new_lock()?)?;
+    let actors = Actor::several(vm, 3, ThreadKind::Virtual, Pose::Park, &new_lock()?)?;
     vm.suspend_thread(&actors[0].thread)?;
     vm.suspend_all_virtual_threads(&[])?;
     check_err!(vm.suspend_thread(&actors[1].thread), THREAD_SUSPENDED);
@@ -211,7 +211,7 @@ fn all_and_one_mix(vm: &Vm) -> Outcome {
     covers = ["SuspendAllVirtualThreads", "ResumeAllVirtualThreads"],
 )]
 fn exceptions_keep_their_state(vm: &Vm) -> Outcome {
-    let actors = Actor::several(vm, 2, Kind::Virtual, Pose::Park, &new_lock()?)?;
+    let actors = Actor::several(vm, 2, ThreadKind::Virtual, Pose::Park, &new_lock()?)?;
     vm.suspend_thread(&actors[0].thread)?;
     vm.suspend_all_virtual_threads(&threads_of(&actors))?;
     check_eq!(suspended(&actors)?, [true, false], "the suspension after suspending the rest");
@@ -228,7 +228,7 @@ fn exceptions_keep_their_state(vm: &Vm) -> Outcome {
     covers = ["SuspendAllVirtualThreads", "ResumeAllVirtualThreads"],
 )]
 fn exceptions_are_checked(vm: &Vm) -> Outcome {
-    let actors = Actor::several(vm, 2, Kind::Virtual, Pose::Park, &new_lock()?)?;
+    let actors = Actor::several(vm, 2, ThreadKind::Virtual, Pose::Park, &new_lock()?)?;
     let list = [actors[0].thread.clone(), new_lock()?];
     let raw = list.each_ref().map(Object::raw);
     for (verb, suspends) in [("suspending", true), ("resuming", false)] {
@@ -258,7 +258,7 @@ fn exceptions_are_checked(vm: &Vm) -> Outcome {
 #[jvm_test(
     requires = "jdk >= 21",
     guest = "threads.Actor",
-    flags = [ENOUGH_CARRIERS],
+    flags = [ThreadKind::ENOUGH_CARRIERS],
     capabilities = [
         can_support_virtual_threads, can_suspend, can_signal_thread, can_generate_breakpoint_events,
     ],
@@ -271,7 +271,7 @@ fn stop_needs_suspension(vm: &Vm) -> Outcome {
         actor.finish()?;
     }
 
-    let unmounted = Actor::posing(vm, Kind::Virtual, Pose::Park)?;
+    let unmounted = Actor::posing(vm, ThreadKind::Virtual, Pose::Park)?;
     vm.suspend_thread(&unmounted.thread)?;
     let stopped = vm.stop_thread(&unmounted.thread, &exception);
     vm.resume_thread(&unmounted.thread)?;
@@ -284,7 +284,7 @@ fn stop_needs_suspension(vm: &Vm) -> Outcome {
     vm.on(|env, _: Breakpoint| env.suspend_thread(None))?;
     vm.enable::<Breakpoint>(None)?;
     vm.set_breakpoint(vm.method("step")?.id(), 0)?;
-    let at_event = Actor::posing(vm, Kind::Virtual, Pose::Return)?;
+    let at_event = Actor::posing(vm, ThreadKind::Virtual, Pose::Return)?;
     vm.wait_until("the thread is suspended at the breakpoint", || at_event.is_suspended())?;
     vm.stop_thread(&at_event.thread, &exception)?;
     vm.resume_thread(&at_event.thread)?;
@@ -302,12 +302,12 @@ fn stop_needs_suspension(vm: &Vm) -> Outcome {
     covers = ["RunAgentThread", "GetThreadCpuTime", "GetCurrentThreadCpuTime"],
 )]
 fn unsupported_operations(vm: &Vm) -> Outcome {
-    let new = Actor::unstarted(vm, Kind::Virtual, Pose::Return)?;
+    let new = Actor::unstarted(vm, ThreadKind::Virtual, Pose::Return)?;
     check_err!(vm.run_agent_thread(&new.thread, 5, |_| Ok(())), UNSUPPORTED_OPERATION);
 
     let start = std::time::Instant::now();
-    let parked = Actor::posing(vm, Kind::Virtual, Pose::Park)?;
-    let own = on_new_thread(vm, Kind::Virtual, |vm| {
+    let parked = Actor::posing(vm, ThreadKind::Virtual, Pose::Park)?;
+    let own = on_new_thread(vm, ThreadKind::Virtual, |vm| {
         Ok([vm.get_current_thread_cpu_time(), vm.get_thread_cpu_time(None)])
     })?;
     for result in own.into_iter().chain([vm.get_thread_cpu_time(&parked.thread)]) {

@@ -7,7 +7,7 @@ mod through_jni;
 
 use crate::frames::listing::{Listing, op, place_of};
 use crate::frames::trace::{Field, Seen, Trace};
-use crate::frames::worker::{Setting, Worker};
+use crate::frames::worker::{Worker, kinds_for_events};
 use jvm_conform_case::agent::{FieldId, Result};
 use jvm_conform_case::prelude::*;
 
@@ -58,10 +58,10 @@ fn rounds(round: Vec<Seen>) -> Vec<Seen> {
 #[jvm_test(
     guest = "watches.Fields",
     capabilities = [can_generate_field_access_events, can_get_bytecodes],
-    each(setting = [Interpreted, C2, VirtualC2]),
+    each(tier = [Interpreted, C2], kind = kinds_for_events(tier)),
     covers = ["SetFieldAccessWatch", "FieldAccess"],
 )]
-fn each_read_is_reported(vm: &Vm, setting: Setting) -> Outcome {
+fn each_read_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
     let (fields, code) = (fields(vm)?, Listing::of(vm, "read")?);
     let reads = code.all(op::GETFIELD).chain(code.all(op::GETSTATIC)).zip(&fields);
     let mut round: Vec<_> = reads.map(|(at, (field, _))| Seen::Read(at, field.clone())).collect();
@@ -73,7 +73,7 @@ fn each_read_is_reported(vm: &Vm, setting: Setting) -> Outcome {
         }
         Ok(())
     };
-    Trace::new(vm)?.expect_while_enabled(setting, &[FieldAccess::KIND], watch, &rounds(round))
+    Trace::new(vm)?.expect_while_enabled(tier, kind, &[FieldAccess::KIND], watch, &rounds(round))
 }
 
 /// A method that reads the fields of its own object, which an interpreter may speed up after the
@@ -102,10 +102,10 @@ fn repeated_reads_are_reported(vm: &Vm) -> Outcome {
 #[jvm_test(
     guest = "watches.Fields",
     capabilities = [can_generate_field_modification_events, can_get_bytecodes],
-    each(setting = [Interpreted, C2, VirtualC2]),
+    each(tier = [Interpreted, C2], kind = kinds_for_events(tier)),
     covers = ["SetFieldModificationWatch", "FieldModification"],
 )]
-fn each_write_is_reported(vm: &Vm, setting: Setting) -> Outcome {
+fn each_write_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
     let (fields, code) = (fields(vm)?, Listing::of(vm, "write")?);
     let writes = code.all(op::PUTFIELD).chain(code.all(op::PUTSTATIC)).zip(fields.clone());
     let mut round: Vec<_> = writes.map(|(at, (f, value))| Seen::Write(at, f, value)).collect();
@@ -118,7 +118,8 @@ fn each_write_is_reported(vm: &Vm, setting: Setting) -> Outcome {
         Ok(())
     };
     Trace::new(vm)?.expect_while_enabled(
-        setting,
+        tier,
+        kind,
         &[FieldModification::KIND],
         watch,
         &rounds(round),

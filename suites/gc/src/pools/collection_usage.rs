@@ -2,7 +2,7 @@
 
 use super::{Pool, Survey, surveys};
 use crate::log::Pause;
-use crate::workload::{self, Gc, check_size};
+use crate::workload::{self, check_size};
 use jvm_conform_case::prelude::*;
 
 impl Pool {
@@ -84,15 +84,15 @@ impl Survey {
     }
 }
 
-pub(super) fn judge(surveys: &[Survey], gc: Gc, jvm: &Jvm) -> Outcome {
+pub(super) fn judge(surveys: &[Survey], gc: Collector, jvm: &Jvm) -> Outcome {
     let mut findings = Findings::default();
     for [earlier, survey] in surveys.array_windows() {
         if survey.log.pauses.is_empty() {
             for (pool, earlier) in survey.heap_pools().zip(earlier.heap_pools()) {
                 findings.rule("between collections", || pool.check_unchanged(earlier, survey.step));
             }
-        } else if gc.is_concurrent() {
-            findings.rule("after a cycle", || survey.check_collected_total(gc.slack()));
+        } else if workload::is_concurrent(gc) {
+            findings.rule("after a cycle", || survey.check_collected_total(workload::slack(gc)));
         } else {
             survey.judge_pauses(&mut findings, earlier, jvm);
         }
@@ -104,11 +104,13 @@ pub(super) fn judge(surveys: &[Survey], gc: Gc, jvm: &Jvm) -> Outcome {
 /// the young pools, and a mixed pause, a full pause or from 20 on a remark for the old one. It
 /// stays as it is in between.
 #[jvm_test(
+    requires = workload::requirement(gc),
     guest = "pools.PoolSurvey",
+    flags = [workload::flags(gc)],
     on_load = workload::serve_force,
     each(gc = [G1]),
     covers = ["MemoryPoolMXBean.getCollectionUsage"],
 )]
-fn is_what_the_last_collection_left(jvm: Jvm, gc: Gc) -> Outcome {
+fn is_what_the_last_collection_left(jvm: Jvm, gc: Collector) -> Outcome {
     judge(&surveys(&jvm, gc)?.1, gc, &jvm)
 }

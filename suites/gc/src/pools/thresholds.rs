@@ -1,7 +1,7 @@
 //! The usage threshold and the collection usage threshold.
 
 use crate::log::{self, Pause};
-use crate::workload::{self, Gc, row, row_struct, rows};
+use crate::workload::{self, row, row_struct, rows};
 use jvm_conform_case::prelude::*;
 
 /// One of a pool's two thresholds.
@@ -89,9 +89,11 @@ impl Threshold {
 /// The usage threshold is counted and notified once each time the usage rises past it; the
 /// collection usage threshold at each collection of the pool that leaves it above. Zero disables both.
 #[jvm_test(
+    requires = workload::requirement(gc),
     guest = "pools.Thresholds",
+    flags = [workload::flags(gc)],
     on_load = workload::serve_force,
-    each(gc = Gc::reclaiming()),
+    each(gc = workload::reclaiming()),
     covers = [
         "MemoryPoolMXBean.setUsageThreshold",
         "MemoryPoolMXBean.isUsageThresholdExceeded",
@@ -102,12 +104,12 @@ impl Threshold {
         "MemoryNotificationInfo.from",
     ],
 )]
-fn crossings_are_counted_and_notified(jvm: Jvm, gc: Gc) -> Outcome {
+fn crossings_are_counted_and_notified(jvm: Jvm, gc: Collector) -> Outcome {
     let stages: [(&str, Expected, Expected); 8] = [
         ("Force Arm", (false, 0), (false, 0)),
         ("Hold Hold Hold Hold Force", (true, 1), (true, 1)),
         ("Force", (true, 1), (true, 2)),
-        (if gc.is_concurrent() { "Hold" } else { "Young" }, (true, 1), (true, 2)),
+        (if workload::is_concurrent(gc) { "Hold" } else { "Young" }, (true, 1), (true, 2)),
         ("Release Force", (false, 1), (false, 2)),
         // The JVM need not detect the fall before it collects once more.
         ("Force", (false, 1), (false, 2)),
@@ -115,13 +117,13 @@ fn crossings_are_counted_and_notified(jvm: Jvm, gc: Gc) -> Outcome {
         ("Disarm Release Force Hold Hold Hold Hold Force", (false, 2), (false, 3)),
     ];
     // Only `System.gc()` makes Parallel compact away all garbage.
-    let collect = if gc == Gc::G1 { "Force" } else { "Full" };
+    let collect = if gc == Collector::G1 { "Force" } else { "Full" };
     let steps = stages.map(|(steps, ..)| steps.replace("Force", collect));
-    let run = gc.prepare(&jvm).args(steps).run()?;
+    let run = workload::prepare(gc, &jvm).args(steps).run()?;
     let mut findings = Findings::default();
     for (stage, (steps, usage, collection)) in stages.into_iter().enumerate() {
         // ZGC looks at the usage in its last pause, when it may or may not have freed enough.
-        if steps == "Release Force" && matches!(gc, Gc::Z | Gc::GenerationalZ) {
+        if steps == "Release Force" && matches!(gc, Collector::Z | Collector::GenerationalZ) {
             continue;
         }
         USAGE.judge(&mut findings, &run, stage, usage)?;
@@ -133,15 +135,17 @@ fn crossings_are_counted_and_notified(jvm: Jvm, gc: Gc) -> Outcome {
 /// G1 checks the old generation's collection usage threshold at the pauses that free space there:
 /// mixed pauses and from 20 on the remark, but not the cleanup or ordinary young pauses.
 #[jvm_test(
+    requires = workload::requirement(gc),
     guest = "pools.Thresholds",
+    flags = [workload::flags(gc)],
     on_load = workload::serve_force,
     each(gc = [G1]),
     covers = ["MemoryPoolMXBean.getCollectionUsageThresholdCount"],
 )]
-fn only_pauses_that_free_old_space_count(jvm: Jvm, gc: Gc) -> Outcome {
+fn only_pauses_that_free_old_space_count(jvm: Jvm, gc: Collector) -> Outcome {
     let stages =
         ["Force Arm Hold Hold Hold Hold Force", "Fragment Young", "Cycle", "Young", "Young"];
-    let run = gc.prepare(&jvm).args(stages).run()?;
+    let run = workload::prepare(gc, &jvm).args(stages).run()?;
     use Pause::*;
     let log = log::own(&run)?;
     let is_as_planned = log.kinds().ends_with(&[Young, Remark, Cleanup, Young, Mixed]);

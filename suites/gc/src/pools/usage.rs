@@ -1,7 +1,7 @@
 //! The usage and the peak of pools, and who manages them.
 
 use super::{Pool, RESET, Survey, Totals, Usage, collection_usage, surveys};
-use crate::workload::{self, Gc, MIB, check_size, row_struct, rows};
+use crate::workload::{self, MIB, check_size, row_struct, rows};
 use jvm_conform_case::prelude::*;
 use std::collections::BTreeSet;
 
@@ -61,12 +61,13 @@ impl Survey {
         Ok(())
     }
 
-    fn check_runtime(&self, gc: Gc) -> Outcome {
+    fn check_runtime(&self, gc: Collector) -> Outcome {
         let ([first, last], step) = (&self.totals, self.step);
         let committed = first.heap.committed..=last.heap.committed;
         check_within!(first.total_memory, committed, "after {step}, totalMemory");
         check_eq!(first.max_memory, first.heap.max, "after {step}, maxMemory");
-        let used = first.heap.used.saturating_sub(gc.slack())..=last.heap.used + gc.slack();
+        let used = first.heap.used.saturating_sub(workload::slack(gc))
+            ..=last.heap.used + workload::slack(gc);
         let runtime_used = first.total_memory.saturating_sub(first.free_memory);
         check_within!(runtime_used, used, "after {step}, totalMemory less freeMemory");
         Ok(())
@@ -74,15 +75,15 @@ impl Survey {
 
     /// The usage is what the step's last collection left, or else it has grown by what the step
     /// holds. Buffers and the survey itself take up to 2 MiB.
-    fn check_usage(&self, earlier: &Self, gc: Gc) -> Outcome {
+    fn check_usage(&self, earlier: &Self, gc: Collector) -> Outcome {
         let (used, subject) = (self.totals[0].heap.used, format!("after {}, the usage", self.step));
-        let slack = 2 * MIB + gc.slack();
+        let slack = 2 * MIB + workload::slack(gc);
         let is_allocating = self.step.starts_with("Hold");
         match self.logged_sizes().last() {
             Some(sizes) if !is_allocating => check_size(used, sizes.after, slack, &subject)?,
             None if is_allocating => {
                 let before = earlier.totals[0].heap.used;
-                let least = before + 2 * MIB - gc.slack() / 2;
+                let least = before + 2 * MIB - workload::slack(gc) / 2;
                 check_within!(used, least..before + 10 * MIB + slack, "{subject}");
             }
             _ => {}
@@ -90,7 +91,7 @@ impl Survey {
         Ok(())
     }
 
-    fn check_peaks(&self, earlier: &Self, gc: Gc) -> Outcome {
+    fn check_peaks(&self, earlier: &Self, gc: Collector) -> Outcome {
         for (pool, earlier) in self.pools.iter().zip(&earlier.pools) {
             let least = pool.usage.used.max(earlier.peak.used);
             check_within!(
@@ -104,7 +105,7 @@ impl Survey {
         // Nobody asked for the usage just before a collection, when it was highest.
         let peaks: u64 = self.heap_pools().map(|pool| pool.peak.used).sum();
         for sizes in self.logged_sizes() {
-            let least = sizes.before.bytes.saturating_sub(gc.slack());
+            let least = sizes.before.bytes.saturating_sub(workload::slack(gc));
             check_within!(peaks, least.., "after {}, the sum of the peaks", self.step);
         }
         Ok(())
@@ -123,9 +124,11 @@ impl Survey {
 /// reset to the current usage. A pool's collection usage is what its latest collection left. Pools
 /// and managers name each other.
 #[jvm_test(
+    requires = workload::requirement(gc),
     guest = "pools.PoolSurvey",
+    flags = [workload::flags(gc)],
     on_load = workload::serve_force,
-    each(gc = Gc::ALL),
+    each(gc = workload::COLLECTORS),
     covers = [
         "MemoryMXBean.getHeapMemoryUsage",
         "MemoryMXBean.getNonHeapMemoryUsage",
@@ -137,7 +140,7 @@ impl Survey {
         "MemoryManagerMXBean.getMemoryPoolNames",
     ],
 )]
-fn follows_the_collector(jvm: Jvm, gc: Gc) -> Outcome {
+fn follows_the_collector(jvm: Jvm, gc: Collector) -> Outcome {
     let (run, surveys) = surveys(&jvm, gc)?;
     let managers: Vec<Manager> = rows(&run, "manager")?;
     for collector in managers.iter().filter(|manager| manager.is_collector) {
@@ -159,7 +162,7 @@ fn follows_the_collector(jvm: Jvm, gc: Gc) -> Outcome {
         }
     }
     // G1's has a case of its own.
-    if !matches!(gc, Gc::G1 | Gc::Epsilon) {
+    if !matches!(gc, Collector::G1 | Collector::Epsilon) {
         let collected = collection_usage::judge(&surveys, gc, &jvm);
         findings.check(|| collected.map_err(|failure| failure.within("collection usage")));
     }

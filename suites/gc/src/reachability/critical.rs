@@ -1,6 +1,6 @@
 //! JNI's critical regions.
 
-use super::{Gc, provoke, settle};
+use super::{provoke, settle, small_heap};
 use agent::sys::JNIEnv;
 use agent::{Jni, Primitive};
 use jvm_conform_case::prelude::*;
@@ -91,10 +91,11 @@ unsafe fn stay(array: &Object, string: &Object, wait: impl FnOnce()) -> agent::R
 /// written reaches the array, and the other thread gets its memory.
 #[jvm_test(
     guest = "reachability.Natives",
-    each(gc = Gc::PLAIN),
+    flags = [small_heap(gc)],
+    each(gc = Collector::RECLAIMING),
     covers = ["GetPrimitiveArrayCritical", "ReleasePrimitiveArrayCritical", "GetStringCritical"],
 )]
-fn region_is_stable_while_others_collect(vm: &Vm, gc: Gc) -> Outcome {
+fn region_is_stable_while_others_collect(vm: &Vm, gc: Collector) -> Outcome {
     let numbers: Vec<i32> = (1..).take(LENGTH).collect();
     let negated: Vec<i32> = numbers.iter().map(|number| -number).collect();
     for step in ["Young", "Full"] {

@@ -1,6 +1,6 @@
 //! Finalizers and cleaners.
 
-use super::{Gc, times};
+use super::{WITH_G1_CYCLES, small_heap, times};
 use jvm_conform_case::prelude::*;
 
 /// How a Java array of counts prints that repeats this pattern.
@@ -14,10 +14,11 @@ fn counts(pattern: &[u32], length: usize) -> String {
 /// resurrected object has died again, which does not finalize it a second time.
 #[jvm_test(
     guest = "reachability.Finalizers",
-    each(gc = Gc::with_g1_cycles()),
+    flags = [small_heap(gc)],
+    each(gc = WITH_G1_CYCLES),
     covers = ["Object.finalize"],
 )]
-fn finalizer_runs_once_between_weak_and_phantom(jvm: Jvm, gc: Gc) -> Outcome {
+fn finalizer_runs_once_between_weak_and_phantom(jvm: Jvm, gc: Collector) -> Outcome {
     let runs = counts(&[0, 1, 1, 1, 1, 1], 600);
     // The three reports come while the finalizer runs, after it, and after the second death.
     jvm.run()?.check_facts(&[
@@ -46,10 +47,11 @@ fn disabled_finalizers_do_not_run(jvm: Jvm) -> Outcome {
 #[jvm_test(
     requires = "jdk >= 9",
     guest = "reachability.Cleaners",
-    each(gc = Gc::PLAIN),
+    flags = [small_heap(gc)],
+    each(gc = Collector::RECLAIMING),
     covers = ["Cleaner.register", "Cleanable.clean"],
 )]
-fn cleaning_action_runs_once(jvm: Jvm, gc: Gc) -> Outcome {
+fn cleaning_action_runs_once(jvm: Jvm, gc: Collector) -> Outcome {
     let (while_held, at_last) = (counts(&[0, 1, 1, 1], 200), counts(&[1], 200));
     jvm.run()?.check_facts(&[("runs", format!("{while_held} | {at_last} | {at_last}"))])
 }

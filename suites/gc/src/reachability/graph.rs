@@ -1,7 +1,7 @@
 //! A seeded object graph, against a model of it that no collector touches.
 
 use super::critical::Critical;
-use super::{Gc, call, provoke};
+use super::{all_modes, call, is_a_mode_of_its_own, provoke, small_heap};
 use crate::compiled;
 use agent::{Jni, Primitive};
 use jvm_conform_case::prelude::*;
@@ -128,14 +128,14 @@ fn check_graph_across_moves(vm: &Vm) -> Outcome {
 /// contents, its identity hashes and its monitors as they were. References are 64 bits wide here,
 /// and C2 compiles the stores.
 #[jvm_test(
-    requires = "flag.UseCompressedOops",
+    requires = ["flag.UseCompressedOops", is_a_mode_of_its_own(gc)],
     guest = "reachability.Graph",
-    flags = ["-XX:-UseCompressedOops"],
+    flags = ["-XX:-UseCompressedOops", small_heap(gc)],
     capabilities = [can_generate_compiled_method_load_events],
-    each(gc = Gc::all(), tier = [C2]),
+    each(gc = all_modes(), tier = [C2]),
     covers = ["System.identityHashCode", "Thread.holdsLock", "UseCompressedOops"],
 )]
-fn survives_moves(vm: &Vm, gc: Gc, tier: Tier) -> Outcome {
+fn survives_moves(vm: &Vm, gc: Collector, tier: Tier) -> Outcome {
     check_graph_across_moves(vm)?;
     compiled::require_code(vm, tier, "link")
 }
@@ -144,11 +144,11 @@ fn survives_moves(vm: &Vm, gc: Gc, tier: Tier) -> Outcome {
 #[jvm_test(
     requires = "flag.UseCompressedOops",
     guest = "reachability.Graph",
-    flags = ["-XX:+UseCompressedOops"],
+    flags = ["-XX:+UseCompressedOops", small_heap(gc)],
     each(gc = [Serial, Parallel, G1, Shenandoah]),
     covers = ["System.identityHashCode", "Thread.holdsLock", "UseCompressedOops"],
 )]
-fn survives_moves_with_compressed_oops(vm: &Vm, gc: Gc) -> Outcome {
+fn survives_moves_with_compressed_oops(vm: &Vm, gc: Collector) -> Outcome {
     check_graph_across_moves(vm)
 }
 
@@ -156,11 +156,11 @@ fn survives_moves_with_compressed_oops(vm: &Vm, gc: Gc) -> Outcome {
 #[jvm_test(
     requires = "jdk >= 25 & flag.UseCompactObjectHeaders",
     guest = "reachability.Graph",
-    flags = ["-XX:+UseCompactObjectHeaders"],
+    flags = ["-XX:+UseCompactObjectHeaders", small_heap(gc)],
     each(gc = [Parallel, G1]),
     covers = ["System.identityHashCode", "Thread.holdsLock", "UseCompactObjectHeaders"],
 )]
-fn survives_moves_with_compact_headers(vm: &Vm, gc: Gc) -> Outcome {
+fn survives_moves_with_compact_headers(vm: &Vm, gc: Collector) -> Outcome {
     check_graph_across_moves(vm)
 }
 
@@ -168,10 +168,10 @@ fn survives_moves_with_compact_headers(vm: &Vm, gc: Gc) -> Outcome {
 #[jvm_test(
     requires = "jdk >= 27 & flag.UseCompactObjectHeaders",
     guest = "reachability.Graph",
-    flags = ["-XX:-UseCompactObjectHeaders"],
+    flags = ["-XX:-UseCompactObjectHeaders", small_heap(gc)],
     each(gc = [Parallel, G1]),
     covers = ["System.identityHashCode", "Thread.holdsLock", "UseCompactObjectHeaders"],
 )]
-fn survives_moves_with_long_headers(vm: &Vm, gc: Gc) -> Outcome {
+fn survives_moves_with_long_headers(vm: &Vm, gc: Collector) -> Outcome {
     check_graph_across_moves(vm)
 }

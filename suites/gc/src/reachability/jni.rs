@@ -1,6 +1,6 @@
 //! JNI's global and weak global references.
 
-use super::{Gc, call, provoke, settle};
+use super::{CONCURRENT, WITH_G1_CYCLES, call, is_a_mode_of_its_own, provoke, settle, small_heap};
 use agent::{Primitive, WeakObject};
 use jvm_conform_case::prelude::*;
 
@@ -20,10 +20,11 @@ fn check_referents(weak: &[WeakObject], strong: &[Option<Object>]) -> Outcome {
 /// until that is freed, and to null afterwards, which is only after its finalizer is done with it.
 #[jvm_test(
     guest = "reachability.Natives",
-    each(gc = Gc::with_g1_cycles()),
+    flags = [small_heap(gc)],
+    each(gc = WITH_G1_CYCLES),
     covers = ["NewGlobalRef", "DeleteGlobalRef", "NewWeakGlobalRef"],
 )]
-fn global_keeps_and_weak_follows(vm: &Vm, gc: Gc) -> Outcome {
+fn global_keeps_and_weak_follows(vm: &Vm, gc: Collector) -> Outcome {
     let (mut strong, mut weak) = (Vec::new(), Vec::new());
     for index in 0..300 {
         let array = i32::new_array(&[index; 3])?;
@@ -50,12 +51,14 @@ fn global_keeps_and_weak_follows(vm: &Vm, gc: Gc) -> Outcome {
 /// An object that is fetched from a weak reference, Java's or JNI's, while the collector is marking
 /// is strongly reachable again: it keeps its contents, and neither reference is cleared.
 #[jvm_test(
+    requires = is_a_mode_of_its_own(gc),
     guest = "reachability.Natives",
+    flags = [small_heap(gc)],
     capabilities = [can_generate_garbage_collection_events],
-    each(gc = Gc::CONCURRENT),
+    each(gc = CONCURRENT),
     covers = ["WeakReference.get", "NewWeakGlobalRef", "NewGlobalRef"],
 )]
-fn referent_fetched_during_marking_survives(vm: &Vm, gc: Gc) -> Outcome {
+fn referent_fetched_during_marking_survives(vm: &Vm, gc: Collector) -> Outcome {
     const CYCLES: usize = 200;
     let pauses = vm.record(|_, _: GarbageCollectionFinish| Ok(Some(())))?;
     vm.run("addBallast", 200_000)?;

@@ -1,6 +1,6 @@
 //! Soft, weak and phantom references, and their queues.
 
-use super::{Gc, times};
+use super::{all_modes, is_a_mode_of_its_own, small_heap, times};
 use crate::assume;
 use jvm_conform_case::prelude::*;
 
@@ -17,11 +17,13 @@ fn refers_to(jvm: &Jvm, answer: &'static str) -> &'static str {
 /// enqueued. Weak references are cleared atomically with those to the objects that lead to theirs,
 /// and not while a soft reference remains.
 #[jvm_test(
+    requires = is_a_mode_of_its_own(gc),
     guest = "reachability.WeakReferences",
-    each(gc = Gc::all()),
+    flags = [small_heap(gc)],
+    each(gc = all_modes()),
     covers = ["WeakReference.get", "PhantomReference.get", "Reference.refersTo", "ReferenceQueue.remove"],
 )]
-fn weak_and_phantom_follow_reachability(jvm: Jvm, gc: Gc) -> Outcome {
+fn weak_and_phantom_follow_reachability(jvm: Jvm, gc: Collector) -> Outcome {
     let run = jvm.run()?;
     let (states, enqueued) = (run.facts::<String>("weak")?, run.facts::<String>("enqueued")?);
     check_eq!((states.len(), enqueued.len()), (2, 2), "the number of rounds");
@@ -56,13 +58,14 @@ fn weak_and_phantom_follow_reachability(jvm: Jvm, gc: Gc) -> Outcome {
 /// referent is strongly reachable stays.
 #[jvm_test(
     guest = "reachability.SoftReferences",
-    each(gc = Gc::PLAIN),
+    flags = [small_heap(gc)],
+    each(gc = Collector::RECLAIMING),
     covers = ["SoftReference.get"],
 )]
-fn soft_ones_are_cleared_before_memory_runs_out(jvm: Jvm, gc: Gc) -> Outcome {
+fn soft_ones_are_cleared_before_memory_runs_out(jvm: Jvm, gc: Collector) -> Outcome {
     // ZGC may answer a failed allocation with a cycle that began for another cause. Its own timers
     // bring that about now and then; rivals do it in every run, so that the verdict is steady.
-    let has_rivals = gc == Gc::Z;
+    let has_rivals = gc == Collector::Z;
     let jvm = assume::defaults(&jvm, &assume::SURVIVAL);
     jvm.args(has_rivals.then_some("rivals")).run()?.check_facts(&[
         ("held one stays", "true"),

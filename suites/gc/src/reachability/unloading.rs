@@ -1,6 +1,6 @@
 //! Class unloading.
 
-use super::Gc;
+use super::{WITH_G1_CYCLES, small_heap};
 use jvm_conform_case::prelude::*;
 
 /// What keeps each copy of the class. A last copy is kept by a frame of its method.
@@ -13,12 +13,12 @@ const TIES: [&str; 8] =
     requires = "vm.hotspot & (jdk == 8 | module.java.management)",
     guest = "reachability.Unloading",
     args = [TIES],
-    flags = ["-XX:+ClassUnloading"],
-    each(gc = Gc::with_g1_cycles()),
+    flags = ["-XX:+ClassUnloading", small_heap(gc)],
+    each(gc = WITH_G1_CYCLES),
     covers = ["ClassUnloading", "ClassLoadingMXBean.getUnloadedClassCount"],
 )]
-fn class_goes_with_its_loader(jvm: Jvm, gc: Gc) -> Outcome {
-    if gc == Gc::Z && jvm.release() == 11 {
+fn class_goes_with_its_loader(jvm: Jvm, gc: Collector) -> Outcome {
+    if gc == Collector::Z && jvm.release() == 11 {
         skip!("ZGC unloads classes from 12 on");
     }
     let run = jvm.run()?;
@@ -43,10 +43,11 @@ fn class_goes_with_its_loader(jvm: Jvm, gc: Gc) -> Outcome {
     requires = "vm.hotspot & (jdk == 8 | module.java.management)",
     guest = "reachability.Unloading",
     args = [TIES],
+    flags = [small_heap(gc)],
     each(gc = [Parallel, G1Concurrent]),
     covers = ["ClassUnloading"],
 )]
-fn no_class_goes_with_unloading_off(jvm: Jvm, gc: Gc) -> Outcome {
-    let flag = if gc == Gc::Parallel { "-Xnoclassgc" } else { "-XX:-ClassUnloading" };
+fn no_class_goes_with_unloading_off(jvm: Jvm, gc: Collector) -> Outcome {
+    let flag = if gc == Collector::Parallel { "-Xnoclassgc" } else { "-XX:-ClassUnloading" };
     jvm.flags(flag).run()?.check_facts(&[("unloaded", "0 | 0")])
 }

@@ -2,7 +2,7 @@
 
 use super::{Durations, GcInfo, counted_by, cycles, notifications, whole_collections};
 use crate::log::{Cycle, Log};
-use crate::workload::{self, Gc, row, row_struct, rows};
+use crate::workload::{self, row, row_struct, rows};
 use jvm_conform_case::prelude::*;
 
 row_struct! {
@@ -35,11 +35,11 @@ fn check_times(earlier: &Bean, bean: &Bean, step_took: u64, uptime: u64) -> Outc
     Ok(())
 }
 
-fn judge(run: &Run, whole_log: &Log, gc: Gc) -> Outcome {
+fn judge(run: &Run, whole_log: &Log, gc: Collector) -> Outcome {
     let mut findings = Findings::default();
     let (mut durations, mut times) = (Durations::default(), Durations::default());
     let mut earlier: Vec<Bean> = rows(run, "bean 0")?;
-    for (index, step) in gc.steps().into_iter().enumerate().skip(1) {
+    for (index, step) in workload::steps(gc).into_iter().enumerate().skip(1) {
         let log = workload::log_after_step(run, index)?;
         let began: u64 = row(run, &format!("uptime {}", index - 1))?;
         let uptime: u64 = row(run, &format!("uptime {index}"))?;
@@ -76,9 +76,11 @@ fn judge(run: &Run, whole_log: &Log, gc: Gc) -> Outcome {
 /// about the logged time. It has notified each, in order, with its number, cause and sizes, and
 /// keeps the latest as its last `GcInfo`.
 #[jvm_test(
+    requires = workload::requirement(gc),
     guest = "witnesses.CollectorBeans",
+    flags = [workload::flags(gc)],
     on_load = workload::serve_force,
-    each(gc = Gc::ALL),
+    each(gc = workload::COLLECTORS),
     covers = [
         "GarbageCollectorMXBean.getCollectionCount",
         "GarbageCollectorMXBean.getCollectionTime",
@@ -86,13 +88,13 @@ fn judge(run: &Run, whole_log: &Log, gc: Gc) -> Outcome {
         "GarbageCollectionNotificationInfo.from",
     ],
 )]
-fn beans_and_notifications_follow_the_log(jvm: Jvm, gc: Gc) -> Outcome {
-    let (run, log) = gc.watch(&jvm)?;
+fn beans_and_notifications_follow_the_log(jvm: Jvm, gc: Collector) -> Outcome {
+    let (run, log) = workload::watch(gc, &jvm)?;
     jvm.observe("beans", rows::<String>(&run, "bean 0")?.join(", "));
-    if gc == Gc::G1 {
+    if gc == Collector::G1 {
         jvm.observe("actions and causes", format!("{:?}", notifications::vocabulary(&run)?));
     }
-    let at_last = workload::log_after_step(&run, gc.steps().len() - 1)?;
+    let at_last = workload::log_after_step(&run, workload::steps(gc).len() - 1)?;
     let verdicts = [
         ("beans", judge(&run, &log, gc)),
         ("notifications", notifications::judge(&run, &at_last, gc)),
@@ -102,14 +104,17 @@ fn beans_and_notifications_follow_the_log(jvm: Jvm, gc: Gc) -> Outcome {
 
 /// Generational ZGC notifies a minor cycle and its pauses from other beans than a major one.
 #[jvm_test(
+    requires = workload::requirement(gc),
     guest = "witnesses.CollectorBeans",
     args = ["Start", "Young", "Full"],
+    flags = [workload::flags(gc)],
     each(gc = [GenerationalZ]),
     covers = ["GarbageCollectionNotificationInfo.from"],
 )]
-fn minor_cycles_have_their_own_beans(jvm: Jvm, gc: Gc) -> Outcome {
+fn minor_cycles_have_their_own_beans(jvm: Jvm, gc: Collector) -> Outcome {
     // With no interval set, only a full heap starts a cycle.
-    let run = gc.prepare(&jvm).flags(["-Xmx48m", "-XX:+ZCollectionIntervalOnly"]).run()?;
+    let run =
+        workload::prepare(gc, &jvm).flags(["-Xmx48m", "-XX:+ZCollectionIntervalOnly"]).run()?;
     let log = workload::log_after_step(&run, 2)?;
     log.require(!cycles(&log, Cycle::Minor).is_empty(), "a minor cycle")?;
     notifications::judge(&run, &log, gc)

@@ -3,7 +3,7 @@
 use super::{Collection, Durations, Heap, cycles, judge_sizes, pauses, whole_collections};
 use crate::log::{self, Cycle, Log, Pause};
 use crate::provoke;
-use crate::workload::{self, Gc, REQUESTS, row_struct, rows};
+use crate::workload::{self, REQUESTS, row_struct, rows};
 use jvm_conform_case::prelude::*;
 
 row_struct! {
@@ -44,12 +44,12 @@ impl Recorded {
         Ok(pauses.len())
     }
 
-    fn check_kind(&self, run: &Run, gc: Gc, logged: &Collection) -> Outcome {
+    fn check_kind(&self, run: &Run, gc: Collector, logged: &Collection) -> Outcome {
         let (Some(kind), title) = (logged.kind, &logged.title) else { return Ok(()) };
         let generation = if kind == Pause::Full { "Old" } else { "Young" };
         let expected = [format!("jdk.{generation}GarbageCollection")];
         check_eq!(self.events::<String>(run, "generation")?, expected, "the event of {title}");
-        if gc == Gc::G1 && kind != Pause::Full {
+        if gc == Collector::G1 && kind != Pause::Full {
             // Names for the other young pauses vary between releases.
             let types: Vec<String> = self.events(run, "jdk.G1GarbageCollection")?;
             let is_one_of = |names: &[&str]| types.iter().any(|it| names.contains(&it.as_str()));
@@ -66,7 +66,7 @@ impl Recorded {
         &self,
         findings: &mut Findings,
         run: &Run,
-        gc: Gc,
+        gc: Collector,
         logged: &Collection,
     ) -> Outcome {
         let summaries: Vec<(String, Heap)> = self.events(run, "jdk.GCHeapSummary")?;
@@ -95,14 +95,15 @@ fn judge_marking(findings: &mut Findings, run: &Run, recorded: &[Recorded], log:
 /// JFR records each collection in the log, with its cause, its generation, its pauses, the heap's
 /// sizes around it and about its duration.
 #[jvm_test(
-    requires = "module.jdk.jfr | tool.jfr",
+    requires = ["module.jdk.jfr | tool.jfr", workload::requirement(gc)],
     guest = "witnesses.FlightRecording",
+    flags = [workload::flags(gc)],
     on_load = workload::serve_force,
-    each(gc = Gc::reclaiming()),
+    each(gc = workload::reclaiming()),
 )]
-fn events_follow_the_log(jvm: Jvm, gc: Gc) -> Outcome {
+fn events_follow_the_log(jvm: Jvm, gc: Collector) -> Outcome {
     // Starting JFR is enough work for a quick compiler to pay off.
-    let (run, _) = gc.watch(&provoke::lightly_compiling(&jvm))?;
+    let (run, _) = workload::watch(gc, &provoke::lightly_compiling(&jvm))?;
     let log = log::own(&run)?;
     let mut recorded: Vec<Recorded> = rows(&run, "jdk.GarbageCollection")?;
     recorded.sort_by_key(|collection| collection.id);
@@ -143,7 +144,7 @@ fn events_follow_the_log(jvm: Jvm, gc: Gc) -> Outcome {
         let phases = phases.iter().filter(|pause| is_own(pause.id)).count();
         check_eq!(
             pause_count,
-            if gc.is_concurrent() { phases } else { logged.len() },
+            if workload::is_concurrent(gc) { phases } else { logged.len() },
             "the number of pauses"
         );
         Ok(())

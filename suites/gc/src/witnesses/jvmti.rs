@@ -1,7 +1,7 @@
 //! JVMTI's `GarbageCollectionStart` and `GarbageCollectionFinish`.
 
 use crate::log::{self, Log, Pause};
-use crate::workload::{self, Gc};
+use crate::workload;
 use jvm_conform_case::prelude::*;
 
 /// Reports each event, and with each start the length of the log.
@@ -34,9 +34,9 @@ pub fn check_alternation(run: &Run) -> Outcome {
 }
 
 /// Whether the logged pause needs a start event of its own. G1's cleanup has one from 11 on.
-fn stops_the_world_anew(log: &Log, index: usize, gc: Gc, release: u32) -> bool {
+fn stops_the_world_anew(log: &Log, index: usize, gc: Collector, release: u32) -> bool {
     let pause = &log.pauses[index];
-    if matches!(gc, Gc::Serial | Gc::Parallel) {
+    if matches!(gc, Collector::Serial | Collector::Parallel) {
         // They may collect several times in one stop. Steps that follow each other differ in cause.
         return index == 0 || log.pauses[index - 1].cause != pause.cause;
     }
@@ -46,14 +46,16 @@ fn stops_the_world_anew(log: &Log, index: usize, gc: Gc, release: u32) -> bool {
 /// Start and finish events alternate. Each start comes just before a pause in the log, and each
 /// time that the log shows the world being stopped, a start came.
 #[jvm_test(
+    requires = workload::requirement(gc),
     guest = "witnesses.Workload",
+    flags = [workload::flags(gc)],
     capabilities = [can_generate_garbage_collection_events],
     on_load = report_events,
-    each(gc = Gc::ALL),
+    each(gc = workload::COLLECTORS),
     covers = ["GarbageCollectionStart", "GarbageCollectionFinish", "ForceGarbageCollection"],
 )]
-fn events_bracket_each_pause(jvm: Jvm, gc: Gc) -> Outcome {
-    let (run, _) = gc.watch(&jvm)?;
+fn events_bracket_each_pause(jvm: Jvm, gc: Collector) -> Outcome {
+    let (run, _) = workload::watch(gc, &jvm)?;
     let log = log::own(&run)?;
     let earlier = log::up_to(&run, log::own_bytes(&run)?.start)?.pauses.len();
     let mut started = Vec::new();

@@ -2,7 +2,7 @@
 
 use super::{Collection, Durations, GcInfo, counted_by};
 use crate::log::{Log, Pause};
-use crate::workload::{Gc, row_struct, rows};
+use crate::workload::{row_struct, rows};
 use jvm_conform_case::prelude::*;
 use std::collections::BTreeSet;
 
@@ -48,7 +48,7 @@ impl Notification {
 
 /// Each bean sent one notification for each collection of its kind in the log, in order, from
 /// when the guest began to listen.
-pub(super) fn judge(run: &Run, log: &Log, gc: Gc) -> Outcome {
+pub(super) fn judge(run: &Run, log: &Log, gc: Collector) -> Outcome {
     let notifications: Vec<Notification> = rows(run, "notification")?;
     let (mut findings, mut durations) = (Findings::default(), Durations::default());
     for (bean, earlier) in rows::<(String, u64)>(run, "bean 0")? {

@@ -10,52 +10,13 @@ const CALLERS: [(&str, &str); 4] =
     [("idle", "omega"), ("idle", "sigma"), ("active", "gamma"), ("looping", "delta")];
 const CALLS: [&str; 5] = ["static", "virtual", "interface", "default", "method handle"];
 
-#[derive(Clone, Copy, Debug)]
-pub enum Compiler {
-    C1,
-    C2,
+/// The flags that log what a tier compiles, and keep it to the classes nested in the guest.
+pub fn compile_only_nested(tier: Tier, guest: &str) -> Option<[String; 2]> {
+    let exclusion = format!("-XX:CompileCommand=exclude,{guest}.*");
+    (tier != Tier::Interpreted).then(|| ["-XX:+PrintCompilation".to_owned(), exclusion])
 }
 
-impl Parameter for Compiler {
-    fn configure(self, setup: &mut Setup) {
-        setup.require(format!("vm.hotspot & compiler.{}", self.label().to_lowercase()));
-        setup.add_flags(match self {
-            Self::C1 => ["-XX:+TieredCompilation", "-XX:TieredStopAtLevel=1"],
-            Self::C2 => ["-XX:-TieredCompilation", "-XX:CompileThreshold=1000"],
-        });
-        // With `-Xmixed` the gate skips the case under `-Xcomp`, which does not compile again.
-        setup.add_flags([
-            "-Xmixed",
-            "-Xbatch",
-            "-XX:+PrintCompilation",
-            "-XX:CompileCommand=quiet",
-        ]);
-    }
-}
-
-/// How the classes run that are nested in the guest.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Execution {
-    Interpreted,
-    /// After a warm-up, since `-Xcomp` does not compile a method again that was retransformed.
-    C2,
-}
-
-impl Parameter for Execution {
-    fn configure(self, setup: &mut Setup) {
-        match self {
-            Self::Interpreted => Tier::Interpreted.configure(setup),
-            Self::C2 => {
-                Compiler::C2.configure(setup);
-                let guest = setup.guest.as_deref().unwrap_or_default();
-                setup.add_flags(format!("-XX:CompileCommand=compileonly,{guest}$*.*"));
-            }
-        }
-    }
-}
-
-const COMMANDS: [&str; 7] = [
-    "compileonly,InlinedCallees*.*",
+const COMMANDS: [&str; 6] = [
     "compileonly,java/lang/invoke/*.*",
     "exclude,InlinedCallees.main",
     "exclude,InlinedCallees.change",
@@ -82,18 +43,20 @@ pub fn check_is_compiled<'a>(run: &'a Run, method: &str, moment: &str) -> Outcom
 /// the old one: into a caller that is idle, one that is on the stack, and a running loop. That
 /// holds for static, virtual, interface, default and method handle calls.
 #[jvm_test(
+    requires = "vm.hotspot",
     assumes = [NoOtherTransformer],
     guest = "InlinedCallees",
     agents = ["agents.Keeper"],
     flags = [
         "-XX:+UnlockDiagnosticVMOptions",
+        "-XX:+PrintCompilation",
         "-XX:+PrintInlining",
         COMMANDS.map(|command| format!("-XX:CompileCommand={command}")),
     ],
-    each(compiler = [C1, C2]),
+    each(tier = [WarmC1, WarmC2]),
     covers = [Route::METHODS],
 )]
-fn inlined_code_is_dropped(jvm: Jvm, compiler: Compiler) -> Outcome {
+fn inlined_code_is_dropped(jvm: Jvm, tier: Tier) -> Outcome {
     let run = Versions::of(&jvm, &CLASSES, &CALLERS.map(|(_, version)| version))?.jvm.run()?;
     Findings::of(CALLERS, |(caller, version)| {
         let method = format!("InlinedCallees::{caller}");
@@ -101,7 +64,7 @@ fn inlined_code_is_dropped(jvm: Jvm, compiler: Compiler) -> Outcome {
         let is_inlined =
             |line: &str| line.contains("Callee::fixed") && line.contains("force inline");
         if !log.lines().any(is_inlined) {
-            let doubt = format!("the log shows nothing that {compiler:?} inlined into {caller}");
+            let doubt = format!("the log shows nothing that {tier:?} inlined into {caller}");
             return Err(Failure::harness(doubt));
         }
         let seen = run.fact::<String>(&format!("after {version}"))?;

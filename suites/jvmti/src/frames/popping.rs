@@ -2,7 +2,7 @@
 
 use super::listing::{Listing, op};
 use super::trace::{Seen, Trace};
-use super::worker::{Subject, ThreadKind, Worker, lifeless_threads};
+use super::worker::{Subject, Worker, lifeless_threads};
 use crate::compiled::Proof;
 use jvm_conform_case::prelude::*;
 

@@ -1,7 +1,7 @@
 //! The stacks of several threads at once: `GetAllStackTraces` and `GetThreadListStackTraces`.
 
 use super::ALL_FRAMES;
-use super::worker::{ThreadKind, lifeless_threads};
+use super::worker::{factory, lifeless_threads};
 use jvm_conform_case::agent::{Frame, StackInfo, ThreadState as State};
 use jvm_conform_case::prelude::*;
 
@@ -25,7 +25,7 @@ struct Posture {
 
 impl Posture {
     fn start_all(vm: &Vm, kind: ThreadKind) -> Outcome<Vec<Self>> {
-        let threads: Vec<Thread> = vm.call("start", &kind.factory()?)?;
+        let threads: Vec<Thread> = vm.call("start", &factory(kind)?)?;
         let waiting = State::ALIVE | State::WAITING | State::WAITING_INDEFINITELY;
         let blocked = State::ALIVE | State::BLOCKED_ON_MONITOR_ENTER | State::INTERRUPTED;
         let postures: [(State, &[&str]); 3] = [
@@ -85,7 +85,7 @@ fn all_live_threads_are_traced(vm: &Vm) -> Outcome {
 /// The traces of all threads leave out the virtual ones.
 #[jvm_test(guest = "frames.Postures", each(kind = [Virtual]), covers = ["GetAllStackTraces"])]
 fn virtual_threads_are_left_out(vm: &Vm, kind: ThreadKind) -> Outcome {
-    let threads: Vec<Thread> = vm.call("start", &kind.factory()?)?;
+    let threads: Vec<Thread> = vm.call("start", &factory(kind)?)?;
     let (all, current) = (vm.get_all_stack_traces(ALL_FRAMES)?, vm.get_current_thread()?);
     check!(all.iter().any(|info| info.thread == current), "the current thread is missing");
     for info in all {

@@ -1,7 +1,7 @@
 //! Collects the events that executing a guest's methods causes, in one sequence.
 
 use super::listing::Place;
-use super::worker::{Setting, Worker, call_task};
+use super::worker::{Worker, call_task};
 use crate::compiled::Proof;
 use jvm_conform_case::agent::{FieldId, MethodId, Result};
 use jvm_conform_case::prelude::*;
@@ -136,19 +136,20 @@ impl Trace {
     #[track_caller]
     pub fn expect_while_enabled(
         &self,
-        setting: Setting,
+        tier: Tier,
+        kind: ThreadKind,
         events: &[EventKind],
         prepare: impl FnOnce() -> Outcome,
         expected: &[Seen],
     ) -> Outcome {
-        let new = || Worker::new(&self.vm, setting.kind());
-        let parked = || Worker::parked(&self.vm, setting.kind());
+        let new = || Worker::new(&self.vm, kind);
+        let parked = || Worker::parked(&self.vm, kind);
         let run = |worker: &Worker, expected: &[Seen], when: &str| {
             worker.finish()?;
             self.expect(&worker.thread, expected, when)
         };
         let rehearse = |when| {
-            setting.rehearse(&self.vm, &["run"], || {
+            tier.rehearse(&self.vm, &["run"], || {
                 call_task(&self.vm)?;
                 run(&new()?, &[], when)
             })

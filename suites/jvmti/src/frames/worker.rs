@@ -6,66 +6,18 @@ use jvm_conform_case::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ThreadKind {
-    Platform,
-    Virtual,
+/// A `ThreadFactory`.
+pub fn factory(kind: ThreadKind) -> Result<Object> {
+    let class = match kind {
+        ThreadKind::Platform => "frames/Worker",
+        ThreadKind::Virtual => "frames/VirtualThreads",
+    };
+    Object::find_class(class)?.call_static("factory", ())
 }
 
-impl Parameter for ThreadKind {
-    fn configure(self, setup: &mut Setup) {
-        if self == Self::Virtual {
-            setup.require("jdk >= 21");
-            setup.add_capability("can_support_virtual_threads");
-        }
-    }
-}
-
-impl ThreadKind {
-    pub fn subjects(self) -> [Subject; 2] {
-        match self {
-            Self::Platform => [Subject::Current, Subject::Suspended],
-            Self::Virtual => [Subject::CurrentVirtual, Subject::SuspendedVirtual],
-        }
-    }
-
-    /// A `ThreadFactory`.
-    pub fn factory(self) -> Result<Object> {
-        let class = match self {
-            Self::Platform => "frames/Worker",
-            Self::Virtual => "frames/VirtualThreads",
-        };
-        Object::find_class(class)?.call_static("factory", ())
-    }
-}
-
-/// How and where a task runs. Events turn compiled code into interpreted, so one tier is enough
-/// for virtual threads.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Setting {
-    Interpreted,
-    C2,
-    VirtualC2,
-}
-
-impl Parameter for Setting {
-    fn configure(self, setup: &mut Setup) {
-        let tier = if self == Self::Interpreted { Tier::Interpreted } else { Tier::C2 };
-        tier.configure(setup);
-        self.kind().configure(setup);
-    }
-}
-
-impl Proof for Setting {
-    fn is_c2(self) -> bool {
-        self != Self::Interpreted
-    }
-}
-
-impl Setting {
-    pub fn kind(self) -> ThreadKind {
-        if self == Self::VirtualC2 { ThreadKind::Virtual } else { ThreadKind::Platform }
-    }
+/// Events turn compiled code into interpreted, so one tier is enough for virtual threads.
+pub fn kinds_for_events(tier: Tier) -> impl Iterator<Item = ThreadKind> {
+    std::iter::once(ThreadKind::Platform).chain((tier == Tier::C2).then_some(ThreadKind::Virtual))
 }
 
 /// A thread for the guest's `TASK`.
@@ -81,7 +33,7 @@ impl Worker {
     pub fn new(vm: &Vm, kind: ThreadKind) -> Result<Self> {
         let class = Object::find_class("frames/Worker")?;
         let task: Object = vm.get("TASK")?;
-        let object: Object = class.call_static("create", (&kind.factory()?, &task))?;
+        let object: Object = class.call_static("create", (&factory(kind)?, &task))?;
         let (release, finish) = (class.method("release")?, class.method("finish")?);
         Ok(Self { thread: object.get("thread")?, object, release, finish })
     }
@@ -187,6 +139,13 @@ impl<F: Fn(&Vm, &Stop) -> Outcome + Send + Sync + 'static> Action for F {}
 type Halt = Arc<dyn Fn() -> Result<()> + Send + Sync>;
 
 impl Subject {
+    pub fn both(kind: ThreadKind) -> [Self; 2] {
+        match kind {
+            ThreadKind::Platform => [Self::Current, Self::Suspended],
+            ThreadKind::Virtual => [Self::CurrentVirtual, Self::SuspendedVirtual],
+        }
+    }
+
     fn kind(self) -> ThreadKind {
         match self {
             Self::Current | Self::Suspended => ThreadKind::Platform,

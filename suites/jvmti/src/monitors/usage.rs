@@ -2,7 +2,7 @@
 
 use super::{holder, not_inlined, parked_holder};
 use crate::threads::actor::{
-    Actor, ENOUGH_CARRIERS, Kind, Pose, Wakeup, check_members, current_thread, new_lock, threads_of,
+    Actor, Pose, Wakeup, check_members, current_thread, new_lock, threads_of,
 };
 use jvm_conform_case::agent::{EnteredMonitor, MonitorUsage};
 use jvm_conform_case::prelude::*;
@@ -50,7 +50,7 @@ fn owned_by(thread: &Thread, entry_count: i32) -> MonitorUsage {
 fn owner_and_entries(vm: &Vm, locking: Locking, tier: Tier) -> Outcome {
     let usage = |name| vm.get_object_monitor_usage(&vm.get::<Object>(name)?);
     check_eq!(usage("OUTER")?, MonitorUsage::default(), "a fresh monitor");
-    let actor = parked_holder(vm, Kind::Platform, tier, "nested")?;
+    let actor = parked_holder(vm, ThreadKind::Platform, tier, "nested")?;
     for name in ["OUTER", "FIRST", "SECOND"] {
         check_eq!(usage(name)?, owned_by(&actor.thread, 1), "the monitor {name}");
     }
@@ -58,7 +58,8 @@ fn owner_and_entries(vm: &Vm, locking: Locking, tier: Tier) -> Outcome {
     check_eq!(usage("RELEASED")?, MonitorUsage::default(), "a released monitor");
     actor.finish()?;
 
-    let (actor, lock) = (parked_holder(vm, Kind::Platform, tier, "reentered")?, vm.get("OUTER")?);
+    let (actor, lock) =
+        (parked_holder(vm, ThreadKind::Platform, tier, "reentered")?, vm.get("OUTER")?);
     let (entries, mut findings) = (vm.get::<i32>("ENTRIES")?, Findings::default());
     let mut expect = |usage: MonitorUsage, waiters: &[Thread], what: &str| {
         let count = usage.entry_count;
@@ -72,7 +73,7 @@ fn owner_and_entries(vm: &Vm, locking: Locking, tier: Tier) -> Outcome {
     expect(usage("OUTER")?, &[], "a reentered monitor")?;
     Object::call::<i32>(&lock, "hashCode", ())?;
     expect(usage("OUTER")?, &[], "a hashed monitor")?;
-    let contender = Actor::posing_at(vm, Kind::Platform, Pose::Block, &lock)?;
+    let contender = Actor::posing_at(vm, ThreadKind::Platform, Pose::Block, &lock)?;
     let waiters = [contender.thread.clone()];
     expect(settled_usage(vm, &lock, 1)?, &waiters, "a contended monitor")?;
     actor.finish()?;
@@ -92,7 +93,7 @@ fn settled_usage(vm: &Vm, lock: &Object, waiters: usize) -> Outcome<MonitorUsage
 /// `Object.wait` gives back all entries that it took.
 #[jvm_test(guest = "monitors.Holder", capabilities = [can_get_monitor_info], covers = ["GetObjectMonitorUsage"])]
 fn entries_survive_waiting(vm: &Vm) -> Outcome {
-    let actor = holder(vm, Kind::Platform, "reenteredAndWaited", Pose::Park)?;
+    let actor = holder(vm, ThreadKind::Platform, "reenteredAndWaited", Pose::Park)?;
     let usage = vm.get_object_monitor_usage(&vm.get::<Object>("OUTER")?)?;
     check_eq!(usage.owner, Some(actor.thread));
     check_eq!(usage.entry_count, vm.get::<i32>("ENTRIES")?, "the entry count after waiting");
@@ -117,11 +118,11 @@ fn jni_entries_count(vm: &Vm) -> Outcome {
 #[jvm_test(capabilities = [can_get_monitor_info], covers = ["GetObjectMonitorUsage"])]
 fn each_list_has_its_threads(vm: &Vm) -> Outcome {
     let (contended, awaited) = (new_lock()?, new_lock()?);
-    let _elsewhere = Actor::blocked(vm, Kind::Platform)?;
-    let owner = Actor::posing_at(vm, Kind::Platform, Pose::Hold, &contended)?;
-    let blocked = Actor::several(vm, 3, Kind::Platform, Pose::Block, &contended)?;
-    let mut waiting = Actor::several(vm, 3, Kind::Platform, Pose::Wait, &awaited)?;
-    waiting.push(Actor::posing_at(vm, Kind::Platform, Pose::TimedWait, &awaited)?);
+    let _elsewhere = Actor::blocked(vm, ThreadKind::Platform)?;
+    let owner = Actor::posing_at(vm, ThreadKind::Platform, Pose::Hold, &contended)?;
+    let blocked = Actor::several(vm, 3, ThreadKind::Platform, Pose::Block, &contended)?;
+    let mut waiting = Actor::several(vm, 3, ThreadKind::Platform, Pose::Wait, &awaited)?;
+    waiting.push(Actor::posing_at(vm, ThreadKind::Platform, Pose::TimedWait, &awaited)?);
 
     let usage = settled_usage(vm, &contended, 3)?;
     check_members(&usage.waiters, &threads_of(&blocked), "waiters")?;
@@ -145,14 +146,14 @@ fn each_list_has_its_threads(vm: &Vm) -> Outcome {
 )]
 fn awaiting_notification_is_not_waiting_to_own(vm: &Vm) -> Outcome {
     let lock = new_lock()?;
-    let waiting = Actor::several(vm, 2, Kind::Platform, Pose::Wait, &lock)?;
+    let waiting = Actor::several(vm, 2, ThreadKind::Platform, Pose::Wait, &lock)?;
     let _entered = EnteredMonitor::enter(&lock)?;
     let usage = vm.get_object_monitor_usage(&lock)?;
     check_members(&usage.notify_waiters, &threads_of(&waiting), "notify waiters")?;
     // A JVM that is wrong here miscounts in each step below.
     check_eq!(usage.waiters.len(), 0, "the waiter count with two threads in wait()");
 
-    let blocked = Actor::several(vm, 3, Kind::Platform, Pose::Block, &lock)?;
+    let blocked = Actor::several(vm, 3, ThreadKind::Platform, Pose::Block, &lock)?;
     let usage = settled_usage(vm, &lock, 3)?;
     check_members(&usage.waiters, &threads_of(&blocked), "waiters")?;
     check_members(&usage.notify_waiters, &threads_of(&waiting), "notify waiters")?;
@@ -171,7 +172,7 @@ fn awaiting_notification_is_not_waiting_to_own(vm: &Vm) -> Outcome {
     covers = ["GetObjectMonitorUsage"],
 )]
 fn reentering_is_waiting_to_own(vm: &Vm, wakeup: Wakeup) -> Outcome {
-    let (actor, _entered) = Actor::reentering(vm, Kind::Platform, wakeup)?;
+    let (actor, _entered) = Actor::reentering(vm, ThreadKind::Platform, wakeup)?;
     // A thread that woke by itself shows as blocked a moment before it joins the waiters.
     let usage = settled_usage(vm, &actor.lock, usize::from(wakeup != Wakeup::Notified))?;
     let counts = (usage.waiters.len(), usage.notify_waiters.len());
@@ -183,18 +184,18 @@ fn reentering_is_waiting_to_own(vm: &Vm, wakeup: Wakeup) -> Outcome {
 /// From 23 on, only platform threads show as a monitor's owner or waiters.
 #[jvm_test(
     requires = "jdk >= 23",
-    flags = [ENOUGH_CARRIERS],
+    flags = [ThreadKind::ENOUGH_CARRIERS],
     capabilities = [can_get_monitor_info, can_support_virtual_threads],
     covers = ["GetObjectMonitorUsage"],
 )]
 fn virtual_threads_are_left_out(vm: &Vm) -> Outcome {
     let lock = new_lock()?;
     let pose = |kind, pose| Actor::posing_at(vm, kind, pose, &lock);
-    pose(Kind::Virtual, Pose::Wait)?;
-    let notify_waiters = vec![pose(Kind::Platform, Pose::Wait)?.thread];
-    pose(Kind::Virtual, Pose::Hold)?;
-    pose(Kind::Virtual, Pose::Block)?;
-    let waiters = vec![pose(Kind::Platform, Pose::Block)?.thread];
+    pose(ThreadKind::Virtual, Pose::Wait)?;
+    let notify_waiters = vec![pose(ThreadKind::Platform, Pose::Wait)?.thread];
+    pose(ThreadKind::Virtual, Pose::Hold)?;
+    pose(ThreadKind::Virtual, Pose::Block)?;
+    let waiters = vec![pose(ThreadKind::Platform, Pose::Block)?.thread];
     check_eq!(
         settled_usage(vm, &lock, 1)?,
         MonitorUsage { owner: None, entry_count: 0, waiters, notify_waiters }

@@ -8,33 +8,12 @@ use std::time::Duration;
 /// The timeout of the poses that have one.
 pub const LONG_MILLIS: i64 = (1 << 33) + 1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Platform,
-    Virtual,
-}
-
-impl Parameter for Kind {
-    fn configure(self, setup: &mut Setup) {
-        if self == Self::Virtual {
-            setup.require("jdk >= 21");
-            setup.add_capability("can_support_virtual_threads");
-            setup.add_flags(ENOUGH_CARRIERS);
-        }
-    }
-}
-
-/// Actors that spin or are pinned keep a carrier each.
-pub const ENOUGH_CARRIERS: &str = "-Djdk.virtualThreadScheduler.parallelism=16";
-
-impl Kind {
-    pub fn unstarted(self, task: &Object) -> agent::Result<Thread> {
-        match self {
-            Self::Platform => actor_class()?.call_static("platformThread", task),
-            Self::Virtual => Object::find_class("java/lang/Thread")?
-                .call_static::<Object>("ofVirtual", ())?
-                .call("unstarted", task),
-        }
+pub fn unstarted_thread(kind: ThreadKind, task: &Object) -> agent::Result<Thread> {
+    match kind {
+        ThreadKind::Platform => actor_class()?.call_static("platformThread", task),
+        ThreadKind::Virtual => Object::find_class("java/lang/Thread")?
+            .call_static::<Object>("ofVirtual", ())?
+            .call("unstarted", task),
     }
 }
 
@@ -145,27 +124,27 @@ impl Actor {
         Ok(Self { vm: *vm, pose, thread: thread_for(&task)?, task, lock: lock.clone() })
     }
 
-    pub fn unstarted(vm: &Vm, kind: Kind, pose: Pose) -> Outcome<Self> {
-        Self::prepare(vm, pose, &new_lock()?, |task| kind.unstarted(task))
+    pub fn unstarted(vm: &Vm, kind: ThreadKind, pose: Pose) -> Outcome<Self> {
+        Self::prepare(vm, pose, &new_lock()?, |task| unstarted_thread(kind, task))
     }
 
     /// An actor that has taken up its pose, with a lock of its own.
-    pub fn posing(vm: &Vm, kind: Kind, pose: Pose) -> Outcome<Self> {
+    pub fn posing(vm: &Vm, kind: ThreadKind, pose: Pose) -> Outcome<Self> {
         Self::unstarted(vm, kind, pose)?.start()
     }
 
     /// Repeats `scene` until actors, as the case's guest, stay in this tier through it.
     pub fn rehearse(vm: &Vm, tier: Tier, scene: impl Fn() -> Outcome) -> Outcome {
         tier.rehearse(vm, &["run"], || {
-            Self::unstarted(vm, Kind::Platform, Pose::Return)?.task.call::<()>("run", ())?;
+            Self::unstarted(vm, ThreadKind::Platform, Pose::Return)?.task.call::<()>("run", ())?;
             scene()
         })
     }
 
     /// A platform thread that holds its pose in this tier, where `Actor` is the case's guest.
     pub fn posing_in(vm: &Vm, tier: Tier, pose: Pose) -> Outcome<Self> {
-        Self::rehearse(vm, tier, || Self::posing(vm, Kind::Platform, pose)?.finish())?;
-        let actor = Self::posing(vm, Kind::Platform, pose)?;
+        Self::rehearse(vm, tier, || Self::posing(vm, ThreadKind::Platform, pose)?.finish())?;
+        let actor = Self::posing(vm, ThreadKind::Platform, pose)?;
         match pose {
             Pose::Spin => {
                 actor.await_progress().and(tier.prove_running_frames(vm, &actor.thread, "run"))
@@ -175,34 +154,38 @@ impl Actor {
         Ok(actor)
     }
 
-    pub fn posing_at(vm: &Vm, kind: Kind, pose: Pose, lock: &Object) -> Outcome<Self> {
-        Self::prepare(vm, pose, lock, |task| kind.unstarted(task))?.start()
+    pub fn posing_at(vm: &Vm, kind: ThreadKind, pose: Pose, lock: &Object) -> Outcome<Self> {
+        Self::prepare(vm, pose, lock, |task| unstarted_thread(kind, task))?.start()
     }
 
     pub fn several(
         vm: &Vm,
         count: usize,
-        kind: Kind,
+        kind: ThreadKind,
         pose: Pose,
         lock: &Object,
     ) -> Outcome<Vec<Self>> {
         (0..count).map(|_| Self::posing_at(vm, kind, pose, lock)).collect()
     }
 
-    pub fn terminated(vm: &Vm, kind: Kind) -> Outcome<Self> {
+    pub fn terminated(vm: &Vm, kind: ThreadKind) -> Outcome<Self> {
         let actor = Self::posing(vm, kind, Pose::Return)?;
         actor.join().map(|()| actor)
     }
 
     /// An actor that is blocked on its lock, which the current thread holds.
-    pub fn blocked(vm: &Vm, kind: Kind) -> Outcome<(Self, EnteredMonitor)> {
+    pub fn blocked(vm: &Vm, kind: ThreadKind) -> Outcome<(Self, EnteredMonitor)> {
         let actor = Self::unstarted(vm, kind, Pose::Block)?;
         let entered = EnteredMonitor::enter(&actor.lock)?;
         Ok((actor.start()?, entered))
     }
 
     /// An actor that has left `Object.wait` and needs its lock, which the current thread holds.
-    pub fn reentering(vm: &Vm, kind: Kind, wakeup: Wakeup) -> Outcome<(Self, EnteredMonitor)> {
+    pub fn reentering(
+        vm: &Vm,
+        kind: ThreadKind,
+        wakeup: Wakeup,
+    ) -> Outcome<(Self, EnteredMonitor)> {
         let pose = if wakeup == Wakeup::TimedOut { Pose::BriefWaits } else { Pose::Wait };
         let actor = Self::posing(vm, kind, pose)?;
         let entered = EnteredMonitor::enter(&actor.lock)?;
@@ -220,7 +203,7 @@ impl Actor {
     }
 
     /// An actor that parks with a native frame on its stack, which pins a virtual thread.
-    pub fn parked_below_native(vm: &Vm, kind: Kind) -> Outcome<Self> {
+    pub fn parked_below_native(vm: &Vm, kind: ThreadKind) -> Outcome<Self> {
         let park =
             Object::find_class("java/util/concurrent/locks/LockSupport")?.method("park()")?;
         vm.at_checkpoints(move |_| Ok(park.call::<()>(())?));
@@ -229,7 +212,7 @@ impl Actor {
 
     /// An actor that stays in native code until something is pushed to the recorder, and then
     /// spins.
-    pub fn in_native(vm: &Vm, kind: Kind) -> Outcome<(Self, Recorder<()>)> {
+    pub fn in_native(vm: &Vm, kind: ThreadKind) -> Outcome<(Self, Recorder<()>)> {
         let (arrived, gate) = (Recorder::new("arrivals"), Recorder::new("permissions to return"));
         let (arrival, permission) = (arrived.clone(), gate.clone());
         vm.at_checkpoints(move |_| {
@@ -338,7 +321,7 @@ pub fn await_termination(vm: &Vm, thread: &Thread) -> Outcome {
 /// Runs checks on a new thread of this kind, to their end.
 pub fn on_new_thread<T: Send + 'static>(
     vm: &Vm,
-    kind: Kind,
+    kind: ThreadKind,
     checks: impl Fn(&Vm) -> Outcome<T> + Send + Sync + 'static,
 ) -> Outcome<T> {
     let outcomes = vm.at_checkpoints(move |vm| Ok(checks(vm)));

@@ -1,6 +1,6 @@
 //! `RunAgentThread`.
 
-use super::actor::{Actor, Kind, Pose, await_termination, current_thread};
+use super::actor::{Actor, Pose, await_termination, current_thread};
 use jvm_conform_case::prelude::*;
 
 /// An agent thread runs the start function once, in place of the thread's `run`. It is a daemon
@@ -9,7 +9,7 @@ use jvm_conform_case::prelude::*;
 #[jvm_test(guest = "threads.Threads", covers = ["RunAgentThread", "GetAllThreads"])]
 fn agent_thread_runs_the_function(vm: &Vm) -> Outcome {
     for priority in [1, 6, 10] {
-        let actor = Actor::unstarted(vm, Kind::Platform, Pose::Return)?;
+        let actor = Actor::unstarted(vm, ThreadKind::Platform, Pose::Return)?;
         let thread = &actor.thread;
         let (runs, gate) = (Recorder::new("runs"), Recorder::new("permissions to end"));
         let (run, permission) = (runs.clone(), gate.clone());
@@ -38,7 +38,7 @@ fn agent_thread_runs_the_function(vm: &Vm) -> Outcome {
 /// A priority outside 1 to 10 is refused, and starts no thread.
 #[jvm_test(covers = ["RunAgentThread"])]
 fn priority_must_be_valid(vm: &Vm) -> Outcome {
-    let thread = Actor::unstarted(vm, Kind::Platform, Pose::Return)?.thread;
+    let thread = Actor::unstarted(vm, ThreadKind::Platform, Pose::Return)?.thread;
     for priority in [0, 11, -1, 0x105, i32::MIN, i32::MAX] {
         let result = vm.run_agent_thread(&thread, priority, |_| Ok(()));
         check_err!(result, INVALID_PRIORITY, "starting with the priority {priority}");

@@ -1,6 +1,6 @@
 //! `ThreadStart` and `ThreadEnd`.
 
-use super::actor::{Actor, Kind, Pose, await_termination, current_thread};
+use super::actor::{Actor, Pose, await_termination, current_thread};
 use jvm_conform_case::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,11 +76,11 @@ const WHOLE_LIFE: &[Stage] = &[Stage::Start, Stage::Body, Stage::End];
 #[jvm_test(guest = "threads.Threads", covers = ["ThreadStart", "ThreadEnd", "RunAgentThread"])]
 fn events_enclose_each_thread(vm: &Vm) -> Outcome {
     let lives = Lives::record(vm)?;
-    let returning = Actor::posing(vm, Kind::Platform, Pose::Checkpoint)?.thread;
+    let returning = Actor::posing(vm, ThreadKind::Platform, Pose::Checkpoint)?.thread;
     let throwing: Thread = vm.call("failing", ())?;
     throwing.call::<()>("start()", ())?;
     let (agents, noted) =
-        (Actor::unstarted(vm, Kind::Platform, Pose::Return)?.thread, lives.clone());
+        (Actor::unstarted(vm, ThreadKind::Platform, Pose::Return)?.thread, lives.clone());
     vm.run_agent_thread(&agents, 5, move |_| noted.note_body())?;
     let attached = agent::on_attached_thread(|| lives.note_body().and_then(|()| current_thread()))?;
     lives.check(vm, &[&returning, &throwing, &agents, &attached].map(|thread| (thread, WHOLE_LIFE)))
@@ -91,13 +91,13 @@ fn events_enclose_each_thread(vm: &Vm) -> Outcome {
 fn events_follow_their_switches(vm: &Vm) -> Outcome {
     let lives = Lives::record(vm)?;
     vm.disable::<ThreadStart>(None)?;
-    let ending = Actor::posing(vm, Kind::Platform, Pose::Checkpoint)?;
+    let ending = Actor::posing(vm, ThreadKind::Platform, Pose::Checkpoint)?;
     lives.check(vm, &[(&ending.thread, &[Stage::Body, Stage::End])])?;
 
     vm.disable::<ThreadEnd>(None)?;
     vm.enable::<ThreadStart>(None)?;
-    let chosen = Actor::posing(vm, Kind::Platform, Pose::Park)?;
-    let other = Actor::posing(vm, Kind::Platform, Pose::Park)?;
+    let chosen = Actor::posing(vm, ThreadKind::Platform, Pose::Park)?;
+    let other = Actor::posing(vm, ThreadKind::Platform, Pose::Park)?;
     vm.enable::<ThreadEnd>(Some(&chosen.thread))?;
     other.finish()?;
     chosen.finish()?;

@@ -1,6 +1,6 @@
 //! `InterruptThread` and `StopThread`.
 
-use super::actor::{Actor, Kind, Pose, current_thread, linger, new_exception};
+use super::actor::{Actor, Pose, current_thread, linger, new_exception};
 use jvm_conform_case::prelude::*;
 
 /// An interrupt acts as `Thread.interrupt` does: sleeping and waiting throw and clear the status,
@@ -10,7 +10,7 @@ use jvm_conform_case::prelude::*;
     each(kind = [Platform, Virtual]),
     covers = ["InterruptThread"],
 )]
-fn interrupt_acts_as_in_java(vm: &Vm, kind: Kind) -> Outcome {
+fn interrupt_acts_as_in_java(vm: &Vm, kind: ThreadKind) -> Outcome {
     let bystander = Actor::posing(vm, kind, Pose::Sleep)?;
     let interrupted = Object::find_class("java/lang/InterruptedException")?;
     for pose in [Pose::Sleep, Pose::Wait, Pose::TimedWait] {
@@ -44,7 +44,7 @@ fn interrupt_acts_as_in_java(vm: &Vm, kind: Kind) -> Outcome {
     covers = ["StopThread"],
 )]
 fn stop_throws_the_exception(vm: &Vm, tier: Tier) -> Outcome {
-    let bystander = Actor::posing(vm, Kind::Platform, Pose::Sleep)?;
+    let bystander = Actor::posing(vm, ThreadKind::Platform, Pose::Sleep)?;
     let mut findings = Findings::default();
     for pose in [Pose::Sleep, Pose::Wait, Pose::Park, Pose::Hold, Pose::Spin] {
         let (actor, exception) = (Actor::posing_in(vm, tier, pose)?, new_exception()?);
@@ -55,7 +55,7 @@ fn stop_throws_the_exception(vm: &Vm, tier: Tier) -> Outcome {
             }
             caught => check_eq!(caught, Some(exception), "what ended {pose:?}"),
         }
-        Actor::posing_at(vm, Kind::Platform, Pose::Hold, &actor.lock)?.finish()?;
+        Actor::posing_at(vm, ThreadKind::Platform, Pose::Hold, &actor.lock)?.finish()?;
     }
     check!(!bystander.is_finished()?);
     findings.verdict()
@@ -64,7 +64,8 @@ fn stop_throws_the_exception(vm: &Vm, tier: Tier) -> Outcome {
 /// An exception for a thread that is suspended or in native code is thrown once it runs Java code.
 #[jvm_test(capabilities = [can_signal_thread, can_suspend], covers = ["StopThread"])]
 fn stop_waits_for_java_code(vm: &Vm) -> Outcome {
-    let (suspended, exception) = (Actor::posing(vm, Kind::Platform, Pose::Spin)?, new_exception()?);
+    let (suspended, exception) =
+        (Actor::posing(vm, ThreadKind::Platform, Pose::Spin)?, new_exception()?);
     vm.suspend_thread(&suspended.thread)?;
     vm.stop_thread(&suspended.thread, &exception)?;
     linger();
@@ -72,7 +73,8 @@ fn stop_waits_for_java_code(vm: &Vm) -> Outcome {
     vm.resume_thread(&suspended.thread)?;
     check_eq!(suspended.caught()?, Some(exception), "what ended the resumed thread");
 
-    let ((native, gate), exception) = (Actor::in_native(vm, Kind::Platform)?, new_exception()?);
+    let ((native, gate), exception) =
+        (Actor::in_native(vm, ThreadKind::Platform)?, new_exception()?);
     vm.stop_thread(&native.thread, &exception)?;
     gate.push(());
     check_eq!(native.caught()?, Some(exception), "what ended the thread in native code");
@@ -85,7 +87,7 @@ fn stop_waits_for_java_code(vm: &Vm) -> Outcome {
     each(kind = [Platform, Virtual]),
     covers = ["StopThread"],
 )]
-fn thread_stops_itself(vm: &Vm, kind: Kind) -> Outcome {
+fn thread_stops_itself(vm: &Vm, kind: ThreadKind) -> Outcome {
     let (actor, exception) =
         (Actor::unstarted(vm, kind, Pose::CheckpointThenSpin)?, new_exception()?);
     let (thread, sent) = (actor.thread.clone(), exception.clone());

@@ -1,6 +1,6 @@
 //! `GetThreadState`: each bit, and no other.
 
-use super::actor::{Actor, Kind, Pose, Wakeup, state_of};
+use super::actor::{Actor, Pose, Wakeup, state_of};
 use jvm_conform_case::agent::ThreadState as S;
 use jvm_conform_case::prelude::*;
 
@@ -12,7 +12,7 @@ const TIMED: S = S::ALIVE.union(S::WAITING).union(S::WAITING_WITH_TIMEOUT);
 /// A thread that is new, runs, is blocked, waits without a timeout or has terminated shows just
 /// the bits of that state. Regaining a monitor after `Object.wait` is being blocked.
 #[jvm_test(each(kind = [Platform, Virtual]), covers = ["GetThreadState"])]
-fn untimed_states(vm: &Vm, kind: Kind) -> Outcome {
+fn untimed_states(vm: &Vm, kind: ThreadKind) -> Outcome {
     let new = Actor::unstarted(vm, kind, Pose::Return)?;
     check_eq!(state_of(vm, &new.thread)?, S::empty(), "a new thread's state");
     let ended = Actor::terminated(vm, kind)?;
@@ -51,7 +51,7 @@ fn untimed_states(vm: &Vm, kind: Kind) -> Outcome {
 /// Waiting with a timeout is told from waiting without, and sleeping from parking, except that a
 /// virtual thread may sleep by parking.
 #[jvm_test(each(kind = [Platform, Virtual]), covers = ["GetThreadState"])]
-fn timed_states(vm: &Vm, kind: Kind) -> Outcome {
+fn timed_states(vm: &Vm, kind: ThreadKind) -> Outcome {
     let poses = [
         (Pose::TimedWait, S::IN_OBJECT_WAIT),
         (Pose::ParkNanos, S::PARKED),
@@ -60,7 +60,7 @@ fn timed_states(vm: &Vm, kind: Kind) -> Outcome {
     ];
     Findings::of(poses, |(pose, mut reason)| {
         let state = Actor::posing(vm, kind, pose)?.state()?;
-        if (kind, pose) == (Kind::Virtual, Pose::Sleep) && state.contains(S::PARKED) {
+        if (kind, pose) == (ThreadKind::Virtual, Pose::Sleep) && state.contains(S::PARKED) {
             reason = S::PARKED;
         }
         check_eq!(state, TIMED | reason, "the state in {pose:?}");
@@ -74,7 +74,7 @@ fn timed_states(vm: &Vm, kind: Kind) -> Outcome {
     each(kind = [Platform, Virtual]),
     covers = ["GetThreadState", "SuspendThread", "ResumeThread"],
 )]
-fn suspension_only_adds_its_bit(vm: &Vm, kind: Kind) -> Outcome {
+fn suspension_only_adds_its_bit(vm: &Vm, kind: ThreadKind) -> Outcome {
     let mut findings = Findings::default();
     let mut check_suspending = |actor: &Actor, what: &str| -> Outcome {
         let before = actor.state()?;
@@ -111,7 +111,7 @@ fn suspension_only_adds_its_bit(vm: &Vm, kind: Kind) -> Outcome {
 
 /// Only a live thread can show as interrupted.
 #[jvm_test(each(kind = [Platform, Virtual]), covers = ["GetThreadState"])]
-fn interrupted_implies_alive(vm: &Vm, kind: Kind) -> Outcome {
+fn interrupted_implies_alive(vm: &Vm, kind: ThreadKind) -> Outcome {
     let threads = [Actor::unstarted(vm, kind, Pose::Return)?, Actor::terminated(vm, kind)?];
     for actor in &threads {
         actor.thread.call::<()>("interrupt", ())?;

@@ -1,0 +1,27 @@
+use crate::{Parameter, Setup};
+
+/// The kind of thread that a case works on, and which it starts itself. Its name in a case is
+/// `kind`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ThreadKind {
+    Platform,
+    Virtual,
+}
+
+impl ThreadKind {
+    /// The flag that comes with virtual threads, since those that spin or are pinned keep a carrier
+    /// each.
+    pub const ENOUGH_CARRIERS: &str = "-Djdk.virtualThreadScheduler.parallelism=16";
+}
+
+impl Parameter for ThreadKind {
+    fn configure(self, setup: &mut Setup) {
+        if self == Self::Virtual {
+            setup.require("jdk >= 21");
+            setup.add_flags(Self::ENOUGH_CARRIERS);
+            if setup.suite_agent {
+                setup.add_capability("can_support_virtual_threads");
+            }
+        }
+    }
+}
