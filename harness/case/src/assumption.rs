@@ -18,6 +18,9 @@ pub enum Assumption {
     NoOtherAgent,
     /// The user does not set this HotSpot flag, which is named bare.
     Unset(&'static str),
+    /// No other case runs in its JVM, before or after it, and the system class loader loads its
+    /// guests. This skips nothing: the case gets such a JVM.
+    OwnJvm,
 }
 
 impl fmt::Display for Assumption {
@@ -27,6 +30,7 @@ impl fmt::Display for Assumption {
             Self::NoOtherJavaCode => f.write_str("no other Java code runs"),
             Self::NoOtherTransformer => f.write_str("nobody else transforms its classes"),
             Self::NoOtherAgent => f.write_str("there is no other agent"),
+            Self::OwnJvm => f.write_str("it has a JVM of its own"),
             Self::Unset(flag) => write!(f, "{flag} has its default"),
         }
     }

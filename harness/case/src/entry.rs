@@ -2,36 +2,18 @@
 
 mod witness;
 
+use crate::agent::events::VMDeath;
 use crate::agent::journal::{self, Kind};
 use crate::agent::sys::{JNIEnv, JavaVM, jclass, jint, jobject};
-use crate::agent::{self, Capabilities, Jvmti, Object};
+use crate::agent::{self, Capabilities, Class, Jvmti, Object};
 use crate::declaration::{DECLARATIONS, Instance};
-use crate::{Body, Failure, FailureKind, Outcome, Vm, vm};
+use crate::session::{Session, report};
+use crate::{Body, Failure, Outcome, Vm};
 use std::ffi::{CStr, c_char, c_void};
-use std::sync::{Mutex, OnceLock};
+use std::sync::Arc;
 
-static CASE: OnceLock<(Vm, Instance)> = OnceLock::new();
-static AT_UNLOAD: Mutex<Vec<Box<dyn FnOnce() -> Outcome + Send>>> = Mutex::new(Vec::new());
-const UNPOISONED: &str = "nothing panics under this lock";
-
-impl Vm {
-    /// Runs `action` in `Agent_OnUnload`. A failure in it fails the case.
-    pub fn at_unload(&self, action: impl FnOnce() -> Outcome + Send + 'static) {
-        AT_UNLOAD.lock().expect(UNPOISONED).push(Box::new(action));
-    }
-}
-
-/// Runs checks, and writes a failure to the journal. Returns whether they held.
-pub(crate) fn report(checks: impl FnOnce() -> Outcome) -> bool {
-    let Err(failure) = Failure::catching_panics(checks) else {
-        return true;
-    };
-    match failure.kind {
-        FailureKind::Skip => journal::record(Kind::Skipped, failure.message),
-        _ => journal::record(Kind::Failed, failure.to_record()),
-    }
-    false
-}
+/// Starts the options of a JVM that cases will share. Their capabilities follow, parted by commas.
+pub const COMPANY_OPTION: &str = "company=";
 
 fn find_case(name: &str) -> Option<Instance> {
     let (_suite, name) = name.split_once("::")?;
@@ -42,19 +24,48 @@ fn find_case(name: &str) -> Option<Instance> {
 }
 
 /// The options are the JDK's release, a comma and the case's name.
-fn load(options: &str) -> Outcome {
+fn open_case(options: &str) -> Outcome {
     let case = options
         .split_once(',')
         .and_then(|(release, name)| Some((release.parse().ok()?, find_case(name)?)));
-    let (release, instance) = case
+    let (release, Instance { setup, body, on_load, .. }) = case
         .ok_or_else(|| Failure::check(format!("the agent's options {options:?} name no case")))?;
-    let vm = Vm { env: Jvmti::new()?, release };
-    if !instance.setup.capabilities.is_empty() {
-        vm.add_capabilities(Capabilities::named(&instance.setup.capabilities)?)?;
+    let vm = Vm::open(release)?;
+    if !setup.capabilities.is_empty() {
+        vm.add_capabilities(Capabilities::named(&setup.capabilities)?)?;
     }
-    let (_, instance) = CASE.get_or_init(|| (vm, instance));
+    if let Body::Inside(body) = body {
+        vm.session.state().body = Some(Box::new(move |class: Option<Class>| {
+            let guest = setup.guest.map(|name| name.replace('.', "/")).zip(class).map(Arc::new);
+            Session::all().iter().for_each(|party| party.state().guest.clone_from(&guest));
+            body(&vm)
+        }));
+    }
     journal::record(Kind::Loaded, "");
-    instance.on_load.as_ref().map_or(Ok(()), |hook| hook(&vm))
+    on_load.map_or(Ok(()), |hook| hook(&vm))
+}
+
+/// A JVM offers some capabilities later only if an agent asked for them as it started.
+fn reserve(capabilities: &str) -> Outcome {
+    let set = Capabilities::named(capabilities.split_terminator(','))?;
+    let env = Jvmti::new()?;
+    Ok(env.add_capabilities(set).and_then(|()| env.relinquish_capabilities(set))?)
+}
+
+/// Leaves the JVM to the next case. A check that waits for the JVM's end would never run here.
+fn leave_company() -> Outcome {
+    let (states, environments) = (Session::close_all(), Jvmti::take_all());
+    if states.iter().any(|state| !state.at_unload.is_empty())
+        || environments.iter().any(|env| env.handles::<VMDeath>())
+    {
+        return Err(Failure::skip("it waits for the end of its JVM"));
+    }
+    Ok(environments.into_iter().try_for_each(Jvmti::retire)?)
+}
+
+/// What keeps a case from joining or leaving is no finding. It runs alone instead.
+fn or_alone(outcome: Outcome) -> Outcome {
+    outcome.map_err(|failure| Failure::skip(failure.message))
 }
 
 #[unsafe(no_mangle)]
@@ -72,7 +83,12 @@ unsafe extern "system" fn Agent_OnLoad(
         agent::init(java_vm);
         if options.is_null() { c"" } else { CStr::from_ptr(options) }
     };
-    if report(|| load(&options.to_string_lossy())) { 0 } else { -1 }
+    let options = options.to_string_lossy();
+    let load = || match options.strip_prefix(COMPANY_OPTION) {
+        Some(capabilities) => or_alone(reserve(capabilities)),
+        None => open_case(&options),
+    };
+    if report(load) { 0 } else { -1 }
 }
 
 /// A case's own agent loads with the JVM, so one that is attached is always a witness.
@@ -88,9 +104,9 @@ unsafe extern "system" fn Agent_OnAttach(
 
 #[unsafe(no_mangle)]
 extern "system" fn Agent_OnUnload(_: *mut JavaVM) {
-    let actions = std::mem::take(&mut *AT_UNLOAD.lock().expect(UNPOISONED));
-    for action in actions {
-        report(action);
+    for session in Session::all() {
+        let actions = std::mem::take(&mut session.state().at_unload);
+        actions.into_iter().for_each(|action| _ = report(action));
     }
     witness::unload();
 }
@@ -102,15 +118,11 @@ unsafe extern "system" fn Java_conform_Agent_check(
     guest: jobject,
 ) -> bool {
     let passed = report(|| {
-        let Some((vm, Instance { body: Body::Inside(body), setup, .. })) = CASE.get() else {
-            return Err(Failure::check("the case has no body that runs inside the JVM"));
-        };
+        let body = Session::all().into_iter().find_map(|session| session.state().body.take());
+        let body =
+            body.ok_or_else(|| Failure::check("the case has no body that runs inside the JVM"))?;
         // SAFETY: the JVM passes null or a reference.
-        if let (Some(name), Some(class)) = (&setup.guest, unsafe { Object::from_borrowed(guest) }?)
-        {
-            vm::GUEST.get_or_init(|| (name.replace('.', "/"), class));
-        }
-        body(vm)
+        body(unsafe { Object::from_borrowed(guest) }?)
     });
     if passed {
         journal::record(Kind::Passed, "");
@@ -120,5 +132,26 @@ unsafe extern "system" fn Java_conform_Agent_check(
 
 #[unsafe(no_mangle)]
 extern "system" fn Java_conform_Agent_checkpoint(_: *mut JNIEnv, _: jclass) {
-    vm::reach_checkpoint();
+    for session in Session::all() {
+        let action = session.state().at_checkpoint.clone();
+        action.inspect(|action| action());
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "system" fn Java_conform_Agent_join(
+    _: *mut JNIEnv,
+    _: jclass,
+    options: jobject,
+) -> bool {
+    report(|| {
+        // SAFETY: the JVM passes null or a reference.
+        let options = unsafe { Object::from_borrowed(options) }?;
+        or_alone(open_case(&options.map(|it| it.to_text()).transpose()?.unwrap_or_default()))
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_conform_Agent_leave(_: *mut JNIEnv, _: jclass) -> bool {
+    report(|| or_alone(leave_company()))
 }

@@ -19,8 +19,13 @@ pub struct Failure {
     pub message: String,
     /// `file:line` of the check.
     pub place: Option<String>,
-    /// The innermost frames of a crash, as its report names them.
-    pub stack: Vec<String>,
+    /// Boxed, since each function of a case returns this.
+    detail: Box<Detail>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Detail {
+    stack: Vec<String>,
     /// The parts of the message, if it has several.
     findings: Vec<String>,
 }
@@ -41,7 +46,7 @@ pub enum FailureKind {
 impl Failure {
     pub fn new(kind: FailureKind, message: impl Display) -> Self {
         let message = message.to_string();
-        Self { kind, message, place: None, stack: Vec::new(), findings: Vec::new() }
+        Self { kind, message, place: None, detail: Box::default() }
     }
 
     /// A failed check at the caller's line.
@@ -63,14 +68,26 @@ impl Failure {
     /// Each thing that was found wrong. Only [`Findings`](crate::Findings) gives several.
     pub fn findings(&self) -> Vec<&str> {
         // A case may have rewritten the message.
-        match self.findings.len() > 1 && self.findings.join("; ") == self.message {
-            true => self.findings.iter().map(String::as_str).collect(),
+        match self.detail.findings.len() > 1 && self.detail.findings.join("; ") == self.message {
+            true => self.detail.findings.iter().map(String::as_str).collect(),
             false => vec![&self.message],
         }
     }
 
-    pub(crate) fn with_findings(self, findings: Vec<String>) -> Self {
-        Self { message: findings.join("; "), findings, ..self }
+    pub(crate) fn with_findings(mut self, findings: Vec<String>) -> Self {
+        (self.message, self.detail.findings) = (findings.join("; "), findings);
+        self
+    }
+
+    /// The innermost frames of a crash, as its report names them.
+    pub fn stack(&self) -> &[String] {
+        &self.detail.stack
+    }
+
+    #[must_use]
+    pub fn with_stack(mut self, stack: Vec<String>) -> Self {
+        self.detail.stack = stack;
+        self
     }
 
     /// Puts `subject: ` before each finding of a failed check.

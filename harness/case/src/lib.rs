@@ -6,30 +6,33 @@
 mod agents;
 mod assumption;
 mod checks;
-mod contexts;
 mod declaration;
 mod entry;
 mod failure;
 mod findings;
 mod jvm;
+mod manifest;
 mod parameter;
+mod released;
 mod risks;
 mod run;
+mod session;
 mod setup;
 mod suite;
 mod vm;
 
 pub use agents::{Agent, JavaAgent};
 pub use assumption::Assumption;
-pub use contexts::{AllocationContextStats, Amount, ContextUsage, PauseKind, PauseRecord};
 pub use declaration::{Body, Declaration};
 pub use failure::{Failure, FailureKind, Outcome};
 pub use findings::Findings;
 pub use jvm::{Host, Jvm};
 pub use jvm_conform_agent as agent;
 pub use jvm_conform_macros::jvm_test;
-pub use jvm_conform_requires::Version;
+pub use jvm_conform_requires::{Artifact, Library, Version};
+pub use manifest::{Manifest, Specification};
 pub use parameter::{Collector, DebugInfo, Parameter, ThreadKind, Tier};
+pub use released::*;
 pub use run::{GUEST_PREFIX, Run};
 pub use setup::{Exit, Setup, Words};
 pub use suite::{Case, EmbeddedFile, Suite};
@@ -46,11 +49,30 @@ pub mod prelude {
     };
 }
 
-/// Defines `SUITE` from what the build script embedded. It stands once in a suite's `lib.rs`.
+/// Defines `SUITE` from what the build script embedded. It stands once in a suite's `lib.rs`, bare
+/// or with fields of a [`Manifest`]: `suite!(libraries = [ASM], shared_topics = ["fields"])`.
 #[macro_export]
 macro_rules! suite {
     () => {
+        $crate::suite!(@with $crate::Manifest::IMPLIED);
+    };
+    ($($key:ident = $list:expr),+ $(,)?) => {
+        $crate::suite!(@with {
+            let mut manifest = $crate::Manifest::EMPTY;
+            $(manifest.$key = const { &$list };)+
+            manifest
+        });
+    };
+    (@with $manifest:expr) => {
         pub static SUITE: $crate::Suite = include!(concat!(env!("OUT_DIR"), "/suite.rs"));
+
+        const _: () = {
+            use $crate::__private as __suite;
+
+            #[__suite::linkme::distributed_slice(__suite::MANIFESTS)]
+            #[linkme(crate = __suite::linkme)]
+            static MANIFEST: (&str, $crate::Manifest) = (env!("CARGO_CRATE_NAME"), $manifest);
+        };
     };
 }
 
@@ -58,6 +80,8 @@ macro_rules! suite {
 pub mod __private {
     pub use crate::checks::{compare, expect_code, expect_within};
     pub use crate::declaration::{DECLARATIONS, Declaration, Instance};
+    pub use crate::entry::COMPANY_OPTION;
+    pub use crate::manifest::MANIFESTS;
     pub use crate::risks::{RISK_FACT, SPARED_VARIABLE};
     pub use linkme;
 }

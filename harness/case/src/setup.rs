@@ -36,6 +36,8 @@ pub struct Setup {
     /// JVM refuses a Java agent.
     pub may_abort: bool,
     pub covers: Vec<String>,
+    /// Whether the case is in one of its suite's `shared_topics`, and has no `on_load`.
+    pub may_share_jvm: bool,
 }
 
 /// How the JVM is expected to end.
@@ -70,6 +72,7 @@ impl Default for Setup {
             exit: Exit::Code(0),
             may_abort: false,
             covers: Vec::new(),
+            may_share_jvm: false,
         }
     }
 }

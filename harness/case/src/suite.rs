@@ -1,5 +1,5 @@
 use crate::declaration::DECLARATIONS;
-use crate::{Body, Declaration, Setup};
+use crate::{Body, Declaration, Manifest, Setup};
 
 /// A crate of cases, with the files that its build script embedded.
 pub struct Suite {
@@ -28,6 +28,10 @@ pub struct Case {
 }
 
 impl Suite {
+    pub fn manifest(&self) -> &'static Manifest {
+        Manifest::of(self.crate_name)
+    }
+
     /// All cases, in the order of their source files.
     pub fn cases(&'static self) -> Vec<Case> {
         let mut declarations: Vec<&Declaration> = DECLARATIONS
@@ -36,12 +40,12 @@ impl Suite {
             .collect();
         declarations.sort_by_key(|declared| (declared.module, declared.line, declared.function));
         let expand = |declaration: &'static Declaration| {
-            declaration.instances().into_iter().map(move |instance| Case {
-                name: format!("{}::{}{}", self.name, declaration.path(), instance.suffix()),
-                suite: self,
-                declaration,
-                setup: instance.setup,
-                body: instance.body,
+            let path = declaration.path();
+            let shares = self.manifest().shares(&path);
+            declaration.instances().into_iter().map(move |mut instance| {
+                instance.setup.may_share_jvm = shares && instance.on_load.is_none();
+                let name = format!("{}::{path}{}", self.name, instance.suffix());
+                Case { name, suite: self, declaration, setup: instance.setup, body: instance.body }
             })
         };
         declarations.into_iter().flat_map(expand).collect()

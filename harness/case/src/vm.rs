@@ -1,24 +1,20 @@
 use crate::agent::events::{Recorder, patience};
 use crate::agent::journal::{self, Kind};
 use crate::agent::{Arguments, Class, Error, FromValue, JavaMethod, Jvmti, Object, Result};
+use crate::session::{Session, report};
 use crate::{Failure, Outcome};
 use std::any::Any;
 use std::fmt::Display;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
-
-const UNPOISONED: &str = "nothing panics under this lock";
-
-pub(crate) static GUEST: OnceLock<(String, Class)> = OnceLock::new();
-static AT_CHECKPOINT: Mutex<Option<Arc<dyn Fn() + Send + Sync>>> = Mutex::new(None);
-static KEPT: Mutex<Vec<Box<dyn Any + Send>>> = Mutex::new(Vec::new());
 
 /// The JVM from inside. It has the methods of [`Jvmti`], on an environment that holds the
 /// case's `capabilities`.
 #[derive(Clone, Copy)]
 pub struct Vm {
-    pub(crate) env: Jvmti,
-    pub(crate) release: u32,
+    env: Jvmti,
+    release: u32,
+    pub(crate) session: &'static Session,
 }
 
 impl std::ops::Deref for Vm {
@@ -29,18 +25,25 @@ impl std::ops::Deref for Vm {
     }
 }
 
-fn guest() -> Result<&'static (String, Class)> {
-    GUEST.get().ok_or_else(|| Error::Usage("no guest has been loaded".into()))
-}
-
-pub(crate) fn reach_checkpoint() {
-    let action = AT_CHECKPOINT.lock().expect(UNPOISONED).clone();
-    if let Some(action) = action {
-        action();
-    }
-}
-
 impl Vm {
+    pub(crate) fn open(release: u32) -> Result<Self> {
+        Ok(Self { env: Jvmti::new()?, release, session: Session::open() })
+    }
+
+    /// A second party in this JVM, with an environment, events, checkpoints and kept values of its
+    /// own, and no capabilities yet. It sees the case's guest, and ends with the case.
+    pub fn second_party(&self) -> Result<Self> {
+        let party = Self::open(self.release)?;
+        let guest = self.session.state().guest.clone();
+        party.session.state().guest = guest;
+        Ok(party)
+    }
+
+    fn named_guest(&self) -> Result<Arc<(String, Class)>> {
+        let guest = self.session.state().guest.clone();
+        guest.ok_or_else(|| Error::Usage("no guest has been loaded".into()))
+    }
+
     /// The feature release: 17 for 17.0.18.
     pub fn release(&self) -> u32 {
         self.release
@@ -48,12 +51,12 @@ impl Vm {
 
     /// The guest class, initialised.
     pub fn guest(&self) -> Result<Class> {
-        Ok(guest()?.1.clone())
+        Ok(self.named_guest()?.1.clone())
     }
 
     /// A class nested in the guest, initialised.
     pub fn nested(&self, name: &str) -> Result<Class> {
-        Object::find_class(&format!("{}${name}", guest()?.0))
+        Object::find_class(&format!("{}${name}", self.named_guest()?.0))
     }
 
     /// A method of the guest.
@@ -86,10 +89,15 @@ impl Vm {
         let recorder = Recorder::new("Agent.checkpoint()");
         let (vm, writer) = (*self, recorder.clone());
         let action = Arc::new(move || {
-            crate::entry::report(|| action(&vm).map(|item| writer.push(item)));
+            report(|| action(&vm).map(|item| writer.push(item)));
         });
-        let _dropped_after_the_lock = AT_CHECKPOINT.lock().expect(UNPOISONED).replace(action);
+        let _dropped_after_the_lock = self.session.state().at_checkpoint.replace(action);
         recorder
+    }
+
+    /// Runs `action` in `Agent_OnUnload`. A failure in it fails the case.
+    pub fn at_unload(&self, action: impl FnOnce() -> Outcome + Send + 'static) {
+        self.session.state().at_unload.push(Box::new(action));
     }
 
     /// Polls until the condition holds. `what` completes "waited in vain until".
@@ -117,12 +125,12 @@ impl Vm {
 
     /// Keeps a value from `on_load` for the body.
     pub fn keep(&self, value: impl Any + Send) {
-        KEPT.lock().expect(UNPOISONED).push(Box::new(value));
+        self.session.state().kept.push(Box::new(value));
     }
 
     /// Takes back the first value of this type that was kept.
     pub fn kept<T: Any>(&self) -> Result<T> {
-        let mut kept = KEPT.lock().expect(UNPOISONED);
+        let kept = &mut self.session.state().kept;
         let index = kept.iter().position(|value| value.is::<T>());
         let value = index.and_then(|index| kept.remove(index).downcast().ok());
         let missing = || Error::Usage(format!("no {} was kept", std::any::type_name::<T>()));

@@ -144,6 +144,9 @@ pub struct ExecutionArguments {
     /// Multiply each timeout by this
     #[arg(long, value_name = "F", default_value = "1", value_parser = factor, allow_negative_numbers = true)]
     timeout_factor: f64,
+    /// Give each case a JVM of its own, also those that could share one
+    #[arg(long)]
+    isolate: bool,
     /// More known defects, in addition to those built in (repeatable)
     #[arg(long, value_name = "FILE")]
     known_defects: Vec<PathBuf>,
@@ -155,11 +158,13 @@ impl ExecutionArguments {
         let factor = Some(self.timeout_factor).filter(|factor| *factor != 1.0);
         (self.known_defects.iter().map(|list| format!("--known-defects={}", list.display())))
             .chain(factor.map(|factor| format!("--timeout-factor={factor}")))
+            .chain(self.isolate.then(|| "--isolate".to_owned()))
             .collect()
     }
 
     pub fn configure(&self, mut settings: Settings, suites: Suites) -> Result<Settings> {
         settings.timeout_factor = self.timeout_factor;
+        settings.isolate = self.isolate;
         for path in &self.known_defects {
             settings.known_defects.add_file(path)?;
         }

@@ -3,6 +3,7 @@
 //! Data flows one way: cases, [`plan`], gate, build, launch, observation, verdict, [`report`].
 //! `cargo test`, `cargo xtask run-suites` and the installed binary all go through [`Runner`].
 
+mod batch;
 mod cache;
 mod execute;
 pub mod gate;
@@ -10,6 +11,7 @@ mod guests;
 pub mod jdk;
 pub mod known_defects;
 mod launch;
+mod libraries;
 mod maven;
 pub mod plan;
 pub mod report;
@@ -20,7 +22,6 @@ pub mod snapshots;
 pub mod specifications;
 mod timings;
 pub mod trials;
-mod truffle;
 
 pub use cache::Cache;
 pub use guests::lint_guests;

@@ -3,6 +3,7 @@
 use crate::cache::{Cache, Key};
 use crate::launch::Command;
 use anyhow::{Context, Result, ensure};
+use jvm_conform_case::Artifact;
 use sha2::{Digest, Sha256};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,13 +13,6 @@ const PLUGIN: &str = "maven-dependency-plugin";
 const PLUGIN_VERSION: &str = "3.8.1";
 const SECTION: &str = "maven";
 const TIMEOUT: Duration = Duration::from_secs(600);
-
-pub struct Artifact {
-    pub group: &'static str,
-    pub name: &'static str,
-    pub version: &'static str,
-    pub sha256: &'static str,
-}
 
 /// Maven or what it fetches from is out of reach, which is no fault of the harness.
 #[derive(Debug)]
@@ -32,23 +26,17 @@ impl fmt::Display for Unavailable {
 
 impl std::error::Error for Unavailable {}
 
-impl Artifact {
-    pub fn file_name(&self) -> String {
-        format!("{}-{}.jar", self.name, self.version)
-    }
-
-    fn verify(&self, folder: &Path) -> Result<()> {
-        let name = self.file_name();
-        let jar = fs::read(folder.join(&name)).with_context(|| format!("Maven left no {name}"))?;
-        let actual: String = Sha256::digest(jar).iter().map(|byte| format!("{byte:02x}")).collect();
-        ensure!(
-            actual == self.sha256,
-            "the {name} that Maven gave has the SHA-256 {actual}, not {}; check the mirror and \
+fn verify(artifact: &Artifact, folder: &Path) -> Result<()> {
+    let name = artifact.file_name();
+    let jar = fs::read(folder.join(&name)).with_context(|| format!("Maven left no {name}"))?;
+    let actual: String = Sha256::digest(jar).iter().map(|byte| format!("{byte:02x}")).collect();
+    ensure!(
+        actual == artifact.sha256,
+        "the {name} that Maven gave has the SHA-256 {actual}, not {}; check the mirror and \
              the local repository",
-            self.sha256
-        );
-        Ok(())
-    }
+        artifact.sha256
+    );
+    Ok(())
 }
 
 fn key(artifacts: &[Artifact]) -> Key {
@@ -87,7 +75,7 @@ pub fn fetch(artifacts: &[Artifact], spare_java: &Path, cache: &Cache) -> Result
             let cause = output.lines().find(|line| !line.trim().is_empty()).unwrap_or("no output");
             return Err(Unavailable(format!("Maven could not fetch its jars: {cause}")).into());
         }
-        artifacts.iter().try_for_each(|artifact| artifact.verify(folder))
+        artifacts.iter().try_for_each(|artifact| verify(artifact, folder))
     })
 }
 

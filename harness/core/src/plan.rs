@@ -1,8 +1,9 @@
 //! Chooses the cases of a run.
 
-use anyhow::{Result, bail, ensure};
+use crate::libraries;
+use anyhow::{Context, Result, bail, ensure};
 use jvm_conform_case::{Case, Suite};
-use jvm_conform_requires::did_you_mean;
+use jvm_conform_requires::{Requirement, did_you_mean};
 use std::collections::HashSet;
 
 /// A case is chosen if it matches one entry of each list that is not empty.
@@ -20,13 +21,32 @@ pub fn all_cases(suites: &[&'static Suite]) -> Result<Vec<Case>> {
         let own = suite.cases();
         // The linker drops the cases of a crate that nothing refers to.
         ensure!(!own.is_empty(), "the suite {} has no cases", suite.name);
+        let is_idle = |topic: &&&str| {
+            let start = format!("{}::{topic}", suite.name);
+            !own.iter().any(|case| case.name.starts_with(&start))
+        };
+        if let Some(topic) = suite.manifest().shared_topics.iter().find(is_idle) {
+            bail!("the suite {} has no topic `{topic}`, which its shared_topics name", suite.name);
+        }
         cases.extend(own);
     }
     let mut names = HashSet::new();
     if let Some(twin) = cases.iter().find(|case| !names.insert(&case.name)) {
         bail!("two cases are named {}", twin.name);
     }
-    Ok(cases)
+    check_libraries().map(|()| cases)
+}
+
+fn check_libraries() -> Result<()> {
+    for library in libraries::all() {
+        let name = library.name;
+        ensure!(libraries::named(name) == Some(library), "two libraries are named {name}");
+        if !library.requires.is_empty() {
+            (library.requires.parse::<Requirement>())
+                .with_context(|| format!("in what the library {name} requires"))?;
+        }
+    }
+    Ok(())
 }
 
 impl Selection {

@@ -1,12 +1,13 @@
 //! What the cases of one run share: settings, JDKs and build products.
 
-use crate::gate::{self, Gate, RtmMode, Strictness, VmOptions};
+use crate::gate::{Gate, RtmMode, Strictness, Terms, VmOptions};
 use crate::guests::Part;
 use crate::jdk::{Jdk, locate};
 use crate::known_defects::KnownDefects;
-use crate::launch;
+use crate::launch::{self, Supplies};
+use crate::libraries::{self, Fetched};
 use crate::snapshots::Blessing;
-use crate::{Cache, guests, truffle};
+use crate::{Cache, guests};
 use anyhow::{Result, ensure};
 use jvm_conform_case::{Failure, Outcome, Setup, Suite};
 use std::collections::{HashMap, HashSet};
@@ -22,6 +23,8 @@ pub struct Settings {
     pub rtm: RtmMode,
     pub rtm_model: Strictness,
     pub timeout_factor: f64,
+    /// Whether each case gets a JVM of its own, also one that could share.
+    pub isolate: bool,
     pub known_defects: KnownDefects,
     /// If present, collects output instead of comparing it with snapshots.
     pub blessing: Option<Blessing>,
@@ -39,6 +42,7 @@ impl Settings {
             rtm: RtmMode::Auto,
             rtm_model: Strictness::default(),
             timeout_factor: 1.0,
+            isolate: false,
             known_defects,
             blessing: None,
             compile_jdk: None,
@@ -130,23 +134,29 @@ impl Runner {
         self.product(key, || guests::compiled(suite, Part::Plain, jdk, debug_info))
     }
 
-    /// The guests, and for a case that requires Truffle also its jars and the guests that use them.
-    pub(crate) fn class_path(
-        &self,
-        suite: &Suite,
-        jdk: &Jdk,
-        setup: &Setup,
-    ) -> Outcome<Vec<PathBuf>> {
+    /// Admits a launch, and builds and fetches all that its terms promise it.
+    pub(crate) fn supply(&self, suite: &Suite, jdk: &Jdk, setup: &Setup) -> Outcome<Supplies> {
+        let gate = self.gate(jdk);
+        gate.admit(setup)?;
         let plain = self.guest_classes(suite, jdk, setup.debug_info)?;
-        if !gate::demands(setup, truffle::CAPABILITY) {
-            return Ok(vec![plain]);
+        let mut libraries = Vec::new();
+        let mut key = plain.display().to_string();
+        for library in Terms::of(setup)?.libraries() {
+            let folder = self.once(format!("library {}", library.name), || {
+                libraries::fetch(library, jdk).map_err(|error| libraries::failure(library, error))
+            })?;
+            libraries.push(Fetched { library, folder });
+            key += &format!(" {}", library.name);
         }
-        let jars = self.once("truffle".into(), || truffle::fetch(jdk).map_err(truffle::failure))?;
-        let part = Part::Truffle { plain_classes: &plain, jars: &jars };
-        let own = self.product(format!("truffle {}", plain.display()), || {
-            guests::compiled(suite, part, jdk, setup.debug_info)
-        })?;
-        Ok([vec![plain, own], truffle::libraries(&jars)].concat())
+        let part = Part::Using { plain_classes: &plain, libraries: &libraries };
+        let using = (!libraries.is_empty())
+            .then(|| self.product(key, || guests::compiled(suite, part, jdk, setup.debug_info)));
+        Ok(Supplies {
+            guests: [plain.clone()].into_iter().chain(using.transpose()?).collect(),
+            jars: libraries.iter().flat_map(Fetched::jars).collect(),
+            suite_agent: setup.suite_agent.then(|| self.agent_library(suite)).transpose()?,
+            tsx: gate.tsx_for(setup),
+        })
     }
 
     pub(crate) fn agent_library(&self, suite: &Suite) -> Outcome<PathBuf> {

@@ -1,6 +1,7 @@
 //! Runs each case on each JDK in one pool of workers.
 
 use crate::Runner;
+use crate::batch::Batch;
 use crate::jdk::Jdk;
 use crate::results::{CaseResult, ResultFile, Verdict};
 use crate::timings::Timings;
@@ -100,7 +101,7 @@ impl Schedule {
         forward_interrupts(sender.clone());
         // With a worker for each job, there is no order to choose.
         let timings = (planned > working).then(|| Timings::load(runner.cache()));
-        let mut queue: Vec<(usize, Job)> = jobs.into_iter().enumerate().collect();
+        let mut queue = Batch::all(jobs, runner);
         if let Some(timings) = &timings {
             slowest_first(&mut queue, timings);
         }
@@ -112,11 +113,12 @@ impl Schedule {
             std::thread::Builder::new().spawn(move || {
                 let (queue, stop_at, stop) = &*shared;
                 let next = || queue.lock().expect("nothing panics under this lock").next();
-                while let Some((index, job)) = next().filter(|_| !stop.load(Ordering::SeqCst)) {
-                    let mut result = runner.execute(&job.case, &job.jdk);
-                    result.repetition = job.repetition;
-                    stop.fetch_or(stop_at.contains(&result.verdict), Ordering::SeqCst);
-                    let _ = done.0.send(Message::Finished(index, Box::new(result)));
+                let goes_on = || !stop.load(Ordering::SeqCst);
+                while let Some(batch) = next().filter(|_| goes_on()) {
+                    batch.run(&runner, goes_on, |index, result| {
+                        stop.fetch_or(stop_at.contains(&result.verdict), Ordering::SeqCst);
+                        let _ = done.0.send(Message::Finished(index, Box::new(result)));
+                    });
                 }
             })?;
         }
@@ -151,13 +153,14 @@ impl Schedule {
 
 /// So that no worker is left alone with a long case at the end. One case of each suite and JDK
 /// goes before all others, so that workers compile different guests rather than wait for one javac.
-fn slowest_first(queue: &mut [(usize, Job)], timings: &Timings) {
-    queue.sort_by_cached_key(|(_, job)| {
-        (job.repetition, Reverse(timings.milliseconds(&job.case.name)))
+fn slowest_first(queue: &mut [Batch], timings: &Timings) {
+    queue.sort_by_cached_key(|batch| {
+        let times = batch.cases.iter().map(|case| timings.milliseconds(&case.name));
+        (batch.repetition, Reverse(times.fold(0, u64::saturating_add)))
     });
     let mut builds = HashSet::new();
-    queue.sort_by_cached_key(|(_, job)| {
-        !builds.insert((job.case.suite.name, Arc::as_ptr(&job.jdk)))
+    queue.sort_by_cached_key(|batch| {
+        !builds.insert((batch.cases[0].suite.name, Arc::as_ptr(&batch.jdk)))
     });
 }
 

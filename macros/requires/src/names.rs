@@ -76,8 +76,8 @@ pub const JVMTI_CAPABILITIES: &[&str] = &[
     "can_support_value_objects",
 ];
 
-/// Families whose members only the JDK under test knows.
-const OPEN_FAMILIES: &[&str] = &["flag.", "module.", "tool."];
+/// Families whose members only the JDK under test or the suite knows.
+const OPEN_FAMILIES: &[&str] = &["flag.", crate::LIBRARY_FAMILY, "module.", "tool."];
 
 pub(crate) fn check_capability(name: &str) -> Result<(), String> {
     let in_family = |family: &&str| name.strip_prefix(family).is_some_and(|rest| !rest.is_empty());

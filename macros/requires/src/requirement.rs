@@ -77,10 +77,15 @@ impl Requirement {
 
     /// Whether the capability is among the parts that must all hold.
     pub fn demands(&self, capability: &str) -> bool {
+        self.demanded().contains(&capability)
+    }
+
+    /// The capabilities among the parts that must all hold.
+    pub fn demanded(&self) -> Vec<&str> {
         match self {
-            Self::Capability(name) => name == capability,
-            Self::All(parts) => parts.iter().any(|part| part.demands(capability)),
-            Self::Jdk(..) | Self::Not(_) | Self::Any(_) => false,
+            Self::Capability(name) => vec![name],
+            Self::All(parts) => parts.iter().flat_map(Self::demanded).collect(),
+            Self::Jdk(..) | Self::Not(_) | Self::Any(_) => Vec::new(),
         }
     }
 

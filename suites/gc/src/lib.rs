@@ -17,4 +17,4 @@ mod tuning;
 mod witnesses;
 mod workload;
 
-jvm_conform_case::suite!();
+jvm_conform_case::suite!(guests = [jvm_conform_contexts::GUEST]);

@@ -19,4 +19,11 @@ mod splicing;
 mod transformers;
 mod truffle;
 
-jvm_conform_case::suite!();
+use jvm_conform_case::Specification;
+use jvm_conform_instrumentation::{METHODS, TITLE, TRUFFLE};
+
+jvm_conform_case::suite!(
+    libraries = [TRUFFLE],
+    specifications = [Specification { title: TITLE, items: || METHODS.to_vec() }],
+    shared_topics = ["truffle"],
+);

@@ -48,4 +48,41 @@ mod value_objects;
 mod virtual_threads;
 mod watches;
 
-jvm_conform_case::suite!();
+use jvm_conform_case::Specification;
+
+jvm_conform_case::suite!(
+    specifications = [Specification::JVMTI_FUNCTIONS, Specification::JVMTI_EVENTS],
+    // The others change the whole JVM, or are about its start, its end or what it has done so far.
+    shared_topics = [
+        "breakpoints",
+        "class_events",
+        "classes",
+        "early_return",
+        "exceptions",
+        "fields",
+        "frame_pops",
+        "frames",
+        "groups",
+        "heap_iteration",
+        "heap_references",
+        "legacy_heap",
+        "locals",
+        "memory",
+        "method_events",
+        "methods",
+        "monitor_events",
+        "monitors",
+        "objects",
+        "raw_monitors",
+        "redefinition",
+        "retransformation",
+        "stepping",
+        "suspension",
+        "tags",
+        "threads",
+        "timers",
+        "virtual_threads",
+        "watches",
+        "gc_events",
+    ],
+);

@@ -11,4 +11,4 @@ mod retries;
 mod statistics;
 mod support;
 
-jvm_conform_case::suite!();
+jvm_conform_case::suite!(libraries = []);

@@ -2,7 +2,7 @@
 
 use jvm_conform_case::prelude::*;
 
-jvm_conform_case::suite!();
+jvm_conform_case::suite!(shared_topics = ["sum"]);
 
 /// The numbers from 1 to n add up to n (n + 1) / 2. One round has each guest once.
 #[jvm_test(guest = "Sum{n}", each(round = 1..=10, n = 1..=40))]

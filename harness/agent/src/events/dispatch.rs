@@ -1,11 +1,10 @@
 //! Leads the JVM's callbacks to closures, and switches events on and off.
 
-use super::Recorder;
+use super::{Recorder, table};
 use crate::sys::{JVMTI_MIN_EVENT_TYPE_VAL, jvmtiEnv, jvmtiEventCallbacks};
 use crate::{Jvmti, Nullable, Result, Thread, journal};
-use std::any::Any;
 use std::ffi::c_void;
-use std::sync::{Arc, RwLock};
+use std::sync::Arc;
 
 /// An event, as the specification lists it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,25 +25,9 @@ pub trait Event: Sized + 'static {
 
 type Handler<E> = Box<dyn Fn(Jvmti, E) -> Result<()> + Send + Sync>;
 
-struct Entry {
-    env: Jvmti,
-    number: i32,
-    callback: usize,
-    handler: Arc<dyn Any + Send + Sync>,
-}
-
-/// Never held across a call into the JVM, where a thread can be suspended.
-static ENTRIES: RwLock<Vec<Entry>> = RwLock::new(Vec::new());
-const UNPOISONED: &str = "nothing panics under this lock";
-
 pub(super) fn dispatch<E: Event>(env: *mut jvmtiEnv, read: impl FnOnce(Jvmti) -> Result<E>) {
     journal::guard(E::KIND.name, || {
-        let entries = ENTRIES.read().expect(UNPOISONED);
-        let entry = entries.iter().find(|e| e.env.raw.pointer == env && e.number == E::KIND.number);
-        let Some((env, handler)) = entry.map(|e| (e.env, Arc::clone(&e.handler))) else {
-            return Ok(());
-        };
-        drop(entries);
+        let Some((env, handler)) = table::handler(env, E::KIND.number) else { return Ok(()) };
         let handler = handler.downcast_ref::<Handler<E>>().expect("a number has one event type");
         handler(env, read(env)?)
     });
@@ -58,21 +41,15 @@ impl Jvmti {
         handler: impl Fn(Jvmti, E) -> Result<()> + Send + Sync + 'static,
     ) -> Result<()> {
         let handler: Handler<E> = Box::new(handler);
-        let (number, callback) = (E::KIND.number, E::CALLBACK as usize);
-        let entry = Entry { env: self, number, callback, handler: Arc::new(handler) };
-        let mut callbacks: jvmtiEventCallbacks = [std::ptr::null(); _];
-        let mut entries = ENTRIES.write().expect(UNPOISONED);
-        let earlier = entries.iter().position(|e| e.env == self && e.number == number);
-        // Dropped after the lock, since a handler may own Java objects.
-        let _replaced = earlier.map(|index| entries.swap_remove(index));
-        entries.push(entry);
-        for entry in entries.iter().filter(|entry| entry.env == self) {
-            callbacks[(entry.number - JVMTI_MIN_EVENT_TYPE_VAL) as usize] =
-                entry.callback as *const c_void;
-        }
-        drop(entries);
+        table::set(self, E::KIND.number, E::CALLBACK, Arc::new(handler));
+        let callbacks = table::callbacks(self, |_| true);
         // SAFETY: each entry has the signature of its event, and the JVM copies what it knows.
         unsafe { self.raw.SetEventCallbacks(&callbacks, size_of_val(&callbacks) as i32) }
+    }
+
+    /// Whether [`Jvmti::on`] has set a callback of this event.
+    pub fn handles<E: Event>(self) -> bool {
+        table::handler(self.raw.pointer, E::KIND.number).is_some()
     }
 
     /// Sets a callback that keeps what `select` returns, without enabling the event.
@@ -122,13 +99,8 @@ impl Jvmti {
     /// Gives the JVM a table with the callbacks of just these events, and claims that it ends
     /// with the entry of `last`. All handlers stay, so that an event that comes anyway is seen.
     pub fn set_event_callbacks(self, events: &[EventKind], last: EventKind) -> Result<()> {
-        let mut callbacks: jvmtiEventCallbacks = [std::ptr::null(); _];
-        for entry in ENTRIES.read().expect(UNPOISONED).iter() {
-            if entry.env == self && events.iter().any(|event| event.number == entry.number) {
-                callbacks[(entry.number - JVMTI_MIN_EVENT_TYPE_VAL) as usize] =
-                    entry.callback as *const c_void;
-            }
-        }
+        let mut callbacks =
+            table::callbacks(self, |number| events.iter().any(|event| event.number == number));
         let size = size_of_val(&callbacks[..=(last.number - JVMTI_MIN_EVENT_TYPE_VAL) as usize]);
         // SAFETY: each entry has the signature of its event, and the size is within the table.
         let result = unsafe { self.raw.SetEventCallbacks(&callbacks, size as i32) };

@@ -4,6 +4,7 @@ mod dispatch;
 mod kinds;
 mod recorder;
 mod sampled_object;
+pub(crate) mod table;
 mod value_allocation;
 
 pub use dispatch::{Event, EventKind};

@@ -1,11 +1,16 @@
 //! Environments and phases.
 
+use crate::events::table;
 use crate::jni::java_vm;
 use crate::sys::{RawEnv, jvmtiEnv};
 use crate::{Error, Result, output};
 use std::ptr::null_mut;
+use std::sync::Mutex;
 
 const VERSION_1_2: i32 = 0x3001_0200;
+
+static CREATED: Mutex<Vec<Jvmti>> = Mutex::new(Vec::new());
+const UNPOISONED: &str = "nothing panics under this lock";
 
 /// A JVMTI environment. Each has its own capabilities, callbacks and tags.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +38,7 @@ impl Jvmti {
         // A JVM may keep old behaviour for an environment that asks for an old version.
         let newest = Self::with_version(oldest.get_version_number()?)?;
         // SAFETY: the first environment is not used again.
-        unsafe { oldest.raw.DisposeEnvironment() }?;
+        unsafe { oldest.dispose_environment() }?;
         Ok(newest)
     }
 
@@ -48,7 +53,23 @@ impl Jvmti {
         }
         let mut env = Self { raw: RawEnv { pointer: pointer.cast::<jvmtiEnv>(), major: 1 } };
         env.raw.major = (env.get_version_number()? as u32 >> 16) & 0xfff;
+        // A disposed environment may have had this address.
+        table::forget(env);
+        CREATED.lock().expect(UNPOISONED).push(env);
         Ok(env)
+    }
+
+    /// The environments that were created since the last call, and not disposed of.
+    pub fn take_all() -> Vec<Self> {
+        std::mem::take(&mut CREATED.lock().expect(UNPOISONED))
+    }
+
+    /// Drops its handlers and gives up its capabilities. Unlike disposal, that is sound while
+    /// copies of it are about.
+    pub fn retire(self) -> Result<()> {
+        self.remove_event_callbacks()?;
+        table::forget(self);
+        self.relinquish_capabilities(self.get_capabilities()?)
     }
 
     pub fn get_version_number(self) -> Result<i32> {
@@ -73,7 +94,10 @@ impl Jvmti {
     /// No copy of the environment, and no memory that it allocated, is used or dropped again.
     pub unsafe fn dispose_environment(self) -> Result<()> {
         // SAFETY: the caller's promise.
-        unsafe { self.raw.DisposeEnvironment() }
+        unsafe { self.raw.DisposeEnvironment() }?;
+        // Its handlers stay, so that an event that comes anyway is seen.
+        CREATED.lock().expect(UNPOISONED).retain(|env| *env != self);
+        Ok(())
     }
 
     pub fn set_environment_local_storage(self, data: usize) -> Result<()> {

@@ -8,4 +8,9 @@ public final class Agent {
     public static native void checkpoint();
 
     static native boolean check(Class<?> guest);
+
+    /** In a shared JVM, does for a case what loading the agent with these options would. */
+    static native boolean join(String options);
+
+    static native boolean leave();
 }

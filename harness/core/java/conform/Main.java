@@ -20,25 +20,34 @@ public final class Main {
 
     /** Takes {@code run} or {@code check}, the guest class or {@code -}, and the guest's arguments. */
     public static void main(String[] arguments) throws Throwable {
-        Report.install();
-        Thread.setDefaultUncaughtExceptionHandler(new Uncaught());
-        guestArguments = Arrays.copyOfRange(arguments, 2, arguments.length);
-        Class<?> guest = arguments[1].equals("-") ? null : Class.forName(arguments[1]);
-        if (arguments[0].equals("check")) {
-            if (!Agent.check(guest)) {
-                // A failed check may have left threads suspended.
-                Runtime.getRuntime().halt(1);
-            }
-            Report.finished();
+                boolean checks = arguments[0].equals("check");
+        run(checks, arguments[1], Arrays.copyOfRange(arguments, 2, arguments.length));
+        Report.finished();
+        if (checks) {
             System.exit(0);
         }
-        if (guest != null) {
-            start(guest);
-        }
-        Report.finished();
     }
 
-    private static void start(Class<?> guest) throws Throwable {
+    static void run(boolean checks, String name, String[] arguments) throws Throwable {
+        Report.install();
+        Thread.setDefaultUncaughtExceptionHandler(new Uncaught());
+        guestArguments = arguments;
+        Class<?> guest = name.equals("-") ? null : Class.forName(name);
+        if (checks) {
+            haltUnless(Agent.check(guest));
+        } else if (guest != null) {
+            start(guest);
+        }
+    }
+
+    /** A failed check may have left threads suspended, so there is no orderly end. */
+    static void haltUnless(boolean held) {
+        if (!held) {
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+private static void start(Class<?> guest) throws Throwable {
         Method main = guest.getMethod("main", String[].class);
         if (loadStarter(guest)) {
             starter.run();

@@ -1,9 +1,12 @@
 //! Serves a running case, and remembers what it did.
 
+use super::company::{Company, can_share};
 use super::controls::Controls;
+use super::launched::Launched;
+use super::verdict;
 use crate::jdk::Jdk;
 use crate::launch::{JavaLine, Observation};
-use crate::results::{CaseResult, Launch, Verdict};
+use crate::results::{CaseResult, Verdict};
 use crate::{Runner, gate, snapshots};
 use jvm_conform_case::__private::SPARED_VARIABLE;
 use jvm_conform_case::agent::journal::Kind;
@@ -21,10 +24,21 @@ const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 /// Each crash in a call at the case's own risk costs a launch.
 const MOST_SPARED: usize = 100;
 
+/// The place of the JVM that cases share, which the first of them to launch fills.
+#[derive(Clone, Default)]
+pub struct Seat(Arc<Mutex<Option<Company>>>);
+
+impl Seat {
+    pub fn lock(&self) -> MutexGuard<'_, Option<Company>> {
+        self.0.lock().expect("nothing panics under this lock")
+    }
+}
+
 pub struct CaseHost {
     runner: Arc<Runner>,
     case: Arc<Case>,
     jdk: Arc<Jdk>,
+    seat: Option<Seat>,
     state: Mutex<State>,
 }
 
@@ -40,17 +54,13 @@ struct State {
     failure: Option<Failure>,
 }
 
-struct Launched {
-    command: crate::launch::Command,
-    observation: Observation,
-}
-
 impl CaseHost {
-    pub fn new(runner: &Arc<Runner>, case: &Arc<Case>, jdk: &Arc<Jdk>) -> Self {
+    pub fn new(runner: &Arc<Runner>, case: &Arc<Case>, jdk: &Arc<Jdk>, seat: Option<Seat>) -> Self {
         Self {
             runner: Arc::clone(runner),
             case: Arc::clone(case),
             jdk: Arc::clone(jdk),
+            seat,
             state: Mutex::default(),
         }
     }
@@ -79,20 +89,12 @@ impl CaseHost {
         Ok(path)
     }
 
-    fn launch_and_judge(&self, setup: &Setup) -> Outcome<Run> {
-        let settings = &self.runner.settings;
-        let gate = self.runner.gate(&self.jdk);
-        gate.admit(setup)?;
-        let classes = self.runner.class_path(self.case.suite, &self.jdk, setup)?;
-        self.state().products.extend(classes.iter().cloned());
-        let line = JavaLine {
-            gate,
-            settings,
-            case_name: &self.case.name,
-            setup,
-            classes: &classes,
-            suite_agent: setup.suite_agent.then(|| self.agent_library()).transpose()?,
-        };
+    fn timeout(&self, setup: &Setup) -> Duration {
+        let seconds = setup.timeout.as_secs_f64() * self.runner.settings.timeout_factor;
+        Duration::try_from_secs_f64(seconds).unwrap_or(LONGEST_TIMEOUT).min(LONGEST_TIMEOUT)
+    }
+
+    fn launch_alone(&self, line: &JavaLine) -> Outcome<Launched> {
         let number = {
             let mut state = self.state();
             state.started += 1;
@@ -100,12 +102,63 @@ impl CaseHost {
         };
         let directory = self.subfolder(&format!("launch-{number}"))?;
         let command = line.command(&directory).map_err(Failure::harness)?;
-        let timeout =
-            Duration::try_from_secs_f64(setup.timeout.as_secs_f64() * settings.timeout_factor);
-        let finished = command
-            .run(timeout.unwrap_or(LONGEST_TIMEOUT).min(LONGEST_TIMEOUT))
-            .map_err(Failure::harness)?;
-        let observation = Observation::collect(finished, &directory);
+        let finished = command.run(self.timeout(line.setup)).map_err(Failure::harness)?;
+        Ok(Launched { command, observation: Observation::collect(finished, &directory) })
+    }
+
+    /// Gives none if this launch cannot have the shared JVM.
+    fn launch_in_company(&self, line: &JavaLine) -> anyhow::Result<Option<Launched>> {
+        let gate = self.runner.gate(&self.jdk);
+        let Some(seat) = self.seat.as_ref().filter(|_| can_share(line.setup, &gate)) else {
+            return Ok(None);
+        };
+        let mut seat = seat.lock();
+        let company = match &mut *seat {
+            Some(company) if company.suits(line) => company,
+            Some(_) => return Ok(None),
+            None => seat.insert(Company::start(line, &self.runner.cache)?),
+        };
+        let observation = company.serve(line, self.timeout(line.setup))?;
+        Ok(observation
+            .map(|observation| Launched { command: company.command.clone(), observation }))
+    }
+
+    /// Ends the shared JVM. If that goes wrong, it counts as a launch of this case.
+    pub fn end_company(&self) -> Outcome {
+        let mut seat = self.seat.as_ref().expect("the case had a turn").lock();
+        let Some(company) = seat.as_mut() else { return Ok(()) };
+        let ending = company.end(self.timeout(&self.case.setup)).map_err(Failure::harness)?;
+        let Some(observation) = ending else { return Ok(()) };
+        let judged = observation.judge_ending(&Setup::default(), &self.runner.gate(&self.jdk));
+        judged.map(drop).inspect_err(|_| {
+            self.state().launches.push(Launched { command: company.command.clone(), observation });
+        })
+    }
+
+    /// Makes the shared JVM's folder the one that a failure keeps.
+    pub fn adopt(&self, folder: Option<TempDir>) {
+        if folder.is_some() {
+            self.state().folder = folder;
+        }
+    }
+
+    fn launch_and_judge(&self, setup: &Setup) -> Outcome<Run> {
+        let gate = self.runner.gate(&self.jdk);
+        let supplies = self.runner.supply(self.case.suite, &self.jdk, setup)?;
+        let products = supplies.guests.iter().chain(&supplies.jars).chain(&supplies.suite_agent);
+        self.state().products.extend(products.cloned());
+        let line = JavaLine {
+            jdk: &self.jdk,
+            settings: &self.runner.settings,
+            case_name: &self.case.name,
+            setup,
+            supplies: &supplies,
+        };
+        let Launched { command, observation } =
+            match self.launch_in_company(&line).map_err(Failure::harness)? {
+                Some(launched) => launched,
+                None => self.launch_alone(&line)?,
+            };
         for (key, value) in
             observation.records(Kind::Observed).filter_map(|text| text.split_once(" = "))
         {
@@ -113,13 +166,14 @@ impl CaseHost {
         }
         let mut run = observation.judge(setup, &gate);
         if run.as_ref().is_err_and(|failure| failure.kind == FailureKind::Check)
-            && let Some(reason) = self.controls(&directory).refused_mix(setup, &observation)
+            && let Some(reason) = self.controls(&command.directory).refused_mix(setup, &observation)
         {
             run = Err(Failure::skip(reason));
         }
         let fatal_risk = observation.fatal_risk().map(str::to_owned);
         self.state().launches.push(Launched { command, observation });
         match fatal_risk {
+            Some(_) if self.seat.is_some() => Err(Failure::skip("it costs a shared JVM its life")),
             Some(key) => self.launch_sparing(&key, setup.clone()),
             None => run,
         }
@@ -145,7 +199,7 @@ impl CaseHost {
     }
 
     /// Why the machine, and not the JVM, may have caused this verdict.
-    pub fn fault_behind(&self, verdict: Verdict) -> Option<String> {
+    fn fault_behind(&self, verdict: Verdict) -> Option<String> {
         let state = self.state();
         let observations: Vec<&Observation> =
             state.launches.iter().map(|it| &it.observation).collect();
@@ -191,9 +245,12 @@ impl CaseHost {
         }
     }
 
-    /// Adds the launches to the result, and keeps their files if the case went wrong or met a
-    /// known defect.
+    /// Rules out the machine, adds the launches to the result, and keeps their files if the case
+    /// went wrong or met a known defect.
     pub fn finish(&self, result: &mut CaseResult) {
+        if let Some(fault) = self.fault_behind(result.verdict) {
+            verdict::blame_machine(result, &fault);
+        }
         let state = std::mem::take(&mut *self.state());
         let went_wrong = result.verdict.went_wrong() || result.verdict == Verdict::KnownDefect;
         result.launches =
@@ -202,7 +259,9 @@ impl CaseHost {
         let rerun = self.runner.settings.rerun_command.as_ref().filter(|_| went_wrong);
         result.rerun = rerun.map(|command| {
             let subject = [result.case.as_str(), "--jdk", &result.jdk];
-            shell_words::join(command.iter().map(String::as_str).chain(subject))
+            shell_words::join(
+                command.iter().chain(&result.after).map(String::as_str).chain(subject),
+            )
         });
         result.files =
             state.folder.filter(|_| went_wrong).map(|folder| folder.keep().display().to_string());
@@ -212,49 +271,6 @@ impl CaseHost {
             blessing.offer(&self.case, &self.jdk.version, &text);
         }
     }
-}
-
-impl Launched {
-    fn record(&self, keep_output: bool) -> Launch {
-        let finished = &self.observation.finished;
-        let mut launch = Launch {
-            argv: self.command.argv.clone(),
-            seconds: finished.elapsed.as_secs_f64(),
-            output_cut: finished.output_cut,
-            ..Launch::default()
-        };
-        if keep_output {
-            let mut output = String::new();
-            for (name, text) in [("stdout", &finished.stdout), ("stderr", &finished.stderr)] {
-                if let Err(error) = fs::write(self.command.directory.join(name), text) {
-                    output += &format!("[cannot keep {name}: {error}]\n");
-                }
-                output += &excerpt(name, text);
-            }
-            launch.output = Some(output);
-            launch.rerun = Some(self.command.shell_line());
-        }
-        launch
-    }
-}
-
-/// The first and the last lines of a stream, short enough for a terminal.
-fn excerpt(name: &str, text: &str) -> String {
-    const LINES: usize = 15;
-    const WIDTH: usize = 300;
-    let lines: Vec<&str> = text.lines().collect();
-    let omitted = lines.len().saturating_sub(2 * LINES);
-    let mut excerpt = String::new();
-    for (index, line) in lines.iter().enumerate() {
-        if !(LINES..LINES + omitted).contains(&index) {
-            let end = line.char_indices().nth(WIDTH).map_or(line.len(), |(end, _)| end);
-            excerpt +=
-                &format!("{name}: {}{}\n", &line[..end], if end < line.len() { "..." } else { "" });
-        } else if index == LINES {
-            excerpt += &format!("{name}: [{omitted} more lines]\n");
-        }
-    }
-    excerpt
 }
 
 impl Host for CaseHost {

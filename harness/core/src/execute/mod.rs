@@ -1,7 +1,10 @@
 //! Takes one case on one JDK from the gate to its verdict.
 
+mod company;
 mod controls;
 mod host;
+mod launched;
+mod together;
 mod verdict;
 
 use crate::Runner;
@@ -12,10 +15,11 @@ use jvm_conform_case::{Body, Case, Failure, Jvm, Outcome};
 use std::sync::Arc;
 use std::time::Instant;
 
-impl Runner {
-    pub fn execute(self: &Arc<Self>, case: &Arc<Case>, jdk: &Arc<Jdk>) -> CaseResult {
+impl CaseResult {
+    /// With no verdict yet.
+    fn of(case: &Case, jdk: &Jdk) -> Self {
         let declaration = case.declaration;
-        let mut result = CaseResult {
+        Self {
             case: case.name.clone(),
             jdk: jdk.home.display().to_string(),
             jdk_version: jdk.version.to_string(),
@@ -25,14 +29,20 @@ impl Runner {
             source: format!("{}:{}", declaration.file, declaration.line),
             bug: declaration.bug.map(str::to_owned),
             repetition: 1,
-            ..CaseResult::default()
-        };
-        let host = Arc::new(CaseHost::new(self, case, jdk));
+            ..Self::default()
+        }
+    }
+}
+
+impl Runner {
+    /// Runs a case in JVMs of its own.
+    pub fn execute(self: &Arc<Self>, case: &Arc<Case>, jdk: &Arc<Jdk>) -> CaseResult {
+        let mut result = CaseResult::of(case, jdk);
+        let host = Arc::new(CaseHost::new(self, case, jdk, None));
         let gate = self.gate(jdk);
         // The guests are built first, so that the case's time is its own.
-        let prepared =
-            gate.admit(&case.setup).and_then(|()| self.class_path(case.suite, jdk, &case.setup));
-        result.rtm = prepared.as_ref().ok().and_then(|_| gate.tsx_for(&case.setup));
+        let prepared = self.supply(case.suite, jdk, &case.setup);
+        result.rtm = prepared.as_ref().ok().and_then(|supplies| supplies.tsx);
         let started = Instant::now();
         let outcome = prepared.and_then(|_| run_body(case, &host));
         result.seconds = started.elapsed().as_secs_f64();
@@ -41,9 +51,6 @@ impl Runner {
             outcome,
             &self.settings.known_defects.listed_for(&case.name, &gate.within(&case.setup)),
         );
-        if let Some(fault) = host.fault_behind(result.verdict) {
-            verdict::blame_machine(&mut result, &fault);
-        }
         host.finish(&mut result);
         result
     }

@@ -24,7 +24,7 @@ pub fn decide(result: &mut CaseResult, outcome: Outcome, defects: &[&Listed]) {
         result.diff = Some(snapshots::diff(expected, actual));
     }
     result.reason.clone_from(&failure.message);
-    result.stack.clone_from(&failure.stack);
+    result.stack = failure.stack().to_vec();
     if let Some(place) = &failure.place {
         result.source.clone_from(place);
     }

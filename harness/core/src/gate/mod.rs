@@ -4,15 +4,18 @@ mod assumptions;
 pub mod cpu;
 mod options;
 mod rtm;
+mod terms;
 
 pub use jvm_conform_tsx::model::Strictness;
 pub use options::VmOptions;
 pub use rtm::{RtmMode, Tsx};
+pub(crate) use terms::Terms;
 
 use crate::jdk::{Answers, Jdk, Profile};
-use crate::truffle;
-use jvm_conform_case::{Agent, Failure, Outcome, Setup};
-use jvm_conform_requires::{Facts, Requirement, Version};
+use crate::libraries;
+use jvm_conform_case::{Failure, Outcome, Setup};
+use jvm_conform_requires::{Facts, LIBRARY_FAMILY, Requirement, Version};
+use terms::Supply;
 
 /// A JDK as this run uses it: on this CPU, with the user's options.
 #[derive(Clone, Copy)]
@@ -25,17 +28,15 @@ pub struct Gate<'a> {
 impl Gate<'_> {
     /// Fails with a skip if a requirement is missing or a `--vm-option` contradicts the case.
     pub fn admit(&self, setup: &Setup) -> Outcome {
-        setup.requires.iter().try_for_each(|text| self.require(text))?;
+        let terms = Terms::of(setup)?;
+        terms.requirements.iter().try_for_each(|requirement| self.require(requirement))?;
         // Without the module, older releases say only that a library is missing.
-        let has_java_agent =
-            setup.agents.iter().any(|agent| !matches!(agent, Agent::Native { .. }))
-                || setup.flags.iter().any(|flag| assumptions::is_java_agent(flag));
-        if has_java_agent && self.lacks("module.java.base").is_none() {
-            self.require("module.java.instrument")?;
+        if terms.loads_java_agent && self.lacks("module.java.base").is_none() {
+            self.require(&parse("module.java.instrument")?)?;
         }
         let options = self.options_in_force();
-        let broken = setup.assumes.iter().find_map(|assumption| options.breaks(*assumption));
-        let reason = broken.or_else(|| options.contradiction(setup));
+        let broken = terms.assumptions.iter().find_map(|assumption| options.breaks(*assumption));
+        let reason = broken.or_else(|| options.contradiction(&terms));
         reason.map_or(Ok(()), |reason| Err(Failure::skip(reason)))
     }
 
@@ -66,16 +67,34 @@ impl Gate<'_> {
         })
     }
 
-    fn require(&self, requirement: &str) -> Outcome {
-        let unmet = parse(requirement)?.unmet(self);
+    fn cannot_supply(&self, supply: Supply) -> Option<String> {
+        match supply {
+            Supply::Tsx => (self.lacks("vm.rtm").or_else(|| self.lacks("compiler.c2")))
+                .or_else(|| self.rtm.tsx().err()),
+            Supply::SoftwareTsx => {
+                self.cannot_supply(Supply::Tsx).or_else(|| self.rtm.software_tsx().err())
+            }
+            Supply::Library(library) => libraries::unsupported_by(library, self)
+                .or_else(|| libraries::out_of_reach(library, self.jdk)),
+        }
+    }
+
+    fn require(&self, requirement: &Requirement) -> Outcome {
+        let is_undeclared =
+            |name: &&str| name.starts_with(LIBRARY_FAMILY) && libraries::named(name).is_none();
+        if let Some(name) = requirement.demanded().into_iter().find(is_undeclared) {
+            return Err(Failure::harness(format_args!("no suite! declares the {name}")));
+        }
+        let unmet = requirement.unmet(self);
         unmet.map_or(Ok(()), |unmet| Err(Failure::skip(format_args!("needs {unmet}"))))
     }
 
     /// What executes the transactions of a case that was admitted, if it requires any.
     pub fn tsx_for(&self, setup: &Setup) -> Option<Tsx> {
-        match demands(setup, "rtm.software") {
+        let supplies = Terms::of(setup).ok()?.supplies;
+        match supplies.contains(&Supply::SoftwareTsx) {
             true => self.rtm.software_tsx().ok(),
-            false => demands(setup, "rtm").then(|| self.rtm.tsx().ok())?,
+            false => supplies.contains(&Supply::Tsx).then(|| self.rtm.tsx().ok())?,
         }
     }
 
@@ -84,10 +103,6 @@ impl Gate<'_> {
         let on_hardware = self.tsx_for(setup) == Some(Tsx::Hardware);
         Self { rtm: if on_hardware { RtmMode::Hardware } else { self.rtm }, ..self }
     }
-}
-
-pub(crate) fn demands(setup: &Setup, capability: &str) -> bool {
-    setup.requires.iter().any(|text| parse(text).is_ok_and(|parsed| parsed.demands(capability)))
 }
 
 pub(crate) fn parse(requirement: &str) -> Outcome<Requirement> {
@@ -102,14 +117,11 @@ impl Facts for Gate<'_> {
     }
 
     fn lacks(&self, capability: &str) -> Option<String> {
+        if let Some(supply) = Supply::named(capability) {
+            return self.cannot_supply(supply);
+        }
         match capability {
             "cpu.rtm" => cpu::lacks_rtm().map(str::to_owned),
-            "rtm" => (self.lacks("vm.rtm").or_else(|| self.lacks("compiler.c2")))
-                .or_else(|| self.rtm.tsx().err()),
-            "rtm.software" => self.lacks("rtm").or_else(|| self.rtm.software_tsx().err()),
-            truffle::CAPABILITY => {
-                truffle::unsupported_by(self).or_else(|| truffle::out_of_reach(self.jdk))
-            }
             "gc.reclaims" => self.options_in_force().takes_away(capability),
             _ => self.lacks_as_run(capability),
         }
@@ -123,14 +135,17 @@ impl Facts for Jdk {
     }
 
     fn lacks(&self, capability: &str) -> Option<String> {
+        if let Some(library) = libraries::named(capability) {
+            return libraries::unsupported_by(library, self);
+        }
         let why = match capability.split('.').next() {
             _ if self.profile.capabilities.contains(capability) => return None,
-            Some(truffle::CAPABILITY) => return truffle::unsupported_by(self),
             _ if capability == "vm.rtm" => "this JVM has no RTM locking",
             Some("gc") => "this JVM has no such collector",
             Some("compiler") => "this JVM has no such compiler",
             Some("flag") => "this JVM has no such flag",
             Some("jvmti") => "this JVM does not offer it",
+            Some("library") => "no suite declares it",
             Some("vm") => "this JVM is of another kind",
             Some("os" | "arch") => "this JVM is for another platform",
             _ => "this JDK does not have it",

@@ -1,6 +1,7 @@
 //! The user's `--vm-option`s, and the cases that they contradict.
 
-use jvm_conform_case::{Assumption, Collector, Setup};
+use super::Terms;
+use jvm_conform_case::{Assumption, Collector};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -118,20 +119,19 @@ impl VmOptions {
         Some(format!("assumes that {assumption}, and --vm-option {option} rules that out"))
     }
 
-    /// The option that goes against a flag of the case, or that sets a flag which the case covers
-    /// but does not set, and so expects at its default.
-    pub(super) fn contradiction(&self, setup: &Setup) -> Option<String> {
-        let flags = || setup.flags.iter().filter_map(|flag| Setting::parse(flag));
+    /// The option that goes against a setting of the case, or changes a default that it checks.
+    pub(super) fn contradiction(&self, terms: &Terms) -> Option<String> {
         self.settings().into_iter().find_map(|option| {
             let written = option.written;
-            if let Some(flag) = flags().find(|flag| flag.contradicts(&option)) {
+            if let Some(flag) = terms.settings.iter().find(|flag| flag.contradicts(&option)) {
                 return Some(format!(
                     "--vm-option {written} contradicts the case's {}",
                     flag.written
                 ));
             }
-            let is_covered = setup.covers.iter().any(|item| item == option.name);
-            (is_covered && !flags().any(|flag| flag.name == option.name))
+            terms
+                .defaults
+                .contains(&option.name)
                 .then(|| format!("--vm-option {written} sets the flag that the case checks"))
         })
     }
@@ -146,10 +146,10 @@ mod tests {
     }
 
     fn contradicts(line: &str, flag: &str) -> bool {
-        let mut setup = Setup::default();
+        let mut setup = jvm_conform_case::Setup::default();
         setup.add_flags(flag);
         setup.covers.push("RTMRetryCount".into());
-        options(line).contradiction(&setup).is_some()
+        options(line).contradiction(&Terms::of(&setup).unwrap()).is_some()
     }
 
     #[test]

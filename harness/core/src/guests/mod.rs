@@ -5,9 +5,9 @@ mod starters;
 use crate::cache::{Key, without_bom};
 use crate::jdk::Jdk;
 use crate::launch::Command;
-use crate::truffle;
+use crate::libraries::{self, Fetched};
 use anyhow::{Context, Result, ensure};
-use jvm_conform_case::{EmbeddedFile, Suite};
+use jvm_conform_case::{EmbeddedFile, Library, Suite};
 use jvm_conform_requires::Requirement;
 use std::env::join_paths;
 use std::fs;
@@ -25,23 +25,36 @@ macro_rules! runtime {
 /// The classes that every suite's guests can use.
 const RUNTIME: &[EmbeddedFile] = runtime![
     "conform/Agent.java",
-    "conform/Contexts.java",
     "conform/Flags.java",
     "conform/Main.java",
     "conform/Members.java",
     "conform/Report.java",
-    "conform/Starter.java"
+    "conform/Starter.java",
+    "conform/Turn.java",
+    "conform/company/Company.java"
 ];
 
 /// The guests of one javac run.
 #[derive(Clone, Copy)]
 pub(crate) enum Part<'a> {
     Plain,
-    /// Those that require Truffle, which are apart so that no other case waits for its download.
-    Truffle {
+    /// Those that require some of these libraries. They are apart, so that no other case waits for
+    /// a download.
+    Using {
         plain_classes: &'a Path,
-        jars: &'a Path,
+        libraries: &'a [Fetched],
     },
+}
+
+/// The class path of a JVM that cases share, which has none of their guests.
+pub(crate) fn company_classes(plain_classes: &Path) -> PathBuf {
+    plain_classes.with_file_name("company")
+}
+
+fn files(suite: &Suite) -> impl Iterator<Item = EmbeddedFile> {
+    let own = RUNTIME.iter().chain(suite.guests).map(|file| (file.path, file.bytes));
+    let lent = suite.manifest().guests.iter().map(|(path, source)| (*path, source.as_bytes()));
+    own.chain(lent).map(|(path, bytes)| EmbeddedFile { path, bytes })
 }
 
 /// The folder of the classes for this JDK.
@@ -50,10 +63,12 @@ pub(crate) fn compiled(suite: &Suite, part: Part, jdk: &Jdk, debug_info: bool) -
     let mut key = Key::default();
     key.add(&jdk.fingerprint).add(&jdk.compiler().fingerprint);
     key.add(options.join(" ")).add(include_str!("mod.rs")).add(include_str!("starters.rs"));
-    if let Part::Truffle { jars, .. } = part {
-        key.add(jars.as_os_str().as_encoded_bytes());
+    if let Part::Using { libraries, .. } = part {
+        for Fetched { library, folder } in libraries {
+            key.add(library.name).add(folder.as_os_str().as_encoded_bytes());
+        }
     }
-    for file in RUNTIME.iter().chain(suite.guests) {
+    for file in files(suite) {
         key.add(file.path).add(file.bytes);
     }
     let build = |folder: &Path| compile(suite, part, jdk, &options, folder);
@@ -62,15 +77,22 @@ pub(crate) fn compiled(suite: &Suite, part: Part, jdk: &Jdk, debug_info: bool) -
 
 /// Compiles the suite's guests with every warning as an error.
 pub fn lint_guests(suite: &Suite, jdk: &Jdk) -> Result<()> {
-    let (plain, for_truffle) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    let plain = tempfile::tempdir()?;
     compile(suite, Part::Plain, jdk, &["-Xlint:all", "-Werror"], plain.path())?;
-    if sources(suite, true, jdk)?.is_empty() {
-        return Ok(());
+    let mut linted = vec![Vec::new()];
+    for (_, needs) in sources(suite, jdk)? {
+        if !linted.contains(&needs) {
+            let fetch = |library| Ok(Fetched { library, folder: libraries::fetch(library, jdk)? });
+            let libraries = needs.iter().copied().map(fetch).collect::<Result<Vec<_>>>()?;
+            let part =
+                Part::Using { plain_classes: &plain.path().join("classes"), libraries: &libraries };
+            // A processor need not claim the annotations that it reads.
+            let options = ["-Xlint:all,-processing", "-Werror"];
+            compile(suite, part, jdk, &options, tempfile::tempdir()?.path())?;
+            linted.push(needs);
+        }
     }
-    let part =
-        Part::Truffle { plain_classes: &plain.path().join("classes"), jars: &truffle::fetch(jdk)? };
-    // Truffle's processors do not claim the annotations that they read.
-    compile(suite, part, jdk, &["-Xlint:all,-processing", "-Werror"], for_truffle.path())
+    Ok(())
 }
 
 fn compile(suite: &Suite, part: Part, jdk: &Jdk, options: &[&str], folder: &Path) -> Result<()> {
@@ -85,14 +107,24 @@ fn compile(suite: &Suite, part: Part, jdk: &Jdk, options: &[&str], folder: &Path
                 write(&classes.join(resource.path), resource.bytes)?;
             }
         }
-        Part::Truffle { plain_classes, jars } => {
-            let libraries = truffle::libraries(jars).into_iter().chain([plain_classes.into()]);
-            command.arguments(["-cp", &join_paths(libraries)?.to_string_lossy()]);
-            command.arguments(["-processorpath", &truffle::processor(jars).to_string_lossy()]);
+        Part::Using { plain_classes, libraries } => {
+            let jars = libraries.iter().flat_map(Fetched::jars).chain([plain_classes.into()]);
+            command.arguments(["-cp", &join_paths(jars)?.to_string_lossy()]);
+            match join_paths(libraries.iter().flat_map(Fetched::processors))? {
+                none if none.is_empty() => command.arguments(["-proc:none"]),
+                path => command.arguments(["-processorpath", &path.to_string_lossy()]),
+            }
         }
     }
-    let sources = sources(suite, matches!(part, Part::Truffle { .. }), jdk)?;
-    for file in &sources {
+    let mut sources = sources(suite, jdk)?;
+    sources.retain(|(_, needs)| match part {
+        Part::Plain => needs.is_empty(),
+        Part::Using { libraries, .. } => {
+            let is_there = |need: &&Library| libraries.iter().any(|it| it.library == *need);
+            !needs.is_empty() && needs.iter().all(is_there)
+        }
+    });
+    for (file, _) in &sources {
         let source = format!("sources/{}", file.path);
         write(&folder.join(&source), without_bom(file.bytes))?;
         command.argv.push(source);
@@ -102,6 +134,9 @@ fn compile(suite: &Suite, part: Part, jdk: &Jdk, options: &[&str], folder: &Path
     }
     if let Part::Plain = part {
         starters::write(&classes)?;
+        let package = company_classes(&classes).join("conform");
+        fs::create_dir_all(&package)?;
+        fs::rename(classes.join("conform/company"), package.join("company"))?;
     }
     Ok(())
 }
@@ -133,19 +168,18 @@ fn javac(jdk: &Jdk, folder: &Path) -> Result<Command> {
 }
 
 /// A source whose first line is `// requires: jdk >= 21` is left out where that does not hold.
-fn sources<'a>(suite: &'a Suite, for_truffle: bool, jdk: &Jdk) -> Result<Vec<&'a EmbeddedFile>> {
+/// Each comes with the libraries that it requires.
+fn sources(suite: &Suite, jdk: &Jdk) -> Result<Vec<(EmbeddedFile, Vec<&'static Library>)>> {
     let mut chosen = Vec::new();
-    for file in RUNTIME.iter().chain(suite.guests).filter(|file| file.path.ends_with(".java")) {
+    for file in files(suite).filter(|file| file.path.ends_with(".java")) {
         let text = String::from_utf8_lossy(without_bom(file.bytes));
         let line = text.lines().next().and_then(|line| line.strip_prefix("// requires:"));
         let requirement: Option<Requirement> = line
             .map(str::parse)
             .transpose()
             .with_context(|| format!("in line 1 of {}", file.path))?;
-        if requirement.map_or(!for_truffle, |requirement| {
-            requirement.demands(truffle::CAPABILITY) == for_truffle && requirement.holds(jdk)
-        }) {
-            chosen.push(file);
+        if requirement.as_ref().is_none_or(|requirement| requirement.holds(jdk)) {
+            chosen.push((file, requirement.iter().flat_map(libraries::demanded_by).collect()));
         }
     }
     Ok(chosen)

@@ -2,10 +2,15 @@
 
 use super::Command;
 use crate::Settings;
-use crate::gate::{Gate, Strictness, Tsx};
+use crate::gate::{Strictness, Tsx};
+use crate::guests::company_classes;
+use crate::jdk::Jdk;
 use anyhow::{Context, Result, ensure};
+use jvm_conform_case::__private::COMPANY_OPTION;
 use jvm_conform_case::agent::events::PATIENCE_VARIABLE;
 use jvm_conform_case::{Agent, JavaAgent, Setup};
+use std::collections::BTreeSet;
+use std::env::join_paths;
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -14,21 +19,65 @@ use zip::write::SimpleFileOptions;
 /// Keeps a wait inside the JVM short enough to add to the clock.
 const MOST_PATIENCE: f64 = 1e6;
 
+/// What the harness has built, fetched and chosen for a launch.
+pub struct Supplies {
+    /// The folders of the guests, those that need no library first.
+    pub guests: Vec<PathBuf>,
+    pub jars: Vec<PathBuf>,
+    pub suite_agent: Option<PathBuf>,
+    pub tsx: Option<Tsx>,
+}
+
 pub struct JavaLine<'a> {
-    pub gate: Gate<'a>,
+    pub jdk: &'a Jdk,
     pub settings: &'a Settings,
     pub case_name: &'a str,
     pub setup: &'a Setup,
-    pub classes: &'a [PathBuf],
-    pub suite_agent: Option<PathBuf>,
+    pub supplies: &'a Supplies,
 }
 
 impl JavaLine<'_> {
     /// Also writes the agent jars that the line names into `directory`.
     pub fn command(&self, directory: &Path) -> Result<Command> {
-        let (setup, Gate { jdk, options, .. }) = (self.setup, self.gate);
+        let (setup, supplies) = (self.setup, self.supplies);
+        let mut command = self.java(directory, &self.agent_options())?;
+        let class_path = supplies.guests.iter().chain(&supplies.jars).chain(&setup.class_path);
+        command.arguments(["-cp", &join_paths(class_path)?.to_string_lossy()]);
+        let mode = if setup.checks_inside { "check" } else { "run" };
+        command.arguments(["conform.Main", mode, self.guest()?]);
+        command.arguments(&setup.args);
+        Ok(command)
+    }
+
+    /// A JVM for all cases whose line this is too.
+    pub fn company_command(&self, directory: &Path) -> Result<Command> {
+        let capabilities: BTreeSet<&str> =
+            self.setup.capabilities.iter().map(String::as_str).collect();
+        let options = COMPANY_OPTION.to_owned() + &Vec::from_iter(capabilities).join(",");
+        let mut command = self.java(directory, &options)?;
+        let own = company_classes(&self.supplies.guests[0]);
+        let class_path = join_paths([&own].into_iter().chain(&self.supplies.jars))?;
+        command.arguments(["-cp", &class_path.to_string_lossy(), "conform.company.Company"]);
+        Ok(command)
+    }
+
+    /// What has that JVM run this case. `Company.java` has the format.
+    pub fn request(&self) -> Result<String> {
+        let guests = join_paths(&self.supplies.guests)?.to_string_lossy().into_owned();
+        let options = if self.setup.checks_inside { self.agent_options() } else { String::new() };
+        let fields = [&[guests, options, self.guest()?.to_owned()], &self.setup.args[..]].concat();
+        Ok(format!("{}\0{}\0", fields.len(), fields.join("\0")))
+    }
+
+    fn agent_options(&self) -> String {
+        format!("{},{}", self.jdk.version.release(), self.case_name)
+    }
+
+    /// All up to the class path.
+    fn java(&self, directory: &Path, agent_options: &String) -> Result<Command> {
+        let (setup, jdk, options) = (self.setup, self.jdk, &self.settings.vm_options);
         let mut command = Command::new(&jdk.tool("java"), directory);
-        if self.gate.tsx_for(setup) == Some(Tsx::Software) {
+        if self.supplies.tsx == Some(Tsx::Software) {
             let supervisor = jvm_conform_tsx::launcher::prefix().map_err(anyhow::Error::msg)?;
             command.argv.splice(0..0, supervisor.iter().cloned());
             let model = self.settings.rtm_model.name();
@@ -41,9 +90,8 @@ impl JavaLine<'_> {
         command.environment.extend(setup.environment.iter().cloned());
         command
             .arguments(self.settings.planted_options.iter().chain(&options.0).chain(&setup.flags));
-        if let Some(library) = &self.suite_agent {
-            let options = format!("{},{}", jdk.version.release(), self.case_name);
-            command.argv.push(agent_option("-agentpath", library, Some(&options)));
+        if let Some(library) = &self.supplies.suite_agent {
+            command.argv.push(agent_option("-agentpath", library, Some(agent_options)));
         }
         for (index, agent) in setup.agents.iter().enumerate() {
             command.argv.push(match agent {
@@ -62,21 +110,13 @@ impl JavaLine<'_> {
                 other => anyhow::bail!("cannot load {other:?}"),
             });
         }
-        let class_path = self.classes.iter().chain(&setup.class_path);
-        command.arguments(["-cp", &std::env::join_paths(class_path)?.to_string_lossy()]);
-        command.arguments([
-            "conform.Main",
-            if setup.checks_inside { "check" } else { "run" },
-            self.guest()?,
-        ]);
-        command.arguments(&setup.args);
         Ok(command)
     }
 
     fn guest(&self) -> Result<&str> {
         let Some(guest) = &self.setup.guest else { return Ok("-") };
         let file = guest.replace('.', "/") + ".class";
-        let is_compiled = self.classes.iter().any(|folder| folder.join(&file).exists());
+        let is_compiled = self.supplies.guests.iter().any(|folder| folder.join(&file).exists());
         ensure!(
             is_compiled || !self.setup.class_path.is_empty(),
             "the suite has no guest class {guest} on this JDK"

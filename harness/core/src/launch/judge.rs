@@ -32,13 +32,20 @@ fn wrong<T>(message: impl std::fmt::Display) -> Outcome<T> {
 
 impl Observation {
     pub fn collect(finished: Finished, directory: &Path) -> Self {
+        Self::collect_from(finished, directory, &mut 0)
+    }
+
+    /// Leaves out as much of the journal as `read` says, and moves that to its end.
+    pub(super) fn collect_from(finished: Finished, directory: &Path, read: &mut usize) -> Self {
         let names = fs::read_dir(directory).into_iter().flatten().flatten();
         let mut names = names.map(|entry| entry.file_name().to_string_lossy().into_owned());
         let crash_file = names.find(|name| name.starts_with("hs_err")).map(|name| {
             let text = read_lossy(&directory.join(&name));
             (name, text)
         });
-        let journal = read_lossy(&directory.join(journal::FILE_NAME));
+        let whole = fs::read(directory.join(journal::FILE_NAME)).unwrap_or_default();
+        let unread = whole.get(std::mem::replace(read, whole.len())..).unwrap_or_default();
+        let journal = String::from_utf8_lossy(unread).into_owned();
         Self { finished, directory: directory.to_owned(), journal, crash_file }
     }
 
@@ -48,14 +55,27 @@ impl Observation {
 
     /// Looks at the gravest signs first, so that a crash is never reported as its consequences.
     pub fn judge(&self, setup: &Setup, jdk: &dyn Facts) -> Outcome<Run> {
+        let code = self.judge_ending(setup, jdk)?;
+        self.judge_completeness(setup, code)?;
+        let mut run = Run::default();
+        run.exit_code = self.finished.status.and_then(|status| status.code());
+        run.stdout.clone_from(&self.finished.stdout);
+        run.stderr.clone_from(&self.finished.stderr);
+        run.directory.clone_from(&self.directory);
+        run.agent_facts = self.records(Kind::Fact).map(str::to_owned).collect();
+        Ok(run)
+    }
+
+    /// Gives the exit code.
+    pub fn judge_ending(&self, setup: &Setup, jdk: &dyn Facts) -> Outcome<i32> {
         if let Some(cause) = jvm_conform_tsx::launcher::failure(&self.directory) {
             return Err(Failure::harness(format_args!("software TSX failed: {cause}")));
         }
         let crash = self.crash().filter(|crash| !setup.may_abort || crash != PLAIN_ABORT);
         if let Some(crash) = crash.as_ref().filter(|_| setup.exit != Exit::Crash) {
-            let mut failure = Failure::new(FailureKind::Check, format!("the JVM crashed: {crash}"));
-            failure.stack = self.crash_report().map(crash::stack).unwrap_or_default();
-            return Err(failure);
+            let failure = Failure::new(FailureKind::Check, format!("the JVM crashed: {crash}"));
+            let stack = self.crash_report().map(crash::stack).unwrap_or_default();
+            return Err(failure.with_stack(stack));
         }
         excuse_missing_module(jdk, &self.finished, &self.journal)?;
         self.judge_journal()?;
@@ -76,15 +96,8 @@ impl Observation {
             Exit::Crash if crash.is_none() => {
                 wrong(format_args!("the JVM exited with {code}, expected a crash"))
             }
-            _ => self.judge_completeness(setup, code),
-        }?;
-        let mut run = Run::default();
-        run.exit_code = status.code();
-        run.stdout.clone_from(&self.finished.stdout);
-        run.stderr.clone_from(&self.finished.stderr);
-        run.directory.clone_from(&self.directory);
-        run.agent_facts = self.records(Kind::Fact).map(str::to_owned).collect();
-        Ok(run)
+            _ => Ok(code),
+        }
     }
 
     /// Whether the JVM ended with an error before its guest had finished.
@@ -105,6 +118,11 @@ impl Observation {
         let key =
             self.records(Kind::Fact).filter_map(|fact| fact.strip_prefix(RISK_FACT)).last()?;
         (!key.is_empty() && self.crash().is_some() && self.judge_journal().is_ok()).then_some(key)
+    }
+
+    /// Whether the case made a call that may have damaged the JVM.
+    pub(super) fn took_a_risk(&self) -> bool {
+        self.records(Kind::Fact).any(|fact| fact.starts_with(RISK_FACT))
     }
 
     fn judge_journal(&self) -> Outcome {

@@ -7,7 +7,10 @@ mod judge;
 pub(crate) mod machine;
 mod modules;
 mod process;
+mod shared;
+mod stream;
 
-pub(crate) use command_line::JavaLine;
+pub(crate) use command_line::{JavaLine, Supplies};
 pub(crate) use judge::Observation;
 pub(crate) use process::{Command, Finished, IGNORED_VARIABLES, forbid_core_dumps};
+pub(crate) use shared::SharedJvm;

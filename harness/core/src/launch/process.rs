@@ -1,24 +1,21 @@
 //! Runs one process so that nothing of it outlives the launch or the harness.
 
-use super::capture::{Capture, OUTPUT_CAP};
+use super::stream::{GRACE, Stream};
 use anyhow::{Context, Result, ensure};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 use std::ffi::OsString;
-use std::io::{self, PipeReader, PipeWriter, Read};
+use std::io::{self, PipeReader, PipeWriter};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 /// Variables that would add options to the JVM, and that users may expect to.
 pub const IGNORED_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"];
 /// Variables that a launcher may need in order to start at all.
 const INHERITED_VARIABLES: [&str; 3] = ["PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"];
-/// How long a hung JVM gets for its thread dump, and a killed one to close its pipes.
-const GRACE: Duration = Duration::from_secs(3);
 
 /// A crash that a case provokes must not write gigabytes. Children inherit the limit.
 pub fn forbid_core_dumps() -> Result<()> {
@@ -26,10 +23,13 @@ pub fn forbid_core_dumps() -> Result<()> {
     Ok(setrlimit(Resource::RLIMIT_CORE, 0, hard)?)
 }
 
+#[derive(Clone)]
 pub struct Command {
     pub argv: Vec<String>,
     pub environment: Vec<(String, String)>,
     pub directory: PathBuf,
+    /// A file in the directory with what the process was given on stdin.
+    pub input: Option<&'static str>,
 }
 
 pub struct Finished {
@@ -53,6 +53,7 @@ impl Command {
             argv: vec![program.display().to_string()],
             environment: inherited.chain([locale]).collect(),
             directory: directory.to_owned(),
+            input: None,
         }
     }
 
@@ -76,20 +77,26 @@ impl Command {
         let directory = self.directory.to_string_lossy();
         let variables = variables.collect::<Vec<_>>().join(" ");
         format!(
-            "(cd {} && env -i {variables} {})",
+            "(cd {} && env -i {variables} {}{})",
             shell_words::quote(&directory),
-            shell_words::join(&self.argv)
+            shell_words::join(&self.argv),
+            self.input.map(|file| format!(" < {file}")).unwrap_or_default()
         )
     }
 
     pub fn run(&self, timeout: Duration) -> Result<Finished> {
+        let started = Instant::now();
+        self.start(None)?.finish(started, timeout)
+    }
+
+    pub(super) fn start(&self, stdin: Option<PipeReader>) -> Result<Running> {
         let group = ProcessGroup::new().context("cannot start the watchdog shell")?;
         let ((stdout, stdout_writer), (stderr, stderr_writer)) = (Stream::new()?, Stream::new()?);
-        let (started, leader) = (Instant::now(), group.id.as_raw());
-        let child = duct::cmd(&self.argv[0], &self.argv[1..])
+        let (program, leader) = (duct::cmd(&self.argv[0], &self.argv[1..]), group.id.as_raw());
+        let child = stdin
+            .map_or_else(|| program.stdin_null(), |pipe| program.stdin_file(pipe))
             .dir(&self.directory)
             .full_env(self.environment.iter().cloned())
-            .stdin_null()
             .stdout_file(stdout_writer)
             .stderr_file(stderr_writer)
             .unchecked()
@@ -99,11 +106,26 @@ impl Command {
             })
             .start()
             .with_context(|| format!("cannot start {}", self.argv[0]))?;
-        let status = child.wait_timeout(timeout)?.map(|output| output.status);
+        Ok(Running { group, child, stdout, stderr })
+    }
+}
+
+pub(super) struct Running {
+    group: ProcessGroup,
+    child: duct::Handle,
+    pub stdout: Stream,
+    pub stderr: Stream,
+}
+
+impl Running {
+    /// Waits for the end, for as long as is left of the timeout.
+    pub fn finish(self, started: Instant, timeout: Duration) -> Result<Finished> {
+        let Self { group, child, stdout, stderr } = self;
+        let status = child.wait_deadline(started + timeout)?.map(|output| output.status);
         let elapsed = started.elapsed();
         if status.is_none() {
             group.signal(Signal::SIGQUIT);
-            stdout.wait_until(|capture| capture.text().contains("\nJNI global ref"));
+            stdout.wait_for("\nJNI global ref", GRACE);
         }
         drop(group);
         child.kill()?;
@@ -166,46 +188,5 @@ impl Drop for ProcessGroup {
     fn drop(&mut self) {
         self.signal(Signal::SIGKILL);
         let _ = self.watchdog.wait();
-    }
-}
-
-/// One output stream, which a thread drains. The flag says that it has ended.
-struct Stream(Arc<(Mutex<(Capture, bool)>, Condvar)>);
-
-impl Stream {
-    fn new() -> io::Result<(Self, PipeWriter)> {
-        let (reader, writer) = io::pipe()?;
-        let shared = Arc::new((Mutex::new((Capture::new(OUTPUT_CAP), false)), Condvar::new()));
-        let for_thread = Self(Arc::clone(&shared));
-        std::thread::Builder::new().spawn(move || for_thread.drain(reader))?;
-        Ok((Self(shared), writer))
-    }
-
-    fn state(&self) -> MutexGuard<'_, (Capture, bool)> {
-        self.0.0.lock().expect("nothing panics under this lock")
-    }
-
-    fn drain(&self, mut reader: PipeReader) {
-        let mut buffer = [0; 1 << 16];
-        while let Ok(count @ 1..) = reader.read(&mut buffer) {
-            self.state().0.push(&buffer[..count]);
-            self.0.1.notify_all();
-        }
-        self.state().1 = true;
-        self.0.1.notify_all();
-    }
-
-    /// Waits for the condition, the stream's end or the end of the grace.
-    fn wait_until(&self, holds: impl Fn(&Capture) -> bool) {
-        drop(self.0.1.wait_timeout_while(self.state(), GRACE, |(capture, ended)| {
-            !*ended && !holds(capture)
-        }));
-    }
-
-    /// A process that left the group may hold the pipe open, so this does not wait for ever.
-    fn finish(self) -> (String, bool) {
-        self.wait_until(|_| false);
-        let capture = &self.state().0;
-        (capture.text(), capture.is_cut())
     }
 }

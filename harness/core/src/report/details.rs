@@ -19,6 +19,7 @@ pub fn details(result: &CaseResult) -> String {
         ("rule", Some(result.rule.as_str())),
         ("reason", Some(result.reason.as_str())),
         ("at", Some(result.source.as_str())),
+        ("after", Some(&result.after.join("\n"))),
         ("stack", Some(&result.stack.join("\n"))),
         ("bug", result.bug.as_deref()),
         ("diff", result.diff.as_deref()),

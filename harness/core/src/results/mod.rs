@@ -106,6 +106,9 @@ pub struct CaseResult {
     /// The innermost frames of a crash.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stack: Vec<String>,
+    /// For a failure that shows only in a shared JVM, the cases that ran there first, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub after: Vec<String>,
     /// What executed the transactions of a case that requires RTM.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rtm: Option<Tsx>,
@@ -140,6 +143,9 @@ pub struct Launch {
     /// Whether stdout or stderr went past the cap.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub output_cut: bool,
+    /// Whether this was a turn in a JVM that cases share.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shared: bool,
     /// After a failure, a shell line that repeats the launch.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,

@@ -7,14 +7,18 @@ mod record;
 
 pub use record::{Amount, ContextUsage, PauseKind, PauseRecord};
 
-use crate::agent::events::{
+use counters::PauseCounters;
+use jvm_conform_agent::events::{
     GarbageCollectionFinish, GarbageCollectionStart, ObjectFree, SampledObject, VMInit, patience,
 };
-use crate::agent::{Capabilities, Error, Jvmti, Object, Phase, Primitive, Result};
-use counters::PauseCounters;
+use jvm_conform_agent::{Capabilities, Error, Jvmti, Object, Phase, Primitive, Result};
 use ledger::Ledger;
 use std::cell::Cell;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock};
+
+/// The path and the source of `conform.Contexts`, for a suite's `guests`.
+pub const GUEST: (&str, &str) =
+    ("conform/Contexts.java", include_str!("../java/conform/Contexts.java"));
 
 const CAPABILITIES: [&str; 3] = [
     "can_tag_objects",

@@ -1,7 +1,7 @@
 //! The books: which object is charged to which context, and in which pause it was freed.
 
 use super::{Amount, ContextUsage, PauseKind, PauseRecord};
-use crate::agent::{Error, Result, WeakObject};
+use jvm_conform_agent::{Error, Result, WeakObject};
 use std::collections::BTreeMap;
 use std::mem::take;
 use std::sync::atomic::{AtomicUsize, Ordering};

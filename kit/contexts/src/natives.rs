@@ -1,8 +1,8 @@
 //! The native methods of `conform.Contexts`. A misuse of one fails the case.
 
 use super::AllocationContextStats;
-use crate::agent::sys::{JNIEnv, jclass, jint, jobject};
-use crate::agent::{Error, Object, journal};
+use jvm_conform_agent::sys::{JNIEnv, jclass, jint, jobject};
+use jvm_conform_agent::{Error, Object, journal};
 
 #[unsafe(no_mangle)]
 extern "system" fn Java_conform_Contexts_enter(_: *mut JNIEnv, _: jclass, context: jint) {

@@ -1,7 +1,7 @@
 //! Tells the kind of a pause from the jvmstat counters, which can be read while it lasts.
 
 use super::{PauseKind, UNPOISONED};
-use crate::agent::{Error, Jni, Object, Result};
+use jvm_conform_agent::{Error, Jni, Object, Result};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU8, Ordering};
 

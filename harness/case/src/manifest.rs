@@ -1,0 +1,60 @@
+//! What a suite declares beside its cases.
+
+use crate::agent::events::EVENTS;
+use crate::agent::sys::FUNCTIONS;
+use jvm_conform_requires::Library;
+
+/// Each suite's crate name and manifest.
+#[linkme::distributed_slice]
+pub static MANIFESTS: [(&'static str, Manifest)];
+
+/// The keys of [`suite!`](crate::suite!).
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Manifest {
+    /// What `library.NAME` can name in a requirement.
+    pub libraries: &'static [Library],
+    /// What `coverage` counts against.
+    pub specifications: &'static [Specification],
+    /// The path and the source of each guest that comes from another crate.
+    pub guests: &'static [(&'static str, &'static str)],
+    /// The topics whose cases may share a JVM, unless they assume `OwnJvm`.
+    pub shared_topics: &'static [&'static str],
+}
+
+/// Items that `covers` can name.
+pub struct Specification {
+    pub title: &'static str,
+    pub items: fn() -> Vec<&'static str>,
+}
+
+impl Specification {
+    pub const JVMTI_FUNCTIONS: Self = Self {
+        title: "JVMTI functions",
+        items: || FUNCTIONS.iter().map(|function| function.name).collect(),
+    };
+    pub const JVMTI_EVENTS: Self =
+        Self { title: "JVMTI events", items: || EVENTS.iter().map(|event| event.name).collect() };
+}
+
+impl Manifest {
+    pub const EMPTY: Self =
+        Self { libraries: &[], specifications: &[], guests: &[], shared_topics: &[] };
+
+    /// Those of all suites in this program.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        let declared = MANIFESTS.iter().map(|(_, manifest)| manifest);
+        declared.chain(MANIFESTS.is_empty().then_some(&Self::IMPLIED))
+    }
+
+    pub(crate) fn of(crate_name: &str) -> &'static Self {
+        let declared = MANIFESTS.iter().find(|(name, _)| *name == crate_name);
+        declared.map_or(&Self::IMPLIED, |(_, manifest)| manifest)
+    }
+
+    /// Whether the case at this `topic::function` may share a JVM.
+    pub(crate) fn shares(&self, path: &str) -> bool {
+        let rests = self.shared_topics.iter().filter_map(|topic| path.strip_prefix(topic));
+        { rests }.any(|rest| rest.is_empty() || rest.starts_with("::"))
+    }
+}

@@ -1,0 +1,25 @@
+package conform;
+
+import conform.company.Company;
+import java.util.Arrays;
+
+/** One case's turn in a shared JVM. Each case has a copy, in the loader of its guests. */
+final class Turn implements Company.Turn {
+    static {
+        Company.turn = new Turn();
+    }
+
+    /** Takes the agent's options or nothing, the guest class or {@code -}, and its arguments. */
+    @Override
+    public void take(String[] request) throws Throwable {
+        boolean checks = !request[0].isEmpty();
+        Main.haltUnless(!checks || Agent.join(request[0]));
+        Main.run(checks, request[1], Arrays.copyOfRange(request, 2, request.length));
+        if (checks) {
+            Main.haltUnless(Agent.leave());
+        } else {
+            Company.awaitUserThreads();
+        }
+        Report.finished();
+    }
+}

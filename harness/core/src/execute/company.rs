@@ -1,0 +1,101 @@
+//! The JVM that some cases share, and who has been in it.
+
+use crate::gate::{Gate, Terms};
+use crate::launch::{Command, JavaLine, Observation, SharedJvm};
+use crate::{Cache, Runner};
+use anyhow::Result;
+use jvm_conform_case::{Assumption, Case, Exit, Setup};
+use jvm_conform_requires::Facts;
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+use std::time::{Duration, Instant};
+use tempfile::TempDir;
+
+/// Keeps all requests, so that the rerun line repeats the whole sequence.
+const REQUESTS: &str = "requests";
+
+/// Whether a launch needs nothing that only a JVM's start or end can give.
+pub fn can_share(setup: &Setup, gate: &Gate) -> bool {
+    setup.may_share_jvm
+        && !setup.assumes.contains(&Assumption::OwnJvm)
+        && setup.agents.is_empty()
+        && setup.class_path.is_empty()
+        && setup.exit == Exit::Code(0)
+        && setup.suite_agent == setup.checks_inside
+        && Terms::of(setup).is_ok_and(|terms| !terms.loads_java_agent)
+        && gate.tsx_for(setup).is_none()
+        && gate.lacks("gc.reclaims").is_none()
+}
+
+/// Equal for cases whose JVMs start alike. Capabilities count, since they change how a JVM runs.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Likeness {
+    suite: &'static str,
+    flags: Vec<String>,
+    capabilities: Option<BTreeSet<String>>,
+    libraries: Vec<&'static str>,
+}
+
+impl Runner {
+    /// Gives none for a case that runs alone. One with a known defect would have to anyway.
+    pub(crate) fn likeness(&self, case: &Case, gate: &Gate) -> Option<Likeness> {
+        let setup = &case.setup;
+        let shares = !self.settings.isolate
+            && can_share(setup, gate)
+            && self.settings.known_defects.listed_for(&case.name, gate).is_empty()
+            && gate.admit(setup).is_ok();
+        let terms = Terms::of(setup).ok().filter(|_| shares)?;
+        Some(Likeness {
+            suite: case.suite.name,
+            flags: setup.flags.clone(),
+            capabilities: setup.suite_agent.then(|| setup.capabilities.iter().cloned().collect()),
+            libraries: terms.libraries().iter().map(|library| library.name).collect(),
+        })
+    }
+}
+
+/// One JVM's life, from its first case on.
+pub struct Company {
+    pub folder: TempDir,
+    pub command: Command,
+    jvm: Option<SharedJvm>,
+}
+
+impl Company {
+    pub fn start(line: &JavaLine, cache: &Cache) -> Result<Self> {
+        let folder = cache.new_run_folder(line.case_name)?;
+        let command = Command { input: Some(REQUESTS), ..line.company_command(folder.path())? };
+        Ok(Self { folder, jvm: Some(SharedJvm::start(command.clone())?), command })
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.jvm.is_some()
+    }
+
+    /// Whether this launch would start just such a JVM.
+    pub fn suits(&self, line: &JavaLine) -> bool {
+        line.company_command(Path::new("")).is_ok_and(|wanted| {
+            (wanted.argv, wanted.environment)
+                == (self.command.argv.clone(), self.command.environment.clone())
+        })
+    }
+
+    /// Gives none if the JVM has ended.
+    pub fn serve(&mut self, line: &JavaLine, timeout: Duration) -> Result<Option<Observation>> {
+        let request = line.request()?;
+        let Some(jvm) = self.jvm.take() else { return Ok(None) };
+        let mut log =
+            File::options().append(true).create(true).open(self.folder.path().join(REQUESTS))?;
+        log.write_all(request.as_bytes())?;
+        let observation;
+        (observation, self.jvm) = jvm.serve(&request, timeout)?;
+        Ok(Some(observation))
+    }
+
+    /// Gives none if the JVM had ended already, as part of a case.
+    pub fn end(&mut self, timeout: Duration) -> Result<Option<Observation>> {
+        self.jvm.take().map(|jvm| jvm.end(Instant::now(), timeout)).transpose()
+    }
+}

@@ -1,0 +1,113 @@
+//! Runs cases one after another in a shared JVM. Only a pass counts there.
+
+use super::company::Company;
+use super::host::{CaseHost, Seat};
+use super::{run_body, verdict};
+use crate::Runner;
+use crate::jdk::Jdk;
+use crate::results::{CaseResult, Verdict};
+use jvm_conform_case::{Case, FailureKind, Outcome};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::Instant;
+
+/// A case that has had its turn. Its verdict waits until the JVM has ended.
+struct Turn<'a> {
+    index: usize,
+    case: &'a Arc<Case>,
+    host: Arc<CaseHost>,
+    outcome: Outcome,
+    seconds: f64,
+}
+
+impl Runner {
+    /// As [`execute`](Self::execute) for each case, in as few JVMs as they allow. `report` gets
+    /// each case's index and result; no case starts once `goes_on` says no.
+    pub fn execute_together(
+        self: &Arc<Self>,
+        cases: &[Arc<Case>],
+        jdk: &Arc<Jdk>,
+        goes_on: impl Fn() -> bool,
+        mut report: impl FnMut(usize, CaseResult),
+    ) {
+        let mut waiting = cases.iter().enumerate().take_while(|_| goes_on()).peekable();
+        while waiting.peek().is_some() {
+            let (seat, mut turns) = (Seat::default(), Vec::new());
+            let _ = waiting.try_for_each(|(index, case)| {
+                if self.likeness(case, &self.gate(jdk)).is_none() {
+                    report(index, self.execute(case, jdk));
+                    return ControlFlow::Continue(());
+                }
+                let host = Arc::new(CaseHost::new(self, case, jdk, Some(seat.clone())));
+                let supplied = self.supply(case.suite, jdk, &case.setup);
+                let started = Instant::now();
+                let outcome = supplied.and_then(|_| run_body(case, &host));
+                let is_last =
+                    outcome.is_err() || !seat.lock().as_ref().is_some_and(Company::is_running);
+                turns.push(Turn {
+                    index,
+                    case,
+                    host,
+                    outcome,
+                    seconds: started.elapsed().as_secs_f64(),
+                });
+                if is_last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            self.settle(turns, &seat, jdk, &mut report);
+        }
+    }
+
+    /// Ends the JVM, and gives each case that was in it its verdict.
+    fn settle(
+        self: &Arc<Self>,
+        mut turns: Vec<Turn>,
+        seat: &Seat,
+        jdk: &Arc<Jdk>,
+        report: &mut impl FnMut(usize, CaseResult),
+    ) {
+        let Some(mut last) = turns.pop() else { return };
+        last.outcome = last.outcome.and_then(|()| last.host.end_company());
+        let company = seat.lock().take();
+        let alone = last.outcome.is_err().then(|| self.execute(last.case, jdk));
+        let needs_company = alone.as_ref().is_some_and(|it| it.verdict == Verdict::Pass)
+            && last.outcome.as_ref().is_err_and(|failure| {
+                !matches!(failure.kind, FailureKind::Skip | FailureKind::Harness)
+            });
+        let sequence: Vec<String> = turns.iter().map(|turn| turn.case.name.clone()).collect();
+        // An earlier case may have done harm that showed late. Then the blame is its own.
+        let mut is_explained = false;
+        for turn in turns {
+            let index = turn.index;
+            let result = if needs_company {
+                self.execute(turn.case, jdk)
+            } else {
+                self.conclude(turn, jdk, Vec::new())
+            };
+            is_explained |= result.verdict == Verdict::Fail;
+            report(index, result);
+        }
+        let index = last.index;
+        match alone {
+            Some(alone) if !needs_company || is_explained => report(index, alone),
+            Some(_) => {
+                let circumstance = match sequence.len() {
+                    0 => "only in a shared JVM, as its first case".to_owned(),
+                    1 => "only in a shared JVM, after 1 other case".to_owned(),
+                    count => format!("only in a shared JVM, after {count} other cases"),
+                };
+                last.outcome = last.outcome.map_err(|failure| failure.within(circumstance));
+                last.host.adopt(company.map(|company| company.folder));
+                report(index, self.conclude(last, jdk, sequence));
+            }
+            None => report(index, self.conclude(last, jdk, Vec::new())),
+        }
+    }
+
+    fn conclude(&self, turn: Turn, jdk: &Jdk, after: Vec<String>) -> CaseResult {
+        let mut result =
+            CaseResult { seconds: turn.seconds, after, ..CaseResult::of(turn.case, jdk) };
+        verdict::decide(&mut result, turn.outcome, &[]);
+        turn.host.finish(&mut result);
+        result
+    }
+}

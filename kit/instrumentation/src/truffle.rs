@@ -1,0 +1,45 @@
+use jvm_conform_requires::{Artifact, Library};
+
+const fn pinned(group: &'static str, name: &'static str, sha256: &'static str) -> Artifact {
+    Artifact { group, name, version: "25.0.4", sha256 }
+}
+
+/// The released Truffle API with its fallback runtime, for cases that require `truffle`.
+pub const TRUFFLE: Library = Library {
+    name: "truffle",
+    // What its class files and module descriptors ask for.
+    requires: "jdk >= 17 & module.java.logging & module.java.sql & module.jdk.management \
+               & module.jdk.unsupported",
+    jars: &[
+        pinned(
+            "org.graalvm.truffle",
+            "truffle-api",
+            "c437c6e221c0cae2db96f00a829b6d59df4852e484b0bdd16377a21afa210a9e",
+        ),
+        pinned(
+            "org.graalvm.polyglot",
+            "polyglot",
+            "2f0de83536f9754a1bb4c0e4405f8332b2b9c2e949023da070379e5b3b656b87",
+        ),
+        pinned(
+            "org.graalvm.sdk",
+            "collections",
+            "f78840945e4d746ca37aadd3d04a3266c3b7fd644a303d5b85fb03aa012b4fd4",
+        ),
+        pinned(
+            "org.graalvm.sdk",
+            "nativeimage",
+            "a42f260174e9a059ecfbbca2aa5b8243e80e84b9dc3f70096a5213aebbeac450",
+        ),
+        pinned(
+            "org.graalvm.sdk",
+            "word",
+            "b91cd74e61e6257416f52dac5925e3a9d03b756035d48f4e8c56106fe11d7eff",
+        ),
+    ],
+    processors: &[pinned(
+        "org.graalvm.truffle",
+        "truffle-dsl-processor",
+        "85ed0a7ad28f169339ffb756e49f118488cdd2cdd45ddc25a8b091beb23050ee",
+    )],
+};

@@ -1,0 +1,38 @@
+//! Requirements that are met by fetching jars.
+
+/// Jars from Maven, which a case or a guest gets by requiring `library.NAME`.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Library {
+    pub name: &'static str,
+    /// What the jars need of a JDK, as a requirement.
+    pub requires: &'static str,
+    /// The class path of the guests. Maven adds no dependencies to it.
+    pub jars: &'static [Artifact],
+    /// The annotation processors that the guests are compiled with.
+    pub processors: &'static [Artifact],
+}
+
+/// One jar, pinned by its hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Artifact {
+    pub group: &'static str,
+    pub name: &'static str,
+    pub version: &'static str,
+    pub sha256: &'static str,
+}
+
+impl Library {
+    /// Whether a requirement means it by this capability. The name may stand bare where the
+    /// language knows it so.
+    pub fn is_named(&self, capability: &str) -> bool {
+        capability.strip_prefix(LIBRARY_FAMILY).unwrap_or(capability) == self.name
+    }
+}
+
+impl Artifact {
+    pub fn file_name(&self) -> String {
+        format!("{}-{}.jar", self.name, self.version)
+    }
+}
+
+pub const LIBRARY_FAMILY: &str = "library.";
