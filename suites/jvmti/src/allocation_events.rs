@@ -140,8 +140,9 @@ fn allocation_for_a_method_handle_is_reported(vm: &Vm) -> Outcome {
         );
         Ok(())
     };
-    check_ten_calls("interpreted")?;
+    let mut findings = Findings::default();
+    findings.check(|| check_ten_calls("interpreted"));
     vm.run("repeatByHandle", 20_000)?;
-    prove_code(vm, &["byHandle"])?;
-    check_ten_calls("compiled")
+    findings.check(|| prove_code(vm, &["byHandle"]).and_then(|()| check_ten_calls("compiled")));
+    findings.verdict()
 }

@@ -47,9 +47,11 @@ pub fn stack(report: &str) -> Vec<String> {
         let lines = report.lines().skip_while(move |line| !line.starts_with(heading)).skip(1);
         lines.take_while(|line| !line.is_empty() && !line.starts_with("Java frames")).take(count)
     };
-    let mut native: Vec<&str> = section("Native frames", NATIVE_FRAMES).collect();
+    let mut native: Vec<&str> = section("Native frames: (", NATIVE_FRAMES).collect();
     if native.is_empty() {
-        native.extend(problematic_frame(report));
+        // Zero has no native frames, but a failed assertion names its source file.
+        let assertion = || opening(report).into_iter().find(|it| it.starts_with("Internal Error"));
+        native.extend(problematic_frame(report).or_else(|| assertion()?.split(", pid=").next()));
     }
     let operation = report.lines().find(|line| line.starts_with("VM_Operation"));
     let all = native.into_iter().chain(section("Java frames", JAVA_FRAMES)).chain(operation);
