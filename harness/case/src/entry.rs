@@ -155,3 +155,9 @@ unsafe extern "system" fn Java_conform_Agent_join(
 extern "system" fn Java_conform_Agent_leave(_: *mut JNIEnv, _: jclass) -> bool {
     report(|| or_alone(leave_company()))
 }
+
+/// From JDK 21 on, `System.exit` first sets up a logger, which is a third of a short launch.
+#[unsafe(no_mangle)]
+extern "system" fn Java_conform_Agent_shutDown(_: *mut JNIEnv, _: jclass) {
+    let _ = Object::find_class("java/lang/Shutdown").and_then(|it| it.call_static::<()>("exit", 0));
+}

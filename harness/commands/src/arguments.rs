@@ -135,7 +135,7 @@ impl LaunchArguments {
 // How cases are run and judged.
 #[derive(Args)]
 pub struct ExecutionArguments {
-    /// How many cases run at once [default: the number of cores]
+    /// How many cases run at once [default: three for every two cores]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZero<usize>>,
     /// Run each case this many times
@@ -177,7 +177,7 @@ impl ExecutionArguments {
     }
 
     pub fn schedule(&self, cases: Vec<Arc<Case>>, jdks: Vec<Arc<Jdk>>) -> Result<Schedule> {
-        let workers = self.jobs.map_or_else(std::thread::available_parallelism, Ok)?;
+        let workers = self.jobs.map_or_else(Schedule::default_workers, Ok)?;
         Ok(Schedule { cases, jdks, repeat: self.repeat, workers, stop_at: Vec::new() })
     }
 }

@@ -155,6 +155,7 @@ impl Runner {
             guests: [plain.clone()].into_iter().chain(using.transpose()?).collect(),
             jars: libraries.iter().flat_map(Fetched::jars).collect(),
             suite_agent: setup.suite_agent.then(|| self.agent_library(suite)).transpose()?,
+            start_only: gate.profile().start_only(setup),
             tsx: gate.tsx_for(setup),
         })
     }

@@ -63,6 +63,11 @@ fn forward_interrupts(to: mpsc::Sender<Message>) {
 }
 
 impl Schedule {
+    /// More than there are cores, since JVMs spend a third of their time waiting.
+    pub fn default_workers() -> std::io::Result<NonZero<usize>> {
+        std::thread::available_parallelism().map(|cores| cores.saturating_add(cores.get() / 2))
+    }
+
     pub fn planned(&self) -> usize {
         self.cases.len() * self.jdks.len() * self.repeat.get() as usize
     }

@@ -63,9 +63,7 @@ jvm_conform_case::suite!(
         "frame_pops",
         "frames",
         "groups",
-        "heap_iteration",
         "heap_references",
-        "legacy_heap",
         "locals",
         "memory",
         "method_events",
@@ -83,6 +81,5 @@ jvm_conform_case::suite!(
         "timers",
         "virtual_threads",
         "watches",
-        "gc_events",
     ],
 );

@@ -41,7 +41,7 @@ pub struct Sweep {
     /// Which cases to run
     #[arg(long, value_name = "WHICH", default_value = "missing")]
     run: Which,
-    /// How many cases run at once [default: the number of cores]
+    /// How many cases run at once [default: three for every two cores]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZero<usize>>,
     /// Exit 0 whatever a build does that is not in xtask/measured-builds.txt
@@ -86,7 +86,7 @@ impl Sweep {
             defects: &defects,
             folder: &self.folder,
             which: self.run,
-            workers: self.jobs.map_or_else(std::thread::available_parallelism, Ok)?,
+            workers: self.jobs.map_or_else(Schedule::default_workers, Ok)?,
         };
         let names = if self.builds.is_empty() { builds::obtainable(&cache)? } else { self.builds };
         let (mut all, mut code) = (Vec::new(), 0);

@@ -13,4 +13,7 @@ public final class Agent {
     static native boolean join(String options);
 
     static native boolean leave();
+
+    /** Does what {@code System.exit(0)} does, but for its logging. It returns if it cannot. */
+    static native void shutDown();
 }

@@ -24,8 +24,15 @@ public final class Main {
         run(checks, arguments[1], Arrays.copyOfRange(arguments, 2, arguments.length));
         Report.finished();
         if (checks) {
-            System.exit(0);
+            exit(true);
         }
+    }
+
+    static void exit(boolean hasAgent) {
+        if (hasAgent) {
+            Agent.shutDown();
+        }
+        System.exit(0);
     }
 
     static void run(boolean checks, String name, String[] arguments) throws Throwable {

@@ -9,10 +9,12 @@ final class Turn implements Company.Turn {
         Company.turn = new Turn();
     }
 
+    private boolean checks;
+
     /** Takes the agent's options or nothing, the guest class or {@code -}, and its arguments. */
     @Override
     public void take(String[] request) throws Throwable {
-        boolean checks = !request[0].isEmpty();
+        checks = !request[0].isEmpty();
         Main.haltUnless(!checks || Agent.join(request[0]));
         Main.run(checks, request[1], Arrays.copyOfRange(request, 2, request.length));
         if (checks) {
@@ -21,5 +23,10 @@ final class Turn implements Company.Turn {
             Company.awaitUserThreads();
         }
         Report.finished();
+    }
+
+    @Override
+    public void endJvm() {
+        Main.exit(checks);
     }
 }

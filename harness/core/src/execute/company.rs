@@ -29,7 +29,7 @@ pub fn can_share(setup: &Setup, gate: &Gate) -> bool {
         && gate.lacks("gc.reclaims").is_none()
 }
 
-/// Equal for cases whose JVMs start alike. Capabilities count, since they change how a JVM runs.
+/// Equal for cases whose JVMs start alike.
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) struct Likeness {
     suite: &'static str,
@@ -50,7 +50,7 @@ impl Runner {
         Some(Likeness {
             suite: case.suite.name,
             flags: setup.flags.clone(),
-            capabilities: setup.suite_agent.then(|| setup.capabilities.iter().cloned().collect()),
+            capabilities: setup.suite_agent.then(|| gate.profile().start_only(setup)),
             libraries: terms.libraries().iter().map(|library| library.name).collect(),
         })
     }

@@ -135,6 +135,10 @@ impl CaseHost {
         })
     }
 
+    pub fn had_company(&self) -> bool {
+        self.state().launches.iter().any(Launched::is_shared)
+    }
+
     /// Makes the shared JVM's folder the one that a failure keeps.
     pub fn adopt(&self, folder: Option<TempDir>) {
         if folder.is_some() {
@@ -173,7 +177,7 @@ impl CaseHost {
         let fatal_risk = observation.fatal_risk().map(str::to_owned);
         self.state().launches.push(Launched { command, observation });
         match fatal_risk {
-            Some(_) if self.seat.is_some() => Err(Failure::skip("it costs a shared JVM its life")),
+            Some(_) if self.had_company() => Err(Failure::skip("it costs a shared JVM its life")),
             Some(key) => self.launch_sparing(&key, setup.clone()),
             None => run,
         }

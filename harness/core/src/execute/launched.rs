@@ -10,13 +10,17 @@ pub struct Launched {
 }
 
 impl Launched {
+    pub fn is_shared(&self) -> bool {
+        self.command.input.is_some()
+    }
+
     pub fn record(&self, keep_output: bool) -> Launch {
         let finished = &self.observation.finished;
         let mut launch = Launch {
             argv: self.command.argv.clone(),
             seconds: finished.elapsed.as_secs_f64(),
             output_cut: finished.output_cut,
-            shared: self.command.input.is_some(),
+            shared: self.is_shared(),
             ..Launch::default()
         };
         if keep_output {

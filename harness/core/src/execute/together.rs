@@ -68,7 +68,8 @@ impl Runner {
         let Some(mut last) = turns.pop() else { return };
         last.outcome = last.outcome.and_then(|()| last.host.end_company());
         let company = seat.lock().take();
-        let alone = last.outcome.is_err().then(|| self.execute(last.case, jdk));
+        let alone = (last.outcome.is_err() && last.host.had_company())
+            .then(|| self.execute(last.case, jdk));
         let needs_company = alone.as_ref().is_some_and(|it| it.verdict == Verdict::Pass)
             && last.outcome.as_ref().is_err_and(|failure| {
                 !matches!(failure.kind, FailureKind::Skip | FailureKind::Harness)

@@ -5,8 +5,8 @@ use crate::gate::VmOptions;
 use crate::launch::{Command, Finished};
 use crate::results::Vm;
 use anyhow::{Context, Result, anyhow};
-use jvm_conform_case::Collector;
 use jvm_conform_case::agent::Capabilities;
+use jvm_conform_case::{Collector, Setup};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -23,6 +23,9 @@ const FLAG_TABLE: [&str; 3] =
 const REFUSALS: [&str; 4] =
     ["not supported", "Unrecognized VM option", "Multiple garbage", "Conflicting collector"];
 
+/// Marks the JVMTI capabilities that the JVM still offers when it is live.
+const LIVE_FAMILY: &str = "live.";
+
 /// The capabilities that one question found.
 type Answer = Result<Vec<String>>;
 
@@ -34,6 +37,15 @@ pub struct Profile {
     pub vm: String,
     /// Each capability that the build has, by its name in requirements.
     pub capabilities: BTreeSet<String>,
+}
+
+impl Profile {
+    /// Those of the case's JVMTI capabilities that an agent gets only as the JVM starts. They
+    /// change how the whole JVM runs.
+    pub(crate) fn start_only(&self, setup: &Setup) -> BTreeSet<String> {
+        let is_late = |can: &&String| self.capabilities.contains(&format!("{LIVE_FAMILY}{can}"));
+        setup.capabilities.iter().filter(|can| !is_late(can)).cloned().collect()
+    }
 }
 
 /// All that a JVM said, with or without the user's options.
@@ -219,16 +231,15 @@ impl<'a> Prober<'a> {
             return Ok(Vec::new());
         }
         let answer = answer.into_success("java with a JVMTI agent")?;
-        let Some(bits) =
-            properties(&answer.stderr).get("jvmti.capabilities").map(|bits| bits.parse())
-        else {
-            return Ok(Vec::new());
-        };
-        Ok(Capabilities(bits?)
-            .names()
-            .map(|can| format!("jvmti.{can}"))
-            .chain(["jvmti".into()])
-            .collect())
+        let (properties, mut capabilities) = (properties(&answer.stderr), Vec::new());
+        for (key, family) in [("jvmti.capabilities", "jvmti."), ("jvmti.live", LIVE_FAMILY)] {
+            if let Some(bits) = properties.get(key) {
+                capabilities
+                    .extend(Capabilities(bits.parse()?).names().map(|can| family.to_owned() + can));
+                capabilities.push("jvmti".into());
+            }
+        }
+        Ok(capabilities)
     }
 
     fn modules(&self) -> Answer {

@@ -25,6 +25,8 @@ pub struct Supplies {
     pub guests: Vec<PathBuf>,
     pub jars: Vec<PathBuf>,
     pub suite_agent: Option<PathBuf>,
+    /// The capabilities that a shared JVM must reserve for the agent.
+    pub start_only: BTreeSet<String>,
     pub tsx: Option<Tsx>,
 }
 
@@ -51,9 +53,8 @@ impl JavaLine<'_> {
 
     /// A JVM for all cases whose line this is too.
     pub fn company_command(&self, directory: &Path) -> Result<Command> {
-        let capabilities: BTreeSet<&str> =
-            self.setup.capabilities.iter().map(String::as_str).collect();
-        let options = COMPANY_OPTION.to_owned() + &Vec::from_iter(capabilities).join(",");
+        let capabilities = Vec::from_iter(self.supplies.start_only.iter().map(String::as_str));
+        let options = COMPANY_OPTION.to_owned() + &capabilities.join(",");
         let mut command = self.java(directory, &options)?;
         let own = company_classes(&self.supplies.guests[0]);
         let class_path = join_paths([&own].into_iter().chain(&self.supplies.jars))?;

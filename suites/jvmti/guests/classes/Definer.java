@@ -9,13 +9,17 @@ import java.security.ProtectionDomain;
 public final class Definer extends ClassLoader {
     private final ProtectionDomain domain = new ProtectionDomain(null, null);
 
+    private Definer() {
+        super(Definer.class.getClassLoader());
+    }
+
     public static Definer create() {
         return new Definer();
     }
 
     /** The file of a class such as {@code java/lang/String}. */
     public static byte[] read(String name) throws IOException {
-        try (InputStream input = getSystemResourceAsStream(name + ".class")) {
+        try (InputStream input = Definer.class.getClassLoader().getResourceAsStream(name + ".class")) {
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
             byte[] buffer = new byte[8192];
             for (int length; (length = input.read(buffer)) >= 0; ) {

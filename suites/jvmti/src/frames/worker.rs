@@ -81,8 +81,10 @@ pub fn at_dead_end(vm: &Vm, action: impl Fn(&Vm) -> Outcome + Send + Sync + 'sta
     let outcome = outcomes.clone();
     vm.at_checkpoints(move |vm| -> Outcome {
         outcome.push(Failure::catching_panics(|| action(vm)));
+        // A thread in native code would hold up the JVM's exit for 0.3 s.
+        let thread = Object::find_class("java/lang/Thread")?;
         loop {
-            std::thread::park();
+            thread.call_static::<()>("sleep(J)", i64::MAX)?;
         }
     });
     Worker::new(vm, ThreadKind::Platform)?.release()?;

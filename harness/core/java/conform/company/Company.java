@@ -32,6 +32,8 @@ public final class Company {
 
     public interface Turn {
         void take(String[] request) throws Throwable;
+
+        void endJvm();
     }
 
     public static void main(String[] arguments) throws Throwable {
@@ -51,12 +53,11 @@ public final class Company {
             turn.take(request);
             if (Thread.interrupted() || !newThreads().isEmpty()) {
                 // The next case could see what this one left, so it gets another JVM.
-                break;
+                turn.endJvm();
             }
             stdout.write(MARK);
             stderr.write(MARK);
         }
-        System.exit(0);
     }
 
     /** Waits for those that would keep a JVM from ending. */
