@@ -1,4 +1,5 @@
-//! Times the runner beside the floor, which is its own `java` lines under xargs, and beside jtreg.
+//! Times the runner beside the floor, which is its own `java` lines under xargs, beside jtreg, and
+//! beside an earlier release.
 
 use crate::timing::{compare, output};
 use anyhow::{Context, Result, ensure};
@@ -31,6 +32,9 @@ pub struct Bench {
     jobs: Option<NonZero<usize>>,
     #[arg(long, value_name = "N", default_value = "7")]
     rounds: NonZero<usize>,
+    /// Time a whole run beside that of this commit, in place of the small cases
+    #[arg(long, value_name = "COMMIT")]
+    beside: Option<String>,
 }
 
 struct Arena {
@@ -45,8 +49,10 @@ impl Bench {
     pub fn execute(self, checkout: &Path) -> Result<ExitCode> {
         let (cache, folder) = (Cache::from_environment()?, tempfile::tempdir()?);
         let jdk = self.jdk.map_or_else(|| locate_default(&cache), |name| locate(&name, &cache))?;
-        output(Command::new(&self.jtreg).arg("-version").env("JAVA_HOME", &jdk))
-            .context("install jtreg, or pass --jtreg")?;
+        if self.beside.is_none() {
+            output(Command::new(&self.jtreg).arg("-version").env("JAVA_HOME", &jdk))
+                .context("install jtreg, or pass --jtreg")?;
+        }
         let packages = ["--release", "-p", "jvm-conform", "-p", "jvm-conform-bench-suite"];
         let arena = Arena {
             folder: folder.path().to_owned(),
@@ -55,33 +61,81 @@ impl Bench {
             jtreg: self.jtreg,
             jobs: self.jobs.map_or_else(std::thread::available_parallelism, Ok)?,
         };
-        arena.measure(self.rounds).map(|()| ExitCode::SUCCESS)
+        match &self.beside {
+            Some(commit) => arena.measure_whole(self.rounds, commit, checkout),
+            None => arena.measure(self.rounds),
+        }
+        .map(|()| ExitCode::SUCCESS)
     }
 }
 
 impl Arena {
+    /// Each binary runs with its defaults, and with a cache of its own that a first run has filled.
+    fn measure_whole(&self, rounds: NonZero<usize>, commit: &str, checkout: &Path) -> Result<()> {
+        let earlier = self.release.with_file_name("bench").join(commit);
+        fs::create_dir_all(&earlier)?;
+        let archive = duct::cmd!("git", "archive", commit).dir(checkout);
+        archive.pipe(duct::cmd!("tar", "-x").dir(&earlier)).run()?;
+        crate::build(&earlier, &["--release", "-p", "jvm-conform", "--target-dir", "target"])?;
+        let run = |release: &Path, cache: &str, options: &[&str]| {
+            let mut command = Command::new(release.join("jvm-conform"));
+            command.arg("run").args(options).arg("--jdk").arg(&self.jdk);
+            command.current_dir(&self.folder).env("JVM_CONFORM_CACHE", cache);
+            Ok(command)
+        };
+        let jobs = self.jobs.to_string();
+        let then = || run(&earlier.join("target/release"), "earlier", &[]);
+        let now = || run(&self.release, "warm", &[]);
+        let isolated = || run(&self.release, "warm", &["--isolate"]);
+        let per_core = || run(&self.release, "warm", &["--jobs", &jobs]);
+        output(&mut then()?).and_then(|_| output(&mut now()?))?;
+        println!("all suites, warm");
+        let named = format!("--jobs {jobs}");
+        compare(
+            rounds,
+            &[
+                (commit, &then),
+                ("jvm-conform", &now),
+                ("--isolate", &isolated),
+                (&named, &per_core),
+            ],
+        )
+    }
+
     fn measure(&self, rounds: NonZero<usize>) -> Result<()> {
         let small = |filter| self.ours("bench-suite", filter, "warm");
         let (forty, one) = (|| Ok(small(FORTY)), || Ok(small(ONE)));
         let real = || Ok(self.ours("jvm-conform", REAL_CASE, "warm"));
-        let floor_of_forty = self.floor(forty()?, "forty")?;
+        let isolated = || {
+            let mut command = small(FORTY);
+            command.arg("--isolate");
+            Ok(command)
+        };
+        let floor_of_forty = self.floor(isolated()?, "forty")?;
         self.copy_guests_for_jtreg()?;
         let jtreg = |tests| self.jtreg(tests, "jtreg-warm");
-        output(&mut jtreg("tests"))?;
+        let shared_jtreg = || Ok(self.jtreg("shared", "jtreg-shared"));
+        output(&mut jtreg("tests")).and_then(|_| output(&mut shared_jtreg()?))?;
 
         println!("40 cases, warm");
         compare(
             rounds,
             &[
                 ("jvm-conform", &forty),
+                ("--isolate", &isolated),
                 ("floor", &floor_of_forty),
                 ("jtreg", &|| Ok(jtreg("tests"))),
+                ("jtreg, shared", &shared_jtreg),
             ],
         )?;
         println!("40 cases, cold cache");
         let cold = || self.emptied("cold").map(|cache| self.ours("bench-suite", FORTY, cache));
         let cold_jtreg = || self.emptied("jtreg-cold").map(|work| self.jtreg("tests", work));
-        compare(rounds, &[("jvm-conform", &cold), ("jtreg", &cold_jtreg)])?;
+        let cold_shared = || self.emptied("jtreg-cold").map(|work| self.jtreg("shared", work));
+        compare(
+            rounds,
+            &[("jvm-conform", &cold), ("jtreg", &cold_jtreg), ("jtreg, shared", &cold_shared)],
+        )?;
 
         let more_rounds = rounds.saturating_mul(ROUNDS_FOR_ONE);
         println!("one case, warm");
@@ -156,13 +210,17 @@ impl Arena {
 
     /// The cache keeps the sources beside their classes.
     fn copy_guests_for_jtreg(&self) -> Result<()> {
-        let tests = self.folder.join("tests");
-        fs::create_dir(&tests)?;
-        fs::write(tests.join("TEST.ROOT"), "")?;
+        let [tests, shared] = ["tests", "shared"].map(|name| self.folder.join(name));
+        for folder in [&tests, &shared] {
+            fs::create_dir(folder)?;
+            fs::write(folder.join("TEST.ROOT"), "")?;
+        }
         let builds = fs::read_dir(self.folder.join("warm/guests"))?.flatten();
         let sources = builds.flat_map(|build| fs::read_dir(build.path().join("sources"))).flatten();
         for source in sources.flatten().filter(|source| source.path().is_file()) {
-            fs::copy(source.path(), tests.join(source.file_name()))?;
+            let text = fs::read_to_string(source.path())?;
+            fs::write(shared.join(source.file_name()), text.replace("main/othervm", "main"))?;
+            fs::write(tests.join(source.file_name()), text)?;
         }
         Ok(())
     }

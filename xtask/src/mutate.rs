@@ -165,7 +165,14 @@ impl Laboratory {
     }
 
     fn run(&self, runner: &Arc<Runner>, case: &Arc<Case>) -> CaseResult {
-        let result = runner.execute(case, &self.jdk);
+        // In a shared JVM where the case allows it, which is how a run would meet the mutant.
+        let mut result = CaseResult::default();
+        runner.execute_together(
+            std::slice::from_ref(case),
+            &self.jdk,
+            || true,
+            |_, it| result = it,
+        );
         // These failures are wanted, and their files would only fill the cache.
         let _ = result.files.as_ref().map(std::fs::remove_dir_all);
         result
