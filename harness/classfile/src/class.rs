@@ -41,6 +41,7 @@ impl From<std::io::Error> for Damage {
     }
 }
 
+#[cfg(feature = "inputs")]
 impl From<rawzip::Error> for Damage {
     fn from(error: rawzip::Error) -> Self {
         Self::new(format_args!("damaged archive: {error}"))

@@ -5,9 +5,11 @@
 
 mod bytecode;
 mod class;
+#[cfg(feature = "inputs")]
 mod input;
 pub mod modes;
 mod opcode;
+#[cfg(feature = "inputs")]
 mod scan;
 mod signature;
 mod tally;
@@ -15,5 +17,6 @@ mod tally;
 pub use bytecode::Instruction;
 pub use class::{Damage, Method};
 pub use opcode::Opcode;
+#[cfg(feature = "inputs")]
 pub use scan::{Listener, Scan};
 pub use tally::Tally;

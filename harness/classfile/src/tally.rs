@@ -44,6 +44,7 @@ impl<'a, M: Mode> Tally<'a, M> {
         Ok(())
     }
 
+    #[cfg(feature = "inputs")]
     pub(crate) fn merge(mut self, other: Self) -> Self {
         add_all(&mut self.counts, other.counts);
         self

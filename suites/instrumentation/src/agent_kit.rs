@@ -4,7 +4,7 @@ mod jar;
 mod needs;
 mod starts;
 
-pub use jar::{Jar, class_file};
+pub use jar::{Specimens, class_file, execute_jar};
 pub use needs::{JAVA_AGENTS, require_abilities, require_agents};
 pub use starts::{Flaw, OPTIONS, SIGNATURES, check_options, check_signatures, observe_inheritance};
 

@@ -1,12 +1,12 @@
 //! Allocation sites as a scan of the bytecode counts them, and as counters at each site do.
 
-use crate::class_files::{ClassFile, Versions, insert, instructions, read_bytes};
+use crate::class_files::{Versions, read_bytes};
 use crate::redefinition::compiled::{check_is_compiled, compile_only_nested};
 use crate::splicing::Moment;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::{ClassFile, Instruction};
 use jvm_conform_classfile::Tally;
 use jvm_conform_classfile::modes::{AllocationCount, Cell};
-use ristretto_classfile::attributes::Instruction;
 use std::collections::BTreeMap;
 
 const SITES: &str = "AllocationSites$Sites";
@@ -30,21 +30,25 @@ fn scan(class_file: &[u8]) -> Outcome<Counts> {
 /// Hands each new object to the guest, which takes its type from the object.
 fn with_counters(mut file: ClassFile) -> Outcome<ClassFile> {
     let count =
-        file.add_callee("AllocationSites", "count", "(Ljava/lang/Object;Ljava/lang/String;)V")?;
-    let code = instructions(file.method("run")?).to_vec();
-    for (position, instruction) in code.iter().enumerate().rev() {
-        let opcode = match instruction {
-            // Here it calls a constructor, before which the object is unusable.
-            Instruction::Invokespecial(_) => "new",
-            Instruction::Newarray(_) => "newarray",
-            Instruction::Anewarray(_) => "anewarray",
-            Instruction::Multianewarray(..) => "multianewarray",
-            _ => continue,
-        };
-        let opcode = Instruction::Ldc_w(file.constant_pool.add_string(opcode)?);
-        let counter = [Instruction::Dup, opcode, Instruction::Invokestatic(count)];
-        insert(file.method("run")?, position + 1, &counter, 2)?;
-    }
+        file.pool.add_method("AllocationSites", "count", "(Ljava/lang/Object;Ljava/lang/String;)V");
+    let [new, newarray, anewarray, multianewarray] =
+        ["new", "newarray", "anewarray", "multianewarray"].map(|name| file.pool.add_string(name));
+    file.edit_code("run", |code| {
+        for (index, instruction) in code.decode()?.instructions.iter().enumerate().rev() {
+            let opcode = match instruction {
+                // Here it calls a constructor, before which the object is unusable.
+                Instruction::Invokespecial(_) => new,
+                Instruction::Newarray(_) => newarray,
+                Instruction::Anewarray(_) => anewarray,
+                Instruction::Multianewarray(..) => multianewarray,
+                _ => continue,
+            };
+            let counter =
+                [Instruction::Dup, Instruction::Ldc_w(opcode), Instruction::Invokestatic(count)];
+            code.insert(index + 1, &counter, 2)?;
+        }
+        Ok(())
+    })?;
     Ok(file)
 }
 
@@ -69,7 +73,7 @@ fn counters_agree_with_the_scan(jvm: Jvm, at: Moment, tier: Tier) -> Outcome {
     }
     let counting = with_counters(ClassFile::parse_input(&original)?)?;
     let versions = Versions::new(&jvm)?;
-    versions.add("counting", SITES, &counting.to_bytes()?)?;
+    versions.add("counting", SITES, &counting.to_bytes())?;
     let escape =
         (tier == Tier::WarmC2).then_some("-XX:CompileCommand=dontinline,AllocationSites.count");
     let run =

@@ -1,12 +1,13 @@
 //! Agents that start while the JVM runs. Each guest attaches to its own JVM.
 
 use crate::agent_kit::{
-    ECHO, Flaw, JAVA_AGENTS, Jar, KEEPER, OPTIONS, RETRANSFORM, SET_PREFIX, SIGNATURES,
+    ECHO, Flaw, JAVA_AGENTS, KEEPER, OPTIONS, RETRANSFORM, SET_PREFIX, SIGNATURES, Specimens,
     check_options, check_signatures, class_file, keeper, launch, observe_inheritance,
     require_abilities, with_guest,
 };
 use jvm_conform_case::Words;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Jar;
 
 const ATTRIBUTE: &str = "Agent-Class";
 const CAN_ATTACH: &str = "vm.hotspot & os.linux & (jdk == 8 & tool.jcmd | module.jdk.attach)";
@@ -153,7 +154,7 @@ fn late_agent_joins_the_chain(jvm: Jvm) -> Outcome {
 fn boot_class_path_takes_only_jars(jvm: Jvm) -> Outcome {
     Jar::default()
         .specimens(&jvm, "folder", &["extra.Loose", "extra.Both"])?
-        .unpack(&jvm, "folder")?;
+        .unpack(jvm.scratch()?.join("folder"))?;
     Jar::default().specimens(&jvm, "jar", &["extra.Both"])?.write(&jvm, "boot classes.jar")?;
     let path = "folder/ missing.jar folder/extra/Both.class boot%20classes.jar";
     let jar =

@@ -1,7 +1,10 @@
 //! Jars that an agent appends to the search of the bootstrap and the system class loader.
 
-use crate::agent_kit::{ECHO, JAVA_AGENTS, Jar, KEEPER, check_aborts, class_file, keeper, play};
+use crate::agent_kit::{
+    ECHO, JAVA_AGENTS, KEEPER, Specimens, check_aborts, class_file, execute_jar, keeper, play,
+};
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Jar;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Loader {
@@ -140,7 +143,7 @@ fn custom_system_loader_may_not_support_it(jvm: Jvm) -> Outcome {
     // From 9 on, only an agent that is on the class path already can start with such a loader.
     let jvm = match jvm.release() {
         8 => jvm.agent(keeper()),
-        _ => Jar::execute(&jvm, "program.jar", &[("Launcher-Agent-Class", KEEPER)])?,
+        _ => execute_jar(&jvm, "program.jar", &[("Launcher-Agent-Class", KEEPER)])?,
     };
     play(&jvm, APPEND_AND_FIND, arguments)?.check_facts(&[
         ("extra.First", "UnsupportedOperationException"),

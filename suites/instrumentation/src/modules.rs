@@ -1,8 +1,9 @@
 //! Redefining modules, and transforming their classes.
 
-use crate::agent_kit::{Jar, NO_ARGUMENTS, keeper, play};
+use crate::agent_kit::{NO_ARGUMENTS, Specimens, keeper, play};
 use jvm_conform_case::Words;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Jar;
 
 fn redefine(jvm: &Jvm, scenario: &str, arguments: impl Words) -> Outcome<Run> {
     play(jvm, &format!("modules.Redefinition.{scenario}"), arguments)

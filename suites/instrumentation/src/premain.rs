@@ -1,10 +1,11 @@
 //! Agents that `-javaagent` starts.
 
 use crate::agent_kit::{
-    ECHO, Flaw, JAVA_AGENTS, Jar, OPTIONS, SIGNATURES, check_aborts, check_options,
-    check_signatures, class_file, launch, observe_inheritance,
+    ECHO, Flaw, JAVA_AGENTS, OPTIONS, SIGNATURES, check_aborts, check_options, check_signatures,
+    class_file, launch, observe_inheritance,
 };
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Jar;
 
 /// The JVM calls the public static `premain` with two parameters, or else that with one, and never
 /// `agentmain`. The class need not be public. `Agent-Class` and `Launcher-Agent-Class` are ignored.

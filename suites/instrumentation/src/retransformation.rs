@@ -1,8 +1,8 @@
 //! Which bytes a retransformation starts from.
 
-use crate::class_files::{ClassFile, Difference, Meaning, Route, Versions, read_bytes};
+use crate::class_files::{Route, Versions, read_bytes};
 use jvm_conform_case::prelude::*;
-use ristretto_classfile::ClassAccessFlags;
+use jvm_conform_classes::{ClassFile, Difference, Meaning, access};
 
 const TARGET: &str = "RetransformationSteps$Target";
 const WORDS: [&str; 3] = ["omega", "gamma", "delta"];
@@ -34,12 +34,11 @@ fn identify(offered: &Meaning, known: &[(&str, Meaning)]) -> String {
 fn follow(jvm: &Jvm, steps: &[Step], refusals: usize) -> Outcome {
     let versions = Versions::of(jvm, &[TARGET], &WORDS)?;
     let mut file = ClassFile::of_guest(jvm, TARGET)?;
-    versions.add("alpha", TARGET, &file.to_bytes()?)?;
-    file.access_flags.toggle(ClassAccessFlags::FINAL);
-    versions.add(FORBIDDEN, TARGET, &file.to_bytes()?)?;
-    let meaning = |path: std::path::PathBuf| {
-        Outcome::Ok(Meaning::of(&ClassFile::parse(&read_bytes(&path)?)?, &|_| true))
-    };
+    versions.add("alpha", TARGET, &file.to_bytes())?;
+    file.access ^= access::FINAL;
+    versions.add(FORBIDDEN, TARGET, &file.to_bytes())?;
+    let meaning =
+        |path: std::path::PathBuf| Meaning::of(&ClassFile::parse(&read_bytes(&path)?)?, &|_| true);
     let mut known = Vec::new();
     for name in ["alpha", FORBIDDEN].into_iter().chain(WORDS) {
         known.push((name, meaning(versions.folder(name).join(format!("{TARGET}.class")))?));

@@ -1,10 +1,11 @@
 //! Class data sharing hides no class from a transformer.
 
 use crate::agent_kit::{
-    JAVA_AGENTS, Jar, KEEPER, NO_ARGUMENTS, RETRANSFORM, class_file, keeper, launch, play,
+    JAVA_AGENTS, KEEPER, NO_ARGUMENTS, RETRANSFORM, class_file, keeper, launch, play,
     require_abilities, with_guest,
 };
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Jar;
 
 /// In the JDK's own archive, and not loaded at start-up.
 const JDK_CLASSES: [&str; 4] = [

@@ -1,10 +1,10 @@
 //! A `-javaagent` splices a counter into a method that computes 6 + 7.
 
 use crate::agent_kit::require_agents;
-use crate::class_files::{ClassFile, Versions, insert};
+use crate::class_files::Versions;
 use crate::redefinition::compiled::{check_is_compiled, compile_only_nested};
 use jvm_conform_case::prelude::*;
-use ristretto_classfile::attributes::Instruction;
+use jvm_conform_classes::{ClassFile, Instruction};
 
 /// When the transformer meets the class.
 #[derive(Clone, Copy, Debug)]
@@ -53,10 +53,10 @@ fn null_transformer_changes_nothing(jvm: Jvm, at: Moment) -> Outcome {
 )]
 fn counter_sees_the_one_call(jvm: Jvm, at: Moment, tier: Tier) -> Outcome {
     let mut adder = ClassFile::of_guest(&jvm, "Addition$Adder")?;
-    let tick = adder.add_callee("Addition", "tick", "()V")?;
-    insert(adder.method("add")?, 0, &[Instruction::Invokestatic(tick)], 0)?;
+    let tick = adder.pool.add_method("Addition", "tick", "()V");
+    adder.edit_code("add", |code| code.insert(0, &[Instruction::Invokestatic(tick)], 0))?;
     let versions = Versions::new(&jvm)?;
-    versions.add("counter", &adder.name()?, &adder.to_bytes()?)?;
+    versions.add("counter", &adder.name, &adder.to_bytes())?;
     let is_compiled = tier == Tier::WarmC2;
     let jvm = versions.jvm.flags(compile_only_nested(tier, "Addition"));
     let run = jvm.args(is_compiled.then_some("WarmUp")).run()?;

@@ -1,12 +1,13 @@
 //! `ClassLoad`, `ClassPrepare` and `ClassFileLoadHook`.
 
-use crate::classes::class_file::{ClassFile, initialize, new_loader};
+use crate::classes::definer::{Define, bytes_of, file_of, initialize, new_loader};
 use crate::classes::specimens::UNUSUAL;
 use crate::redefinition::route::environment;
 use crate::redefinition::{NEW, nested_file, revised};
 use crate::retransformation::{mark_shapes, shape, text};
 use jvm_conform_case::agent::ClassStatus;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::ClassFile;
 
 const GUEST: &str = "class_events/Loads$";
 
@@ -90,7 +91,7 @@ fn delegation_creates_no_class(vm: &Vm) -> Outcome {
     let log = record(vm)?;
     let loader = new_loader()?;
 
-    initialize(&ClassFile::named(&format!("{GUEST}Second"))?.define_in(&loader)?)?;
+    initialize(&file_of(&format!("{GUEST}Second"))?.define_in(&loader)?)?;
     check_eq!(log.take(), ["load Second on main", "prepare Second on main"]);
     loader.call::<()>("initiate", "class_events.Loads$First")?;
     check_eq!(log.take(), [""; 0], "the events for a delegated class");
@@ -126,7 +127,7 @@ fn prepared_class_has_members_and_has_not_run(vm: &Vm) -> Outcome {
 /// prepared.
 #[jvm_test(covers = ["ClassLoad", "ClassPrepare"])]
 fn failures_are_not_announced(vm: &Vm) -> Outcome {
-    let file = ClassFile::named(&format!("{GUEST}First"))?;
+    let file = file_of(&format!("{GUEST}First"))?;
     let log = record(vm)?;
     let orphan = file.with(|file| file.superclass = Some("Missing".into()));
     check!(orphan.load().is_err(), "a class without its superclass was loaded");
@@ -274,7 +275,7 @@ fn check_offered_once(offers: &[(String, Vec<u8>)], name: &str) -> Outcome {
     let bytes: Vec<_> =
         offers.iter().filter(|offer| offer.0 == name).map(|offer| &offer.1).collect();
     check_eq!(bytes.len(), 1, "the number of offers of {name}");
-    check!(*bytes[0] == ClassFile::bytes_of(name)?, "{name} was not offered as it is in its file");
+    check!(*bytes[0] == bytes_of(name)?, "{name} was not offered as it is in its file");
     Ok(())
 }
 

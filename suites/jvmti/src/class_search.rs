@@ -1,7 +1,8 @@
 //! Adding to the places where the bootstrap and the system class loader look for classes.
 
-use crate::classes::class_file::ClassFile;
+use crate::classes::definer::{Define, file_of};
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::{ClassFile, Jar};
 use std::fs;
 
 /// A class that the class path has as well.
@@ -30,28 +31,23 @@ impl Loader {
     }
 }
 
-/// Makes a folder of classes, each of which names the folder as its source file. `Shared` is in
-/// every folder.
-fn write_folder(folder: &str) -> Outcome {
-    for name in [&format!("added/{folder}"), "added/Shared", SHADOWED, SHADOWED_IN_JDK] {
-        let path = std::path::Path::new(folder).join(format!("{name}.class"));
-        fs::create_dir_all(path.parent().expect("the path is inside a folder"))?;
-        fs::write(
-            path,
-            ClassFile::empty(name).with(|file| file.set_text("SourceFile", folder)).to_bytes(),
-        )?;
-    }
-    Ok(())
+/// Classes that name the segment as their source file. `Shared` is in every segment.
+fn classes_of(segment: &str) -> Jar {
+    let names = [&format!("added/{segment}"), "added/Shared", SHADOWED, SHADOWED_IN_JDK];
+    names.into_iter().fold(Jar::new(&[]), |jar, name| {
+        let file = ClassFile::empty(name).with(|file| file.set_text("SourceFile", segment));
+        jar.class(name, file.to_bytes())
+    })
 }
 
 fn absolute(name: &str) -> Outcome<String> {
     Ok(std::path::absolute(name)?.display().to_string())
 }
 
-fn write_jar(vm: &Vm, folder: &str) -> Outcome<String> {
-    write_folder(folder)?;
-    vm.run("pack", folder)?;
-    absolute(&format!("{folder}.jar"))
+fn write_jar(segment: &str) -> Outcome<String> {
+    let path = absolute(&format!("{segment}.jar"))?;
+    fs::write(&path, classes_of(segment).to_bytes()?)?;
+    Ok(path)
 }
 
 /// Each of the segments `First` and `Second` is searched, in this order, after the usual places.
@@ -83,12 +79,11 @@ fn check_search(vm: &Vm, loader: Loader) -> Outcome {
 /// In the live phase jars can be added. A reference that has failed to resolve goes on failing.
 #[jvm_test(guest = "class_search.Search", capabilities = [can_get_source_file_name], each(loader = [Bootstrap, System]))]
 fn jars_are_searched_in_order(vm: &Vm, loader: Loader) -> Outcome {
-    let referrer =
-        ClassFile::named("class_search/Search$Referrer")?.replacing(SHADOWED, "added/First");
+    let referrer = file_of("class_search/Search$Referrer")?.replacing(SHADOWED, "added/First");
     let early = referrer.load()?;
     check!(!early.call_static::<bool>("resolves", ())?, "the class is found too early");
     for name in ["First", "Second"] {
-        loader.add(vm, &write_jar(vm, name)?)?;
+        loader.add(vm, &write_jar(name)?)?;
     }
     check_search(vm, loader)?;
     check!(referrer.load()?.call_static::<bool>("resolves", ())?, "a new reference fails");
@@ -109,7 +104,7 @@ fn folders_can_be_added_on_load(vm: &Vm, loader: Loader) -> Outcome {
 
 fn add_folders(vm: &Vm, loader: Loader) -> Outcome {
     for folder in ["First", "Second"] {
-        write_folder(folder)?;
+        classes_of(folder).unpack(folder)?;
         loader.add(vm, &absolute(folder)?)?;
     }
     Ok(())
@@ -122,7 +117,7 @@ fn add_folders(vm: &Vm, loader: Loader) -> Outcome {
     covers = ["AddToBootstrapClassLoaderSearch", "AddToSystemClassLoaderSearch"],
 )]
 fn only_jars_are_legal_when_live(vm: &Vm) -> Outcome {
-    let two_jars = std::env::join_paths([write_jar(vm, "First")?, write_jar(vm, "Second")?])?;
+    let two_jars = std::env::join_paths([write_jar("First")?, write_jar("Second")?])?;
     let others = [
         ("a missing jar", absolute("missing.jar")?),
         ("a folder", absolute("First")?),
@@ -132,7 +127,7 @@ fn only_jars_are_legal_when_live(vm: &Vm) -> Outcome {
     ];
     let mut all_are_refused = true;
     for loader in [Loader::Bootstrap, Loader::System] {
-        loader.add(vm, &write_jar(vm, &format!("{loader:?}"))?)?;
+        loader.add(vm, &write_jar(&format!("{loader:?}"))?)?;
         Object::find_class(&format!("added/{loader:?}"))?;
     }
     for (what, segment) in others {
@@ -157,7 +152,7 @@ fn only_jars_are_legal_when_live(vm: &Vm) -> Outcome {
     covers = ["AddToSystemClassLoaderSearch"],
 )]
 fn custom_loader_is_handed_the_jar(vm: &Vm) -> Outcome {
-    let jar = write_jar(vm, "First")?;
+    let jar = write_jar("First")?;
     vm.add_to_system_class_loader_search(&jar)?;
     check_eq!(vm.nested("Appendable")?.get_static::<String>("appended")?, jar);
     Ok(())
@@ -172,7 +167,7 @@ fn custom_loader_is_handed_the_jar(vm: &Vm) -> Outcome {
 )]
 fn custom_loader_may_be_unsupported(vm: &Vm) -> Outcome {
     check_err!(
-        vm.add_to_system_class_loader_search(&write_jar(vm, "First")?),
+        vm.add_to_system_class_loader_search(&write_jar("First")?),
         CLASS_LOADER_UNSUPPORTED
     );
     Ok(())

@@ -1,16 +1,14 @@
 //! The loaded classes and what each declares, measured against class files and reflection.
 
-pub mod class_file;
-pub mod code;
+pub mod definer;
 mod lists;
-pub mod pool;
 pub mod specimens;
 
-use class_file::{
-    ABSTRACT, ClassFile, FINAL, INTERFACE, PRIVATE, PROTECTED, PUBLIC, SUPER, initialize,
-};
+use definer::{Define, file_of, initialize};
 use jvm_conform_case::agent::{ClassSignature, ClassStatus, ClassVersion};
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::ClassFile;
+use jvm_conform_classes::access::{ABSTRACT, FINAL, INTERFACE, PRIVATE, PROTECTED, PUBLIC, SUPER};
 use specimens::*;
 
 const LINKED: ClassStatus = ClassStatus::VERIFIED.union(ClassStatus::PREPARED);
@@ -184,8 +182,7 @@ fn methods_and_interfaces_are_those_of_the_file(vm: &Vm) -> Outcome {
     covers = ["GetClassMethods"],
 )]
 fn methods_keep_their_order(vm: &Vm) -> Outcome {
-    let reversed =
-        ClassFile::named("classes/Specimens$Instructions")?.with(|file| file.methods.reverse());
+    let reversed = file_of("classes/Specimens$Instructions")?.with(|file| file.methods.reverse());
     for specimen in specimens()?.into_iter().chain([Specimen::load(reversed)?]) {
         let declared: Vec<_> = specimen.file.methods.iter().map(|method| method.key()).collect();
         check_eq!(specimen.listed_methods(vm)?, declared, "the methods of {:?}", specimen.class);

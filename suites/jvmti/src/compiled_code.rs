@@ -1,10 +1,10 @@
 //! The events about machine code, and `GenerateEvents`.
 
-use crate::classes::class_file::{ClassFile, new_loader};
-use crate::classes::code::disassemble;
+use crate::classes::definer::{Define, file_of, new_loader};
 use crate::classes::specimens::{Specimen, check_same_items};
 use jvm_conform_case::agent::{Capabilities, MethodId};
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::disassemble;
 
 const LOAD: i32 = CompiledMethodLoad::KIND.number;
 const DYNAMIC: i32 = DynamicCodeGenerated::KIND.number;
@@ -195,7 +195,7 @@ fn unloaded_code_is_announced(vm: &Vm, gc: Collector) -> Outcome {
     if gc == Collector::Z && vm.release() < 12 {
         skip!("ZGC unloads no classes before 12");
     }
-    let (deaf, file) = (listener()?, ClassFile::named("compiled_code/Compiled")?);
+    let (deaf, file) = (listener()?, file_of("compiled_code/Compiled")?);
     let unheard = deaf.record(|_, event: CompiledMethodUnload| Ok(Some(event)))?;
     deaf.disable::<CompiledMethodUnload>(None)?;
     let kept = compile(vm, &["leaf"])?[0].method;

@@ -1,10 +1,10 @@
 //! Methods: their names, flags, sizes, bytecodes and tables, measured against class files.
 
-use crate::classes::class_file::{Member, NATIVE, STATIC};
-use crate::classes::code::disassemble;
 use crate::classes::specimens::{Specimen, guest_specimens, only_output, specimens};
 use crate::compiled::Proof;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::access::{NATIVE, STATIC};
+use jvm_conform_classes::{Member, disassemble};
 
 /// The slots of the receiver and the parameters.
 fn argument_slots(method: &Member) -> i32 {

@@ -1,8 +1,9 @@
 //! Finding modules and extending them, measured against `java.lang.Module`.
 
-use crate::classes::class_file::{ClassFile, new_loader};
+use crate::classes::definer::{Define, file_of, new_loader};
 use crate::classes::specimens::occurrences;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::ClassFile;
 
 /// Each module of the guest's layer has the packages `NAME.api` and `NAME.inner`.
 fn modules<const N: usize>(vm: &Vm, names: [&str; N]) -> Outcome<[Object; N]> {
@@ -175,7 +176,7 @@ fn services_can_be_used_and_provided(vm: &Vm) -> Outcome {
     let providers = |service: &Class| vm.call::<Vec<String>>("providers", service);
     vm.add_module_provides(&unnamed, &service, &vm.nested("Provider")?)?;
     check_eq!(providers(&service)?, [""; 0]);
-    let file = ClassFile::named("modules/Layer$Provider")?
+    let file = file_of("modules/Layer$Provider")?
         .replacing("modules/Layer$Provider", "second/inner/Provider");
     vm.add_module_provides(&second, &service, &file.define_in(&vm.get("LOADER")?)?)?;
     check_eq!(providers(&service)?, ["second.inner.Provider"]);

@@ -1,6 +1,6 @@
 //! How native methods are bound: `NativeMethodBind` and the prefixes of wrapped methods.
 
-use crate::classes::class_file::ClassFile;
+use crate::classes::definer::file_of;
 use crate::compiled::Proof;
 use crate::redefinition::route::Route;
 use jvm_conform_case::agent::sys::{JNIEnv, jclass};
@@ -127,7 +127,7 @@ fn binding_can_be_redirected(vm: &Vm) -> Outcome {
     covers = ["RedefineClasses", "RetransformClasses"],
 )]
 fn binding_outlasts_a_new_version(vm: &Vm) -> Outcome {
-    let file = ClassFile::named("native_methods/Natives")?.with(|file| file.methods.reverse());
+    let file = file_of("native_methods/Natives")?.with(|file| file.methods.reverse());
     register(vm, c"plain", registered)?;
     for route in Route::BOTH {
         route.install(vm, &vm.guest()?, &file)?;

@@ -5,10 +5,11 @@ mod attributes;
 mod refusals;
 pub mod route;
 
-use crate::classes::class_file::{ClassFile, initialize};
+use crate::classes::definer::{Define, file_of, initialize};
 use crate::classes::specimens::method_key;
 use crate::compiled::Proof;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::ClassFile;
 use route::{Route, environment};
 
 /// The string that the guest's methods return, and what a revision makes of it.
@@ -16,7 +17,7 @@ pub const OLD: &str = "<old>";
 pub const NEW: &str = "<new>";
 
 pub fn nested_file(name: &str) -> Outcome<ClassFile> {
-    ClassFile::named(&format!("redefinition/Versions${name}"))
+    file_of(&format!("redefinition/Versions${name}"))
 }
 
 pub fn revised(file: &ClassFile) -> ClassFile {

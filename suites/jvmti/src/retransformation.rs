@@ -1,15 +1,15 @@
 //! Which bytes `RetransformClasses` starts from, and who gets to change them.
 
-mod outline;
+mod equivalence;
 
-use crate::classes::class_file::{ClassFile, FINAL, new_loader};
-use crate::classes::code::MethodCode;
-use crate::classes::pool::words;
+use crate::classes::definer::{Define, new_loader};
 use crate::classes::specimens::{Specimen, check_same_items, guest_specimens, specimens};
 use crate::redefinition::route::{Route, environment};
 use crate::redefinition::{NEW, OLD, nested_file, revised};
+use equivalence::check_equivalent;
 use jvm_conform_case::prelude::*;
-use outline::check_equivalent;
+use jvm_conform_classes::access::FINAL;
+use jvm_conform_classes::{ClassFile, MethodCode, words};
 use std::collections::BTreeSet;
 
 /// Whether the hook was called for the class that is being retransformed, and not for one that

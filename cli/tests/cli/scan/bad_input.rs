@@ -8,22 +8,21 @@ use proptest::test_runner::RngSeed;
 #[test]
 fn damage_is_named_and_the_rest_is_counted() {
     let inner = jar(&[("Cut.class", &awkward()[..awkward().len() - 1]), ("Tiny.class", tiny())]);
-    let outer = stored(&[
+    let mut outer = stored(&[
         ("Altered.class", awkward()),
         ("lib/a.jar", &inner),
         ("lib/b.jar", b"text"),
         ("Empty.class", b""),
     ]);
+    let altered = position_of(&outer, b"dense");
+    outer[altered..][..5].copy_from_slice(b"dunce");
     let places = [
         "x.jar!/Altered.class: damaged entry",
         "x.jar!/lib/a.jar!/Cut.class: damaged class",
         "x.jar!/lib/b.jar: neither",
         "x.jar!/Empty.class",
     ];
-    assert_eq!(
-        allocations("x.jar", &replaced(&outer, "dense", "dunce")).expect(1, &places).stdout,
-        objects(1)
-    );
+    assert_eq!(allocations("x.jar", &outer).expect(1, &places).stdout, objects(1));
 }
 
 #[test]
@@ -41,7 +40,7 @@ fn input_past_a_limit_is_refused() {
     allocations("a.jar", &nest(5)).expect(1, &["deeper than the limit of 4"]);
     let claiming = |name, size: u32| {
         let mut bytes = jar(&[(name, &[0; 100_000]), ("Tiny.class", tiny())]);
-        let header = bytes.windows(4).position(|window| window == b"PK\x01\x02").unwrap();
+        let header = position_of(&bytes, b"PK\x01\x02");
         bytes[header + 24..][..4].copy_from_slice(&size.to_le_bytes());
         bytes
     };

@@ -1,6 +1,20 @@
 use super::*;
 use std::fs;
 
+/// A jar of one entry whose sizes are in a zip64 field, as those of a huge one would be.
+fn with_zip64_sizes(name: &str, content: &[u8]) -> Vec<u8> {
+    let size = (content.len() as u64).to_le_bytes();
+    let field = [&[1, 0, 16, 0], &size[..], &size].concat();
+    let mut bytes = stored(&[(name, content)]);
+    let (header, end) = (position_of(&bytes, b"PK\x01\x02"), position_of(&bytes, b"PK\x05\x06"));
+    // Both sizes and the length of the extra fields, and then the size of the directory.
+    bytes[header + 20..][..8].fill(0xff);
+    bytes[header + 30] += field.len() as u8;
+    bytes[end + 12] += field.len() as u8;
+    bytes.splice(end..end, field);
+    bytes
+}
+
 #[test]
 fn each_kind_of_input_is_counted_whole() {
     let plain = jar(&[("other/Tiny.class", tiny()), ("__MACOSX/other/._Tiny.class", b"metadata")]);
@@ -16,11 +30,7 @@ fn each_kind_of_input_is_counted_whole() {
         ("a.war", war.clone(), 2),
         ("a.ear", jar(&[("a.war", &war), ("b.jar", &boot)]), 4),
         ("a.jmod", [b"JM\x01\x00", &jar(&[("classes/other/Tiny.class", tiny())])[..]].concat(), 1),
-        (
-            "large-entry.jar",
-            zip_with(SimpleFileOptions::default().large_file(true), &[("Tiny.class", tiny())]),
-            1,
-        ),
+        ("large-entry.jar", with_zip64_sizes("Tiny.class", tiny()), 1),
         ("Old.class", version(45), 1),
         ("Future.class", version(999), 1),
         ("renamed.bin", tiny().to_vec(), 1),

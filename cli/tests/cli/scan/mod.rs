@@ -5,11 +5,12 @@ mod inputs;
 mod modes;
 
 use crate::support::*;
-use std::io::{Cursor, Write};
+use flate2::Compression;
+use flate2::write::DeflateEncoder;
+use jvm_conform_classes::{Jar, replace_in_constants};
+use std::io::Write;
 use std::process::Command;
 use std::sync::LazyLock;
-use zip::CompressionMethod;
-use zip::write::SimpleFileOptions;
 
 static CLASSES: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
     let sandbox = Sandbox::new();
@@ -37,27 +38,28 @@ fn objects(count: usize) -> String {
     format!("\"new\",\"java.lang.Object\",{count}\n")
 }
 
-fn replaced(bytes: &[u8], from: &str, to: &str) -> Vec<u8> {
-    assert_eq!(from.len(), to.len());
-    let start = bytes.windows(from.len()).position(|window| window == from.as_bytes()).unwrap();
-    [&bytes[..start], to.as_bytes(), &bytes[start + from.len()..]].concat()
+fn replaced(class: &[u8], from: &str, to: &str) -> Vec<u8> {
+    replace_in_constants(class, from, to).unwrap()
 }
 
-fn zip_with(options: SimpleFileOptions, entries: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in entries {
-        zip.start_file(*name, options).unwrap();
-        zip.write_all(bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
+fn position_of(bytes: &[u8], part: &[u8]) -> usize {
+    bytes.windows(part.len()).position(|window| window == part).unwrap()
+}
+
+fn packed(entries: &[(&str, &[u8])]) -> Jar {
+    entries.iter().fold(Jar::default(), |jar, (name, bytes)| jar.entry(name, *bytes))
 }
 
 fn jar(entries: &[(&str, &[u8])]) -> Vec<u8> {
-    zip_with(SimpleFileOptions::default().compression_method(CompressionMethod::Deflated), entries)
+    let deflate = |bytes: &[u8]| {
+        let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
+        encoder.write_all(bytes).and_then(|()| encoder.finish())
+    };
+    packed(entries).deflated_by(deflate).unwrap()
 }
 
 fn stored(entries: &[(&str, &[u8])]) -> Vec<u8> {
-    zip_with(SimpleFileOptions::default().compression_method(CompressionMethod::Stored), entries)
+    packed(entries).to_bytes().unwrap()
 }
 
 fn scan(name: &str, bytes: &[u8], arguments: &str) -> Ran {

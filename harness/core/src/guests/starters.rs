@@ -1,8 +1,8 @@
 //! Gives each guest a class that calls its `main` directly. From JDK 18 on, a call by reflection
 //! first generates method handles, which takes a quarter of a short launch.
 
-use anyhow::{Context, Result};
-use memchr::memmem::find;
+use anyhow::{Result, anyhow};
+use jvm_conform_classes::{has_constant, replace_constant};
 use std::fs;
 use std::path::Path;
 
@@ -14,7 +14,7 @@ pub fn write(classes: &Path) -> Result<()> {
         // A class file writes some other characters unlike UTF-8. Reflection is left for those.
         let guest = path.strip_suffix(".class").filter(|name| name.is_ascii());
         let Some(guest) = guest.filter(|name| !name.starts_with("conform/")) else { continue };
-        if find(&fs::read(entry.path())?, &constant("main")).is_some() {
+        if has_constant(&fs::read(entry.path())?, "main").unwrap_or(false) {
             let (package, name) = guest.split_at(guest.rfind('/').map_or(0, |slash| slash + 1));
             let starter = format!("{package}conform${name}");
             let bytes = renamed(&template, "conform/Starter", &starter)?;
@@ -25,13 +25,6 @@ pub fn write(classes: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A `CONSTANT_Utf8` entry.
-fn constant(text: &str) -> Vec<u8> {
-    [&[1], &(text.len() as u16).to_be_bytes()[..], text.as_bytes()].concat()
-}
-
 fn renamed(class: &[u8], old: &str, new: &str) -> Result<Vec<u8>> {
-    let entry = constant(old);
-    let start = find(class, &entry).with_context(|| format!("the starter does not name {old}"))?;
-    Ok([&class[..start], &constant(new), &class[start + entry.len()..]].concat())
+    replace_constant(class, old, new).map_err(|failure| anyhow!("the starter: {}", failure.message))
 }

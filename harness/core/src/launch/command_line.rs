@@ -11,10 +11,8 @@ use jvm_conform_case::agent::events::PATIENCE_VARIABLE;
 use jvm_conform_case::{Agent, JavaAgent, Setup};
 use std::collections::BTreeSet;
 use std::env::join_paths;
-use std::fs::File;
-use std::io::Write;
+use jvm_conform_classes::Jar;
 use std::path::{Path, PathBuf};
-use zip::write::SimpleFileOptions;
 
 /// Keeps a wait inside the JVM short enough to add to the clock.
 const MOST_PATIENCE: f64 = 1e6;
@@ -132,15 +130,6 @@ fn agent_option(kind: &str, path: &Path, options: Option<&String>) -> String {
 }
 
 fn write_jar(agent: &JavaAgent, path: &Path) -> Result<()> {
-    let mut jar = zip::ZipWriter::new(File::create(path)?);
-    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-    jar.start_file("META-INF/MANIFEST.MF", stored)?;
-    jar.write_all(b"Manifest-Version: 1.0\n")?;
-    for (name, value) in &agent.manifest {
-        // A manifest line has at most 72 bytes, and goes on after a space.
-        let line = format!("{name}: {value}");
-        jar.write_all(&line.as_bytes().chunks(70).collect::<Vec<_>>().join(&b"\n "[..]))?;
-        jar.write_all(b"\n")?;
-    }
-    Ok(jar.finish().map(drop)?)
+    let manifest = agent.manifest.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+    Ok(std::fs::write(path, Jar::new(&Vec::from_iter(manifest)).to_bytes()?)?)
 }

@@ -1,7 +1,8 @@
 //! Agents that start and agents that cannot, for each way of starting one.
 
-use super::{ECHO, Jar};
+use super::ECHO;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Jar;
 
 /// The classes in `premain.Signatures`, and the number of parameters of the method to be called.
 pub const SIGNATURES: [(&str, u32); 7] = [

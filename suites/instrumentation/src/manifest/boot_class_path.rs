@@ -1,7 +1,8 @@
 //! `Boot-Class-Path`, for an agent on the command line.
 
-use crate::agent_kit::{JAVA_AGENTS, Jar, KEEPER, NO_ARGUMENTS, class_file, play};
+use crate::agent_kit::{JAVA_AGENTS, KEEPER, NO_ARGUMENTS, Specimens, class_file, play};
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Jar;
 
 /// The path component of a URI.
 fn escaped(path: &str) -> String {
@@ -24,7 +25,7 @@ fn check_reached(jvm: &Jvm, entries_and_files: &[(&str, &str)]) -> Outcome {
     for ((_, file), class) in entries_and_files.iter().zip(&classes) {
         let jar = Jar::default().specimens(jvm, "", &[class])?;
         match file.strip_suffix('/') {
-            Some(folder) => jar.unpack(jvm, folder)?,
+            Some(folder) => jar.unpack(jvm.scratch()?.join(folder))?,
             None => drop(jar.write(jvm, file)?),
         }
     }

@@ -1,10 +1,11 @@
 //! `Launcher-Agent-Class`: an agent in an executable jar.
 
 use crate::agent_kit::{
-    ECHO, Flaw, Jar, KEEPER, NO_ARGUMENTS, RETRANSFORM, check_aborts, launch, play,
-    require_abilities,
+    ECHO, Flaw, KEEPER, NO_ARGUMENTS, RETRANSFORM, Specimens, check_aborts, execute_jar, launch,
+    play, require_abilities,
 };
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Jar;
 
 const ATTRIBUTE: &str = "Launcher-Agent-Class";
 
@@ -17,7 +18,7 @@ fn starts_before_the_program(jvm: Jvm) -> Outcome {
         ("Agent-Class", "premain.Unfit$OnlyAgentmain"),
         (ATTRIBUTE, ECHO),
     ];
-    launch(&Jar::execute(&jvm, "program.jar", &attributes)?)?.check_facts(&[
+    launch(&execute_jar(&jvm, "program.jar", &attributes)?)?.check_facts(&[
         ("step", "agent | program"),
         ("options", "[]"),
         ("system loader", "true"),
@@ -28,7 +29,7 @@ fn starts_before_the_program(jvm: Jvm) -> Outcome {
 #[jvm_test(requires = "module.java.instrument", covers = ["Launcher-Agent-Class"])]
 fn short_signature_will_do(jvm: Jvm) -> Outcome {
     let run =
-        launch(&Jar::execute(&jvm, "program.jar", &[(ATTRIBUTE, "premain.Signatures$Heir")])?)?;
+        launch(&execute_jar(&jvm, "program.jar", &[(ATTRIBUTE, "premain.Signatures$Heir")])?)?;
     run.check_facts(&[("called", "Heir.agentmain/1")])
 }
 
@@ -39,7 +40,7 @@ fn has_abilities_and_a_boot_class_path(jvm: Jvm) -> Outcome {
     let attributes = [(ATTRIBUTE, KEEPER), (RETRANSFORM, "true"), ("Boot-Class-Path", "boot.jar")];
     let jvm = jvm.with(require_abilities(&[RETRANSFORM]));
     let run = play(
-        &Jar::execute(&jvm, "program.jar", &attributes)?,
+        &execute_jar(&jvm, "program.jar", &attributes)?,
         "manifest.Abilities.reportAndFind",
         NO_ARGUMENTS,
     )?;
@@ -58,7 +59,7 @@ fn has_abilities_and_a_boot_class_path(jvm: Jvm) -> Outcome {
     covers = ["Launcher-Agent-Class"],
 )]
 fn unfit_agent_aborts_the_jvm(jvm: Jvm, flaw: Flaw) -> Outcome {
-    let flawed = Jar::execute(&jvm, "flawed.jar", &[(ATTRIBUTE, &flaw.class(ATTRIBUTE))])?;
-    let run = check_aborts(&flawed, &Jar::execute(&jvm, "sound.jar", &[(ATTRIBUTE, ECHO)])?)?;
+    let flawed = execute_jar(&jvm, "flawed.jar", &[(ATTRIBUTE, &flaw.class(ATTRIBUTE))])?;
+    let run = check_aborts(&flawed, &execute_jar(&jvm, "sound.jar", &[(ATTRIBUTE, ECHO)])?)?;
     run.check_facts(&[("reached", flaw.reached())])
 }

@@ -1,9 +1,10 @@
 //! An agent's manifest is read as the JAR File Specification says.
 
 use crate::agent_kit::{
-    JAVA_AGENTS, Jar, NO_ARGUMENTS, REDEFINE, check_aborts, play, require_abilities,
+    JAVA_AGENTS, NO_ARGUMENTS, REDEFINE, check_aborts, play, require_abilities,
 };
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Jar;
 
 const AGENT: &str =
     "Manifest-Version: 1.0\nPremain-Class: agents.Keeper\nCan-Redefine-Classes: true\n";

@@ -1,9 +1,9 @@
 //! Which changes are permitted, and what each of the others throws.
 
 use super::edits::{self, Edit};
-use crate::class_files::{ClassFile, Route, Versions, reworded};
+use crate::class_files::{Route, Versions, rearranged, reworded};
 use jvm_conform_case::prelude::*;
-use ristretto_classfile::attributes::Instruction;
+use jvm_conform_classes::{ClassFile, Instruction};
 
 const TARGET: &str = "ChangeTarget";
 const BYSTANDER: &str = "ChangeAttempts$Bystander";
@@ -25,10 +25,10 @@ impl Attempts {
         let versions = Versions::new(jvm)?;
         let original = |name| {
             let file = ClassFile::of_guest(jvm, name)?;
-            versions.add("original", name, &file.to_bytes()?)?;
-            file.rearranged()
+            versions.add("original", name, &file.to_bytes())?;
+            rearranged(file)
         };
-        let (target, bystander) = (original(class)?, reworded(&original(BYSTANDER)?, "omega")?);
+        let (target, bystander) = (original(class)?, reworded(&original(BYSTANDER)?, "omega"));
         Ok(Self { versions, class, target, bystander, outcomes: Vec::new() })
     }
 
@@ -40,8 +40,8 @@ impl Attempts {
 
     fn add(&mut self, (name, edit): Edit, outcome: &'static str) -> Outcome {
         let mut file = self.target.clone();
-        edit(&mut file)?;
-        self.add_bytes(name, &reworded(&file, "omega")?, outcome)
+        edit(&mut file);
+        self.add_bytes(name, &reworded(&file, "omega"), outcome)
     }
 
     fn check(self) -> Outcome {
@@ -123,7 +123,7 @@ fn forbidden_changes_are_unsupported(jvm: Jvm, part: Part) -> Outcome {
 #[jvm_test(guest = "ChangeAttempts", agents = ["agents.Keeper"], covers = [Route::METHODS])]
 fn flawed_bytes_throw_their_errors(jvm: Jvm) -> Outcome {
     let mut attempts = Attempts::new(&jvm, TARGET)?;
-    let valid = reworded(&attempts.target, "omega")?;
+    let valid = reworded(&attempts.target, "omega");
     let malformed = [
         ("a wrong magic number", [&[0], &valid[1..]].concat()),
         ("a missing last byte", valid[..valid.len() - 1].to_vec()),
@@ -133,8 +133,8 @@ fn flawed_bytes_throw_their_errors(jvm: Jvm) -> Outcome {
         attempts.add_bytes(name, &bytes, "ClassFormatError")?;
     }
     let flaws: [(Edit, &str); 4] = [
-        (("another name", rename), "NoClassDefFoundError"),
-        (("a future version", postdate), "UnsupportedClassVersionError"),
+        (("another name", |file| file.name = "Stranger".into()), "NoClassDefFoundError"),
+        (("a future version", |file| file.major += 100), "UnsupportedClassVersionError"),
         (("itself as superclass", |file| edits::extend(file, TARGET)), CIRCULAR),
         (("an empty stack to pop", underflow), "VerifyError"),
     ];
@@ -142,16 +142,6 @@ fn flawed_bytes_throw_their_errors(jvm: Jvm) -> Outcome {
     attempts.check()
 }
 
-fn rename(file: &mut ClassFile) -> Outcome {
-    file.this_class = file.constant_pool.add_class("Stranger")?;
-    Ok(())
-}
-
-fn postdate(file: &mut ClassFile) -> Outcome {
-    file.major_version += 100;
-    Ok(())
-}
-
-fn underflow(file: &mut ClassFile) -> Outcome {
-    edits::replace_code(file, "spare", vec![Instruction::Pop, Instruction::Return])
+fn underflow(file: &mut ClassFile) {
+    edits::replace_code(file, "spare", &[Instruction::Pop, Instruction::Return]);
 }

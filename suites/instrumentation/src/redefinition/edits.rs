@@ -1,174 +1,117 @@
 //! The changes that are tried on `ChangeTarget` and its relatives.
 
-use crate::class_files::ClassFile;
-use jvm_conform_case::prelude::*;
-use ristretto_classfile::attributes::{Attribute, Instruction, Record};
-use ristretto_classfile::{ClassAccessFlags, FieldAccessFlags, MethodAccessFlags};
+use jvm_conform_classes::Instruction::{self, *};
+use jvm_conform_classes::access::*;
+use jvm_conform_classes::{ClassFile, Member, MethodCode, table, words};
 
 /// A change by its name.
-pub type Edit = (&'static str, fn(&mut ClassFile) -> Outcome);
+pub type Edit = (&'static str, fn(&mut ClassFile));
 
-fn change<T>(item: &mut T, change: impl FnOnce(&mut T)) -> Outcome {
-    change(item);
-    Ok(())
+fn add_method(file: &mut ClassFile, access: u16) {
+    file.methods.push(Member::new(access, "added", "()V"));
+    replace_code(file, "added", &[Return]);
 }
 
-fn toggle_field(file: &mut ClassFile, flag: FieldAccessFlags) -> Outcome {
-    change(file.field("first")?, |field| field.access_flags.toggle(flag))
+fn remove_method(file: &mut ClassFile, name: &str) {
+    let unwanted = file.method(name).key();
+    file.methods.retain(|method| method.key() != unwanted);
 }
 
-fn toggle_method(file: &mut ClassFile, flag: MethodAccessFlags) -> Outcome {
-    change(file.method("spare")?, |method| method.access_flags.toggle(flag))
-}
-
-fn add_method(file: &mut ClassFile, flags: MethodAccessFlags) -> Outcome {
-    file.add_method(flags, ("added", "()V"), vec![Instruction::Return])
-}
-
-fn remove_method(file: &mut ClassFile, name: &str) -> Outcome {
-    let unwanted = file.method(name)?.clone();
-    change(&mut file.methods, |methods| methods.retain(|it| *it != unwanted))
-}
-
-pub fn extend(file: &mut ClassFile, superclass: &str) -> Outcome {
-    file.super_class = file.constant_pool.add_class(superclass)?;
+pub fn extend(file: &mut ClassFile, superclass: &str) {
+    file.superclass = Some(superclass.to_owned());
     // The constructor would else fail verification.
-    let constructor = file.add_callee(superclass, "<init>", "()V")?;
-    let call = [Instruction::Aload_0, Instruction::Invokespecial(constructor), Instruction::Return];
-    replace_code(file, "<init>", call.into())
+    let constructor = file.pool.add_method(superclass, "<init>", "()V");
+    replace_code(file, "<init>", &[Aload_0, Invokespecial(constructor), Return]);
 }
 
-pub fn replace_code(file: &mut ClassFile, name: &str, code: Vec<Instruction>) -> Outcome {
-    for attribute in &mut file.method(name)?.attributes {
-        if let Attribute::Code { code: old, attributes, .. } = attribute {
-            old.clone_from(&code);
-            attributes.clear();
-        }
-    }
-    Ok(())
+pub fn replace_code(file: &mut ClassFile, name: &str, code: &[Instruction]) {
+    let code = MethodCode::assemble(code).expect("it has no jumps").to_bytes(&mut file.pool);
+    file.method(name).attributes.set("Code", code);
 }
 
-fn lacks(attribute: &str) -> Outcome {
-    Err(Failure::harness(format_args!("the class has no {attribute}")))
+fn remove_attribute(file: &mut ClassFile, name: &str) {
+    assert!(file.attributes.get(name).is_some(), "the class has no {name}");
+    file.attributes.remove(name);
 }
 
-fn remove_attribute(file: &mut ClassFile, name: &str) -> Outcome {
-    if !file.attributes.iter().any(|it| it.name() == name) {
-        return lacks(name);
-    }
-    change(&mut file.attributes, |all| all.retain(|it| it.name() != name))
+/// Changes the classes that an attribute lists, given the row of one that it lacks.
+fn edit_list(file: &mut ClassFile, name: &str, edit: fn(&mut Vec<[u16; 1]>, [u16; 1])) {
+    let rows = file.attributes.rows(name).ok().filter(|rows| !rows.is_empty());
+    let mut rows = rows.expect("the class has the list");
+    edit(&mut rows, [file.pool.add_class("Stranger")]);
+    file.attributes.set(name, table(&rows));
 }
 
-/// Changes the classes that an attribute lists, given the index of one that it lacks.
-fn edit_list(file: &mut ClassFile, name: &str, edit: fn(&mut Vec<u16>, u16)) -> Outcome {
-    let stranger = file.constant_pool.add_class("Stranger")?;
-    match file.attributes.iter_mut().find(|it| it.name() == name) {
-        Some(
-            Attribute::NestMembers { class_indexes, .. }
-            | Attribute::PermittedSubclasses { class_indexes, .. },
-        ) => change(class_indexes, |classes| edit(classes, stranger)),
-        _ => lacks(name),
-    }
-}
-
-/// Changes the components of a record, given the index of a text that is a name and a type.
-fn edit_components(file: &mut ClassFile, edit: fn(&mut Vec<Record>, u16)) -> Outcome {
-    let text = file.add_text("J")?;
-    match file.attributes.iter_mut().find(|it| it.name() == "Record") {
-        Some(Attribute::Record { records, .. }) => change(records, |all| edit(all, text)),
-        _ => lacks("Record"),
-    }
+fn edit_components(file: &mut ClassFile, edit: fn(&mut Vec<Member>)) {
+    let mut components = file.components().ok().flatten().expect("the class is a record");
+    edit(&mut components);
+    file.set_components(&components);
 }
 
 pub const PERMITTED: &[Edit] = &[
-    ("new bodies and constants", |_| Ok(())),
-    ("methods in another order", |file| change(&mut file.methods, |all| all.reverse())),
+    ("new bodies and constants", |_| {}),
+    ("methods in another order", |file| file.methods.reverse()),
     ("no source file", |file| remove_attribute(file, "SourceFile")),
     ("no inner classes", |file| remove_attribute(file, "InnerClasses")),
-    ("no constant value", |file| change(file.field("CONSTANT")?, |it| it.attributes.clear())),
+    ("no constant value", |file| file.field("CONSTANT").attributes.0.clear()),
     ("a throws clause", |file| {
-        let exception_indexes = vec![file.constant_pool.add_class("java/io/IOException")?];
-        let name_index = file.add_text("Exceptions")?;
-        let clause = Attribute::Exceptions { name_index, exception_indexes };
-        change(file.method("spare")?, |method| method.attributes.push(clause))
+        let thrown = file.pool.add_class("java/io/IOException");
+        file.method("spare").attributes.set("Exceptions", table(&[[thrown]]));
     }),
     ("a body that names a missing class", |file| {
-        let call = Instruction::Invokestatic(file.add_callee("Missing", "call", "()V")?);
-        replace_code(file, "spare", vec![call, Instruction::Return])
+        let callee = file.pool.add_method("Missing", "call", "()V");
+        replace_code(file, "spare", &[Invokestatic(callee), Return]);
     }),
 ];
 
 pub const FIELDS: &[Edit] = &[
     ("one more field", |file| {
-        let mut added = file.field("first")?.clone();
-        added.name_index = file.add_text("added")?;
-        change(&mut file.fields, |all| all.push(added))
+        let added = Member { name: "added".into(), ..file.field("first").clone() };
+        file.fields.push(added);
     }),
     ("one more static field", |file| {
-        let mut added = file.field("CONSTANT")?.clone();
-        added.name_index = file.add_text("ADDED")?;
-        change(&mut file.fields, |all| all.insert(0, added))
+        let added = Member { name: "ADDED".into(), ..file.field("CONSTANT").clone() };
+        file.fields.insert(0, added);
     }),
-    ("one field less", |file| change(&mut file.fields, |all| drop(all.pop()))),
-    ("a renamed field", |file| {
-        let name = file.add_text("renamed")?;
-        change(file.field("first")?, |field| field.name_index = name)
-    }),
-    ("a field of another type", |file| {
-        let descriptor = file.add_text("F")?;
-        change(file.field("first")?, |field| field.descriptor_index = descriptor)
-    }),
-    ("a static field", |file| toggle_field(file, FieldAccessFlags::STATIC)),
-    ("a final field", |file| toggle_field(file, FieldAccessFlags::FINAL)),
-    ("a private field", |file| toggle_field(file, FieldAccessFlags::PRIVATE)),
-    ("a volatile field", |file| toggle_field(file, FieldAccessFlags::VOLATILE)),
-    ("a transient field", |file| toggle_field(file, FieldAccessFlags::TRANSIENT)),
+    ("one field less", |file| drop(file.fields.pop())),
+    ("a renamed field", |file| file.field("first").name = "renamed".into()),
+    ("a field of another type", |file| file.field("first").descriptor = "F".into()),
+    ("a static field", |file| file.field("first").access ^= STATIC),
+    ("a final field", |file| file.field("first").access ^= FINAL),
+    ("a private field", |file| file.field("first").access ^= PRIVATE),
+    ("a volatile field", |file| file.field("first").access ^= VOLATILE),
+    ("a transient field", |file| file.field("first").access ^= TRANSIENT),
 ];
 
 pub const METHODS: &[Edit] = &[
-    ("one more method", |file| add_method(file, MethodAccessFlags::PUBLIC)),
-    ("one more static method", |file| add_method(file, MethodAccessFlags::STATIC)),
+    ("one more method", |file| add_method(file, PUBLIC)),
+    ("one more static method", |file| add_method(file, STATIC)),
     ("one method less", |file| remove_method(file, "spare")),
     ("no constructor", |file| remove_method(file, "<init>")),
-    ("a renamed method", |file| {
-        let name = file.add_text("renamed")?;
-        change(file.method("spare")?, |method| method.name_index = name)
-    }),
+    ("a renamed method", |file| file.method("spare").name = "renamed".into()),
     ("another result type", |file| {
-        file.method("spare")?.descriptor_index = file.add_text("()I")?;
-        replace_code(file, "spare", vec![Instruction::Iconst_0, Instruction::Ireturn])
+        file.method("spare").descriptor = "()I".into();
+        replace_code(file, "spare", &[Iconst_0, Ireturn]);
     }),
-    ("a method that is not public", |file| toggle_method(file, MethodAccessFlags::PUBLIC)),
-    ("a static method", |file| toggle_method(file, MethodAccessFlags::STATIC)),
-    ("a final method", |file| toggle_method(file, MethodAccessFlags::FINAL)),
-    ("a synchronized method", |file| toggle_method(file, MethodAccessFlags::SYNCHRONIZED)),
+    ("a method that is not public", |file| file.method("spare").access ^= PUBLIC),
+    ("a static method", |file| file.method("spare").access ^= STATIC),
+    ("a final method", |file| file.method("spare").access ^= FINAL),
+    ("a synchronized method", |file| file.method("spare").access ^= SYNCHRONIZED),
 ];
 
 pub const PRIVATE_METHODS: &[Edit] = &[
-    ("one more", |file| add_method(file, MethodAccessFlags::PRIVATE | MethodAccessFlags::STATIC)),
+    ("one more", |file| add_method(file, PRIVATE | STATIC)),
     ("one less", |file| remove_method(file, "hidden")),
 ];
 
 pub const HIERARCHY: &[Edit] = &[
-    ("a final class", |file| {
-        change(&mut file.access_flags, |it| it.toggle(ClassAccessFlags::FINAL))
-    }),
-    ("an abstract class", |file| {
-        change(&mut file.access_flags, |flags| flags.toggle(ClassAccessFlags::ABSTRACT))
-    }),
-    ("a class that is not public", |file| {
-        change(&mut file.access_flags, |flags| flags.toggle(ClassAccessFlags::PUBLIC))
-    }),
+    ("a final class", |file| file.access ^= FINAL),
+    ("an abstract class", |file| file.access ^= ABSTRACT),
+    ("a class that is not public", |file| file.access ^= PUBLIC),
     ("another superclass", |file| extend(file, "java/lang/Exception")),
-    ("one interface less", |file| change(&mut file.interfaces, |all| all.truncate(1))),
-    ("one more interface", |file| {
-        let added = file.constant_pool.add_class("java/io/Serializable")?;
-        change(&mut file.interfaces, |all| all.push(added))
-    }),
-    ("another interface", |file| {
-        let other = file.constant_pool.add_class("java/io/Serializable")?;
-        change(&mut file.interfaces, |all| all[0] = other)
-    }),
+    ("one interface less", |file| file.interfaces.truncate(1)),
+    ("one more interface", |file| file.interfaces.push("java/io/Serializable".into())),
+    ("another interface", |file| file.interfaces[0] = "java/io/Serializable".into()),
 ];
 
 pub const NEST: &[Edit] = &[
@@ -177,19 +120,18 @@ pub const NEST: &[Edit] = &[
     ("one more member", |file| edit_list(file, "NestMembers", |all, other| all.push(other))),
     ("another member", |file| edit_list(file, "NestMembers", |all, other| all[0] = other)),
     ("a host in place of members", |file| {
-        remove_attribute(file, "NestMembers")?;
-        let host_class_index = file.constant_pool.add_class("Stranger")?;
-        let host = Attribute::NestHost { name_index: file.add_text("NestHost")?, host_class_index };
-        change(&mut file.attributes, |all| all.push(host))
+        remove_attribute(file, "NestMembers");
+        let host = file.pool.add_class("Stranger");
+        file.attributes.set("NestHost", words(&[host]));
     }),
 ];
 
 pub const COMPONENTS: &[Edit] = &[
     ("no record", |file| remove_attribute(file, "Record")),
-    ("one component less", |file| edit_components(file, |all, _| all.truncate(1))),
-    ("swapped components", |file| edit_components(file, |all, _| all.reverse())),
-    ("a renamed component", |file| edit_components(file, |all, text| all[1].name_index = text)),
-    ("another type", |file| edit_components(file, |all, text| all[1].descriptor_index = text)),
+    ("one component less", |file| edit_components(file, |all| all.truncate(1))),
+    ("swapped components", |file| edit_components(file, |all| all.reverse())),
+    ("a renamed component", |file| edit_components(file, |all| all[1].name = "J".into())),
+    ("another type", |file| edit_components(file, |all| all[1].descriptor = "J".into())),
 ];
 
 const SUBCLASSES: &str = "PermittedSubclasses";

@@ -1,6 +1,6 @@
 //! Stack traces across a new version, which has another source file and other lines.
 
-use crate::class_files::{ClassFile, Route, Versions};
+use crate::class_files::{LINE_SHIFT, Route, Versions};
 use jvm_conform_case::prelude::*;
 
 const OLD_SOURCE: &str = "TracedFrames.java";
@@ -35,7 +35,7 @@ fn trace(jvm: &Jvm) -> Outcome<(Run, u16)> {
 )]
 fn new_frames_have_the_new_place(jvm: Jvm) -> Outcome {
     let (run, line) = trace(&jvm)?;
-    let place = format!("frame omega.java {}", line + ClassFile::LINE_SHIFT);
+    let place = format!("frame omega.java {}", line + LINE_SHIFT);
     Findings::of(["in a throwable", "in a thread"], |key| {
         check_eq!(frame(&run, key)?, place, "`{key}`");
         Ok(())
@@ -67,7 +67,7 @@ fn old_frames_never_have_a_new_place(jvm: Jvm, of: Owner) -> Outcome {
         ("taken in the first version", OLD_SOURCE, line),
         ("read after the change", OLD_SOURCE, line),
         ("read after a collection", OLD_SOURCE, line),
-        ("taken in the second version", "omega.java", line + ClassFile::LINE_SHIFT),
+        ("taken in the second version", "omega.java", line + LINE_SHIFT),
     ];
     Findings::of(frames, |(key, source, line)| {
         let frame = frame(&run, key)?;

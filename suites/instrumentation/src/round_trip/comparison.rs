@@ -2,11 +2,10 @@
 //! many classes show it.
 
 use super::corpus::UNKNOWN_ATTRIBUTE;
-use crate::class_files::{
-    ClassFile, Difference, Fate, Holder, LOADABLE_DESCRIPTORS, Meaning, replaced,
-};
+use super::value_class::LOADABLE_DESCRIPTORS;
 use jvm_conform_case::prelude::*;
-use ristretto_classfile::FieldAccessFlags;
+use jvm_conform_classes::access::STATIC;
+use jvm_conform_classes::{ClassFile, Difference, Fate, Holder, Meaning, Member, replace_constant};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The guest retransforms each class so often.
@@ -39,30 +38,28 @@ pub struct Expected<'a> {
 impl<'a> Expected<'a> {
     pub fn new(bytes: &[u8], wanted: &'a dyn Fn(&str) -> bool) -> Outcome<Self> {
         let file = ClassFile::parse_input(bytes)?;
-        Ok(Self { meaning: Meaning::of(&file, wanted), file, wanted, faithful: Vec::new() })
+        let meaning = Meaning::of(&file, wanted).map_err(|it| Failure::harness(it.message))?;
+        Ok(Self { meaning, file, wanted, faithful: Vec::new() })
     }
 
     pub fn is_empty(&self) -> bool {
         self.meaning.places().next().is_none()
     }
 
-    fn may_lack(&mut self, difference: &Difference) -> bool {
+    fn may_lack(&self, difference: &Difference) -> bool {
         let place = &difference.place;
         match place.attribute.as_str() {
             "RuntimeVisibleTypeAnnotations" => place.holder == Holder::Code,
-            "ConstantValue" => (self.file.field(place.name.split(' ').next().unwrap_or_default()))
-                .is_ok_and(|field| !field.access_flags.contains(FieldAccessFlags::STATIC)),
+            "ConstantValue" => {
+                self.file.fields.iter().any(|it| it.key() == place.name && it.access & STATIC == 0)
+            }
             other => DISPENSABLE.contains(&other) || other.starts_with("RuntimeInvisible"),
         }
     }
 
     fn has_order_of(&self, offered: &ClassFile) -> bool {
-        let names = |file: &ClassFile| -> Vec<Option<Vec<u8>>> {
-            let fields = file.fields.iter().map(|it| [it.name_index, it.descriptor_index]);
-            let methods = file.methods.iter().map(|it| [it.name_index, it.descriptor_index]);
-            let text =
-                |index| Some(file.constant_pool.try_get_utf8(index).ok()?.as_bytes().to_vec());
-            fields.chain(methods).flatten().map(text).collect()
+        let names = |file: &ClassFile| -> Vec<String> {
+            file.fields.iter().chain(&file.methods).map(Member::key).collect()
         };
         names(&self.file) == names(offered)
     }
@@ -102,12 +99,16 @@ impl Comparison {
         if expected.faithful.contains(&offered) {
             return;
         }
-        // The library gives up at a line between two instructions, which is to hide nothing else.
-        let without_lines = || ClassFile::parse(&replaced(&offered, LINES, "UnreadLineTable"));
-        let (file, bad_lines) = match ClassFile::parse(&offered) {
-            Ok(file) => (file, None),
+        let read = |bytes: &[u8]| -> Outcome<_> {
+            let file = ClassFile::parse(bytes)?;
+            Ok((Meaning::of(&file, expected.wanted)?, file))
+        };
+        // A line between two instructions is to hide nothing else.
+        let without_lines = || read(&replace_constant(&offered, LINES, "UnreadLineTable")?);
+        let ((meaning, file), bad_lines) = match read(&offered) {
+            Ok(whole) => (whole, None),
             Err(error) => match without_lines() {
-                Ok(file) => (file, Some(error.message)),
+                Ok(rest) => (rest, Some(error.message)),
                 Err(_) => return self.add("offered bytes malformed".into(), origin, error.message),
             },
         };
@@ -116,7 +117,7 @@ impl Comparison {
         }
         self.reordered |= !expected.has_order_of(&file);
         let mut is_faithful = true;
-        for difference in expected.meaning.differences(&Meaning::of(&file, expected.wanted)) {
+        for difference in expected.meaning.differences(&meaning) {
             if bad_lines.is_some() && difference.place.attribute == LINES {
                 continue;
             }

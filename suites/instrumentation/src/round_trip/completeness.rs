@@ -3,10 +3,10 @@
 use super::corpus::{self, UNKNOWN_ATTRIBUTE};
 use super::family::Family;
 use super::trip::{Start, Trip};
-use crate::class_files::Holder::{self, Class, Code, Component, Field, Method};
-use crate::class_files::{LOADABLE_DESCRIPTORS, Meaning, byte_offsets, instructions};
+use super::value_class::LOADABLE_DESCRIPTORS;
 use jvm_conform_case::prelude::{Failure, Jvm, Outcome, jvm_test};
-use ristretto_classfile::attributes::Instruction;
+use jvm_conform_classes::Holder::{self, Class, Code, Component, Field, Method};
+use jvm_conform_classes::{Instruction, Meaning, MethodCode};
 use std::collections::BTreeSet;
 
 const MEMBERS: &[Holder] = &[Class, Field, Method];
@@ -47,7 +47,7 @@ const ATTRIBUTES: [(&str, u32, &[Holder]); 29] = [
     (UNKNOWN_ATTRIBUTE, 8, ANYWHERE),
 ];
 
-/// By the library's names, in which `_w` also stands for `wide`.
+/// By the names of `Instruction`, in which `_w` also stands for `wide`.
 const AWKWARD_INSTRUCTIONS: &str = "Ldc Ldc_w Ldc2_w Goto_w Jsr Jsr_w Ret Ret_w Iinc_w Iload_w \
     Lload_w Fload_w Dload_w Aload_w Istore_w Lstore_w Fstore_w Dstore_w Astore_w Invokedynamic \
     Invokeinterface Invokespecial Invokestatic Invokevirtual Multianewarray Getfield Putfield \
@@ -63,11 +63,12 @@ fn corpus_has_every_attribute_and_awkward_instruction(jvm: Jvm) -> Outcome {
         let wanted = |attribute: &str| family.attributes().contains(&attribute);
         classes.extend(family.classes().iter().copied());
         for file in corpus::classes(&jvm, family.classes())? {
-            let meaning = Meaning::of(&file, &wanted);
+            let meaning = Meaning::of(&file, &wanted)?;
             judged
                 .extend(meaning.places().map(|it| format!("{} of {:?}", it.attribute, it.holder)));
-            for code in file.methods.iter().filter(|_| wanted("Code")).map(instructions) {
-                judged.extend(code.iter().zip(byte_offsets(code)?).map(form));
+            for method in file.methods.iter().filter(|_| wanted("Code")) {
+                let code = MethodCode::of(method, &file.pool)?.unwrap_or_default().decode()?;
+                judged.extend(code.instructions.iter().zip(code.offsets).map(form));
             }
         }
     }
@@ -87,6 +88,6 @@ fn corpus_has_every_attribute_and_awkward_instruction(jvm: Jvm) -> Outcome {
 }
 
 fn form((instruction, offset): (&Instruction, u16)) -> String {
-    let name = format!("{instruction:?}").split('(').next().unwrap_or_default().to_owned();
+    let name = format!("{instruction:?}").split(['(', ' ']).next().unwrap_or_default().to_owned();
     if name.ends_with("switch") { format!("{name} at {}", offset % 4) } else { name }
 }

@@ -1,10 +1,8 @@
 //! The classes of the package `fidelity`, with what javac does not emit added to them.
 
 use super::assembled;
-use crate::class_files::{ClassFile, code_attributes};
 use jvm_conform_case::prelude::*;
-use ristretto_classfile::attributes::{Attribute, MethodParameter};
-use ristretto_classfile::{FieldType, MethodAccessFlags};
+use jvm_conform_classes::{Attributes, ClassFile, words};
 
 /// Each copy of the corpus has a package whose name is as long.
 pub const PACKAGE: &str = "fidelity";
@@ -27,76 +25,73 @@ pub fn classes(jvm: &Jvm, top_level: &[&str]) -> Outcome<Vec<ClassFile>> {
     paths.sort();
     let compiled = paths.iter().map(|path| enriched(ClassFile::read(path)?));
     compiled
-        .chain(top_level.iter().filter_map(|name| assembled::class(name, jvm.release())))
+        .chain(top_level.iter().filter_map(|name| assembled::class(PACKAGE, name, jvm.release())))
         .collect()
 }
 
 /// The name without the package.
-pub fn simple_name(file: &ClassFile) -> Outcome<String> {
-    Ok(file.name()?.split_off(PACKAGE.len() + 1))
+pub fn simple_name(file: &ClassFile) -> String {
+    file.name[PACKAGE.len() + 1..].to_owned()
 }
 
 fn enriched(mut file: ClassFile) -> Outcome<ClassFile> {
-    let name = simple_name(&file)?;
+    let name = simple_name(&file);
     if name.starts_with("Members") {
-        name_parameters(&mut file)?;
+        name_parameters(&mut file);
     }
     match name.as_str() {
         "Members" => {
-            let marks = marks(&mut file)?;
-            file.field("marked")?.attributes.extend(marks.clone());
-            file.method("marked")?.attributes.extend(marks);
-            let unknown = unknown(&mut file)?;
-            code_attributes(file.method("marked")?).expect("it has code").push(unknown);
+            mark(&mut file.field("marked").attributes);
+            mark(&mut file.method("marked").attributes);
+            file.edit_code("marked", |code| {
+                add_unknown(&mut code.attributes);
+                Ok(())
+            })?;
         }
-        "Members$Marked" => {
-            let marks = marks(&mut file)?;
-            file.attributes.extend(marks);
-        }
-        "Instructions" => {
-            let name_index = file.add_text("SourceDebugExtension")?;
-            let debug_extension = "SMAP\nalpha.jsp\n\0 é € \u{1f600}\n*E\n".to_owned();
-            file.attributes.push(Attribute::SourceDebugExtension { name_index, debug_extension });
-        }
+        "Members$Marked" => mark(&mut file.attributes),
+        "Instructions" => file.set_debug_extension("SMAP\nalpha.jsp\n\0 é € \u{1f600}\n*E\n"),
         "InvisiblyAnnotatedRecord" => {
-            let unknown = unknown(&mut file)?;
-            for attribute in &mut file.attributes {
-                if let Attribute::Record { records, .. } = attribute {
-                    records[0].attributes.push(unknown.clone());
-                }
-            }
+            let mut components = file.components()?.expect("it is a record");
+            add_unknown(&mut components[0].attributes);
+            file.set_components(&components);
         }
         _ => {}
     }
     Ok(file)
 }
 
-fn unknown(file: &mut ClassFile) -> Outcome<Attribute> {
-    Ok(Attribute::Unknown { name_index: file.add_text(UNKNOWN_ATTRIBUTE)?, info: vec![0, 1, 255] })
+fn add_unknown(attributes: &mut Attributes) {
+    attributes.set(UNKNOWN_ATTRIBUTE, vec![0, 1, 255]);
 }
 
-fn marks(file: &mut ClassFile) -> Outcome<[Attribute; 2]> {
-    Ok([Attribute::Synthetic { name_index: file.add_text("Synthetic")? }, unknown(file)?])
+fn mark(attributes: &mut Attributes) {
+    attributes.set("Synthetic", Vec::new());
+    add_unknown(attributes);
+}
+
+fn parameter_count(descriptor: &str) -> usize {
+    let (mut rest, mut count) = (&descriptor[1..], 0);
+    while !rest.starts_with(')') {
+        rest = rest.trim_start_matches('[');
+        let last = if rest.starts_with('L') { rest.find(';').unwrap_or_default() } else { 0 };
+        (rest, count) = (&rest[last + 1..], count + 1);
+    }
+    count
 }
 
 /// Gives each method `MethodParameters`, also one with no parameters. A second has no name.
-fn name_parameters(file: &mut ClassFile) -> Outcome {
-    let name_index = file.add_text("MethodParameters")?;
-    for position in 0..file.methods.len() {
-        let descriptor =
-            file.constant_pool.try_get_utf8(file.methods[position].descriptor_index)?;
-        let mut parameters = Vec::new();
-        for index in 0..FieldType::parse_method_descriptor(descriptor)?.0.len() {
+fn name_parameters(file: &mut ClassFile) {
+    for (position, method) in file.methods.iter_mut().enumerate() {
+        let count = parameter_count(&method.descriptor);
+        let mut data = vec![count as u8];
+        for index in 0..count {
             let name = format!("alpha{position}_{index}");
-            let flags = PARAMETER_FLAGS[(position + index) % PARAMETER_FLAGS.len()];
-            parameters.push(MethodParameter {
-                name_index: if index == 1 { 0 } else { file.add_text(&name)? },
-                access_flags: MethodAccessFlags::from_bits_retain(flags),
-            });
+            let name = if index == 1 { 0 } else { file.pool.add_text(&name) };
+            data.extend(words(&[
+                name,
+                PARAMETER_FLAGS[(position + index) % PARAMETER_FLAGS.len()],
+            ]));
         }
-        let attributes = &mut file.methods[position].attributes;
-        attributes.retain(|it| !matches!(it, Attribute::MethodParameters { .. }));
-        attributes.push(Attribute::MethodParameters { name_index, parameters });
+        method.attributes.set("MethodParameters", data);
     }
-    Ok(())
 }

@@ -2,8 +2,9 @@
 
 use super::corpus::UNKNOWN_ATTRIBUTE;
 use super::replica::Replica;
-use crate::class_files::{DECLARATION, LOADABLE_DESCRIPTORS};
+use super::value_class::LOADABLE_DESCRIPTORS;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::DECLARATION;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Family {

@@ -3,9 +3,9 @@
 use super::comparison::{Comparison, Expected, Origin, ROUNDS};
 use super::trip::Start;
 use crate::agent_kit::require_agents;
-use crate::class_files::{ClassFile, Route, Versions, insert, read_bytes};
+use crate::class_files::{Route, Versions, read_bytes};
 use jvm_conform_case::prelude::*;
-use ristretto_classfile::attributes::Instruction;
+use jvm_conform_classes::{ClassFile, Instruction};
 use std::path::Path;
 
 /// Classes that the JVM knows or adds fields to, that are in use from the start, and that are
@@ -78,10 +78,8 @@ fn redefined_classes_survive(jvm: Jvm) -> Outcome {
     for class in SAMPLE {
         let mut file = ClassFile::read(&originals.join(format!("{class}.class")))?;
         file.reverse_constants()?;
-        for method in &mut file.methods {
-            insert(method, 0, &[Instruction::Nop], 0)?;
-        }
-        versions.add("second", class, &file.to_bytes()?)?;
+        file.edit_all_code(|code| code.insert(0, &[Instruction::Nop], 0))?;
+        versions.add("second", class, &file.to_bytes())?;
     }
     let verifying = versions.jvm.flags("-Xverify:all");
     let run = verifying.args(Start::Redefinition.label()).args(SAMPLE).run()?;

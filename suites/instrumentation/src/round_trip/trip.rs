@@ -3,10 +3,9 @@
 use super::comparison::{Comparison, Expected, Origin, ROUNDS};
 use super::corpus::{self, PACKAGE};
 use super::replica::Replica;
-use crate::class_files::{
-    DECLARATION, Holder, Meaning, Route, Versions, read_bytes, replaced, reworded,
-};
+use crate::class_files::{Route, Versions, read_bytes, rearranged, reworded};
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::{ClassFile, DECLARATION, Holder, Meaning, replace_in_constants};
 
 /// What happens to a class between its load and the retransformations.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,23 +54,23 @@ impl<'a> Trip<'a> {
     ) -> Outcome<Self> {
         let (mut specimens, mut is_preview) = (Vec::new(), false);
         for file in corpus::classes(jvm, classes)? {
-            is_preview |= file.is_preview();
+            is_preview |= file.minor == ClassFile::PREVIEW;
             // Past these, the constants that a redefinition adds are out of the reach of `ldc`.
             let mut padded = file.clone();
             for number in 0..128 {
-                padded.constant_pool.add_long(number)?;
+                padded.pool.add_long(number);
             }
-            let (name, loaded) = (corpus::simple_name(&file)?, padded.to_bytes()?);
+            let (name, loaded) = (corpus::simple_name(&file), padded.to_bytes());
             let last = match start {
                 Start::Identity => loaded.clone(),
-                Start::Redefinition => reworded(&file.rearranged()?, "omega")?,
+                Start::Redefinition => reworded(&rearranged(file)?, "omega"),
             };
             specimens.push(Specimen { name, loaded, last });
         }
         let mut marks = Vec::new();
         if attributes.iter().any(|it| it.ends_with("Annotations")) && !classes.contains(&"Marks") {
             for file in corpus::classes(jvm, &["Marks"])? {
-                marks.push((corpus::simple_name(&file)?, file.to_bytes()?));
+                marks.push((corpus::simple_name(&file), file.to_bytes()));
             }
         }
         Ok(Self { specimens, marks, attributes, start, is_preview })
@@ -92,7 +91,7 @@ impl<'a> Trip<'a> {
                 versions.add(
                     version,
                     &format!("{package}/{name}"),
-                    &replaced(bytes, PACKAGE, package),
+                    &replace_in_constants(bytes, PACKAGE, package)?,
                 )
             };
             for Specimen { name, loaded, last } in &self.specimens {
@@ -154,7 +153,10 @@ impl<'a> Trip<'a> {
                 for round in 1..=ROUNDS {
                     let path =
                         run.directory.join(format!("offered-{round}/{package}/{name}.class"));
-                    let offered = replaced(&read_bytes(&path)?, package, PACKAGE);
+                    let offered = read_bytes(&path)?;
+                    // The comparison reports a malformed pool.
+                    let offered =
+                        replace_in_constants(&offered, package, PACKAGE).unwrap_or(offered);
                     comparison.compare_offer(
                         expected,
                         offered,

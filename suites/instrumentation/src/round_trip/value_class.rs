@@ -1,83 +1,71 @@
 //! A value class, which javac makes only with preview features on.
 
-use super::assembled::{ldc, probe};
-use crate::class_files::{ClassFile, LOADABLE_DESCRIPTORS, code_attributes, early_larval};
 use jvm_conform_case::prelude::*;
-use ristretto_classfile::attributes::Instruction::*;
-use ristretto_classfile::attributes::{Attribute, InnerClass, NestedClassAccessFlags, StackFrame};
-use ristretto_classfile::{
-    ClassAccessFlags, Field, FieldAccessFlags, FieldType, MethodAccessFlags,
-};
+use jvm_conform_classes::Instruction::{self, *};
+use jvm_conform_classes::access::{FINAL, PUBLIC, STATIC};
+use jvm_conform_classes::{ClassFile, Member, table, words};
 
-const ACC_IDENTITY: u16 = 0x0020;
-const ACC_STRICT_INIT: u16 = 0x0800;
+pub const LOADABLE_DESCRIPTORS: &str = "LoadableDescriptors";
+const IDENTITY: u16 = 0x0020;
+const STRICT_INIT: u16 = 0x0800;
+/// It stands before another frame, and names the strict fields that are still unset there.
+const EARLY_LARVAL_FRAME: u8 = 246;
 const INTEGER: &str = "Ljava/lang/Integer;";
 
 pub fn assemble(file: &mut ClassFile) -> Outcome {
-    file.depend_on_preview()?;
-    file.access_flags = ClassAccessFlags::PUBLIC | ClassAccessFlags::FINAL;
-    let number = strict_field(file, "number", "I")?;
-    let boxed = strict_field(file, "boxed", INTEGER)?;
+    (file.minor, file.access) = (ClassFile::PREVIEW, PUBLIC | FINAL);
+    let number = strict_field(file, "number", "I");
+    let boxed = strict_field(file, "boxed", INTEGER);
     constructor(file, number, boxed)?;
-    let initialise = Invokespecial(file.add_callee(&file.name()?, "<init>", "(I)V")?);
-    let make = [New(file.this_class), Dup, Iload_0, initialise];
-    let word = ldc(file.constant_pool.add_string("alpha")?);
-    let hash = Invokevirtual(file.add_callee("java/lang/String", "hashCode", "()I")?);
+    let initialise = Invokespecial(file.pool.add_method(&file.name, "<init>", "(I)V"));
+    let make = [New(file.pool.add_class(&file.name)), Dup, Iload_0, initialise];
+    let word = Instruction::ldc(file.pool.add_string("alpha"));
+    let hash = Invokevirtual(file.pool.add_method("java/lang/String", "hashCode", "()I"));
     let sum = [&make[..], &[Getfield(number), word, hash, Iadd, Ireturn]].concat();
-    probe(file, "sum", "(I)I", sum)?;
+    file.add_method(Member::new(PUBLIC | STATIC, "sum", "(I)I"), &sum)?;
     // Two objects are equal by `Object.equals` only as long as they have no identity.
-    let equals = file.add_callee("java/lang/Object", "equals", "(Ljava/lang/Object;)Z")?;
-    probe(file, "same", "(I)Z", [&make[..], &make, &[Invokevirtual(equals), Ireturn]].concat())?;
-    attributes(file)
+    let equals = file.pool.add_method("java/lang/Object", "equals", "(Ljava/lang/Object;)Z");
+    let same = [&make[..], &make, &[Invokevirtual(equals), Ireturn]].concat();
+    file.add_method(Member::new(PUBLIC | STATIC, "same", "(I)Z"), &same)?;
+    add_attributes(file);
+    Ok(())
 }
 
 /// Gives the constant that refers to it.
-fn strict_field(file: &mut ClassFile, name: &str, descriptor: &str) -> Outcome<u16> {
-    let field = Field {
-        access_flags: FieldAccessFlags::FINAL | FieldAccessFlags::from_bits_retain(ACC_STRICT_INIT),
-        name_index: file.add_text(name)?,
-        descriptor_index: file.add_text(descriptor)?,
-        field_type: FieldType::parse(descriptor)?,
-        attributes: Vec::new(),
-    };
-    file.fields.push(field);
-    let class = file.this_class;
-    Ok(file.constant_pool.add_field_ref(class, name, descriptor)?)
+fn strict_field(file: &mut ClassFile, name: &str, descriptor: &str) -> u16 {
+    file.fields.push(Member::new(FINAL | STRICT_INIT, name, descriptor));
+    file.pool.add_field(&file.name, name, descriptor)
 }
 
 /// It branches between setting its two fields, so a frame has to name the one that is unset.
 fn constructor(file: &mut ClassFile, number: u16, boxed: u16) -> Outcome {
     const JOIN: u16 = 5;
-    let value_of = file.add_callee("java/lang/Integer", "valueOf", &format!("(I){INTEGER}"))?;
-    let above = file.add_callee("java/lang/Object", "<init>", "()V")?;
+    let value_of = file.pool.add_method("java/lang/Integer", "valueOf", &format!("(I){INTEGER}"));
+    let above = file.pool.add_method("java/lang/Object", "<init>", "()V");
     #[rustfmt::skip]
-    let code = vec![
+    let code = [
         Aload_0, Iload_1, Putfield(number), Iload_1, Ifeq(JOIN),
         /* 5 */ Aload_0, Iload_1, Invokestatic(value_of), Putfield(boxed),
         Aload_0, Invokespecial(above), Return,
     ];
-    file.add_method(MethodAccessFlags::empty(), ("<init>", "(I)V"), code)?;
-    let unset = file.constant_pool.add_name_and_type("boxed", INTEGER)?;
-    let same = StackFrame::SameFrameExtended { frame_type: 251, offset_delta: JOIN };
-    let frames = vec![early_larval(JOIN, &[unset]), same];
-    let table = Attribute::StackMapTable { name_index: file.add_text("StackMapTable")?, frames };
-    code_attributes(file.method("<init>")?).expect("it has code").push(table);
-    Ok(())
+    file.add_method(Member::new(0, "<init>", "(I)V"), &code)?;
+    let unset = table(&[[file.pool.add_name_and_type("boxed", INTEGER)]]);
+    file.edit_code("<init>", |code| {
+        let same_frame = u8::try_from(code.decode()?.offsets[usize::from(JOIN)])?;
+        let frames = [words(&[1]), vec![EARLY_LARVAL_FRAME], unset, vec![same_frame]];
+        code.attributes.set("StackMapTable", frames.concat());
+        Ok(())
+    })
 }
 
-fn attributes(file: &mut ClassFile) -> Outcome {
-    let name_index = file.add_text(LOADABLE_DESCRIPTORS)?;
-    let class_indexes = vec![file.add_text(INTEGER)?, file.add_text("Ljava/lang/Long;")?];
-    file.attributes.push(Attribute::NestMembers { name_index, class_indexes });
-    let with_identity = InnerClass {
-        class_info_index: file.constant_pool.add_class("java/util/AbstractMap$SimpleEntry")?,
-        outer_class_info_index: file.constant_pool.add_class("java/util/AbstractMap")?,
-        name_index: file.add_text("SimpleEntry")?,
-        access_flags: NestedClassAccessFlags::PUBLIC
-            | NestedClassAccessFlags::STATIC
-            | NestedClassAccessFlags::from_bits_retain(ACC_IDENTITY),
-    };
-    let name_index = file.add_text("InnerClasses")?;
-    file.attributes.push(Attribute::InnerClasses { name_index, classes: vec![with_identity] });
-    Ok(())
+fn add_attributes(file: &mut ClassFile) {
+    let descriptors = [INTEGER, "Ljava/lang/Long;"].map(|text| [file.pool.add_text(text)]);
+    file.attributes.set(LOADABLE_DESCRIPTORS, table(&descriptors));
+    let with_identity = [
+        file.pool.add_class("java/util/AbstractMap$SimpleEntry"),
+        file.pool.add_class("java/util/AbstractMap"),
+        file.pool.add_text("SimpleEntry"),
+        PUBLIC | STATIC | IDENTITY,
+    ];
+    file.attributes.set("InnerClasses", table(&[with_identity]));
 }

@@ -1,9 +1,10 @@
 //! The lists of all loaded classes and of those that one loader knows.
 
-use super::class_file::{ClassFile, new_loader};
+use super::definer::{Define, new_loader};
 use super::specimens::{array_classes, occurrences, primitive_classes, specimens};
 use jvm_conform_case::agent::ClassSignature;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::ClassFile;
 
 /// The loaded classes include, once each, arrays, classes of any loader and classes that are not
 /// yet linked. Primitive classes are left out, and so is a class until it is loaded.

@@ -1,10 +1,11 @@
 //! Classes together with their files, and comparisons of the two.
 
-use super::class_file::{ClassFile, Member, NATIVE, PUBLIC, STATIC};
-use super::code::{MethodCode, NOP, RETURN, disassemble};
-use super::pool::{Pool, Reader, table};
+use super::definer::{Define, file_of};
+use crate::frames::listing::op::{NOP, RETURN};
 use jvm_conform_case::agent::MethodId;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::access::{NATIVE, PUBLIC, STATIC};
+use jvm_conform_classes::{ClassFile, Member, MethodCode, Pool, disassemble, table};
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 
@@ -83,7 +84,7 @@ fn extreme() -> ClassFile {
 
 impl Specimen {
     pub fn named(name: &str) -> Outcome<Self> {
-        Ok(Self { class: Object::find_class(name)?, file: ClassFile::named(name)? })
+        Ok(Self { class: Object::find_class(name)?, file: file_of(name)? })
     }
 
     pub fn load(file: ClassFile) -> Outcome<Self> {
@@ -168,9 +169,7 @@ pub fn method_key(vm: &Vm, method: MethodId) -> Outcome<String> {
 
 pub fn constant_pool(vm: &Vm, class: &Class) -> Outcome<Pool> {
     let raw = vm.get_constant_pool(class)?;
-    let mut reader = Reader(&raw.bytes);
-    let pool = Pool::read(&mut reader, raw.count.try_into()?)?;
-    reader.end().map(|()| pool)
+    Pool::parse(&raw.bytes, raw.count.try_into()?)
 }
 
 /// The lists are equal but for their order. A failure names only the difference.

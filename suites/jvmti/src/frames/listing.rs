@@ -2,16 +2,19 @@
 
 use jvm_conform_case::agent::{Frame, MethodId, Result};
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Bytecodes;
 use std::fmt;
 
 /// The opcodes that cases look for.
 pub mod op {
+    pub const NOP: u8 = 0x00;
     pub const ASTORE_0: u8 = 0x4b;
     pub const AALOAD: u8 = 0x32;
     pub const IDIV: u8 = 0x6c;
     pub const IF_ICMPLT: u8 = 0xa1;
     pub const IRETURN: u8 = 0xac;
     pub const LRETURN: u8 = 0xad;
+    pub const RETURN: u8 = 0xb1;
     pub const GETSTATIC: u8 = 0xb2;
     pub const PUTSTATIC: u8 = 0xb3;
     pub const GETFIELD: u8 = 0xb4;
@@ -63,19 +66,11 @@ impl Listing {
     pub fn of(vm: &Vm, name: &str) -> Outcome<Self> {
         let method = vm.method(name)?.id();
         let code = vm.get_bytecodes(method)?;
-        let (mut instructions, mut next) = (Vec::new(), 0);
-        while let Some(&opcode) = code.get(next) {
-            instructions.push((opcode, Place { method: name.to_owned(), location: next as i64 }));
-            next += match opcode {
-                0x10 | 0x12 | 0x15..=0x19 | 0x36..=0x3a | 0xa9 | 0xbc => 2,
-                0x11 | 0x13 | 0x14 | 0x84 | 0x99..=0xa8 | 0xb2..=0xb8 => 3,
-                0xbb | 0xbd | 0xc0 | 0xc1 | 0xc6 | 0xc7 => 3,
-                0xc5 => 4,
-                0xb9 | 0xba | 0xc8 | 0xc9 => 5,
-                0xaa | 0xab | 0xc4 => fail!("{name} has an instruction of variable length"),
-                _ => 1,
-            };
-        }
+        let instruction = |&[start, _]: &[u16; 2]| {
+            (code[usize::from(start)], Place { method: name.to_owned(), location: start.into() })
+        };
+        let instructions =
+            Bytecodes::parse(&code)?.offsets.array_windows().map(instruction).collect();
         Ok(Self { method, length: code.len() as i64, instructions })
     }
 

@@ -2,10 +2,10 @@
 
 use super::route::Route;
 use super::{nested_file, twin_file};
-use crate::classes::class_file::ClassFile;
-use crate::classes::code::{MethodCode, disassemble};
+use crate::classes::definer::Define;
 use crate::classes::specimens::{Specimen, UNUSUAL, check_same_items, constant_pool, method_key};
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::{ClassFile, MethodCode, disassemble};
 
 /// Bytecodes, tables, generic signatures and annotations of members are those of the new version,
 /// and each id stays with its method although the overloads have changed places.

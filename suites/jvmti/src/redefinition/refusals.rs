@@ -5,13 +5,16 @@
 
 use super::route::Route;
 use super::{NEW, OLD, nested_file, revised};
-use crate::classes::class_file::*;
-use crate::classes::code::{MethodCode, RETURN};
-use crate::classes::pool::{table, words};
+use crate::classes::definer::Define;
 use crate::classes::specimens::{classes_without_files, specimens};
+use crate::frames::listing::op::RETURN;
 use crate::retransformation::text;
 use jvm_conform_case::agent::sys::jvmtiClassDefinition;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::access::{
+    FINAL, NATIVE, PRIVATE, PROTECTED, PUBLIC, STATIC, SYNCHRONIZED, VOLATILE,
+};
+use jvm_conform_classes::{ClassFile, Member, MethodCode, words};
 
 /// What is wrong with a version, the errors that describe it, and how to make it.
 type Flaw = (&'static str, &'static [Code], fn(&mut ClassFile));
@@ -134,16 +137,9 @@ fn private_methods_are_fixed_too(vm: &Vm) -> Outcome {
     Findings::of(flaws, |flaw| try_flaw(vm, &file, flaw))
 }
 
-fn set_classes(file: &mut ClassFile, attribute: &str, names: &[&str]) {
-    let rows: Vec<_> = names.iter().map(|name| [file.pool.add_class(name)]).collect();
-    file.attributes.set(attribute, table(&rows));
-}
-
 fn set_components(file: &mut ClassFile, components: &[(&str, &str)]) {
-    let mut row =
-        |&(name, descriptor)| [file.pool.add_text(name), file.pool.add_text(descriptor), 0];
-    let rows: Vec<_> = components.iter().map(&mut row).collect();
-    file.attributes.set("Record", table(&rows));
+    let components = components.iter().map(|(name, descriptor)| Member::new(0, name, descriptor));
+    file.set_components(&Vec::from_iter(components));
 }
 
 /// A version that keeps the nest, the permitted subclasses and the record components is installed.
@@ -156,8 +152,8 @@ fn set_components(file: &mut ClassFile, components: &[(&str, &str)]) {
 fn structural_attributes_are_fixed(vm: &Vm) -> Outcome {
     let member = nested_file("Shape")?;
     let plain = member.with(|file| file.attributes.remove("NestHost"));
-    let host = plain.with(|file| set_classes(file, "NestMembers", &["A", "B"]));
-    let sealed = plain.with(|file| set_classes(file, "PermittedSubclasses", &["A", "B"]));
+    let host = plain.with(|file| file.set_classes("NestMembers", &["A", "B"]));
+    let sealed = plain.with(|file| file.set_classes("PermittedSubclasses", &["A", "B"]));
     let record = plain.with(|file| {
         extend(file, "java/lang/Record");
         file.access |= FINAL;
@@ -171,11 +167,11 @@ fn structural_attributes_are_fixed(vm: &Vm) -> Outcome {
         (11, &plain, ("a host", ATTRIBUTE, other_host)),
         (11, &member, ("another host", ATTRIBUTE, other_host)),
         (11, &member, ("no host", ATTRIBUTE, |file| file.attributes.remove("NestHost"))),
-        (11, &host, ("fewer members", ATTRIBUTE, |file| set_classes(file, "NestMembers", &["A"]))),
+        (11, &host, ("fewer members", ATTRIBUTE, |file| file.set_classes("NestMembers", &["A"]))),
         (
             11,
             &host,
-            ("another member", ATTRIBUTE, |file| set_classes(file, "NestMembers", &["A", "C"])),
+            ("another member", ATTRIBUTE, |file| file.set_classes("NestMembers", &["A", "C"])),
         ),
         (16, &record, ("no components", ATTRIBUTE, |file| file.attributes.remove("Record"))),
         (
@@ -190,17 +186,13 @@ fn structural_attributes_are_fixed(vm: &Vm) -> Outcome {
                 set_components(file, &[("first", "I"), ("second", "I")])
             }),
         ),
-        (
-            17,
-            &plain,
-            ("a seal", ATTRIBUTE, |file| set_classes(file, "PermittedSubclasses", &["A"])),
-        ),
+        (17, &plain, ("a seal", ATTRIBUTE, |file| file.set_classes("PermittedSubclasses", &["A"]))),
         (17, &sealed, ("no seal", ATTRIBUTE, |file| file.attributes.remove("PermittedSubclasses"))),
         (
             17,
             &sealed,
             ("another subclass", ATTRIBUTE, |file| {
-                set_classes(file, "PermittedSubclasses", &["A", "C"])
+                file.set_classes("PermittedSubclasses", &["A", "C"])
             }),
         ),
     ];

@@ -1,8 +1,8 @@
 //! The two functions that install a new version of a class, behind one call.
 
-use crate::classes::class_file::ClassFile;
 use jvm_conform_case::agent::Capabilities;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::ClassFile;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Route {

@@ -2,7 +2,8 @@
 
 mod reader;
 
-use super::ClassFile;
+use crate::ClassFile;
+use jvm_conform_case::Outcome;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -62,8 +63,8 @@ impl fmt::Display for Difference {
 pub struct Meaning(BTreeMap<Place, Vec<String>>);
 
 impl Meaning {
-    /// Of the attributes whose names are `wanted`.
-    pub fn of(file: &ClassFile, wanted: &dyn Fn(&str) -> bool) -> Self {
+    /// Of the attributes whose names are `wanted`. A malformed one fails the case, wanted or not.
+    pub fn of(file: &ClassFile, wanted: &dyn Fn(&str) -> bool) -> Outcome<Self> {
         reader::read(file, wanted)
     }
 
