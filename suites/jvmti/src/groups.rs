@@ -89,7 +89,9 @@ fn agent_thread_is_no_child(vm: &Vm) -> Outcome {
 fn other_object_is_no_group(vm: &Vm) -> Outcome {
     // A JVM that does not check finds harmless zeros where it expects the group's fields.
     let zeros = i64::new_array(&[0; 64])?;
-    observe_err!(vm, vm.get_thread_group_info(&zeros), INVALID_THREAD_GROUP, "an array as group");
+    // SAFETY: the JVM only reads the zeros, and the case starts over should it crash.
+    let info = || unsafe { agent::with_unchecked_arguments(|| vm.get_thread_group_info(&zeros)) };
+    observe_err!(vm, info(), INVALID_THREAD_GROUP, "an array as group");
     let group = new_group(vm, &vm.call("current", ())?)?;
     check_eq!(vm.get_thread_group_info(&group)?.name.as_deref(), Some(AWKWARD_NAME));
     Ok(())

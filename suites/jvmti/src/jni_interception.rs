@@ -48,7 +48,6 @@ fn all_threads_call_through_the_new_table(vm: &Vm) -> Outcome {
     check_eq!(answers(&object)?, real, "the answers after changing only a copy");
     // SAFETY: both new entries have the signatures of their indices.
     unsafe { vm.set_jni_function_table(&table) }?;
-    table.copy_from_slice(&original);
 
     let intercepted = (MADE_UP_VERSION, 42);
     check_eq!(answers(&object)?, intercepted, "the answers on this thread");

@@ -15,7 +15,10 @@ pub struct EventKind {
     pub since: u32,
 }
 
-pub trait Event: Sized + 'static {
+/// The JVM calls whatever address an event names, so only this crate may define one.
+pub trait Sealed {}
+
+pub trait Event: Sealed + Sized + 'static {
     const KIND: EventKind;
 
     /// The C function that receives the event.

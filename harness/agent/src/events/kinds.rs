@@ -1,6 +1,6 @@
 //! The 34 events, and how each is read from its callback's arguments.
 
-use super::dispatch::dispatch;
+use super::dispatch::{Sealed, dispatch};
 use super::{Event, EventKind};
 use crate::sys::*;
 use crate::{
@@ -54,10 +54,16 @@ macro_rules! events {
         /// Every event of JVMTI 28.
         pub const EVENTS: &[EventKind] = &[$($name::KIND),*];
 
+        /// The parameters of each event's callback, after the environment.
+        pub const EVENT_CALLBACKS: &[Layout] =
+            &[$((stringify!($name), &[$((stringify!($parameter), stringify!($raw))),*])),*];
+
         $(
             $(#[$doc])*
             #[derive(Debug, PartialEq)]
             pub struct $name { $($visibility $field: $ty),* }
+
+            impl Sealed for $name {}
 
             impl Event for $name {
                 const KIND: EventKind =
@@ -137,12 +143,12 @@ events! {
     }
     64 FieldModification [env] (
         jni: J, thread: jthread, method: jmethodID, location: jlocation, field_class: jclass,
-        object: jobject, field: jfieldID, signature_type: u8, new_value: jvalue
+        object: jobject, field: jfieldID, signature_type: c_char, new_value: jvalue
     ) {
         pub thread: Thread, pub method: MethodId, pub location: i64, pub field_class: Class,
         pub object: Option<Object>, pub field: FieldId,
-        pub signature_type: char = signature_type.into(),
-        pub new_value: Value = Value::from_raw(signature_type, new_value)?
+        pub signature_type: char = (signature_type as u8).into(),
+        pub new_value: Value = Value::from_raw(signature_type as u8, new_value)?
     }
     65 MethodEntry [env] (jni: J, thread: jthread, method: jmethodID) {
         pub thread: Thread, pub method: MethodId

@@ -1,4 +1,4 @@
-use super::dispatch::dispatch;
+use super::dispatch::{Sealed, dispatch};
 use super::{Event, EventKind, SampledObjectAlloc};
 use crate::Object;
 use crate::sys::{JNIEnv, jclass, jlong, jobject, jthread, jvmtiEnv};
@@ -8,6 +8,8 @@ use std::ffi::c_void;
 /// thread attaches, where HotSpot passes null for the thread.
 #[derive(Debug, PartialEq)]
 pub struct SampledObject(pub Object);
+
+impl Sealed for SampledObject {}
 
 impl Event for SampledObject {
     const KIND: EventKind = SampledObjectAlloc::KIND;

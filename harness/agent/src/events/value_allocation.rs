@@ -1,4 +1,4 @@
-use super::dispatch::dispatch;
+use super::dispatch::{Sealed, dispatch};
 use super::{Event, EventKind, SampledObjectAlloc, VMObjectAlloc};
 use crate::sys::{JNIEnv, jclass, jlong, jobject, jthread, jvmtiEnv};
 use crate::{Class, Object, Thread};
@@ -16,6 +16,8 @@ pub struct WithValueObjects<E> {
     pub size: i64,
     event: PhantomData<E>,
 }
+
+impl<E> Sealed for WithValueObjects<E> {}
 
 impl Event for WithValueObjects<VMObjectAlloc> {
     const KIND: EventKind = VMObjectAlloc::KIND;

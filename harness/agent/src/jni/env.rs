@@ -5,6 +5,7 @@ use crate::{Error, Object, Result};
 use std::cell::Cell;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicPtr, Ordering};
+use std::thread::LocalKey;
 
 static JAVA_VM: AtomicPtr<JavaVM> = AtomicPtr::new(null_mut());
 
@@ -28,14 +29,19 @@ pub(crate) fn java_vm() -> Result<*mut JavaVM> {
 
 /// Runs a callback in which the specification forbids JNI. Any use of it there is an error.
 pub fn without_jni<T>(callback: impl FnOnce() -> T) -> T {
-    struct Restore(bool);
+    with_flag(&JNI_FORBIDDEN, callback)
+}
+
+/// Sets a flag of this thread until `work` returns or panics.
+pub(crate) fn with_flag<T>(flag: &'static LocalKey<Cell<bool>>, work: impl FnOnce() -> T) -> T {
+    struct Restore(&'static LocalKey<Cell<bool>>, bool);
     impl Drop for Restore {
         fn drop(&mut self) {
-            JNI_FORBIDDEN.set(self.0);
+            self.0.set(self.1);
         }
     }
-    let _restore = Restore(JNI_FORBIDDEN.replace(true));
-    callback()
+    let _restore = Restore(flag, flag.replace(true));
+    work()
 }
 
 /// The JNI environment of the current thread, which it cannot leave.
@@ -64,6 +70,10 @@ impl Jni {
 
     /// Turns a pending Java exception into an error, and clears it.
     pub fn check(self) -> Result<()> {
+        // A copy in thread-local storage can outlive the thread's attachment.
+        if Self::current()?.0 != self.0 {
+            return Err(Error::Usage("this JNI environment has ended".into()));
+        }
         let Some(throwable) = self.take_exception()? else { return Ok(()) };
         // SAFETY: every object has this method, and it returns a local reference to a string.
         let text = unsafe {

@@ -15,7 +15,7 @@ mod value;
 
 pub use array::Primitive;
 pub use call::{Arguments, JavaMethod};
-pub(crate) use env::java_vm;
 pub use env::{Jni, init, without_jni};
+pub(crate) use env::{java_vm, with_flag};
 pub use object::{Class, Nullable, Object, Thread, WeakObject};
 pub use value::{FromValue, IntoValue, Value};

@@ -101,6 +101,14 @@ impl Object {
         unsafe { Self::take_present(jni!(env, GetObjectClass, self.raw())) }
     }
 
+    /// `None` for `Object`, an interface and a primitive type.
+    pub fn superclass(&self) -> Result<Option<Class>> {
+        let env = Jni::current()?;
+        self.expect_class()?;
+        // SAFETY: this is a class, and the result null or a fresh local reference.
+        unsafe { Self::take_local(jni!(env, GetSuperclass, self.raw())) }
+    }
+
     pub fn is_instance_of(&self, class: &Class) -> Result<bool> {
         let env = Jni::current()?;
         class.expect_class()?;

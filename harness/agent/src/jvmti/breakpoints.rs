@@ -18,8 +18,9 @@ macro_rules! watches {
     ($($method:ident $function:ident;)*) => {
         impl Jvmti {$(
             pub fn $method<'a>(self, class: impl Nullable<'a>, field: FieldId) -> Result<()> {
-                // SAFETY: the reference is null or valid, and the JVM checks the field.
-                unsafe { self.raw.$function(class.or_null(), field.raw()) }
+                let class = self.holder(class, field)?;
+                // SAFETY: the field is the class's, or the JVM sees that it cannot be.
+                unsafe { self.raw.$function(class, field.raw()) }
             }
         )*}
     };

@@ -1,5 +1,6 @@
 //! The loaded classes, and what each declares.
 
+use super::arguments::instance_or_null;
 use crate::{Class, FieldId, Jvmti, MethodId, Nullable, Object, Result, boolean, output};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,10 +59,11 @@ impl Jvmti {
     }
 
     pub fn get_class_loader_classes<'a>(self, loader: impl Nullable<'a>) -> Result<Vec<Class>> {
+        let loader = instance_or_null(loader, "java/lang/ClassLoader")?;
         // SAFETY: the reference is null or valid, and the result a fresh array of local references.
         unsafe {
             let (count, classes) = output(|(count, classes): &mut (_, _)| {
-                self.raw.GetClassLoaderClasses(loader.or_null(), count, classes)
+                self.raw.GetClassLoaderClasses(loader, count, classes)
             })?;
             self.take_objects(count, classes)
         }

@@ -2,12 +2,10 @@
 
 use crate::events::table;
 use crate::jni::java_vm;
-use crate::sys::{RawEnv, jvmtiEnv};
+use crate::sys::{self, RawEnv, jvmtiEnv};
 use crate::{Error, Result, output};
 use std::ptr::null_mut;
 use std::sync::Mutex;
-
-const VERSION_1_2: i32 = 0x3001_0200;
 
 static CREATED: Mutex<Vec<Jvmti>> = Mutex::new(Vec::new());
 const UNPOISONED: &str = "nothing panics under this lock";
@@ -31,7 +29,7 @@ pub enum Phase {
 impl Jvmti {
     /// A new environment, with no capabilities.
     pub fn new() -> Result<Self> {
-        let oldest = Self::with_version(VERSION_1_2)?;
+        let oldest = Self::with_version(sys::JVMTI_VERSION_1_2)?;
         if oldest.raw.major == 1 {
             return Ok(oldest);
         }
@@ -44,6 +42,9 @@ impl Jvmti {
 
     /// A new environment of the given `JVMTI_VERSION`.
     pub fn with_version(version: i32) -> Result<Self> {
+        if version & sys::JVMTI_VERSION_MASK_INTERFACE_TYPE != sys::JVMTI_VERSION_INTERFACE_JVMTI {
+            return Err(Error::Usage(format!("{version:#x} is no version of JVMTI")));
+        }
         let java_vm = java_vm()?;
         let mut pointer = null_mut();
         // SAFETY: the JVM is the one that loaded this library.
@@ -80,11 +81,11 @@ impl Jvmti {
     pub fn get_phase(self) -> Result<Phase> {
         // SAFETY: `output` provides the place for the result.
         match output(|phase| unsafe { self.raw.GetPhase(phase) })? {
-            1 => Ok(Phase::OnLoad),
-            2 => Ok(Phase::Primordial),
-            6 => Ok(Phase::Start),
-            4 => Ok(Phase::Live),
-            8 => Ok(Phase::Dead),
+            sys::JVMTI_PHASE_ONLOAD => Ok(Phase::OnLoad),
+            sys::JVMTI_PHASE_PRIMORDIAL => Ok(Phase::Primordial),
+            sys::JVMTI_PHASE_START => Ok(Phase::Start),
+            sys::JVMTI_PHASE_LIVE => Ok(Phase::Live),
+            sys::JVMTI_PHASE_DEAD => Ok(Phase::Dead),
             other => Err(Error::Malformed(format!("the phase {other}"))),
         }
     }

@@ -25,10 +25,11 @@ impl Jvmti {
         class: impl Nullable<'a>,
         field: FieldId,
     ) -> Result<MemberName> {
-        // SAFETY: the reference is null or valid, and the results are fresh strings.
+        let class = self.holder(class, field)?;
+        // SAFETY: the field is the class's, and the results are fresh strings.
         unsafe {
             self.take_member_name(output(|(name, signature, generic): &mut (_, _, _)| {
-                self.raw.GetFieldName(class.or_null(), field.raw(), name, signature, generic)
+                self.raw.GetFieldName(class, field.raw(), name, signature, generic)
             })?)
         }
     }
@@ -38,22 +39,25 @@ impl Jvmti {
         class: impl Nullable<'a>,
         field: FieldId,
     ) -> Result<Class> {
-        // SAFETY: the reference is null or valid, and the result is a fresh local reference.
+        let class = self.holder(class, field)?;
+        // SAFETY: the field is the class's, and the result is a fresh local reference.
         unsafe {
             Object::take_present(output(|declaring| {
-                self.raw.GetFieldDeclaringClass(class.or_null(), field.raw(), declaring)
+                self.raw.GetFieldDeclaringClass(class, field.raw(), declaring)
             })?)
         }
     }
 
     pub fn get_field_modifiers<'a>(self, class: impl Nullable<'a>, field: FieldId) -> Result<i32> {
-        // SAFETY: the reference is null or valid, and `output` provides the place for the result.
-        output(|answer| unsafe { self.raw.GetFieldModifiers(class.or_null(), field.raw(), answer) })
+        let class = self.holder(class, field)?;
+        // SAFETY: the field is the class's, and `output` provides the place for the result.
+        output(|answer| unsafe { self.raw.GetFieldModifiers(class, field.raw(), answer) })
     }
 
     pub fn is_field_synthetic<'a>(self, class: impl Nullable<'a>, field: FieldId) -> Result<bool> {
-        // SAFETY: the reference is null or valid, and `output` provides the place for the result.
-        output(|answer| unsafe { self.raw.IsFieldSynthetic(class.or_null(), field.raw(), answer) })
+        let class = self.holder(class, field)?;
+        // SAFETY: the field is the class's, and `output` provides the place for the result.
+        output(|answer| unsafe { self.raw.IsFieldSynthetic(class, field.raw(), answer) })
             .and_then(boolean)
     }
 }

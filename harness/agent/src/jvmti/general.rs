@@ -1,6 +1,6 @@
 //! Error names, verbose output and the format of locations.
 
-use crate::{Code, Error, Jvmti, Result, output};
+use crate::{Code, Error, Jvmti, Result, output, sys};
 
 /// A `jvmtiVerboseFlag`, or any other number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,9 +34,9 @@ impl Jvmti {
     pub fn get_jlocation_format(self) -> Result<LocationFormat> {
         // SAFETY: `output` provides the place for the result.
         match output(|format| unsafe { self.raw.GetJLocationFormat(format) })? {
-            0 => Ok(LocationFormat::Other),
-            1 => Ok(LocationFormat::BytecodeIndex),
-            2 => Ok(LocationFormat::MachinePc),
+            sys::JVMTI_JLOCATION_OTHER => Ok(LocationFormat::Other),
+            sys::JVMTI_JLOCATION_JVMBCI => Ok(LocationFormat::BytecodeIndex),
+            sys::JVMTI_JLOCATION_MACHINEPC => Ok(LocationFormat::MachinePc),
             other => Err(Error::Malformed(format!("the location format {other}"))),
         }
     }

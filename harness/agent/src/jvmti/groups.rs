@@ -1,6 +1,9 @@
 //! Thread groups.
 
+use super::arguments::instance_or_null;
 use crate::{Jvmti, Nullable, Object, Result, Thread, boolean, output};
+
+const THREAD_GROUP: &str = "java/lang/ThreadGroup";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ThreadGroupInfo {
@@ -28,9 +31,10 @@ impl Jvmti {
     }
 
     pub fn get_thread_group_info<'a>(self, group: impl Nullable<'a>) -> Result<ThreadGroupInfo> {
+        let group = instance_or_null(group, THREAD_GROUP)?;
         // SAFETY: the result holds a fresh string and a fresh local reference.
         unsafe {
-            let info = output(|info| self.raw.GetThreadGroupInfo(group.or_null(), info))?;
+            let info = output(|info| self.raw.GetThreadGroupInfo(group, info))?;
             Ok(ThreadGroupInfo {
                 parent: Object::take_local(info.parent)?,
                 name: self.take_optional_text(info.name)?,
@@ -44,11 +48,12 @@ impl Jvmti {
         self,
         group: impl Nullable<'a>,
     ) -> Result<ThreadGroupChildren> {
+        let group = instance_or_null(group, THREAD_GROUP)?;
         // SAFETY: the results are fresh arrays of local references.
         unsafe {
             let (threads, groups) = output(|(threads, groups): &mut ((_, _), (_, _))| {
                 self.raw.GetThreadGroupChildren(
-                    group.or_null(),
+                    group,
                     &mut threads.0,
                     &mut threads.1,
                     &mut groups.0,

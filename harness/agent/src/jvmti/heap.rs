@@ -6,6 +6,7 @@ mod reports;
 pub(crate) use callbacks::Visitor;
 pub use reports::*;
 
+use super::arguments::class_or_null;
 use crate::{Class, Jvmti, Nullable, Result};
 
 bitflags::bitflags! {
@@ -67,7 +68,7 @@ impl Jvmti {
         unsafe {
             self.raw.FollowReferences(
                 query.filter.bits(),
-                query.class.or_null(),
+                class_or_null(query.class)?,
                 initial_object.or_null(),
                 &callbacks::table(query.callbacks),
                 visitor.as_user_data(),
@@ -85,7 +86,7 @@ impl Jvmti {
         unsafe {
             self.raw.IterateThroughHeap(
                 query.filter.bits(),
-                query.class.or_null(),
+                class_or_null(query.class)?,
                 &callbacks::table(query.callbacks),
                 visitor.as_user_data(),
             )

@@ -1,5 +1,6 @@
 //! The four heap walks of JVMTI 1.0.
 
+use super::arguments::class_or_null;
 use super::heap::Visitor;
 use crate::sys::{jint, jlong, jmethodID};
 use crate::{Error, Jvmti, MethodId, Nullable, Result};
@@ -128,7 +129,7 @@ impl Jvmti {
         // SAFETY: the reference is null or valid, and the callback expects this visitor.
         unsafe {
             self.raw.IterateOverInstancesOfClass(
-                class.or_null(),
+                class_or_null(class)?,
                 filter.0,
                 Some(on_object),
                 visitor.as_user_data(),

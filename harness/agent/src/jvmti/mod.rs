@@ -1,5 +1,6 @@
 //! The JVMTI functions, one file per section of the specification.
 
+mod arguments;
 mod breakpoints;
 mod capabilities;
 mod class_search;
@@ -27,6 +28,7 @@ mod threads;
 mod timers;
 mod virtual_threads;
 
+pub use arguments::with_unchecked_arguments;
 pub use capabilities::*;
 pub use classes::*;
 pub use env::*;
@@ -36,6 +38,7 @@ pub use frames::*;
 pub use general::*;
 pub use groups::*;
 pub use heap::*;
+pub use jni_table::jni_table_length;
 pub use legacy_heap::*;
 pub use memory::*;
 pub use methods::*;

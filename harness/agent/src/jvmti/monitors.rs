@@ -93,10 +93,14 @@ impl EnteredMonitor {
 
 impl Drop for EnteredMonitor {
     fn drop(&mut self) {
-        let env = self.env.pointer();
-        // SAFETY: the reference is valid, and a `Jni` cannot leave the thread that entered.
-        let status = unsafe { ((**env).v1_6.MonitorExit)(env, self.object.raw()) };
-        if let Err(error) = self.env.check().and(jni_status("MonitorExit", status)) {
+        let exit = || {
+            self.env.check()?;
+            let env = self.env.pointer();
+            // SAFETY: the reference is valid, and the check has shown that the environment is.
+            let status = unsafe { ((**env).v1_6.MonitorExit)(env, self.object.raw()) };
+            self.env.check().and(jni_status("MonitorExit", status))
+        };
+        if let Err(error) = exit() {
             journal::record_error(error);
         }
     }

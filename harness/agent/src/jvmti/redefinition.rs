@@ -1,5 +1,6 @@
 //! Giving classes other bytes.
 
+use super::arguments::class_or_null;
 use crate::events::ClassFileLoadHook;
 use crate::sys::{jint, jvmtiClassDefinition};
 use crate::{Class, Error, Jvmti, Result};
@@ -12,7 +13,7 @@ impl Jvmti {
     pub fn redefine_classes(self, definitions: &[(&Class, &[u8])]) -> Result<()> {
         let definitions = definitions.iter().map(|(class, bytes)| {
             Ok(jvmtiClassDefinition {
-                klass: class.raw(),
+                klass: class_or_null(*class)?,
                 class_byte_count: count(bytes)?,
                 class_bytes: bytes.as_ptr(),
             })
@@ -23,7 +24,7 @@ impl Jvmti {
     }
 
     pub fn retransform_classes(self, classes: &[&Class]) -> Result<()> {
-        let classes: Vec<_> = classes.iter().map(|class| class.raw()).collect();
+        let classes: Vec<_> = classes.iter().copied().map(class_or_null).collect::<Result<_>>()?;
         // SAFETY: the array holds this many valid references.
         unsafe { self.raw.RetransformClasses(count(&classes)?, classes.as_ptr()) }
     }

@@ -1,6 +1,6 @@
 //! Timers, and the number of processors.
 
-use crate::sys::jvmtiTimerInfo;
+use crate::sys::{self, jvmtiTimerInfo};
 use crate::{Error, Jvmti, Nullable, Result, boolean, output};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,9 +25,9 @@ fn timer_info(call: impl FnOnce(&mut jvmtiTimerInfo) -> Result<()>) -> Result<Ti
         may_skip_forward: boolean(info.may_skip_forward)?,
         may_skip_backward: boolean(info.may_skip_backward)?,
         kind: match info.kind {
-            30 => TimerKind::UserCpu,
-            31 => TimerKind::TotalCpu,
-            32 => TimerKind::Elapsed,
+            sys::JVMTI_TIMER_USER_CPU => TimerKind::UserCpu,
+            sys::JVMTI_TIMER_TOTAL_CPU => TimerKind::TotalCpu,
+            sys::JVMTI_TIMER_ELAPSED => TimerKind::Elapsed,
             other => return Err(Error::Malformed(format!("the timer kind {other}"))),
         },
     })

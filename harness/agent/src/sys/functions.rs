@@ -36,6 +36,15 @@ impl RawEnv {
 
     /// The address of a function, unless this JVM's table ends or has a gap there.
     pub fn address(self, name: &'static str, position: usize, since: u32) -> Result<*const c_void> {
+        let listed = FUNCTIONS.iter().find(|function| function.position == position);
+        // SAFETY: the position and the release are the table's own.
+        unsafe { self.entry(name, position, listed.map_or(u32::MAX, |it| it.since.max(since))) }
+    }
+
+    /// # Safety
+    ///
+    /// The table has this position from the release `since` on.
+    unsafe fn entry(self, name: &str, position: usize, since: u32) -> Result<*const c_void> {
         let address = (self.major >= since).then(|| {
             // SAFETY: an environment starts with its table, which this version fills to `position`.
             unsafe { *(*self.pointer).add(position - 1) }
@@ -62,9 +71,9 @@ macro_rules! functions {
             /// promises an error code.
             pub unsafe fn $name(self, $($parameter: $ty),*) -> Result<()> {
                 type Signature = unsafe extern "C" fn(*mut jvmtiEnv, $($ty),*) -> jint;
-                let address = self.address(stringify!($name), $position, 0 $(+ $since)?)?;
                 // SAFETY: the entry has this signature, and the caller vouches for the arguments.
                 let code = unsafe {
+                    let address = self.entry(stringify!($name), $position, 0 $(+ $since)?)?;
                     std::mem::transmute::<*const c_void, Signature>(address)(self.pointer, $($parameter),*)
                 };
                 Code(code).into_result(stringify!($name))

@@ -1,8 +1,10 @@
 //! JVMTI as C sees it, under the specification's names.
 #![allow(non_camel_case_types, non_snake_case)]
 
+mod constants;
 mod functions;
 mod types;
 
+pub use constants::*;
 pub use functions::{FUNCTIONS, Function, RawEnv};
 pub use types::*;

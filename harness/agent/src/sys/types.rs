@@ -16,7 +16,6 @@ pub type jrawMonitorID = *mut c_void;
 pub type jvmtiEnv = *const *const c_void;
 /// 128 one-bit fields, from the lowest bit of the first word on.
 pub type jvmtiCapabilities = [u32; 4];
-pub const JVMTI_MIN_EVENT_TYPE_VAL: jint = 50;
 /// One callback per event number, from the lowest to 88.
 pub type jvmtiEventCallbacks = [*const c_void; 39];
 /// Five callbacks and eleven reserved entries.
@@ -24,37 +23,76 @@ pub type jvmtiHeapCallbacks = [*const c_void; 16];
 /// Its parameters differ from event to event.
 pub type jvmtiExtensionEvent = *const c_void;
 
-pub type jvmtiStartFunction = Option<unsafe extern "C" fn(*mut jvmtiEnv, *mut JNIEnv, *mut c_void)>;
-pub type jvmtiHeapObjectCallback =
-    Option<unsafe extern "C" fn(jlong, jlong, *mut jlong, *mut c_void) -> jint>;
-pub type jvmtiHeapRootCallback =
-    Option<unsafe extern "C" fn(jint, jlong, jlong, *mut jlong, *mut c_void) -> jint>;
-pub type jvmtiStackReferenceCallback = Option<
-    unsafe extern "C" fn(
-        jint,
-        jlong,
-        jlong,
-        *mut jlong,
-        jlong,
-        jint,
-        jmethodID,
-        jint,
-        *mut c_void,
-    ) -> jint,
->;
-pub type jvmtiObjectReferenceCallback =
-    Option<unsafe extern "C" fn(jint, jlong, jlong, *mut jlong, jlong, jint, *mut c_void) -> jint>;
+pub type jchar = u16;
+/// A union, whose member goes by the kind of the reference.
+pub type jvmtiHeapReferenceInfo = c_void;
+
+/// A structure's or a callback's name, and the Rust type of each of its fields or parameters.
+pub type Layout = (&'static str, &'static [(&'static str, &'static str)]);
+
+macro_rules! callbacks {
+    ($($name:ident($($parameter:ident: $ty:ty),*) $(-> $result:ty)?;)*) => {
+        $(pub type $name = Option<unsafe extern "C" fn($($ty),*) $(-> $result)?>;)*
+
+        /// All but those of events.
+        pub const CALLBACKS: &[Layout] =
+            &[$((stringify!($name), &[$((stringify!($parameter), stringify!($ty))),*])),*];
+    };
+}
+
+callbacks! {
+    jvmtiStartFunction(env: *mut jvmtiEnv, jni: *mut JNIEnv, arg: *mut c_void);
+    jvmtiHeapIterationCallback(
+        class_tag: jlong, size: jlong, tag: *mut jlong, length: jint, user_data: *mut c_void
+    ) -> jint;
+    jvmtiHeapReferenceCallback(
+        kind: jint, info: *const jvmtiHeapReferenceInfo, class_tag: jlong,
+        referrer_class_tag: jlong, size: jlong, tag: *mut jlong, referrer_tag: *mut jlong,
+        length: jint, user_data: *mut c_void
+    ) -> jint;
+    jvmtiPrimitiveFieldCallback(
+        kind: jint, info: *const jvmtiHeapReferenceInfo, class_tag: jlong, tag: *mut jlong,
+        value: jvalue, value_type: jint, user_data: *mut c_void
+    ) -> jint;
+    jvmtiArrayPrimitiveValueCallback(
+        class_tag: jlong, size: jlong, tag: *mut jlong, length: jint, element_type: jint,
+        elements: *const c_void, user_data: *mut c_void
+    ) -> jint;
+    jvmtiStringPrimitiveValueCallback(
+        class_tag: jlong, size: jlong, tag: *mut jlong, units: *const jchar, length: jint,
+        user_data: *mut c_void
+    ) -> jint;
+    jvmtiHeapObjectCallback(
+        class_tag: jlong, size: jlong, tag: *mut jlong, user_data: *mut c_void
+    ) -> jint;
+    jvmtiHeapRootCallback(
+        kind: jint, class_tag: jlong, size: jlong, tag: *mut jlong, user_data: *mut c_void
+    ) -> jint;
+    jvmtiStackReferenceCallback(
+        kind: jint, class_tag: jlong, size: jlong, tag: *mut jlong, thread_tag: jlong, depth: jint,
+        method: jmethodID, slot: jint, user_data: *mut c_void
+    ) -> jint;
+    jvmtiObjectReferenceCallback(
+        kind: jint, class_tag: jlong, size: jlong, tag: *mut jlong, referrer_tag: jlong,
+        index: jint, user_data: *mut c_void
+    ) -> jint;
+}
 
 macro_rules! structures {
-    ($($name:ident { $($field:ident: $ty:ty),* $(,)? })*) => {$(
-        #[repr(C)]
-        #[derive(Clone, Copy, Debug)]
-        pub struct $name { $(pub $field: $ty),* }
+    ($($name:ident { $($field:ident: $ty:ty),* $(,)? })*) => {
+        pub const STRUCTURES: &[Layout] =
+            &[$((stringify!($name), &[$((stringify!($field), stringify!($ty))),*])),*];
 
-        impl crate::Unwritten for $name {
-            const UNWRITTEN: Self = Self { $($field: crate::Unwritten::UNWRITTEN),* };
-        }
-    )*};
+        $(
+            #[repr(C)]
+            #[derive(Clone, Copy, Debug)]
+            pub struct $name { $(pub $field: $ty),* }
+
+            impl crate::Unwritten for $name {
+                const UNWRITTEN: Self = Self { $($field: crate::Unwritten::UNWRITTEN),* };
+            }
+        )*
+    };
 }
 
 structures! {
@@ -92,6 +130,13 @@ structures! {
     jvmtiTimerInfo {
         max_value: jlong, may_skip_forward: jboolean, may_skip_backward: jboolean, kind: jint,
         reserved1: jlong, reserved2: jlong,
+    }
+    jvmtiHeapReferenceInfoJniLocal {
+        thread_tag: jlong, thread_id: jlong, depth: jint, method: jmethodID,
+    }
+    jvmtiHeapReferenceInfoStackLocal {
+        thread_tag: jlong, thread_id: jlong, depth: jint, method: jmethodID, location: jlocation,
+        slot: jint,
     }
     jvmtiAddrLocationMap { start_address: *const c_void, location: jlocation }
 }

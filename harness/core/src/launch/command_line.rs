@@ -9,9 +9,9 @@ use anyhow::{Context, Result, ensure};
 use jvm_conform_case::__private::COMPANY_OPTION;
 use jvm_conform_case::agent::events::PATIENCE_VARIABLE;
 use jvm_conform_case::{Agent, JavaAgent, Setup};
+use jvm_conform_classes::Jar;
 use std::collections::BTreeSet;
 use std::env::join_paths;
-use jvm_conform_classes::Jar;
 use std::path::{Path, PathBuf};
 
 /// Keeps a wait inside the JVM short enough to add to the clock.

@@ -250,6 +250,8 @@ fn other_objects_are_invalid_classes(vm: &Vm) -> Outcome {
         route.install_all(vm, &[(&first, &bytes), (&second, &bytes)])?;
         check_eq!([text(&first)?, text(&second)?], [NEW; 2], "the texts after {route:?}");
         let install = || route.install_all(vm, &[(&class, &bytes), (&no_class, &bytes)]);
+        // SAFETY: the case starts over without this call should the JVM crash in it.
+        let install = || unsafe { agent::with_unchecked_arguments(install) };
         if observe_err!(vm, install(), INVALID_CLASS | UNMODIFIABLE_CLASS, "{route:?} of an array")
         {
             check_eq!(text(&class)?, OLD, "the text after {route:?} was refused");

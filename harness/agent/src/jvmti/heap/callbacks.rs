@@ -4,7 +4,7 @@ use super::{
     HeapCallbacks, HeapDetail, HeapReferenceKind, HeapReferrer, HeapReport, HeapRootFrame,
     HeapVisit,
 };
-use crate::sys::{jint, jlocation, jlong, jmethodID, jvalue, jvmtiHeapCallbacks};
+use crate::sys::*;
 use crate::{Error, MethodId, Result, Value, journal, without_jni};
 use std::ffi::c_void;
 
@@ -44,12 +44,18 @@ impl<'a, Report, Answer> Visitor<'a, Report, Answer> {
 }
 
 pub(super) fn table(wanted: HeapCallbacks) -> jvmtiHeapCallbacks {
+    macro_rules! address {
+        ($function:ident as $signature:ty) => {{
+            let callback: $signature = Some($function);
+            callback.map_or(std::ptr::null(), |function| function as *const c_void)
+        }};
+    }
     let callbacks = [
-        (HeapCallbacks::OBJECT, on_object as *const c_void),
-        (HeapCallbacks::REFERENCE, on_reference as *const c_void),
-        (HeapCallbacks::FIELD, on_field as *const c_void),
-        (HeapCallbacks::ARRAY, on_array as *const c_void),
-        (HeapCallbacks::STRING, on_string as *const c_void),
+        (HeapCallbacks::OBJECT, address!(on_object as jvmtiHeapIterationCallback)),
+        (HeapCallbacks::REFERENCE, address!(on_reference as jvmtiHeapReferenceCallback)),
+        (HeapCallbacks::FIELD, address!(on_field as jvmtiPrimitiveFieldCallback)),
+        (HeapCallbacks::ARRAY, address!(on_array as jvmtiArrayPrimitiveValueCallback)),
+        (HeapCallbacks::STRING, address!(on_string as jvmtiStringPrimitiveValueCallback)),
     ];
     std::array::from_fn(|index| match callbacks.get(index) {
         Some(&(flag, callback)) if wanted.contains(flag) => callback,
@@ -158,7 +164,7 @@ unsafe extern "C" fn on_array(
     tag: *mut jlong,
     length: jint,
     element_type: jint,
-    elements: *const u8,
+    elements: *const c_void,
     user_data: *mut c_void,
 ) -> jint {
     let subject = Subject { class_tag, size: Some(size), tag, user_data };
@@ -166,7 +172,7 @@ unsafe extern "C" fn on_array(
     unsafe {
         subject.deliver(NO_REFERRER, || {
             let (letter, width) = primitive_type(element_type)?;
-            let bytes = copy(elements, i64::from(length) * width)?;
+            let bytes = copy(elements.cast::<u8>(), i64::from(length) * width)?;
             Ok(HeapDetail::Array { element_type: letter.into(), length, bytes })
         })
     }
@@ -213,27 +219,9 @@ unsafe fn copy<T: Copy>(start: *const T, count: i64) -> Result<Vec<T>> {
     }
 }
 
-/// `jvmtiHeapReferenceInfoJniLocal`.
-#[repr(C)]
-#[derive(Clone, Copy)]
-struct JniLocalInfo {
-    thread_tag: jlong,
-    thread_id: jlong,
-    depth: jint,
-    method: jmethodID,
-}
-
-/// `jvmtiHeapReferenceInfoStackLocal`, which starts with the same fields.
-#[repr(C)]
-#[derive(Clone, Copy)]
-struct StackLocalInfo {
-    frame: JniLocalInfo,
-    location: jlocation,
-    slot: jint,
-}
-
-impl From<JniLocalInfo> for HeapRootFrame {
-    fn from(JniLocalInfo { thread_tag, thread_id, depth, method }: JniLocalInfo) -> Self {
+impl From<jvmtiHeapReferenceInfoJniLocal> for HeapRootFrame {
+    fn from(info: jvmtiHeapReferenceInfoJniLocal) -> Self {
+        let jvmtiHeapReferenceInfoJniLocal { thread_tag, thread_id, depth, method } = info;
         Self { thread_tag, thread_id, depth, method: MethodId::from_raw(method) }
     }
 }
@@ -247,26 +235,30 @@ unsafe fn read_kind(kind: jint, info: *const c_void) -> Result<HeapReferenceKind
     // SAFETY: the caller's promise, and each arm reads the member of the union for its kind.
     Ok(unsafe {
         match (kind, has_info) {
-            (1, false) => Kind::Class,
-            (2, true) => Kind::Field(*info.cast()),
-            (3, true) => Kind::ArrayElement(*info.cast()),
-            (4, false) => Kind::ClassLoader,
-            (5, false) => Kind::Signers,
-            (6, false) => Kind::ProtectionDomain,
-            (7, false) => Kind::Interface,
-            (8, true) => Kind::StaticField(*info.cast()),
-            (9, true) => Kind::ConstantPool(*info.cast()),
-            (10, false) => Kind::Superclass,
-            (21, false) => Kind::JniGlobal,
-            (22, false) => Kind::SystemClass,
-            (23, false) => Kind::Monitor,
-            (24, true) => {
-                let StackLocalInfo { frame, location, slot } = *info.cast();
-                Kind::StackLocal { frame: frame.into(), location, slot }
+            (JVMTI_HEAP_REFERENCE_CLASS, false) => Kind::Class,
+            (JVMTI_HEAP_REFERENCE_FIELD, true) => Kind::Field(*info.cast()),
+            (JVMTI_HEAP_REFERENCE_ARRAY_ELEMENT, true) => Kind::ArrayElement(*info.cast()),
+            (JVMTI_HEAP_REFERENCE_CLASS_LOADER, false) => Kind::ClassLoader,
+            (JVMTI_HEAP_REFERENCE_SIGNERS, false) => Kind::Signers,
+            (JVMTI_HEAP_REFERENCE_PROTECTION_DOMAIN, false) => Kind::ProtectionDomain,
+            (JVMTI_HEAP_REFERENCE_INTERFACE, false) => Kind::Interface,
+            (JVMTI_HEAP_REFERENCE_STATIC_FIELD, true) => Kind::StaticField(*info.cast()),
+            (JVMTI_HEAP_REFERENCE_CONSTANT_POOL, true) => Kind::ConstantPool(*info.cast()),
+            (JVMTI_HEAP_REFERENCE_SUPERCLASS, false) => Kind::Superclass,
+            (JVMTI_HEAP_REFERENCE_JNI_GLOBAL, false) => Kind::JniGlobal,
+            (JVMTI_HEAP_REFERENCE_SYSTEM_CLASS, false) => Kind::SystemClass,
+            (JVMTI_HEAP_REFERENCE_MONITOR, false) => Kind::Monitor,
+            (JVMTI_HEAP_REFERENCE_STACK_LOCAL, true) => {
+                let jvmtiHeapReferenceInfoStackLocal { location, slot, .. } = *info.cast();
+                // It starts with the fields of the other.
+                let frame = (*info.cast::<jvmtiHeapReferenceInfoJniLocal>()).into();
+                Kind::StackLocal { frame, location, slot }
             }
-            (25, true) => Kind::JniLocal { frame: (*info.cast::<JniLocalInfo>()).into() },
-            (26, false) => Kind::Thread,
-            (27, false) => Kind::Other,
+            (JVMTI_HEAP_REFERENCE_JNI_LOCAL, true) => {
+                Kind::JniLocal { frame: (*info.cast::<jvmtiHeapReferenceInfoJniLocal>()).into() }
+            }
+            (JVMTI_HEAP_REFERENCE_THREAD, false) => Kind::Thread,
+            (JVMTI_HEAP_REFERENCE_OTHER, false) => Kind::Other,
             _ => {
                 let with = if has_info { "with" } else { "without" };
                 return Err(Error::Malformed(format!("reference kind {kind} {with} information")));

@@ -1,0 +1,51 @@
+//! The numbers that this layer reads or passes, but for those that flags and enumerations hold.
+
+use super::jint;
+
+macro_rules! constants {
+    ($($name:ident = $value:literal;)*) => {
+        $(pub const $name: jint = $value;)*
+
+        /// Each with its name in `jvmti.h`.
+        pub const CONSTANTS: &[(&str, jint)] = &[$((stringify!($name), $name)),*];
+    };
+}
+
+constants! {
+    JVMTI_VERSION_1_2 = 0x3001_0200;
+    JVMTI_VERSION_INTERFACE_JVMTI = 0x3000_0000;
+    JVMTI_VERSION_MASK_INTERFACE_TYPE = 0x7000_0000;
+    JVMTI_MIN_EVENT_TYPE_VAL = 50;
+
+    JVMTI_PHASE_ONLOAD = 1;
+    JVMTI_PHASE_PRIMORDIAL = 2;
+    JVMTI_PHASE_START = 6;
+    JVMTI_PHASE_LIVE = 4;
+    JVMTI_PHASE_DEAD = 8;
+
+    JVMTI_TIMER_USER_CPU = 30;
+    JVMTI_TIMER_TOTAL_CPU = 31;
+    JVMTI_TIMER_ELAPSED = 32;
+
+    JVMTI_JLOCATION_OTHER = 0;
+    JVMTI_JLOCATION_JVMBCI = 1;
+    JVMTI_JLOCATION_MACHINEPC = 2;
+
+    JVMTI_HEAP_REFERENCE_CLASS = 1;
+    JVMTI_HEAP_REFERENCE_FIELD = 2;
+    JVMTI_HEAP_REFERENCE_ARRAY_ELEMENT = 3;
+    JVMTI_HEAP_REFERENCE_CLASS_LOADER = 4;
+    JVMTI_HEAP_REFERENCE_SIGNERS = 5;
+    JVMTI_HEAP_REFERENCE_PROTECTION_DOMAIN = 6;
+    JVMTI_HEAP_REFERENCE_INTERFACE = 7;
+    JVMTI_HEAP_REFERENCE_STATIC_FIELD = 8;
+    JVMTI_HEAP_REFERENCE_CONSTANT_POOL = 9;
+    JVMTI_HEAP_REFERENCE_SUPERCLASS = 10;
+    JVMTI_HEAP_REFERENCE_JNI_GLOBAL = 21;
+    JVMTI_HEAP_REFERENCE_SYSTEM_CLASS = 22;
+    JVMTI_HEAP_REFERENCE_MONITOR = 23;
+    JVMTI_HEAP_REFERENCE_STACK_LOCAL = 24;
+    JVMTI_HEAP_REFERENCE_JNI_LOCAL = 25;
+    JVMTI_HEAP_REFERENCE_THREAD = 26;
+    JVMTI_HEAP_REFERENCE_OTHER = 27;
+}
