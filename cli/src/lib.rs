@@ -1,5 +1,6 @@
 //! The `jvm-conform` command: the commands of the harness on the four suites, and `scan`.
 
+#[cfg(feature = "scan")]
 mod scan;
 
 pub use jvm_conform_commands::{JdkArguments, exit_code};
@@ -23,6 +24,7 @@ enum CommandLine {
     #[command(flatten)]
     OnCases(Box<commands::Command>),
     /// Count bytecode in jars and class files, as JarScan does
+    #[cfg(feature = "scan")]
     Scan(scan::Scan),
 }
 
@@ -30,6 +32,7 @@ pub fn main() -> ExitCode {
     jvm_conform_core::serve_software_tsx();
     exit_code(match CommandLine::parse() {
         CommandLine::OnCases(command) => command.execute(&SUITES),
+        #[cfg(feature = "scan")]
         CommandLine::Scan(scan) => scan.execute(),
     })
 }

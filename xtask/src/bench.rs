@@ -1,5 +1,6 @@
-//! Times the runner beside the floor, which is its own `java` lines under xargs, beside jtreg, and
-//! beside an earlier release.
+//! Times the runner beside the floor, which is its own `java` lines under xargs, and beside jtreg.
+
+mod earlier;
 
 use crate::timing::{compare, output};
 use anyhow::{Context, Result, ensure};
@@ -32,7 +33,7 @@ pub struct Bench {
     jobs: Option<NonZero<usize>>,
     #[arg(long, value_name = "N", default_value = "7")]
     rounds: NonZero<usize>,
-    /// Time a whole run beside that of this commit, in place of the small cases
+    /// Time a fresh build and a whole run of HEAD beside those of this commit, in place of the small cases
     #[arg(long, value_name = "COMMIT")]
     beside: Option<String>,
 }
@@ -49,10 +50,12 @@ impl Bench {
     pub fn execute(self, checkout: &Path) -> Result<ExitCode> {
         let (cache, folder) = (Cache::from_environment()?, tempfile::tempdir()?);
         let jdk = self.jdk.map_or_else(|| locate_default(&cache), |name| locate(&name, &cache))?;
-        if self.beside.is_none() {
-            output(Command::new(&self.jtreg).arg("-version").env("JAVA_HOME", &jdk))
-                .context("install jtreg, or pass --jtreg")?;
+        if let Some(commit) = &self.beside {
+            return earlier::compare_with(commit, checkout, folder.path(), &jdk, self.rounds)
+                .map(|()| ExitCode::SUCCESS);
         }
+        output(Command::new(&self.jtreg).arg("-version").env("JAVA_HOME", &jdk))
+            .context("install jtreg, or pass --jtreg")?;
         let packages = ["--release", "-p", "jvm-conform", "-p", "jvm-conform-bench-suite"];
         let arena = Arena {
             folder: folder.path().to_owned(),
@@ -61,47 +64,11 @@ impl Bench {
             jtreg: self.jtreg,
             jobs: self.jobs.map_or_else(std::thread::available_parallelism, Ok)?,
         };
-        match &self.beside {
-            Some(commit) => arena.measure_whole(self.rounds, commit, checkout),
-            None => arena.measure(self.rounds),
-        }
-        .map(|()| ExitCode::SUCCESS)
+        arena.measure(self.rounds).map(|()| ExitCode::SUCCESS)
     }
 }
 
 impl Arena {
-    /// Each binary runs with its defaults, and with a cache of its own that a first run has filled.
-    fn measure_whole(&self, rounds: NonZero<usize>, commit: &str, checkout: &Path) -> Result<()> {
-        let earlier = self.release.with_file_name("bench").join(commit);
-        fs::create_dir_all(&earlier)?;
-        let archive = duct::cmd!("git", "archive", commit).dir(checkout);
-        archive.pipe(duct::cmd!("tar", "-x").dir(&earlier)).run()?;
-        crate::build(&earlier, &["--release", "-p", "jvm-conform", "--target-dir", "target"])?;
-        let run = |release: &Path, cache: &str, options: &[&str]| {
-            let mut command = Command::new(release.join("jvm-conform"));
-            command.arg("run").args(options).arg("--jdk").arg(&self.jdk);
-            command.current_dir(&self.folder).env("JVM_CONFORM_CACHE", cache);
-            Ok(command)
-        };
-        let jobs = self.jobs.to_string();
-        let then = || run(&earlier.join("target/release"), "earlier", &[]);
-        let now = || run(&self.release, "warm", &[]);
-        let isolated = || run(&self.release, "warm", &["--isolate"]);
-        let per_core = || run(&self.release, "warm", &["--jobs", &jobs]);
-        output(&mut then()?).and_then(|_| output(&mut now()?))?;
-        println!("all suites, warm");
-        let named = format!("--jobs {jobs}");
-        compare(
-            rounds,
-            &[
-                (commit, &then),
-                ("jvm-conform", &now),
-                ("--isolate", &isolated),
-                (&named, &per_core),
-            ],
-        )
-    }
-
     fn measure(&self, rounds: NonZero<usize>) -> Result<()> {
         let small = |filter| self.ours("bench-suite", filter, "warm");
         let (forty, one) = (|| Ok(small(FORTY)), || Ok(small(ONE)));

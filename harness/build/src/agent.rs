@@ -23,6 +23,7 @@ pub fn build(out_dir: &Path) -> PathBuf {
         .arg(path_from_cargo("CARGO_MANIFEST_PATH"))
         .args(["--config", "profile.dev.debug=false", "--config", "profile.dev.strip=true"])
         .args(["--config", "profile.dev.panic='unwind'"])
+        .args(["--config", "profile.dev.build-override.debug-assertions=false"])
         // Heap walks call back once per object.
         .args(["--config", "profile.dev.package.jvm-conform-agent.opt-level=1"])
         .env(NESTED, "1")

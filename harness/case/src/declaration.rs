@@ -1,6 +1,6 @@
 //! What `#[jvm_test]` expands to.
 
-use crate::{Jvm, Outcome, Parameter, Setup, Vm};
+use crate::{Failure, Jvm, Outcome, Parameter, Setup, Vm};
 
 #[linkme::distributed_slice]
 pub static DECLARATIONS: [Declaration];
@@ -41,6 +41,22 @@ impl Declaration {
     }
 }
 
+/// The build script sets this. Each of a suite's two builds generates no code for the bodies that
+/// only the other runs.
+const IS_AGENT: bool = option_env!("JVM_CONFORM_BUILDING_AGENT").is_some();
+
+fn inside(body: impl Fn(&Vm) -> Outcome + Send + Sync + 'static) -> InsideCheck {
+    if IS_AGENT { Box::new(body) } else { Box::new(left_out_inside) }
+}
+
+fn left_out_inside(_: &Vm) -> Outcome {
+    Err(Failure::harness("only the suite's agent has this body"))
+}
+
+fn left_out_outside(_: Jvm) -> Outcome {
+    Err(Failure::harness("the suite's agent does not have this body"))
+}
+
 pub(crate) type InsideCheck = Box<dyn Fn(&Vm) -> Outcome + Send + Sync>;
 
 /// Where a case's checks run.
@@ -69,18 +85,19 @@ impl Instance {
     }
 
     pub fn check_from_outside(&mut self, body: impl Fn(Jvm) -> Outcome + Send + Sync + 'static) {
-        self.body = Body::Outside(Box::new(body));
+        self.body =
+            Body::Outside(if IS_AGENT { Box::new(left_out_outside) } else { Box::new(body) });
     }
 
     pub fn check_from_inside(&mut self, body: impl Fn(&Vm) -> Outcome + Send + Sync + 'static) {
         self.setup.load_suite_agent();
         self.setup.checks_inside = true;
-        self.body = Body::Inside(Box::new(body));
+        self.body = Body::Inside(inside(body));
     }
 
     pub fn run_on_load(&mut self, hook: impl Fn(&Vm) -> Outcome + Send + Sync + 'static) {
         self.setup.load_suite_agent();
-        self.on_load = Some(Box::new(hook));
+        self.on_load = Some(inside(hook));
     }
 
     /// `[name=value,...]`, or nothing for a case without parameters.

@@ -5,10 +5,10 @@
 pub fn lacks_rtm() -> Option<&'static str> {
     // cpuid traps in a virtual machine, so it is asked once.
     static VERDICT: std::sync::LazyLock<Option<&str>> = std::sync::LazyLock::new(|| {
-        if raw_cpuid::cpuid!(0).eax < 7 {
+        if std::arch::x86_64::__cpuid(0).eax < 7 {
             return judge_leaf_7(0, 0);
         }
-        let leaf = raw_cpuid::cpuid!(7, 0);
+        let leaf = std::arch::x86_64::__cpuid_count(7, 0);
         judge_leaf_7(leaf.ebx, leaf.edx)
     });
     *VERDICT
