@@ -20,7 +20,7 @@ public final class Main {
 
     /** Takes {@code run} or {@code check}, the guest class or {@code -}, and the guest's arguments. */
     public static void main(String[] arguments) throws Throwable {
-                boolean checks = arguments[0].equals("check");
+        boolean checks = arguments[0].equals("check");
         run(checks, arguments[1], Arrays.copyOfRange(arguments, 2, arguments.length));
         Report.finished();
         if (checks) {
@@ -54,7 +54,7 @@ public final class Main {
         }
     }
 
-private static void start(Class<?> guest) throws Throwable {
+    private static void start(Class<?> guest) throws Throwable {
         Method main = guest.getMethod("main", String[].class);
         if (loadStarter(guest)) {
             starter.run();
