@@ -17,7 +17,10 @@ use std::process::{Command, ExitCode};
 #[command(bin_name = "cargo xtask")]
 enum Task {
     /// Run cases on a JDK, as `jvm-conform run` does
+    #[command(alias = "run")]
     RunSuites(Run),
+    /// Hunt on a JDK, as `jvm-conform hunt` does
+    Hunt(jvm_conform_commands::Hunt),
     /// Run cases and write what they print as their snapshots
     Bless(jvm_conform_commands::Run),
     /// Plant defects in a JVM's JVMTI, and list those that the suite misses
@@ -36,6 +39,7 @@ fn main() -> ExitCode {
     jvm_conform_core::serve_software_tsx();
     jvm_conform::exit_code(match Task::parse() {
         Task::RunSuites(run) => run.execute(),
+        Task::Hunt(hunt) => hunt.execute(&SUITES),
         Task::Bless(run) => {
             checkout().and_then(|checkout| run.bless(&SUITES, &checkout.join("snapshots")))
         }

@@ -14,6 +14,7 @@ pub mod events;
 mod jni;
 pub mod journal;
 mod jvmti;
+pub mod pacing;
 pub mod sys;
 
 pub use error::{Code, Error, Result};

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-/// An entry of `assumes = [...]`. The gate skips the case where a user's option breaks it, so a
-/// case that can look only at its own subject should do that and assume nothing.
+/// An entry of `assumes = [...]`. The gate skips the case where a user's option or a condition
+/// breaks it, so a case that can look only at its own subject should do that and assume nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Assumption {
@@ -21,6 +21,20 @@ pub enum Assumption {
     /// No other case runs in its JVM, before or after it, and the system class loader loads its
     /// guests. This skips nothing: the case gets such a JVM.
     OwnJvm,
+    /// The checks, or the guest's `main`, run on the JVM's main thread. The case has no twin.
+    PlatformCaller,
+    /// The suite's agent is loaded as the JVM starts. An `on_load` implies this.
+    AgentFromTheStart,
+    /// Nobody else retransforms the guest's classes, not even to no effect.
+    NoOtherRetransformation,
+    /// Nobody else replaces a method of the guest while it runs.
+    NoObsoleteMethods,
+    /// Nobody else suspends threads.
+    NoOtherSuspension,
+    /// Nobody but the guest writes to `System.out`.
+    NoOtherOutput,
+    /// A guest's class is not loaded before it is used.
+    LoadsOnUse,
 }
 
 impl fmt::Display for Assumption {
@@ -31,6 +45,13 @@ impl fmt::Display for Assumption {
             Self::NoOtherTransformer => f.write_str("nobody else transforms its classes"),
             Self::NoOtherAgent => f.write_str("there is no other agent"),
             Self::OwnJvm => f.write_str("it has a JVM of its own"),
+            Self::PlatformCaller => f.write_str("it runs on the main thread"),
+            Self::AgentFromTheStart => f.write_str("its agent is there from the start"),
+            Self::NoOtherRetransformation => f.write_str("nobody else retransforms its classes"),
+            Self::NoObsoleteMethods => f.write_str("nobody else makes its methods obsolete"),
+            Self::NoOtherSuspension => f.write_str("nobody else suspends threads"),
+            Self::NoOtherOutput => f.write_str("nobody else writes to System.out"),
+            Self::LoadsOnUse => f.write_str("its classes are loaded when they are first used"),
             Self::Unset(flag) => write!(f, "{flag} has its default"),
         }
     }

@@ -1,6 +1,11 @@
 //! What `#[jvm_test]` expands to.
 
-use crate::{Failure, Jvm, Outcome, Parameter, Setup, Vm};
+use crate::conditions::threads::make_twin;
+use crate::manifest::is_in;
+use crate::{Assumption, Failure, Jvm, Manifest, Outcome, Parameter, Setup, ThreadKind, Vm};
+
+/// The last parameter in the name of a case's twin on virtual threads.
+pub const TWIN_LABEL: &str = "thread=Virtual";
 
 #[linkme::distributed_slice]
 pub static DECLARATIONS: [Declaration];
@@ -37,6 +42,23 @@ impl Declaration {
     pub(crate) fn instances(&self) -> Vec<Instance> {
         let mut instances = Vec::new();
         (self.expand)(&mut |instance| instances.push(instance));
+        if !is_in(Manifest::of(self.crate_name()).thread_topics, &self.path()) {
+            return instances;
+        }
+        let is_virtual =
+            |it: &Instance| it.setup.flags.iter().any(|it| it == ThreadKind::ENOUGH_CARRIERS);
+        let has_variants = instances.iter().any(is_virtual);
+        for instance in &mut instances {
+            // A variant that is named for platform threads keeps them.
+            instance.setup.is_about_threads = !has_variants || is_virtual(instance);
+        }
+        (self.expand)(&mut |mut twin| {
+            if !has_variants && !twin.setup.assumes.contains(&Assumption::PlatformCaller) {
+                make_twin(&mut twin.setup);
+                twin.labels.push(TWIN_LABEL.to_owned());
+                instances.push(twin);
+            }
+        });
         instances
     }
 }
@@ -97,6 +119,7 @@ impl Instance {
 
     pub fn run_on_load(&mut self, hook: impl Fn(&Vm) -> Outcome + Send + Sync + 'static) {
         self.setup.load_suite_agent();
+        self.setup.assumes.push(Assumption::AgentFromTheStart);
         self.on_load = Some(inside(hook));
     }
 

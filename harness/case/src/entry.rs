@@ -2,10 +2,13 @@
 
 mod witness;
 
+pub use witness::WITNESS_VARIABLE;
+
 use crate::agent::events::VMDeath;
 use crate::agent::journal::{self, Kind};
 use crate::agent::sys::{JNIEnv, JavaVM, jclass, jint, jobject};
 use crate::agent::{self, Capabilities, Class, Jvmti, Object};
+use crate::conditions::stage;
 use crate::declaration::{DECLARATIONS, Instance};
 use crate::session::{Session, report};
 use crate::{Body, Failure, Outcome, Vm};
@@ -14,6 +17,8 @@ use std::sync::Arc;
 
 /// Starts the options of a JVM that cases will share. Their capabilities follow, parted by commas.
 pub const COMPANY_OPTION: &str = "company=";
+/// Starts the options of a case's own agent if that is attached.
+pub const LATE_OPTION: &str = "late=";
 
 fn find_case(name: &str) -> Option<Instance> {
     let (_suite, name) = name.split_once("::")?;
@@ -28,9 +33,12 @@ fn open_case(options: &str) -> Outcome {
     let case = options
         .split_once(',')
         .and_then(|(release, name)| Some((release.parse().ok()?, find_case(name)?)));
-    let (release, Instance { setup, body, on_load, .. }) = case
+    let (release, Instance { mut setup, body, on_load, .. }) = case
         .ok_or_else(|| Failure::check(format!("the agent's options {options:?} name no case")))?;
-    let vm = Vm::open(release)?;
+    let (seed, conditions) = stage::conditions()?;
+    conditions.iter().for_each(|condition| condition.apply(&mut setup));
+    let mut vm = Vm::open(release)?;
+    (vm.caller, vm.subjects) = (setup.caller, setup.subjects);
     if !setup.capabilities.is_empty() {
         vm.add_capabilities(Capabilities::named(&setup.capabilities)?)?;
     }
@@ -38,11 +46,13 @@ fn open_case(options: &str) -> Outcome {
         vm.session.state().body = Some(Box::new(move |class: Option<Class>| {
             let guest = setup.guest.map(|name| name.replace('.', "/")).zip(class).map(Arc::new);
             Session::all().iter().for_each(|party| party.state().guest.clone_from(&guest));
+            let _shared = stage::share_this_thread();
             body(&vm)
         }));
     }
     journal::record(Kind::Loaded, "");
-    on_load.map_or(Ok(()), |hook| hook(&vm))
+    on_load.map_or(Ok(()), |hook| hook(&vm))?;
+    stage::open(&vm, seed, &conditions)
 }
 
 /// A JVM offers some capabilities later only if an agent asked for them as it started.
@@ -68,6 +78,18 @@ fn or_alone(outcome: Outcome) -> Outcome {
     outcome.map_err(|failure| Failure::skip(failure.message))
 }
 
+/// # Safety
+///
+/// The arguments are those that the JVM passed to an entry point.
+unsafe fn arrive(java_vm: *mut JavaVM, options: *const c_char) -> String {
+    // SAFETY: the JVM passes itself, and null or a C string.
+    let options = unsafe {
+        agent::init(java_vm);
+        if options.is_null() { c"" } else { CStr::from_ptr(options) }
+    };
+    options.to_string_lossy().into_owned()
+}
+
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Agent_OnLoad(
     java_vm: *mut JavaVM,
@@ -78,12 +100,8 @@ unsafe extern "system" fn Agent_OnLoad(
         // SAFETY: these are the arguments that the JVM passed.
         return unsafe { witness::start("Agent_OnLoad", java_vm, options) };
     }
-    // SAFETY: the JVM passes itself, and null or a C string.
-    let options = unsafe {
-        agent::init(java_vm);
-        if options.is_null() { c"" } else { CStr::from_ptr(options) }
-    };
-    let options = options.to_string_lossy();
+    // SAFETY: as above.
+    let options = unsafe { arrive(java_vm, options) };
     let load = || match options.strip_prefix(COMPANY_OPTION) {
         Some(capabilities) => or_alone(reserve(capabilities)),
         None => open_case(&options),
@@ -91,7 +109,6 @@ unsafe extern "system" fn Agent_OnLoad(
     if report(load) { 0 } else { -1 }
 }
 
-/// A case's own agent loads with the JVM, so one that is attached is always a witness.
 #[unsafe(no_mangle)]
 unsafe extern "system" fn Agent_OnAttach(
     java_vm: *mut JavaVM,
@@ -99,7 +116,12 @@ unsafe extern "system" fn Agent_OnAttach(
     _: *mut c_void,
 ) -> jint {
     // SAFETY: these are the arguments that the JVM passed.
-    unsafe { witness::start("Agent_OnAttach", java_vm, options) }
+    match unsafe { arrive(java_vm, options) }.strip_prefix(LATE_OPTION) {
+        Some(case) if report(|| open_case(case)) => 0,
+        Some(_) => -1,
+        // SAFETY: as above.
+        None => unsafe { witness::start("Agent_OnAttach", java_vm, options) },
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -154,6 +176,39 @@ unsafe extern "system" fn Java_conform_Agent_join(
 #[unsafe(no_mangle)]
 extern "system" fn Java_conform_Agent_leave(_: *mut JNIEnv, _: jclass) -> bool {
     report(|| or_alone(leave_company()))
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_conform_Agent_beginActivities(_: *mut JNIEnv, _: jclass) -> bool {
+    report(stage::begin)
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_conform_Agent_letRoundsIn(_: *mut JNIEnv, _: jclass) {
+    stage::let_rounds_in();
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_conform_Agent_endActivities(_: *mut JNIEnv, _: jclass) {
+    stage::end();
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "system" fn Java_conform_Agent_runBelow(env: *mut JNIEnv, _: jclass, task: jobject) {
+    // SAFETY: the JVM passes this thread's environment and a `Runnable`. What it throws stays
+    // pending, for the caller.
+    unsafe {
+        let jni = &(**env).v1_6;
+        let run = (jni.GetMethodID)(
+            env,
+            (jni.GetObjectClass)(env, task),
+            c"run".as_ptr(),
+            c"()V".as_ptr(),
+        );
+        if !run.is_null() {
+            (jni.CallVoidMethodA)(env, task, run, std::ptr::null());
+        }
+    }
 }
 
 /// From JDK 21 on, `System.exit` first sets up a logger, which is a third of a short launch.

@@ -33,9 +33,7 @@ impl Jvm {
     /// failure inside the JVM fails the case, even if the body ignores the result.
     pub fn run(&self) -> Outcome<Run> {
         let mut setup = self.setup.clone();
-        for (requirement, flags) in std::mem::take(&mut setup.conditional_flags) {
-            setup.add_flags(self.has(&requirement).then_some(flags));
-        }
+        setup.settle_flags(|requirement| self.has(requirement));
         self.host.launch(&setup)
     }
 

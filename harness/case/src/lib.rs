@@ -6,6 +6,8 @@
 mod agents;
 mod assumption;
 mod checks;
+mod condition;
+mod conditions;
 mod declaration;
 mod entry;
 mod failure;
@@ -23,6 +25,7 @@ mod vm;
 
 pub use agents::{Agent, JavaAgent};
 pub use assumption::Assumption;
+pub use condition::{Activity, Condition, Family, Provision, Round};
 pub use declaration::{Body, Declaration};
 pub use failure::{Failure, FailureKind, Outcome};
 pub use findings::Findings;
@@ -79,8 +82,9 @@ macro_rules! suite {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::checks::{compare, expect_code, expect_within};
-    pub use crate::declaration::{DECLARATIONS, Declaration, Instance};
-    pub use crate::entry::COMPANY_OPTION;
+    pub use crate::conditions::{CHANGED_VARIABLE, DID_FACT, UNDER_VARIABLE};
+    pub use crate::declaration::{DECLARATIONS, Declaration, Instance, TWIN_LABEL};
+    pub use crate::entry::{COMPANY_OPTION, LATE_OPTION, WITNESS_VARIABLE};
     pub use crate::manifest::MANIFESTS;
     pub use crate::risks::{RISK_FACT, SPARED_VARIABLE};
     pub use linkme;

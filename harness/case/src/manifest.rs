@@ -1,5 +1,6 @@
 //! What a suite declares beside its cases.
 
+use crate::Condition;
 use crate::agent::events::EVENTS;
 use crate::agent::sys::FUNCTIONS;
 use jvm_conform_requires::Library;
@@ -20,6 +21,11 @@ pub struct Manifest {
     pub guests: &'static [(&'static str, &'static str)],
     /// The topics whose cases may share a JVM, unless they assume `OwnJvm`.
     pub shared_topics: &'static [&'static str],
+    /// The topics whose cases get a twin on virtual threads, unless they assume `PlatformCaller`
+    /// or have a virtual variant of their own.
+    pub thread_topics: &'static [&'static str],
+    /// For this suite's cases, beside the built-in ones.
+    pub conditions: &'static [Condition],
 }
 
 /// Items that `covers` can name.
@@ -38,8 +44,14 @@ impl Specification {
 }
 
 impl Manifest {
-    pub const EMPTY: Self =
-        Self { libraries: &[], specifications: &[], guests: &[], shared_topics: &[] };
+    pub const EMPTY: Self = Self {
+        libraries: &[],
+        specifications: &[],
+        guests: &[],
+        shared_topics: &[],
+        thread_topics: &[],
+        conditions: &[],
+    };
 
     /// Those of all suites in this program.
     pub fn all() -> impl Iterator<Item = &'static Self> {
@@ -51,10 +63,10 @@ impl Manifest {
         let declared = MANIFESTS.iter().find(|(name, _)| *name == crate_name);
         declared.map_or(&Self::IMPLIED, |(_, manifest)| manifest)
     }
+}
 
-    /// Whether the case at this `topic::function` may share a JVM.
-    pub(crate) fn shares(&self, path: &str) -> bool {
-        let rests = self.shared_topics.iter().filter_map(|topic| path.strip_prefix(topic));
-        { rests }.any(|rest| rest.is_empty() || rest.starts_with("::"))
-    }
+/// Whether the case at this `topic::function` is in one of the topics.
+pub(crate) fn is_in(topics: &[&str], path: &str) -> bool {
+    let mut rests = topics.iter().filter_map(|topic| path.strip_prefix(topic));
+    rests.any(|rest| rest.is_empty() || rest.starts_with("::"))
 }

@@ -1,4 +1,4 @@
-use crate::{Agent, Assumption};
+use crate::{Agent, Assumption, ThreadKind};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -38,6 +38,12 @@ pub struct Setup {
     pub covers: Vec<String>,
     /// Whether the case is in one of its suite's `shared_topics`, and has no `on_load`.
     pub may_share_jvm: bool,
+    /// Whether the case is in one of its suite's `thread_topics`, and its subjects may be virtual.
+    pub is_about_threads: bool,
+    /// Whether the suite's agent is attached, and not named on the command line.
+    pub agent_comes_late: bool,
+    pub(crate) caller: ThreadKind,
+    pub(crate) subjects: ThreadKind,
 }
 
 /// How the JVM is expected to end.
@@ -73,6 +79,10 @@ impl Default for Setup {
             may_abort: false,
             covers: Vec::new(),
             may_share_jvm: false,
+            is_about_threads: false,
+            agent_comes_late: false,
+            caller: ThreadKind::Platform,
+            subjects: ThreadKind::Platform,
         }
     }
 }
@@ -89,6 +99,18 @@ impl Setup {
     /// Adds flags on those JVMs that meet the requirement. The case runs on the others too.
     pub fn add_flags_where(&mut self, requirement: impl Into<String>, flags: impl Words) {
         self.conditional_flags.push((requirement.into(), flags.words()));
+    }
+
+    /// Turns the flags that depend on a requirement into plain ones, or drops them.
+    pub fn settle_flags(&mut self, holds: impl Fn(&str) -> bool) {
+        for (requirement, flags) in std::mem::take(&mut self.conditional_flags) {
+            self.add_flags(holds(&requirement).then_some(flags));
+        }
+    }
+
+    /// Sets a switch that `conform.Under` reads.
+    pub(crate) fn switch_on(&mut self, name: &str) {
+        self.add_flags(["-Dconform.under=true".to_owned(), format!("-Dconform.under.{name}=true")]);
     }
 
     /// Has the suite's agent add a JVMTI capability, and requires that the JVM offers it.

@@ -1,4 +1,5 @@
 use crate::declaration::DECLARATIONS;
+use crate::manifest::is_in;
 use crate::{Body, Declaration, Manifest, Setup};
 
 /// A crate of cases, with the files that its build script embedded.
@@ -41,7 +42,7 @@ impl Suite {
         declarations.sort_by_key(|declared| (declared.module, declared.line, declared.function));
         let expand = |declaration: &'static Declaration| {
             let path = declaration.path();
-            let shares = self.manifest().shares(&path);
+            let shares = is_in(self.manifest().shared_topics, &path);
             declaration.instances().into_iter().map(move |mut instance| {
                 instance.setup.may_share_jvm = shares && instance.on_load.is_none();
                 let name = format!("{}::{path}{}", self.name, instance.suffix());

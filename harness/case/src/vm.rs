@@ -1,8 +1,9 @@
 use crate::agent::events::{Recorder, patience};
 use crate::agent::journal::{self, Kind};
 use crate::agent::{Arguments, Class, Error, FromValue, JavaMethod, Jvmti, Object, Result};
+use crate::conditions::stage;
 use crate::session::{Session, report};
-use crate::{Failure, Outcome};
+use crate::{Failure, Outcome, ThreadKind};
 use std::any::Any;
 use std::fmt::Display;
 use std::sync::Arc;
@@ -14,6 +15,8 @@ use std::time::{Duration, Instant};
 pub struct Vm {
     env: Jvmti,
     release: u32,
+    pub(crate) caller: ThreadKind,
+    pub(crate) subjects: ThreadKind,
     pub(crate) session: &'static Session,
 }
 
@@ -27,13 +30,14 @@ impl std::ops::Deref for Vm {
 
 impl Vm {
     pub(crate) fn open(release: u32) -> Result<Self> {
-        Ok(Self { env: Jvmti::new()?, release, session: Session::open() })
+        let (caller, subjects) = (ThreadKind::Platform, ThreadKind::Platform);
+        Ok(Self { env: Jvmti::new()?, release, caller, subjects, session: Session::open() })
     }
 
     /// A second party in this JVM, with an environment, events, checkpoints and kept values of its
     /// own, and no capabilities yet. It sees the case's guest, and ends with the case.
     pub fn second_party(&self) -> Result<Self> {
-        let party = Self::open(self.release)?;
+        let party = Self { env: Jvmti::new()?, session: Session::open(), ..*self };
         let guest = self.session.state().guest.clone();
         party.session.state().guest = guest;
         Ok(party)
@@ -47,6 +51,16 @@ impl Vm {
     /// The feature release: 17 for 17.0.18.
     pub fn release(&self) -> u32 {
         self.release
+    }
+
+    /// The kind of thread on which the body runs.
+    pub fn caller(&self) -> ThreadKind {
+        self.caller
+    }
+
+    /// The kind of thread that the case should work on, and that `conform.Subjects` makes.
+    pub fn subjects(&self) -> ThreadKind {
+        self.subjects
     }
 
     /// The guest class, initialised.
@@ -89,6 +103,7 @@ impl Vm {
         let recorder = Recorder::new("Agent.checkpoint()");
         let (vm, writer) = (*self, recorder.clone());
         let action = Arc::new(move || {
+            let _shared = stage::share_this_thread();
             report(|| action(&vm).map(|item| writer.push(item)));
         });
         let _dropped_after_the_lock = self.session.state().at_checkpoint.replace(action);

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jvm_conform_case::Case;
-use jvm_conform_core::gate::{RtmMode, Strictness, VmOptions};
+use jvm_conform_core::gate::{Circumstances, RtmMode, Strictness, VmOptions};
 use jvm_conform_core::jdk::{Jdk, locate, locate_default};
 use jvm_conform_core::plan::{self, Selection};
 use jvm_conform_core::report::printable;
@@ -134,37 +134,29 @@ impl LaunchArguments {
 
 // How cases are run and judged.
 #[derive(Args)]
-pub struct ExecutionArguments {
+pub struct JudgingArguments {
     /// How many cases run at once [default: three for every two cores]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZero<usize>>,
-    /// Run each case this many times
-    #[arg(long, value_name = "N", default_value = "1")]
-    repeat: NonZero<u32>,
     /// Multiply each timeout by this
     #[arg(long, value_name = "F", default_value = "1", value_parser = factor, allow_negative_numbers = true)]
     timeout_factor: f64,
-    /// Give each case a JVM of its own, also those that could share one
-    #[arg(long)]
-    isolate: bool,
     /// More known defects, in addition to those built in (repeatable)
     #[arg(long, value_name = "FILE")]
     known_defects: Vec<PathBuf>,
 }
 
-impl ExecutionArguments {
+impl JudgingArguments {
     /// Those that bear on a verdict, as they would be typed.
     pub(crate) fn words(&self) -> Vec<String> {
         let factor = Some(self.timeout_factor).filter(|factor| *factor != 1.0);
         (self.known_defects.iter().map(|list| format!("--known-defects={}", list.display())))
             .chain(factor.map(|factor| format!("--timeout-factor={factor}")))
-            .chain(self.isolate.then(|| "--isolate".to_owned()))
             .collect()
     }
 
     pub fn configure(&self, mut settings: Settings, suites: Suites) -> Result<Settings> {
         settings.timeout_factor = self.timeout_factor;
-        settings.isolate = self.isolate;
         for path in &self.known_defects {
             settings.known_defects.add_file(path)?;
         }
@@ -176,8 +168,48 @@ impl ExecutionArguments {
         Ok(settings)
     }
 
+    pub fn workers(&self) -> Result<NonZero<usize>> {
+        Ok(self.jobs.map_or_else(Schedule::default_workers, Ok)?)
+    }
+}
+
+// The same for the commands that run each case a given number of times.
+#[derive(Args)]
+pub struct ExecutionArguments {
+    #[command(flatten)]
+    judging: JudgingArguments,
+    /// Run each case this many times
+    #[arg(long, value_name = "N", default_value = "1")]
+    repeat: NonZero<u32>,
+    /// Give each case a JVM of its own, also those that could share one
+    #[arg(long)]
+    isolate: bool,
+    /// Run the cases under this condition (repeatable); `list --conditions` names them
+    #[arg(long, value_name = "CONDITION")]
+    under: Vec<String>,
+    /// Decides when the conditions act
+    #[arg(long, value_name = "N", default_value = "1")]
+    seed: u64,
+}
+
+impl ExecutionArguments {
+    /// Those that bear on a verdict, as they would be typed. A result has its own conditions.
+    pub(crate) fn words(&self) -> Vec<String> {
+        self.judging
+            .words()
+            .into_iter()
+            .chain(self.isolate.then(|| "--isolate".to_owned()))
+            .collect()
+    }
+
+    pub fn configure(&self, mut settings: Settings, suites: Suites) -> Result<Settings> {
+        settings.isolate = self.isolate;
+        settings.under = Circumstances::named(&self.under, self.seed)?;
+        self.judging.configure(settings, suites)
+    }
+
     pub fn schedule(&self, cases: Vec<Arc<Case>>, jdks: Vec<Arc<Jdk>>) -> Result<Schedule> {
-        let workers = self.jobs.map_or_else(Schedule::default_workers, Ok)?;
+        let workers = self.judging.workers()?;
         Ok(Schedule { cases, jdks, repeat: self.repeat, workers, stop_at: Vec::new() })
     }
 }

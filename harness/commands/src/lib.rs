@@ -5,6 +5,7 @@ mod bisect;
 mod coverage;
 mod diff;
 mod doctor;
+mod hunt;
 mod list;
 mod outputs;
 mod report;
@@ -12,6 +13,7 @@ mod rerun;
 mod run;
 
 pub use arguments::{JdkArguments, SelectionArguments, one_of};
+pub use hunt::Hunt;
 pub use run::Run;
 
 use anyhow::Result;
@@ -32,7 +34,9 @@ const INTERRUPTED: u8 = 130;
 pub enum Command {
     /// Run cases on one or more JDKs
     Run(Run),
-    /// Name the cases, without starting a JVM
+    /// Spend a given time on cases under combinations of conditions
+    Hunt(Hunt),
+    /// Name the cases, or the conditions, without starting a JVM
     List(list::List),
     /// Show what a JDK can do, and which cases would be skipped and why
     Doctor(doctor::Doctor),
@@ -50,6 +54,7 @@ impl Command {
     pub fn execute(self, suites: Suites) -> Result<ExitCode> {
         match self {
             Self::Run(run) => Ok(run.execute(suites, Settings::new(suites)?)?.1.into()),
+            Self::Hunt(hunt) => hunt.execute(suites),
             Self::List(list) => list.execute(suites),
             Self::Doctor(doctor) => doctor.execute(suites),
             Self::Coverage(coverage) => coverage.execute(suites),

@@ -73,6 +73,11 @@ impl Failures {
         for option in self.0.vm_options.iter().filter(|option| !now.contains(option)) {
             eprintln!("note: that run had --vm-option {}, and this one has not", printable(option));
         }
+        let now = runner.settings.under.names();
+        let then: BTreeSet<&String> = self.0.results.iter().flat_map(|it| &it.under).collect();
+        for name in then.into_iter().filter(|name| !now.contains(name)) {
+            eprintln!("note: that run had --under {}, and this one has not", printable(name));
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::libraries;
 use anyhow::{Context, Result, bail, ensure};
-use jvm_conform_case::{Case, Suite};
+use jvm_conform_case::{Case, Condition, Suite};
 use jvm_conform_requires::{Requirement, did_you_mean};
 use std::collections::HashSet;
 
@@ -25,8 +25,13 @@ pub fn all_cases(suites: &[&'static Suite]) -> Result<Vec<Case>> {
             let start = format!("{}::{topic}", suite.name);
             !own.iter().any(|case| case.name.starts_with(&start))
         };
-        if let Some(topic) = suite.manifest().shared_topics.iter().find(is_idle) {
-            bail!("the suite {} has no topic `{topic}`, which its shared_topics name", suite.name);
+        let manifest = suite.manifest();
+        for (key, topics) in
+            [("shared_topics", manifest.shared_topics), ("thread_topics", manifest.thread_topics)]
+        {
+            if let Some(topic) = topics.iter().find(is_idle) {
+                bail!("the suite {} has no topic `{topic}`, which its {key} name", suite.name);
+            }
         }
         cases.extend(own);
     }
@@ -34,7 +39,20 @@ pub fn all_cases(suites: &[&'static Suite]) -> Result<Vec<Case>> {
     if let Some(twin) = cases.iter().find(|case| !names.insert(&case.name)) {
         bail!("two cases are named {}", twin.name);
     }
-    check_libraries().map(|()| cases)
+    check_conditions().and(check_libraries()).map(|()| cases)
+}
+
+fn check_conditions() -> Result<()> {
+    let mut names = HashSet::new();
+    for Condition { name, .. } in Condition::all() {
+        ensure!(names.insert(name), "two conditions are named {name}");
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-';
+        ensure!(
+            name.chars().all(is_plain),
+            "the condition `{name}` has more than letters, digits and `-`"
+        );
+    }
+    Ok(())
 }
 
 fn check_libraries() -> Result<()> {

@@ -1,6 +1,6 @@
 //! What the cases of one run share: settings, JDKs and build products.
 
-use crate::gate::{Gate, RtmMode, Strictness, Terms, VmOptions};
+use crate::gate::{Circumstances, Gate, RtmMode, Strictness, Terms, VmOptions};
 use crate::guests::Part;
 use crate::jdk::{Jdk, locate};
 use crate::known_defects::KnownDefects;
@@ -25,6 +25,7 @@ pub struct Settings {
     pub timeout_factor: f64,
     /// Whether each case gets a JVM of its own, also one that could share.
     pub isolate: bool,
+    pub under: Circumstances,
     pub known_defects: KnownDefects,
     /// If present, collects output instead of comparing it with snapshots.
     pub blessing: Option<Blessing>,
@@ -43,6 +44,7 @@ impl Settings {
             rtm_model: Strictness::default(),
             timeout_factor: 1.0,
             isolate: false,
+            under: Circumstances::default(),
             known_defects,
             blessing: None,
             compile_jdk: None,
@@ -52,6 +54,7 @@ impl Settings {
     }
 }
 
+type FlagsOnJdk = (PathBuf, Vec<String>);
 type Product = Arc<OnceLock<Outcome<PathBuf>>>;
 
 pub struct Runner {
@@ -61,6 +64,8 @@ pub struct Runner {
     products: Mutex<HashMap<String, Product>>,
     /// The homes of the JDKs that were seen to start on this machine during this run.
     pub(crate) seen_to_start: Mutex<HashSet<PathBuf>>,
+    /// Why some conditions' flags are not in force, if they are not.
+    pub(crate) overruled: Mutex<HashMap<FlagsOnJdk, Option<String>>>,
 }
 
 impl Runner {
@@ -72,6 +77,7 @@ impl Runner {
             cache,
             products: Mutex::default(),
             seen_to_start: Mutex::default(),
+            overruled: Mutex::default(),
         }))
     }
 
@@ -113,7 +119,11 @@ impl Runner {
     }
 
     /// Builds once per run; later calls get the same path or the same failure.
-    fn product(&self, key: String, build: impl FnOnce() -> Result<PathBuf>) -> Outcome<PathBuf> {
+    pub(crate) fn product(
+        &self,
+        key: String,
+        build: impl FnOnce() -> Result<PathBuf>,
+    ) -> Outcome<PathBuf> {
         self.once(key, || build().map_err(Failure::harness))
     }
 

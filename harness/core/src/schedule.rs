@@ -1,17 +1,17 @@
 //! Runs each case on each JDK in one pool of workers.
 
-use crate::Runner;
 use crate::batch::Batch;
 use crate::jdk::Jdk;
 use crate::results::{CaseResult, ResultFile, Verdict};
 use crate::timings::Timings;
+use crate::{Runner, interrupt};
 use anyhow::Result;
 use jvm_conform_case::Case;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, Once, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 
 pub struct Schedule {
     pub cases: Vec<Arc<Case>>,
@@ -42,24 +42,6 @@ enum Message {
     Finished(usize, Box<CaseResult>),
     WorkerDone,
     Interrupt,
-}
-
-static INTERRUPT_LISTENER: Mutex<Option<mpsc::Sender<Message>>> = Mutex::new(None);
-
-fn forward_interrupts(to: mpsc::Sender<Message>) {
-    static INSTALL: Once = Once::new();
-    *INTERRUPT_LISTENER.lock().expect("nothing panics under this lock") = Some(to);
-    INSTALL.call_once(|| {
-        let handler = || {
-            let listener =
-                INTERRUPT_LISTENER.lock().expect("nothing panics under this lock").take();
-            if listener.is_none_or(|listener| listener.send(Message::Interrupt).is_err()) {
-                std::process::exit(130);
-            }
-        };
-        // Without the handler a signal still ends everything, only with no results written.
-        let _ = ctrlc::set_handler(handler);
-    });
 }
 
 impl Schedule {
@@ -103,7 +85,8 @@ impl Schedule {
     ) -> Result<(ResultFile, Ending)> {
         let (planned, (sender, messages)) = (jobs.len(), mpsc::channel());
         let mut working = self.workers.get().min(planned);
-        forward_interrupts(sender.clone());
+        let listener = sender.clone();
+        interrupt::listen(move || listener.send(Message::Interrupt).is_ok());
         // With a worker for each job, there is no order to choose.
         let timings = (planned > working).then(|| Timings::load(runner.cache()));
         let mut queue = Batch::all(jobs, runner);

@@ -5,6 +5,7 @@ use crate::results::{CaseResult, replace_file};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
+use std::time::Duration;
 
 /// Only a hint, so a file that cannot be read or written is passed over.
 pub(crate) struct Timings {
@@ -24,8 +25,12 @@ impl Timings {
         self.milliseconds.get(case).copied().unwrap_or(u64::MAX)
     }
 
+    pub fn usual(&self, case: &str) -> Option<Duration> {
+        self.milliseconds.get(case).copied().map(Duration::from_millis)
+    }
+
     pub fn store(mut self, results: &[CaseResult]) {
-        for result in results.iter().filter(|result| !result.launches.is_empty()) {
+        for result in results.iter().filter(|it| !it.launches.is_empty() && it.under.is_empty()) {
             self.milliseconds.insert(result.case.clone(), (result.seconds * 1000.0) as u64);
         }
         let _ =

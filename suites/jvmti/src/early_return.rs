@@ -127,7 +127,7 @@ fn caller_gets_the_forced_value(vm: &Vm, tier: Tier, subject: Subject) -> Outcom
 )]
 fn refused_value_changes_nothing(vm: &Vm) -> Outcome {
     let suspended = || -> Outcome<Worker> {
-        let worker = Worker::new(vm, ThreadKind::Platform)?;
+        let worker = Worker::new(vm, vm.subjects())?;
         worker.release()?;
         let is_spinning =
             || Ok(vm.get::<Option<Thread>>("spinner")?.as_ref() == Some(&worker.thread));
@@ -250,7 +250,7 @@ fn returns_that_are_refused(vm: &Vm) -> Outcome {
     for thread in &lifeless_threads()? {
         expect_refusal(vm, Some(thread), Code::THREAD_NOT_ALIVE)?;
     }
-    let parked = Worker::parked(vm, ThreadKind::Platform)?;
+    let parked = Worker::parked(vm, vm.subjects())?;
     expect_refusal(vm, Some(&parked.thread), Code::THREAD_NOT_SUSPENDED)?;
     for subject in [Subject::Current, Subject::Suspended] {
         subject.at_checkpoints(vm, 1, |vm, stop| {

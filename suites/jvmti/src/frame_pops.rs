@@ -132,7 +132,7 @@ fn requests_that_are_refused(vm: &Vm) -> Outcome {
     for thread in &lifeless_threads()? {
         check_err!(vm.notify_frame_pop(thread, 0), THREAD_NOT_ALIVE);
     }
-    let parked = Worker::parked(vm, ThreadKind::Platform)?;
+    let parked = Worker::parked(vm, vm.subjects())?;
     check_err!(vm.notify_frame_pop(&parked.thread, 1), THREAD_NOT_SUSPENDED);
     for subject in [Subject::Current, Subject::Suspended] {
         let thread = subject.at_checkpoints(vm, DESCENTS, |vm, stop| {
@@ -186,7 +186,7 @@ fn clearing_removes_all_requests(vm: &Vm, subject: Subject) -> Outcome {
 fn clearing_is_for_one_thread(vm: &Vm) -> Outcome {
     let trace = trace_of_workers(vm)?;
     vm.enable::<FramePop>(None)?;
-    let parked = || Worker::parked(vm, ThreadKind::Platform);
+    let parked = || Worker::parked(vm, vm.subjects());
     let (cleared, kept) = (parked()?, parked()?);
     request_while_parked(vm, &cleared)?;
     request_while_parked(vm, &kept)?;

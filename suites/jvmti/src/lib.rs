@@ -52,6 +52,29 @@ use jvm_conform_case::Specification;
 
 jvm_conform_case::suite!(
     specifications = [Specification::JVMTI_FUNCTIONS, Specification::JVMTI_EVENTS],
+    thread_topics = [
+        "allocation_events",
+        "breakpoints",
+        "class_events",
+        "early_return",
+        "events",
+        "exceptions",
+        "frame_pops",
+        "frames",
+        "heap_references::compiled",
+        "heap_references::roots",
+        "locals",
+        "method_events",
+        "monitor_events",
+        "monitors",
+        "native_methods",
+        "raw_monitors",
+        "sampling::data",
+        "stepping",
+        "suspension",
+        "threads",
+        "watches",
+    ],
     // The others change the whole JVM, or are about its start, its end or what it has done so far.
     shared_topics = [
         "breakpoints",

@@ -190,7 +190,7 @@ fn waiting_is_enclosed(vm: &Vm, kind: ThreadKind) -> Outcome {
 fn enabling_for_one_thread(vm: &Vm) -> Outcome {
     let (watch, main) = (Watch::new(vm)?, current_thread()?);
     switch_waiting(vm, true, Some(&main))?;
-    Actor::posing_at(vm, ThreadKind::Platform, Pose::Wait, &watch.lock)?.finish()?;
+    Actor::posing_at(vm, vm.subjects(), Pose::Wait, &watch.lock)?.finish()?;
     let entered = EnteredMonitor::enter(&watch.lock)?;
     watch.lock.call::<()>("wait(J)", 2_i64)?;
     drop(entered);
@@ -204,10 +204,10 @@ fn enabling_for_one_thread(vm: &Vm) -> Outcome {
         permission.wait_for(1)?;
         Ok(EnteredMonitor::enter(&lock).map(drop)?)
     });
-    let chosen = Actor::posing(vm, ThreadKind::Platform, Pose::Checkpoint)?;
+    let chosen = Actor::posing(vm, vm.subjects(), Pose::Checkpoint)?;
     switch_contention(vm, true, Some(&chosen.thread))?;
     let entered = EnteredMonitor::enter(&watch.lock)?;
-    let other = Actor::posing_at(vm, ThreadKind::Platform, Pose::Block, &watch.lock)?;
+    let other = Actor::posing_at(vm, vm.subjects(), Pose::Block, &watch.lock)?;
     gate.push(());
     watch.await_steps(1)?;
     drop(entered);
@@ -223,7 +223,7 @@ fn resting_otherwise_posts_nothing(vm: &Vm) -> Outcome {
     let waits = vm.record(|_, event: MonitorWait| Ok(Some(event.thread)))?;
     let waited = vm.record(|_, event: MonitorWaited| Ok(Some(event.thread)))?;
     for (pose, expected) in [(Pose::Wait, 1), (Pose::Sleep, 0), (Pose::Park, 0), (Pose::Hold, 0)] {
-        let actor = Actor::posing(vm, ThreadKind::Platform, pose)?;
+        let actor = Actor::posing(vm, vm.subjects(), pose)?;
         actor.finish()?;
         let counts = [&waits, &waited]
             .map(|events| events.take().iter().filter(|thread| **thread == actor.thread).count());

@@ -168,7 +168,7 @@ impl Parameter for Query {
     each(query = [Plain, WithDepth], tier = [C2]),
 )]
 fn eliminated_locks_are_owned(vm: &Vm, query: Query, tier: Tier) -> Outcome {
-    let actor = parked_holder(vm, ThreadKind::Platform, tier, "unescaped")?;
+    let actor = parked_holder(vm, vm.subjects(), tier, "unescaped")?;
     let owned = || match query {
         Query::Plain => vm.get_owned_monitor_info(&actor.thread),
         Query::WithDepth => Ok(monitors_of(&vm.get_owned_monitor_stack_depth_info(&actor.thread)?)),
@@ -181,7 +181,7 @@ fn eliminated_locks_are_owned(vm: &Vm, query: Query, tier: Tier) -> Outcome {
     check_members(&owned()?, &tokens, "tokens at the second query")?;
     let mut contenders = Vec::new();
     for token in &tokens {
-        let contender = Actor::posing_at(vm, ThreadKind::Platform, Pose::Block, token)?;
+        let contender = Actor::posing_at(vm, vm.subjects(), Pose::Block, token)?;
         check_eq!(contender.rounds()?, 0, "the number of entries into an owned monitor");
         contenders.push(contender);
     }
@@ -230,7 +230,7 @@ fn blocked_thread_contends(vm: &Vm, kind: ThreadKind) -> Outcome {
 #[jvm_test(capabilities = [can_get_current_contended_monitor], covers = ["GetCurrentContendedMonitor"])]
 fn waiting_thread_does_not_contend(vm: &Vm) -> Outcome {
     Findings::of([Pose::Wait, Pose::TimedWait], |pose| {
-        let actor = Actor::posing(vm, ThreadKind::Platform, pose)?;
+        let actor = Actor::posing(vm, vm.subjects(), pose)?;
         match contended(vm, &actor)? {
             None => Ok(()),
             Some(own) if own == actor.lock => {

@@ -1,7 +1,7 @@
 //! Raw monitors: ownership, waiting and notification.
 
-use crate::threads::actor::{Actor, LONG_MILLIS, Pose, linger};
-use jvm_conform_case::agent::RawMonitor;
+use crate::threads::actor::{Actor, LONG_MILLIS, Pose, current_thread, linger};
+use jvm_conform_case::agent::{RawMonitor, ThreadState};
 use jvm_conform_case::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
@@ -208,6 +208,22 @@ fn timeout_or_interrupt_ends_a_wait(vm: &Vm) -> Outcome {
         check_err!(results.wait_for(1)?.remove(0), INTERRUPT, "an interrupted wait");
     }
     Ok(())
+}
+
+/// A wait that reports an interrupt has used it up, so that the thread can try again.
+#[jvm_test(covers = ["RawMonitorWait", "GetThreadState"])]
+fn reported_interrupt_is_spent(vm: &Vm) -> Outcome {
+    let (monitor, thread) = (vm.create_raw_monitor("awaited")?, current_thread()?);
+    let (interrupt, is_interrupted) =
+        (thread.class()?.method("interrupt")?, thread.class()?.method("isInterrupted()")?);
+    vm.raw_monitor_enter(monitor)?;
+    interrupt.call_on::<()>(&thread, ())?;
+    check_err!(vm.raw_monitor_wait(monitor, LONG_MILLIS), INTERRUPT);
+    let in_state = vm.get_thread_state(&thread)?.contains(ThreadState::INTERRUPTED);
+    let left = (in_state, is_interrupted.call_on::<bool>(&thread, ())?);
+    check_eq!(left, (false, false), "the interrupt status in GetThreadState and in Java");
+    vm.raw_monitor_wait(monitor, 1)?;
+    Ok(vm.raw_monitor_exit(monitor)?)
 }
 
 fn enter_at_load(vm: &Vm) -> Outcome {

@@ -16,7 +16,7 @@ pub(crate) fn suspended(actors: &[Actor]) -> agent::Result<Vec<bool>> {
     covers = ["SuspendThread", "ResumeThread"],
 )]
 fn suspended_thread_stands_still(vm: &Vm, tier: Tier) -> Outcome {
-    let other = Actor::posing(vm, ThreadKind::Platform, Pose::Spin)?;
+    let other = Actor::posing(vm, vm.subjects(), Pose::Spin)?;
     other.await_progress()?;
     let actor = Actor::posing_in(vm, tier, Pose::Spin)?;
     for _ in 0..2 {
@@ -65,11 +65,11 @@ fn waking_does_not_resume(vm: &Vm, kind: ThreadKind) -> Outcome {
 /// A thread that is suspended while it is blocked does not take the monitor when that is free.
 #[jvm_test(capabilities = [can_suspend, can_get_owned_monitor_info], covers = ["SuspendThread"])]
 fn suspended_contender_takes_no_monitor(vm: &Vm) -> Outcome {
-    let (actor, entered) = Actor::blocked(vm, ThreadKind::Platform)?;
+    let (actor, entered) = Actor::blocked(vm, vm.subjects())?;
     vm.suspend_thread(&actor.thread)?;
     drop(entered);
     linger();
-    Actor::posing_at(vm, ThreadKind::Platform, Pose::Block, &actor.lock)?.join()?;
+    Actor::posing_at(vm, vm.subjects(), Pose::Block, &actor.lock)?.join()?;
     check_eq!(vm.get_owned_monitor_info(&actor.thread)?, []);
     check_eq!(actor.rounds()?, 0, "the number of entries while suspended");
     vm.resume_thread(&actor.thread)?;
@@ -122,8 +122,8 @@ fn await_own_suspension(vm: &Vm, actor: &Actor) -> Outcome {
 #[jvm_test(capabilities = [can_suspend], covers = ["SuspendThreadList", "ResumeThreadList"])]
 fn list_may_hold_the_caller(vm: &Vm) -> Outcome {
     // With a virtual caller HotSpot deadlocks, which only a timeout could show.
-    let mut actors = Actor::several(vm, 2, ThreadKind::Platform, Pose::Park, &new_lock()?)?;
-    actors.insert(1, Actor::unstarted(vm, ThreadKind::Platform, Pose::Checkpoint)?);
+    let mut actors = Actor::several(vm, 2, vm.subjects(), Pose::Park, &new_lock()?)?;
+    actors.insert(1, Actor::unstarted(vm, vm.subjects(), Pose::Checkpoint)?);
     let list = threads_of(&actors);
     let returns = vm.at_checkpoints(move |vm| Ok(vm.suspend_thread_list(&list)));
     let caller = actors[1].clone().start()?;
@@ -181,7 +181,7 @@ fn lists_report_per_thread(vm: &Vm, kind: ThreadKind) -> Outcome {
 fn list_length_is_not_negative(vm: &Vm) -> Outcome {
     check_eq!(vm.suspend_thread_list(&[])?, []);
     check_eq!(vm.resume_thread_list(&[])?, []);
-    let actor = Actor::posing(vm, ThreadKind::Platform, Pose::Park)?;
+    let actor = Actor::posing(vm, vm.subjects(), Pose::Park)?;
     let (thread, mut result) = (actor.thread.raw(), 0);
     // SAFETY: both arrays have an element, which is more than the count asks for.
     let mut suspend = || unsafe { vm.raw.SuspendThreadList(-1, &thread, &mut result) };
@@ -206,7 +206,7 @@ fn list_length_is_not_negative(vm: &Vm) -> Outcome {
     covers = ["GetThreadState", "SuspendThread", "ResumeThread"],
 )]
 fn java_suspension_is_the_same(vm: &Vm) -> Outcome {
-    let actor = Actor::posing(vm, ThreadKind::Platform, Pose::Spin)?;
+    let actor = Actor::posing(vm, vm.subjects(), Pose::Spin)?;
     actor.thread.call::<()>("suspend", ())?;
     check!(actor.is_suspended()?);
     check_err!(vm.suspend_thread(&actor.thread), THREAD_SUSPENDED);

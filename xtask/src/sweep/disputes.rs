@@ -15,6 +15,11 @@ pub struct Disputes<'a> {
     pub defects: &'a KnownDefects,
 }
 
+/// A sweep runs under no condition.
+pub fn measurable(defects: &KnownDefects) -> impl Iterator<Item = &Listed> {
+    defects.iter().filter(|entry| entry.under.is_empty())
+}
+
 /// Whether the result has the entry's symptom, if it got far enough to tell.
 fn shows(entry: &Listed, result: &CaseResult) -> Option<bool> {
     result.verdict.rule_held()?;
@@ -98,7 +103,7 @@ impl Disputes<'_> {
         for swept in self.sweep {
             for result in &swept.results {
                 let is_unknown = |finding: &&String| {
-                    let mut entries = self.defects.iter().filter(|it| it.names(&result.case));
+                    let mut entries = measurable(self.defects).filter(|it| it.names(&result.case));
                     result.verdict == Verdict::Error
                         || !entries.any(|it| it.describes(finding, result))
                 };
@@ -125,7 +130,7 @@ impl Disputes<'_> {
 
 impl fmt::Display for Disputes<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.defects.iter().try_for_each(|entry| self.write_bounds(f, entry))?;
+        measurable(self.defects).try_for_each(|entry| self.write_bounds(f, entry))?;
         self.write_unknown(f)
     }
 }

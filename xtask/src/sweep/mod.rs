@@ -7,7 +7,7 @@ mod disputes;
 
 use anyhow::{Context, Result, ensure};
 use builds::Build;
-use disputes::Disputes;
+use disputes::{Disputes, measurable};
 use jvm_conform::{SUITES, SelectionArguments};
 use jvm_conform_case::Case;
 use jvm_conform_core::Cache;
@@ -79,7 +79,9 @@ impl Sweep {
     pub fn execute(self) -> Result<ExitCode> {
         let (cache, defects) = (Cache::from_environment()?, KnownDefects::of(&SUITES)?);
         let mut cases = self.selection.cases()?;
-        cases.retain(|case| !self.listed || defects.iter().any(|entry| entry.names(&case.name)));
+        cases.retain(|case| {
+            !self.listed || measurable(&defects).any(|entry| entry.names(&case.name))
+        });
         ensure!(!cases.is_empty(), "none of the selected cases has an entry");
         let sweeper = Sweeper {
             cases: cases.into_iter().map(Arc::new).collect(),

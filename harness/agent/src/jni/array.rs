@@ -1,6 +1,7 @@
 //! Java arrays.
 
 use crate::{Error, Jni, Object, Result};
+use std::time::Duration;
 
 /// An element type of Java's primitive arrays. `u8` stands for `byte`.
 pub trait Primitive: Sized {
@@ -45,6 +46,21 @@ primitives! {
 }
 
 impl Object {
+    /// Stays in a JNI critical region on this array of bytes.
+    pub fn hold_critical(&self, time: Duration) -> Result<()> {
+        let env = Jni::current()?;
+        self.expect_instance_of("[B")?;
+        // SAFETY: this is a primitive array, and the region has no call into the JVM.
+        unsafe {
+            let elements = jni!(env, GetPrimitiveArrayCritical, self.raw(), std::ptr::null_mut());
+            if !elements.is_null() {
+                std::thread::sleep(time);
+                jni!(env, ReleasePrimitiveArrayCritical, self.raw(), elements, jni_sys::JNI_ABORT);
+            }
+        }
+        env.check()
+    }
+
     /// The elements of an array of references.
     pub fn elements(&self) -> Result<Vec<Option<Object>>> {
         let env = Jni::current()?;

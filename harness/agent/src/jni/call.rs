@@ -200,6 +200,7 @@ impl JavaMethod {
                 "{name} cannot be called on {receiver:?} with {arguments:?}"
             )));
         }
+        crate::pacing::before_call();
         let raw: Vec<jvalue> = arguments.iter().map(|argument| argument.to_raw().1).collect();
         let (class, id, raw) = (self.class.raw(), self.id.raw(), raw.as_ptr());
         // SAFETY: receiver and arguments fit the method, and the function matches its result.

@@ -71,6 +71,7 @@ macro_rules! functions {
             /// promises an error code.
             pub unsafe fn $name(self, $($parameter: $ty),*) -> Result<()> {
                 type Signature = unsafe extern "C" fn(*mut jvmtiEnv, $($ty),*) -> jint;
+                crate::pacing::before_call();
                 // SAFETY: the entry has this signature, and the caller vouches for the arguments.
                 let code = unsafe {
                     let address = self.entry(stringify!($name), $position, 0 $(+ $since)?)?;

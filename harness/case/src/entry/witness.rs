@@ -12,7 +12,7 @@ use std::ffi::c_char;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-const VARIABLE: &str = "JVM_CONFORM_WITNESS";
+pub const WITNESS_VARIABLE: &str = "JVM_CONFORM_WITNESS";
 
 /// The environment and the name of this copy of the library.
 static WITNESS: OnceLock<(Jvmti, String)> = OnceLock::new();
@@ -21,7 +21,7 @@ impl Jvm {
     /// A copy in which the suite's library, wherever the case has it loaded, is a witness.
     #[must_use]
     pub fn with_witnesses(&self) -> Self {
-        self.with(|setup| setup.environment.push((VARIABLE.to_owned(), "1".to_owned())))
+        self.with(|setup| setup.environment.push((WITNESS_VARIABLE.to_owned(), "1".to_owned())))
     }
 
     /// Makes a copy of the suite's library, with state of its own, that `-agentlib` knows by `name`.
@@ -37,7 +37,7 @@ impl Jvm {
 }
 
 pub(super) fn is_wanted() -> bool {
-    std::env::var_os(VARIABLE).is_some()
+    std::env::var_os(WITNESS_VARIABLE).is_some()
 }
 
 fn testify(call: &str) -> Result<()> {

@@ -14,6 +14,15 @@ public final class Agent {
 
     static native boolean leave();
 
+    static native boolean beginActivities();
+
+    static native void letRoundsIn();
+
+    static native void endActivities();
+
+    /** Runs the task below a native frame, which pins a virtual thread. */
+    static native void runBelow(Runnable task);
+
     /** Does what {@code System.exit(0)} does, but for its logging. It returns if it cannot. */
     static native void shutDown();
 }

@@ -39,7 +39,22 @@ public final class Main {
         Report.install();
         Thread.setDefaultUncaughtExceptionHandler(new Uncaught());
         guestArguments = arguments;
-        Class<?> guest = name.equals("-") ? null : Class.forName(name);
+        if (isUnderConditions()) {
+            Under.run(checks, name);
+        } else {
+            perform(checks, load(name));
+        }
+    }
+
+    static boolean isUnderConditions() {
+        return System.getProperty("conform.under") != null;
+    }
+
+    static Class<?> load(String name) throws ClassNotFoundException {
+        return name.equals("-") ? null : Class.forName(name);
+    }
+
+    static void perform(boolean checks, Class<?> guest) throws Throwable {
         if (checks) {
             haltUnless(Agent.check(guest));
         } else if (guest != null) {

@@ -10,6 +10,10 @@ import java.io.UncheckedIOException;
 
 /** How a guest tells the case what it sees. */
 public final class Report {
+    /** What the conditions do after each line of the guest, and at its end. */
+    static volatile Runnable afterLine;
+    static volatile Runnable atFinish;
+
     private static GuestLines lines;
 
     private Report() {}
@@ -23,7 +27,14 @@ public final class Report {
     /** Records that the guest is done. Only a guest that ends the JVM itself has to call this. */
     public static void finished() {
         install();
+        if (atFinish != null) {
+            atFinish.run();
+        }
         record("Finished", "");
+    }
+
+    static void did(String condition, long count) {
+        record("Fact", "did " + condition + " = " + count);
     }
 
     /** Fails the case, whatever else the guest reports. */
@@ -72,6 +83,9 @@ public final class Report {
             }
             if (octet == '\n' || line.size() >= LONGEST_LINE) {
                 endLine();
+                if (afterLine != null) {
+                    afterLine.run();
+                }
             }
         }
 

@@ -2,6 +2,7 @@ package conform;
 
 import conform.company.Company;
 import java.util.Arrays;
+import java.util.List;
 
 /** One case's turn in a shared JVM. Each case has a copy, in the loader of its guests. */
 final class Turn implements Company.Turn {
@@ -23,6 +24,20 @@ final class Turn implements Company.Turn {
             Company.awaitUserThreads();
         }
         Report.finished();
+    }
+
+    @Override
+    public boolean leftThreads(List<Thread> newThreads) {
+        if (!Main.isUnderConditions()) {
+            return !newThreads.isEmpty();
+        }
+        // A twin's virtual threads are known, so those that only carry and wake them may stay.
+        for (Thread thread : newThreads) {
+            if (!thread.getName().startsWith("ForkJoinPool-") && !thread.getName().startsWith("VirtualThread-")) {
+                return true;
+            }
+        }
+        return Subjects.anyVirtualIsAlive();
     }
 
     @Override

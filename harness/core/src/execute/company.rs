@@ -43,6 +43,7 @@ impl Runner {
     pub(crate) fn likeness(&self, case: &Case, gate: &Gate) -> Option<Likeness> {
         let setup = &case.setup;
         let shares = !self.settings.isolate
+            && self.settings.under.conditions.is_empty()
             && can_share(setup, gate)
             && self.settings.known_defects.listed_for(&case.name, gate).is_empty()
             && gate.admit(setup).is_ok();

@@ -1,10 +1,12 @@
 //! Rules out the machine and the user's options before a JVM gets the blame, or the credit.
 
 use crate::Runner;
-use crate::jdk::{Jdk, probe_agent_option};
+use crate::gate::VmOptions;
+use crate::jdk::{FLAG_TABLE, Jdk, probe_agent_option};
 use crate::launch::{Command, Finished, Observation, machine};
 use anyhow::{Context, Result};
 use jvm_conform_case::Setup;
+use jvm_conform_requires::Facts;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -13,6 +15,20 @@ const TIMEOUT: Duration = Duration::from_secs(60);
 /// What the launcher and HotSpot say when they refuse their options.
 const REFUSALS: [&str; 2] =
     ["Could not create the Java Virtual Machine", "Error occurred during initialization of"];
+
+fn is_refusal(finished: &Finished) -> bool {
+    !finished.succeeded() && REFUSALS.iter().any(|refusal| finished.says(refusal))
+}
+
+/// The cause that the JVM gives, if it refuses its options and the machine is not to blame.
+fn refusal(control: &Finished) -> Option<String> {
+    let texts = [control.stderr.as_str(), &control.stdout];
+    let mut lines = texts.iter().flat_map(|text| text.lines());
+    let cause =
+        lines.rfind(|line| !line.starts_with(['[', ' ', '\t']) && !line.starts_with("Error"));
+    (is_refusal(control) && machine::signs(&texts).is_ok())
+        .then(|| cause.unwrap_or("it names no cause").to_owned())
+}
 
 pub struct Controls<'a> {
     pub runner: &'a Runner,
@@ -34,25 +50,50 @@ impl Controls<'_> {
         &self.runner.settings.vm_options.0
     }
 
-    /// Why the case is skipped, if the JVM takes its flags and the user's only apart.
-    pub fn refused_mix(&self, setup: &Setup, launch: &Observation) -> Option<String> {
-        let is_refusal = |finished: &Finished| {
-            !finished.succeeded() && REFUSALS.iter().any(|refusal| finished.says(refusal))
-        };
-        if self.user_options().is_empty() || !is_refusal(&launch.finished) {
+    /// Why the case is skipped, if the JVM takes its flags only without the user's and those of
+    /// the conditions.
+    pub fn refused_mix(
+        &self,
+        setup: &Setup,
+        added: &VmOptions,
+        launch: &Observation,
+    ) -> Option<String> {
+        if self.user_options().is_empty() && added.0.is_empty() || !is_refusal(&launch.finished) {
             return None;
         }
-        let mix = self.start(self.user_options().iter().chain(&setup.flags)).ok()?;
-        let texts = [mix.stderr.as_str(), &mix.stdout];
-        if !is_refusal(&mix) || machine::signs(&texts).is_err() {
-            return None;
-        }
+        let cause = refusal(
+            &self.start(self.user_options().iter().chain(&setup.flags).chain(&added.0)).ok()?,
+        )?;
         self.start(&setup.flags).ok().filter(Finished::succeeded)?;
-        let mut lines = texts.iter().flat_map(|text| text.lines());
-        let cause =
-            lines.rfind(|line| !line.starts_with(['[', ' ', '\t']) && !line.starts_with("Error"));
-        let cause = cause.unwrap_or("it names no cause");
-        Some(format!("the JVM refuses the case's flags beside the --vm-options: {cause}"))
+        let others =
+            if added.0.is_empty() { "the --vm-options" } else { "those of the conditions" };
+        Some(format!("the JVM refuses the case's flags beside {others}: {cause}"))
+    }
+
+    /// Why the conditions' flags are not in force: the JVM refuses them, or overrules one.
+    pub fn overruled(&self, flags: &VmOptions) -> Result<Option<String>> {
+        let settable = flags.0.iter().filter(|flag| {
+            flag.starts_with("-XX:") && !flag.contains("Flight") && !flag.contains("CompileCommand")
+        });
+        let key = (self.jdk.home.clone(), Vec::from_iter(settable.cloned()));
+        let answers = || self.runner.overruled.lock().expect("nothing panics under this lock");
+        if key.1.is_empty() || self.jdk.lacks("vm.hotspot").is_some() {
+            return Ok(None);
+        }
+        if let Some(answer) = answers().get(&key) {
+            return Ok(answer.clone());
+        }
+        let table = FLAG_TABLE.map(str::to_owned);
+        let control = self.start(table.iter().chain(self.user_options()).chain(&key.1))?;
+        let answer = match refusal(&control) {
+            Some(cause) => Some(format!("the JVM refuses the conditions' flags: {cause}")),
+            // The case's own launch will show why.
+            None if !control.succeeded() => return Ok(None),
+            None => (VmOptions(key.1.clone()).overruled_in(&control.stdout))
+                .map(|flag| format!("the JVM overrules the condition's {flag}")),
+        };
+        answers().insert(key, answer.clone());
+        Ok(answer)
     }
 
     /// `products` are the parts of the cache that the case used.

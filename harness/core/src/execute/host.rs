@@ -2,13 +2,16 @@
 
 use super::company::{Company, can_share};
 use super::controls::Controls;
+use super::deeds::Deeds;
 use super::launched::Launched;
-use super::verdict;
+use super::{cause, verdict};
+use crate::gate::{Circumstances, Narrowed, Staged};
 use crate::jdk::Jdk;
-use crate::launch::{JavaLine, Observation};
+use crate::launch::{JavaLine, Observation, Supplies};
 use crate::results::{CaseResult, Verdict};
 use crate::{Runner, gate, snapshots};
 use jvm_conform_case::__private::SPARED_VARIABLE;
+use jvm_conform_case::agent::events::{PATIENCE, PATIENCE_VARIABLE};
 use jvm_conform_case::agent::journal::Kind;
 use jvm_conform_case::{Case, Failure, FailureKind, Host, Outcome, Run, Setup, Version};
 use std::collections::{BTreeMap, BTreeSet};
@@ -39,6 +42,7 @@ pub struct CaseHost {
     case: Arc<Case>,
     jdk: Arc<Jdk>,
     seat: Option<Seat>,
+    under: Circumstances,
     state: Mutex<State>,
 }
 
@@ -48,6 +52,7 @@ struct State {
     started: usize,
     launches: Vec<Launched>,
     observed: BTreeMap<String, String>,
+    deeds: Deeds,
     snapshot: Option<String>,
     products: BTreeSet<PathBuf>,
     /// The first failure of a launch or a snapshot, which the body cannot swallow.
@@ -61,8 +66,18 @@ impl CaseHost {
             case: Arc::clone(case),
             jdk: Arc::clone(jdk),
             seat,
+            under: Circumstances::default(),
             state: Mutex::default(),
         }
+    }
+
+    pub fn under(self, under: &Circumstances) -> Self {
+        Self { under: under.clone(), ..self }
+    }
+
+    /// The JDK as the running case sees it.
+    pub fn facts(&self) -> Narrowed<'_> {
+        self.under.narrow(self.runner.gate(&self.jdk).within(&self.case.setup))
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -90,7 +105,8 @@ impl CaseHost {
     }
 
     fn timeout(&self, setup: &Setup) -> Duration {
-        let seconds = setup.timeout.as_secs_f64() * self.runner.settings.timeout_factor;
+        let timeout = self.under.hang_limit.map_or(setup.timeout, |limit| limit.min(setup.timeout));
+        let seconds = timeout.as_secs_f64() * self.runner.settings.timeout_factor;
         Duration::try_from_secs_f64(seconds).unwrap_or(LONGEST_TIMEOUT).min(LONGEST_TIMEOUT)
     }
 
@@ -146,9 +162,31 @@ impl CaseHost {
         }
     }
 
-    fn launch_and_judge(&self, setup: &Setup) -> Outcome<Run> {
+    /// Admits a launch under the conditions, and builds all that it needs.
+    pub fn prepare(&self, setup: &Setup) -> Outcome<(Staged, Supplies)> {
+        let (runner, jdk) = (&self.runner, &self.jdk);
+        let mut staged = self.under.stage(&self.case, setup, runner.gate(jdk))?;
+        let mut supplies = runner.supply(self.case.suite, jdk, &staged.setup)?;
+        if !staged.flags.0.is_empty() {
+            let overruled = self.controls(&self.subfolder("")?).overruled(&staged.flags);
+            overruled.map_err(Failure::harness)?.map_or(Ok(()), |why| Err(Failure::skip(why)))?;
+        }
+        for provision in self.under.conditions.iter().filter_map(|it| it.provision) {
+            runner.provide(provision, jdk, &mut staged.setup, &mut supplies)?;
+        }
+        if self.under.hang_limit.is_some() {
+            // A wait that gives up says more than a hang.
+            let share =
+                (self.timeout(setup).as_secs_f64() / 2.0 / PATIENCE.as_secs_f64()).to_string();
+            staged.setup.environment.push((PATIENCE_VARIABLE.to_owned(), share));
+        }
+        Ok((staged, supplies))
+    }
+
+    fn launch_and_judge(&self, original: &Setup) -> Outcome<Run> {
         let gate = self.runner.gate(&self.jdk);
-        let supplies = self.runner.supply(self.case.suite, &self.jdk, setup)?;
+        let (Staged { setup, flags }, supplies) = self.prepare(original)?;
+        let setup = &setup;
         let products = supplies.guests.iter().chain(&supplies.jars).chain(&supplies.suite_agent);
         self.state().products.extend(products.cloned());
         let line = JavaLine {
@@ -170,15 +208,17 @@ impl CaseHost {
         }
         let mut run = observation.judge(setup, &gate);
         if run.as_ref().is_err_and(|failure| failure.kind == FailureKind::Check)
-            && let Some(reason) = self.controls(&command.directory).refused_mix(setup, &observation)
+            && let Some(reason) =
+                self.controls(&command.directory).refused_mix(original, &flags, &observation)
         {
             run = Err(Failure::skip(reason));
         }
+        self.state().deeds.add(&self.under, &observation, &command.directory, &supplies);
         let fatal_risk = observation.fatal_risk().map(str::to_owned);
         self.state().launches.push(Launched { command, observation });
         match fatal_risk {
             Some(_) if self.had_company() => Err(Failure::skip("it costs a shared JVM its life")),
-            Some(key) => self.launch_sparing(&key, setup.clone()),
+            Some(key) => self.launch_sparing(&key, original.clone()),
             None => run,
         }
     }
@@ -256,6 +296,8 @@ impl CaseHost {
             verdict::blame_machine(result, &fault);
         }
         let state = std::mem::take(&mut *self.state());
+        state.deeds.qualify(result, &self.under);
+        result.cause = cause::of(result);
         let went_wrong = result.verdict.went_wrong() || result.verdict == Verdict::KnownDefect;
         result.launches =
             state.launches.iter().map(|launched| launched.record(went_wrong)).collect();
@@ -263,9 +305,11 @@ impl CaseHost {
         let rerun = self.runner.settings.rerun_command.as_ref().filter(|_| went_wrong);
         result.rerun = rerun.map(|command| {
             let subject = [result.case.as_str(), "--jdk", &result.jdk];
-            shell_words::join(
-                command.iter().chain(&result.after).map(String::as_str).chain(subject),
-            )
+            let under = result.under.iter().map(|name| format!("--under={name}"));
+            let options =
+                Vec::from_iter(under.chain(result.seed.map(|seed| format!("--seed={seed}"))));
+            let words = command.iter().chain(&options).chain(&result.after);
+            shell_words::join(words.map(String::as_str).chain(subject))
         });
         result.files =
             state.folder.filter(|_| went_wrong).map(|folder| folder.keep().display().to_string());
@@ -304,8 +348,7 @@ impl Host for CaseHost {
     }
 
     fn holds(&self, requirement: &str) -> bool {
-        self.remembering(gate::parse(requirement))
-            .is_ok_and(|parsed| parsed.holds(&self.runner.gate(&self.jdk).within(&self.case.setup)))
+        self.remembering(gate::parse(requirement)).is_ok_and(|parsed| parsed.holds(&self.facts()))
     }
 
     fn version(&self) -> &Version {

@@ -1,13 +1,16 @@
 //! Takes one case on one JDK from the gate to its verdict.
 
+pub(crate) mod cause;
 mod company;
 mod controls;
+mod deeds;
 mod host;
 mod launched;
 mod together;
 mod verdict;
 
 use crate::Runner;
+use crate::gate::Circumstances;
 use crate::jdk::Jdk;
 use crate::results::CaseResult;
 use host::CaseHost;
@@ -37,20 +40,29 @@ impl CaseResult {
 impl Runner {
     /// Runs a case in JVMs of its own.
     pub fn execute(self: &Arc<Self>, case: &Arc<Case>, jdk: &Arc<Jdk>) -> CaseResult {
+        self.execute_under(case, jdk, &self.settings.under)
+    }
+
+    /// The same, under these conditions in place of those of the settings.
+    pub fn execute_under(
+        self: &Arc<Self>,
+        case: &Arc<Case>,
+        jdk: &Arc<Jdk>,
+        under: &Circumstances,
+    ) -> CaseResult {
         let mut result = CaseResult::of(case, jdk);
-        let host = Arc::new(CaseHost::new(self, case, jdk, None));
-        let gate = self.gate(jdk);
+        result.under = under.names();
+        result.seed = (!result.under.is_empty()).then_some(under.seed);
+        let host = Arc::new(CaseHost::new(self, case, jdk, None).under(under));
         // The guests are built first, so that the case's time is its own.
-        let prepared = self.supply(case.suite, jdk, &case.setup);
-        result.rtm = prepared.as_ref().ok().and_then(|supplies| supplies.tsx);
+        let prepared = host.prepare(&case.setup);
+        result.rtm = prepared.as_ref().ok().and_then(|(_, supplies)| supplies.tsx);
         let started = Instant::now();
         let outcome = prepared.and_then(|_| run_body(case, &host));
         result.seconds = started.elapsed().as_secs_f64();
-        verdict::decide(
-            &mut result,
-            outcome,
-            &self.settings.known_defects.listed_for(&case.name, &gate.within(&case.setup)),
-        );
+        let defects =
+            self.settings.known_defects.listed_under(&case.name, &host.facts(), &result.under);
+        verdict::decide(&mut result, outcome, &defects);
         host.finish(&mut result);
         result
     }

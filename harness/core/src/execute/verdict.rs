@@ -6,7 +6,9 @@ use crate::snapshots;
 use jvm_conform_case::{FailureKind, Outcome};
 
 pub fn decide(result: &mut CaseResult, outcome: Outcome, defects: &[&Listed]) {
-    let failure = match (outcome, defects.iter().find(|defect| !defect.intermittent)) {
+    // A condition that an entry does not name may keep its defect from showing.
+    let is_due = |defect: &&&Listed| !defect.intermittent && defect.under == result.under;
+    let failure = match (outcome, defects.iter().find(is_due)) {
         (Err(failure), _) => failure,
         (Ok(()), None) => return result.verdict = Verdict::Pass,
         (Ok(()), Some(defect)) => {
@@ -27,6 +29,7 @@ pub fn decide(result: &mut CaseResult, outcome: Outcome, defects: &[&Listed]) {
     result.stack = failure.stack().to_vec();
     if let Some(place) = &failure.place {
         result.source.clone_from(place);
+        result.has_own_place = true;
     }
     if result.verdict == Verdict::Fail {
         let findings = failure.findings();

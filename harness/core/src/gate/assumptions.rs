@@ -40,8 +40,11 @@ pub(super) fn breaks(option: &str, assumption: Assumption) -> bool {
                     .is_some_and(|it| PERIODIC_COLLECTIONS.contains(&it.name) && it.value != "0")
         }
         Assumption::NoOtherJavaCode => runs_java_code(option),
-        Assumption::NoOtherTransformer => is_agent(option) && !is_debugger(option),
+        Assumption::NoOtherTransformer
+        | Assumption::NoOtherRetransformation
+        | Assumption::NoObsoleteMethods => is_agent(option) && !is_debugger(option),
         Assumption::NoOtherAgent => is_agent(option),
+        Assumption::LoadsOnUse => setting.is_some_and(|setting| setting.name == "AOTCache"),
         Assumption::Unset(flag) => setting.is_some_and(|setting| setting.name == flag),
         _ => false,
     }

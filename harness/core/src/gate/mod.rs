@@ -1,11 +1,14 @@
 //! Decides whether a case can run on a JDK, and says why not.
 
 mod assumptions;
+mod circumstances;
 pub mod cpu;
 mod options;
 mod rtm;
 mod terms;
 
+pub use circumstances::Circumstances;
+pub(crate) use circumstances::{Narrowed, Staged};
 pub use jvm_conform_tsx::model::Strictness;
 pub use options::VmOptions;
 pub use rtm::{RtmMode, Tsx};
@@ -15,6 +18,7 @@ use crate::jdk::{Answers, Jdk, Profile};
 use crate::libraries;
 use jvm_conform_case::{Failure, Outcome, Setup};
 use jvm_conform_requires::{Facts, LIBRARY_FAMILY, Requirement, Version};
+use options::USER;
 use terms::Supply;
 
 /// A JDK as this run uses it: on this CPU, with the user's options.
@@ -35,8 +39,9 @@ impl Gate<'_> {
             self.require(&parse("module.java.instrument")?)?;
         }
         let options = self.options_in_force();
-        let broken = terms.assumptions.iter().find_map(|assumption| options.breaks(*assumption));
-        let reason = broken.or_else(|| options.contradiction(&terms));
+        let broken =
+            terms.assumptions.iter().find_map(|assumption| options.breaks(*assumption, USER));
+        let reason = broken.or_else(|| options.contradiction(&terms, USER));
         reason.map_or(Ok(()), |reason| Err(Failure::skip(reason)))
     }
 
@@ -57,7 +62,7 @@ impl Gate<'_> {
 
     fn lacks_as_run(&self, capability: &str) -> Option<String> {
         if self.profile().capabilities.contains(capability) {
-            return self.options_in_force().takes_away(capability);
+            return self.options_in_force().takes_away(capability, USER);
         }
         self.jdk.lacks(capability).or_else(|| {
             Some(match self.options.0.as_slice() {
@@ -122,7 +127,7 @@ impl Facts for Gate<'_> {
         }
         match capability {
             "cpu.rtm" => cpu::lacks_rtm().map(str::to_owned),
-            "gc.reclaims" => self.options_in_force().takes_away(capability),
+            "gc.reclaims" => self.options_in_force().takes_away(capability, USER),
             _ => self.lacks_as_run(capability),
         }
     }

@@ -14,6 +14,9 @@ pub(super) struct Setting<'a> {
     pub value: &'a str,
 }
 
+/// How a reason names the source of an option.
+pub(super) const USER: &str = "--vm-option";
+
 const MODE: &str = "execution mode";
 const COLLECTOR: &str = "collector";
 const SHORT_FORMS: [(&str, &str); 6] = [
@@ -107,32 +110,47 @@ impl VmOptions {
         settings
     }
 
+    /// The first whose value is not in this output of `-XX:+PrintFlagsFinal`.
+    pub(crate) fn overruled_in(&self, table: &str) -> Option<&str> {
+        let is_overruled = |setting: &Setting| {
+            let (name, value) = match (setting.name, setting.value) {
+                (COLLECTOR, name) | (name, "+") => (name, "true"),
+                (name, "-") => (name, "false"),
+                (name, number) if number.parse::<u64>().is_ok() => (name, number),
+                _ => return false,
+            };
+            let is_its_row = |row: &str| {
+                let words: Vec<&str> = row.split_whitespace().collect();
+                words.get(1) == Some(&name) && words.get(3) == Some(&value)
+            };
+            !table.lines().any(is_its_row)
+        };
+        self.settings().into_iter().find(is_overruled).map(|setting| setting.written)
+    }
+
     /// The option that rules a capability out.
-    pub(super) fn takes_away(&self, capability: &str) -> Option<String> {
+    pub(super) fn takes_away(&self, capability: &str, source: &str) -> Option<String> {
         let culprit = self.settings().into_iter().find(|setting| setting.takes_away(capability))?;
-        Some(format!("--vm-option {} rules it out", culprit.written))
+        Some(format!("{source} {} rules it out", culprit.written))
     }
 
     /// The option that breaks an assumption.
-    pub(super) fn breaks(&self, assumption: Assumption) -> Option<String> {
+    pub(super) fn breaks(&self, assumption: Assumption, source: &str) -> Option<String> {
         let option = self.0.iter().find(|option| super::assumptions::breaks(option, assumption))?;
-        Some(format!("assumes that {assumption}, and --vm-option {option} rules that out"))
+        Some(format!("assumes that {assumption}, and {source} {option} rules that out"))
     }
 
     /// The option that goes against a setting of the case, or changes a default that it checks.
-    pub(super) fn contradiction(&self, terms: &Terms) -> Option<String> {
+    pub(super) fn contradiction(&self, terms: &Terms, source: &str) -> Option<String> {
         self.settings().into_iter().find_map(|option| {
             let written = option.written;
             if let Some(flag) = terms.settings.iter().find(|flag| flag.contradicts(&option)) {
-                return Some(format!(
-                    "--vm-option {written} contradicts the case's {}",
-                    flag.written
-                ));
+                return Some(format!("{source} {written} contradicts the case's {}", flag.written));
             }
             terms
                 .defaults
                 .contains(&option.name)
-                .then(|| format!("--vm-option {written} sets the flag that the case checks"))
+                .then(|| format!("{source} {written} sets the flag that the case checks"))
         })
     }
 }
@@ -149,7 +167,7 @@ mod tests {
         let mut setup = jvm_conform_case::Setup::default();
         setup.add_flags(flag);
         setup.covers.push("RTMRetryCount".into());
-        options(line).contradiction(&Terms::of(&setup).unwrap()).is_some()
+        options(line).contradiction(&Terms::of(&setup).unwrap(), USER).is_some()
     }
 
     #[test]
@@ -192,8 +210,8 @@ mod tests {
             ("-XX:TieredStopAtLevel=1", "compiler.c2", "compiler.c1"),
             ("-Xint", "compiler.c1", "jvmti"),
         ] {
-            assert!(options(option).takes_away(lost).unwrap().contains(option));
-            assert_eq!(options(option).takes_away(kept), None);
+            assert!(options(option).takes_away(lost, USER).unwrap().contains(option));
+            assert_eq!(options(option).takes_away(kept, USER), None);
         }
     }
 }

@@ -25,12 +25,16 @@ macro_rules! runtime {
 /// The classes that every suite's guests can use.
 const RUNTIME: &[EmbeddedFile] = runtime![
     "conform/Agent.java",
+    "conform/Chores.java",
     "conform/Flags.java",
+    "conform/IdleTransformer.java",
     "conform/Main.java",
     "conform/Members.java",
     "conform/Report.java",
     "conform/Starter.java",
+    "conform/Subjects.java",
     "conform/Turn.java",
+    "conform/Under.java",
     "conform/company/Company.java"
 ];
 

@@ -17,7 +17,7 @@ use std::time::Duration;
 const PROBE_AGENT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/probe-agent"));
 pub(super) const TIMEOUT: Duration = Duration::from_secs(60);
 const SETTINGS: &str = "-XshowSettings:properties";
-const FLAG_TABLE: [&str; 3] =
+pub(crate) const FLAG_TABLE: [&str; 3] =
     ["-XX:+UnlockDiagnosticVMOptions", "-XX:+UnlockExperimentalVMOptions", "-XX:+PrintFlagsFinal"];
 /// What a JVM says of a collector that was left out of it, or that another option excludes.
 const REFUSALS: [&str; 4] =

@@ -3,6 +3,7 @@
 use super::{Defect, Harm, Listed};
 use crate::cache::utf8;
 use anyhow::{Result, ensure};
+use jvm_conform_case::Condition;
 use jvm_conform_requires::Requirement;
 use serde::Deserialize;
 
@@ -24,6 +25,7 @@ pub(super) struct Entry {
     builds: Builds,
     symptom: Texts,
     crash_in: Option<Texts>,
+    under: Option<Vec<String>>,
     note: Option<String>,
     breaks: Option<String>,
     harm: Option<Harm>,
@@ -42,6 +44,7 @@ struct Also {
     builds: Option<Builds>,
     symptom: Option<Texts>,
     crash_in: Option<Texts>,
+    under: Option<Vec<String>>,
     intermittent: Option<bool>,
 }
 
@@ -92,16 +95,20 @@ impl Entry {
             let frames = also.crash_in.as_ref().or(inherited_frames);
             defects.extend(also.symptom.as_ref().unwrap_or(&self.symptom).0.iter().map(
                 |symptom| {
+                    let case = also.case.as_ref().unwrap_or(&self.case);
+                    let mut under = also.under.clone().or(self.under.clone()).unwrap_or_default();
+                    under.sort_by_key(|name| Condition::all().position(|it| it.name == name));
                     let defect = Defect {
-                        case: also.case.as_ref().unwrap_or(&self.case).clone(),
+                        case: case.clone(),
                         builds: also.builds.as_ref().unwrap_or(&self.builds).0.clone(),
                         symptom: symptom.clone(),
                         note: self.note.clone(),
                         bug: self.bug.clone(),
-                        intermittent: also.intermittent.unwrap_or(self.intermittent),
+                        intermittent: also.intermittent.unwrap_or(self.intermittent)
+                            || case.ends_with('*'),
                     };
                     let crash_in = frames.map(|frames| frames.0.clone()).unwrap_or_default();
-                    Listed { defect, crash_in, breaks: self.breaks.clone(), harm: self.harm }
+                    Listed { defect, crash_in, breaks: self.breaks.clone(), harm: self.harm, under }
                 },
             ));
         }

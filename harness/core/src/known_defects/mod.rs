@@ -5,9 +5,11 @@ mod file;
 use crate::launch::crash;
 use crate::results::CaseResult;
 use anyhow::{Context, Result, ensure};
-use jvm_conform_case::{Case, Suite};
+use jvm_conform_case::__private::TWIN_LABEL;
+use jvm_conform_case::{Case, Condition, Family, Suite};
 use jvm_conform_requires::{Facts, Requirement, did_you_mean};
 use serde::Deserialize;
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
 
@@ -21,6 +23,7 @@ pub struct KnownDefects(Vec<Listed>);
 #[serde(try_from = "file::Entry")]
 pub struct Defect {
     /// A case's name. With no parameters it means all; with some, the cases that have those.
+    /// A `*` at its end stands for any rest.
     pub case: String,
     pub builds: Requirement,
     /// Text that one of the failure's findings contains; for a snapshot, all changed lines of the
@@ -43,6 +46,8 @@ pub struct Listed {
     /// The promise that it breaks.
     pub breaks: Option<String>,
     pub harm: Option<Harm>,
+    /// The conditions without which it does not show, in the order of `list --conditions`.
+    pub under: Vec<String>,
 }
 
 impl std::ops::Deref for Listed {
@@ -75,7 +80,10 @@ impl Defect {
     pub fn names(&self, case: &str) -> bool {
         let ((function, wanted), (case_function, parameters)) =
             (split_name(&self.case), split_name(case));
-        function == case_function && wanted.iter().all(|parameter| parameters.contains(parameter))
+        function
+            .strip_suffix('*')
+            .map_or(function == case_function, |start| case.starts_with(start))
+            && wanted.iter().all(|parameter| parameters.contains(parameter))
     }
 
     /// The bug id and the note, or the symptom where there is no note.
@@ -141,7 +149,7 @@ impl KnownDefects {
         self.0.iter()
     }
 
-    /// A message for each entry that names none of the cases.
+    /// A message for each entry that names none of the cases, or no condition.
     pub fn strays(&self, cases: &[Case]) -> Vec<String> {
         let strays =
             self.0.iter().filter(|defect| !cases.iter().any(|case| defect.names(&case.name)));
@@ -150,7 +158,14 @@ impl KnownDefects {
         names.dedup();
         let message =
             |name| format!("a known defect names `{name}`, which is no case{}", hint(name));
-        names.into_iter().map(message).collect()
+        let conditions: BTreeSet<&String> =
+            self.0.iter().flat_map(|defect| &defect.under).collect();
+        let unknown = conditions.into_iter().filter(|name| Condition::named(name).is_none());
+        (names.into_iter().map(message))
+            .chain(
+                unknown.map(|name| format!("a known defect names `{name}`, which is no condition")),
+            )
+            .collect()
     }
 
     /// The entries for a case on a build.
@@ -160,6 +175,27 @@ impl KnownDefects {
 
     /// The same, with all that each entry says.
     pub fn listed_for<'a>(&'a self, case: &str, build: &dyn Facts) -> Vec<&'a Listed> {
-        self.0.iter().filter(|defect| defect.names(case) && defect.builds.holds(build)).collect()
+        self.listed_under(case, build, &[])
+    }
+
+    /// The same, with the entries for these conditions.
+    pub fn listed_under<'a>(
+        &'a self,
+        case: &str,
+        build: &dyn Facts,
+        under: &[String],
+    ) -> Vec<&'a Listed> {
+        // With virtual threads, a case meets the defects of its twin.
+        let as_twin = under
+            .iter()
+            .filter_map(|name| Condition::named(name))
+            .any(|it| it.family == Family::WhoRuns);
+        let case = match case.strip_suffix(']') {
+            _ if !as_twin => case.to_owned(),
+            Some(start) => format!("{start},{TWIN_LABEL}]"),
+            None => format!("{case}[{TWIN_LABEL}]"),
+        };
+        let is_met = |defect: &Listed| defect.under.iter().all(|name| under.contains(name));
+        self.0.iter().filter(|it| it.names(&case) && is_met(it) && it.builds.holds(build)).collect()
     }
 }

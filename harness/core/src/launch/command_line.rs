@@ -6,7 +6,7 @@ use crate::gate::{Strictness, Tsx};
 use crate::guests::company_classes;
 use crate::jdk::Jdk;
 use anyhow::{Context, Result, ensure};
-use jvm_conform_case::__private::COMPANY_OPTION;
+use jvm_conform_case::__private::{COMPANY_OPTION, LATE_OPTION};
 use jvm_conform_case::agent::events::PATIENCE_VARIABLE;
 use jvm_conform_case::{Agent, JavaAgent, Setup};
 use jvm_conform_classes::Jar;
@@ -89,8 +89,15 @@ impl JavaLine<'_> {
         command.environment.extend(setup.environment.iter().cloned());
         command
             .arguments(self.settings.planted_options.iter().chain(&options.0).chain(&setup.flags));
-        if let Some(library) = &self.supplies.suite_agent {
-            command.argv.push(agent_option("-agentpath", library, Some(agent_options)));
+        match &self.supplies.suite_agent {
+            Some(library) if setup.agent_comes_late => command.arguments([
+                format!("-Dconform.agent={}", library.display()),
+                format!("-Dconform.agent.options={LATE_OPTION}{agent_options}"),
+            ]),
+            Some(library) => {
+                command.argv.push(agent_option("-agentpath", library, Some(agent_options)))
+            }
+            None => {}
         }
         for (index, agent) in setup.agents.iter().enumerate() {
             command.argv.push(match agent {

@@ -63,6 +63,21 @@ pub fn library(frame: &str) -> Option<&str> {
     Some(frame.strip_prefix(['V', 'C'])?.trim_start().strip_prefix('[')?.split_once("+0x")?.0)
 }
 
+/// The frames from the culprit outwards, without what differs between two runs.
+pub fn innermost_names(stack: &[String]) -> impl Iterator<Item = &str> {
+    let frames = stack.iter().skip_while(|frame| is_in(&SYSTEM_LIBRARIES, frame));
+    frames.filter_map(|frame| {
+        let name = match frame.split_once(']').filter(|_| library(frame).is_some()) {
+            Some((place, "")) => return place.split('[').nth(1),
+            Some((_, function)) => function.trim(),
+            None => frame
+                .split_whitespace()
+                .find(|word| word.contains(['.', '~']) && !word.starts_with('('))?,
+        };
+        name.split(['(', '+']).next()
+    })
+}
+
 fn is_in(libraries: &[&str], frame: &str) -> bool {
     library(frame).is_some_and(|name| libraries.iter().any(|known| name.starts_with(known)))
 }

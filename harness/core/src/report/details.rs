@@ -19,6 +19,7 @@ pub fn details(result: &CaseResult) -> String {
         ("rule", Some(result.rule.as_str())),
         ("reason", Some(result.reason.as_str())),
         ("at", Some(result.source.as_str())),
+        ("under", Some(&result.under.join(", "))),
         ("after", Some(&result.after.join("\n"))),
         ("stack", Some(&result.stack.join("\n"))),
         ("bug", result.bug.as_deref()),

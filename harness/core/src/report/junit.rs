@@ -49,10 +49,13 @@ fn test_case(result: &CaseResult, package: &str) -> TestCase {
         // Any escape that is left is one of our own colours.
         status.set_description(console::strip_ansi_codes(&details(result)).into_owned());
     }
-    let name = match result.repetition {
-        0 | 1 => result.case.clone(),
-        repetition => format!("{} #{repetition}", result.case),
-    };
+    let mut name = result.case.clone();
+    if !result.under.is_empty() {
+        name += &format!(" under {}", result.under.join(", "));
+    }
+    if result.repetition > 1 {
+        name += &format!(" #{}", result.repetition);
+    }
     let class: Vec<&str> = result.case.split("::").take(2).collect();
     let mut case = TestCase::new(printable(&name), status);
     case.set_classname(printable(&format!("{package}{}", class.join("."))));

@@ -3,6 +3,7 @@
 mod details;
 mod differences;
 mod html;
+mod hunt;
 mod junit;
 mod progress;
 mod summary;
@@ -10,6 +11,7 @@ mod summary;
 pub use details::details;
 pub use differences::{difference, differences};
 pub use html::write_html;
+pub use hunt::{HuntProgress, hunt_summary};
 pub use junit::write_junit;
 pub use progress::Progress;
 pub use summary::{counted, gaps, summary, summary_of_own_run};

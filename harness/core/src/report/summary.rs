@@ -1,6 +1,6 @@
 //! The end of a run: skips by reason, what went wrong, and one table of counts.
 
-use super::{printable, verdict_style};
+use super::{hunt_summary, printable, verdict_style};
 use crate::gate::Tsx;
 use crate::results::{CaseResult, Column, Grid, ResultFile, Verdict, verdict_counts};
 use console::{style, truncate_str};
@@ -19,6 +19,11 @@ pub fn summary_of_own_run(file: &ResultFile) -> String {
 }
 
 fn with_gaps(file: &ResultFile, gaps: &[String]) -> String {
+    let text = if file.hunts.is_empty() { of_a_run(file) } else { hunt_summary(file) };
+    gaps.iter().fold(text, |text, gap| format!("{text}\n{}\n", printable(gap)))
+}
+
+fn of_a_run(file: &ResultFile) -> String {
     let grid = Grid::of(file);
     let mut text = String::new();
     for (index, jdk) in grid.jdks.iter().enumerate() {
@@ -39,7 +44,6 @@ fn with_gaps(file: &ResultFile, gaps: &[String]) -> String {
     if !grid.jdks.is_empty() {
         text += &format!("\n{}", table(&grid.jdks));
     }
-    text.extend(gaps.iter().map(|gap| format!("\n{}\n", printable(gap))));
     text
 }
 

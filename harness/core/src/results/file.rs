@@ -1,6 +1,6 @@
 //! The result file, from which all reports are drawn.
 
-use super::{CaseResult, ShardOfRun, Verdict, replace_file};
+use super::{CaseResult, HuntRecord, ShardOfRun, Verdict, replace_file};
 use crate::cache::utf8;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -24,12 +24,22 @@ pub struct ResultFile {
     /// The shards whose results are here.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub shards: Vec<ShardOfRun>,
+    /// One per JDK and shard, if the results are a hunt's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hunts: Vec<HuntRecord>,
     pub results: Vec<CaseResult>,
 }
 
 impl ResultFile {
     pub fn new(results: Vec<CaseResult>, not_run: usize) -> Self {
-        Self { format: FORMAT, not_run, vm_options: Vec::new(), shards: Vec::new(), results }
+        Self {
+            format: FORMAT,
+            not_run,
+            vm_options: Vec::new(),
+            shards: Vec::new(),
+            hunts: Vec::new(),
+            results,
+        }
     }
 
     pub fn read(path: &Path) -> Result<Self> {

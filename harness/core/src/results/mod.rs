@@ -3,12 +3,14 @@
 mod change;
 mod file;
 mod grid;
+mod hunt;
 mod shards;
 mod writing;
 
 pub use change::{Change, changed_observations};
 pub use file::{FORMAT, ResultFile};
 pub use grid::{Cell, Column, Grid, Row, verdict_counts};
+pub use hunt::{Finding, HuntRecord};
 pub use shards::{Shard, ShardOfRun};
 pub use writing::{check_writable, is_stdout, replace_file};
 
@@ -96,6 +98,20 @@ pub struct CaseResult {
     pub source: String,
     /// Counts from 1 under `--repeat`.
     pub repetition: u32,
+    /// The names of the conditions.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub under: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// How many times each condition did its thing while the case ran.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub did: BTreeMap<String, u64>,
+    /// Equal for failures with one origin.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    /// Whether `source` is that of a failed check.
+    #[serde(skip)]
+    pub(crate) has_own_place: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bug: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -27,6 +27,11 @@ impl Shard {
         Ok(())
     }
 
+    /// Whether the thing at this place, from 0, is dealt to this shard.
+    pub(crate) fn has(self, place: u64) -> bool {
+        place % self.count as u64 == self.index as u64 - 1
+    }
+
     /// Deals the cases out in turn, so that a slow topic is spread over all shards.
     pub fn take(self, cases: Vec<Arc<Case>>) -> Vec<Arc<Case>> {
         cases.into_iter().skip(self.index - 1).step_by(self.count).collect()
@@ -110,6 +115,7 @@ impl ResultFile {
         }
         other.vm_options.retain(|option| !self.vm_options.contains(option));
         self.vm_options.append(&mut other.vm_options);
+        self.hunts.append(&mut other.hunts);
         self.results.append(&mut other.results);
         self.not_run = self.not_run.saturating_add(other.not_run);
         Ok(())

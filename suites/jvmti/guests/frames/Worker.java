@@ -1,5 +1,6 @@
 package frames;
 
+import conform.Subjects;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
 
@@ -13,11 +14,11 @@ public final class Worker implements Runnable {
         this.task = task;
     }
 
-    static ThreadFactory factory() {
+    static ThreadFactory factory(final boolean virtual) {
         return new ThreadFactory() {
             @Override
             public Thread newThread(Runnable task) {
-                return new Thread(task);
+                return virtual ? Subjects.virtual(task) : new Thread(task);
             }
         };
     }

@@ -1,6 +1,7 @@
 package heap_references;
 
 import conform.Agent;
+import conform.Subjects;
 import java.util.concurrent.Semaphore;
 
 /** A thread that holds objects in two frames, passes a checkpoint, and then waits. */
@@ -25,14 +26,9 @@ public final class Stacks implements Runnable {
     }
 
     /** Returns once the thread waits. */
-    static Thread start(boolean virtual) throws ReflectiveOperationException {
-        Thread thread;
-        if (virtual) {
-            thread = (Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, new Stacks());
-        } else {
-            thread = new Thread(new Stacks());
-            thread.start();
-        }
+    static Thread start(boolean virtual) {
+        Thread thread = virtual ? Subjects.virtual(new Stacks()) : Subjects.thread(new Stacks());
+        thread.start();
         while (!GATE.hasQueuedThreads() || thread.getState() != Thread.State.WAITING) {
             Thread.yield();
         }

@@ -112,10 +112,7 @@ fn frames_that_cannot_be_popped(vm: &Vm) -> Outcome {
     for thread in &lifeless_threads()? {
         check_err!(vm.pop_frame(thread), THREAD_NOT_ALIVE);
     }
-    check_err!(
-        vm.pop_frame(&Worker::parked(vm, ThreadKind::Platform)?.thread),
-        THREAD_NOT_SUSPENDED
-    );
+    check_err!(vm.pop_frame(&Worker::parked(vm, vm.subjects())?.thread), THREAD_NOT_SUSPENDED);
     let alone: Thread = vm.call("spinAlone", ())?;
     vm.suspend_thread(&alone)?;
     // A JVM may show frames of its own below `run`.

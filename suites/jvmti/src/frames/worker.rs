@@ -8,11 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// A `ThreadFactory`.
 pub fn factory(kind: ThreadKind) -> Result<Object> {
-    let class = match kind {
-        ThreadKind::Platform => "frames/Worker",
-        ThreadKind::Virtual => "frames/VirtualThreads",
-    };
-    Object::find_class(class)?.call_static("factory", ())
+    Object::find_class("frames/Worker")?.call_static("factory", kind == ThreadKind::Virtual)
 }
 
 /// Events turn compiled code into interpreted, so one tier is enough for virtual threads.
@@ -46,7 +42,7 @@ impl Worker {
 
     /// A worker of the guest `frames.Spinner` that has reached its loop in this tier.
     pub fn spinning(vm: &Vm, tier: Tier) -> Outcome<Self> {
-        let worker = Self::new(vm, ThreadKind::Platform)?;
+        let worker = Self::new(vm, vm.subjects())?;
         worker.release()?;
         vm.wait_until("the thread spins", || Ok(vm.get::<i64>("laps")? > 0))?;
         tier.prove_running_frames(vm, &worker.thread, "run")?;
@@ -87,7 +83,7 @@ pub fn at_dead_end(vm: &Vm, action: impl Fn(&Vm) -> Outcome + Send + Sync + 'sta
             thread.call_static::<()>("sleep(J)", i64::MAX)?;
         }
     });
-    Worker::new(vm, ThreadKind::Platform)?.release()?;
+    Worker::new(vm, vm.subjects())?.release()?;
     outcomes.wait_for(1)?.remove(0)
 }
 
@@ -183,7 +179,8 @@ impl Subject {
         action: impl Action,
         install: impl FnOnce(Halt) -> Result<()>,
     ) -> Outcome<Thread> {
-        let worker = Worker::new(vm, self.kind())?;
+        let kind = if self.kind() == ThreadKind::Virtual { self.kind() } else { vm.subjects() };
+        let worker = Worker::new(vm, kind)?;
         let count = Arc::new(AtomicUsize::new(0));
         let (own_vm, thread, counter) = (*vm, worker.thread.clone(), Arc::clone(&count));
         let act = move || {

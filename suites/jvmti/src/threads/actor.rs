@@ -11,9 +11,7 @@ pub const LONG_MILLIS: i64 = (1 << 33) + 1;
 pub fn unstarted_thread(kind: ThreadKind, task: &Object) -> agent::Result<Thread> {
     match kind {
         ThreadKind::Platform => actor_class()?.call_static("platformThread", task),
-        ThreadKind::Virtual => Object::find_class("java/lang/Thread")?
-            .call_static::<Object>("ofVirtual", ())?
-            .call("unstarted", task),
+        ThreadKind::Virtual => Object::find_class("conform/Subjects")?.call_static("virtual", task),
     }
 }
 
@@ -141,10 +139,10 @@ impl Actor {
         })
     }
 
-    /// A platform thread that holds its pose in this tier, where `Actor` is the case's guest.
+    /// A thread that holds its pose in this tier, where `Actor` is the case's guest.
     pub fn posing_in(vm: &Vm, tier: Tier, pose: Pose) -> Outcome<Self> {
-        Self::rehearse(vm, tier, || Self::posing(vm, ThreadKind::Platform, pose)?.finish())?;
-        let actor = Self::posing(vm, ThreadKind::Platform, pose)?;
+        Self::rehearse(vm, tier, || Self::posing(vm, vm.subjects(), pose)?.finish())?;
+        let actor = Self::posing(vm, vm.subjects(), pose)?;
         match pose {
             Pose::Spin => {
                 actor.await_progress().and(tier.prove_running_frames(vm, &actor.thread, "run"))

@@ -44,7 +44,7 @@ fn interrupt_acts_as_in_java(vm: &Vm, kind: ThreadKind) -> Outcome {
     covers = ["StopThread"],
 )]
 fn stop_throws_the_exception(vm: &Vm, tier: Tier) -> Outcome {
-    let bystander = Actor::posing(vm, ThreadKind::Platform, Pose::Sleep)?;
+    let bystander = Actor::posing(vm, vm.subjects(), Pose::Sleep)?;
     let mut findings = Findings::default();
     for pose in [Pose::Sleep, Pose::Wait, Pose::Park, Pose::Hold, Pose::Spin] {
         let (actor, exception) = (Actor::posing_in(vm, tier, pose)?, new_exception()?);
@@ -55,7 +55,7 @@ fn stop_throws_the_exception(vm: &Vm, tier: Tier) -> Outcome {
             }
             caught => check_eq!(caught, Some(exception), "what ended {pose:?}"),
         }
-        Actor::posing_at(vm, ThreadKind::Platform, Pose::Hold, &actor.lock)?.finish()?;
+        Actor::posing_at(vm, vm.subjects(), Pose::Hold, &actor.lock)?.finish()?;
     }
     check!(!bystander.is_finished()?);
     findings.verdict()

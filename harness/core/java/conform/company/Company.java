@@ -33,6 +33,8 @@ public final class Company {
     public interface Turn {
         void take(String[] request) throws Throwable;
 
+        boolean leftThreads(List<Thread> newThreads);
+
         void endJvm();
     }
 
@@ -51,7 +53,7 @@ public final class Company {
             Thread.currentThread().setContextClassLoader(loader);
             Class.forName("conform.Turn", true, loader);
             turn.take(request);
-            if (Thread.interrupted() || !newThreads().isEmpty()) {
+            if (Thread.interrupted() || turn.leftThreads(newThreads())) {
                 // The next case could see what this one left, so it gets another JVM.
                 turn.endJvm();
             }

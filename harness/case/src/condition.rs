@@ -1,0 +1,147 @@
+//! A circumstance in which a case's rule must still hold.
+
+use crate::{Assumption, Outcome, Setup, Vm};
+
+/// Written once, and applied to any case by `run --under` and `hunt`. A suite adds its own with
+/// `suite!(conditions = [...])`.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Condition {
+    pub name: &'static str,
+    pub family: Family,
+    pub about: &'static str,
+    /// Adds its requirements, flags and agents to a launch.
+    pub configure: fn(&mut Setup),
+    /// Why it cannot be applied to a launch, whatever the JVM.
+    pub objection: fn(&Setup) -> Option<&'static str>,
+    /// Beside those that its flags break.
+    pub breaks: &'static [Assumption],
+    /// What a case cannot require under it, such as `jvmti.can_suspend`.
+    pub rules_out: &'static [&'static str],
+    pub activity: Option<Activity>,
+    pub provision: Option<Provision>,
+    /// Whether it counts what it did. If not, it is in force once the JVM has taken its flags.
+    pub counts: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Family {
+    WhoRuns,
+    WhenTheAgentCame,
+    WhatElseGoesOn,
+    HowTheJvmIsSet,
+}
+
+/// Work that goes on beside the case, on an agent thread and with an environment of its own.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Activity {
+    pub capabilities: &'static [&'static str],
+    /// Added too, where the JVM offers them.
+    pub wishes: &'static [&'static str],
+    pub prepare: fn(Vm) -> Outcome<Round>,
+}
+
+/// Takes a number that follows from the seed, and gives how many times it did its thing.
+pub type Round = Box<dyn FnMut(u64) -> Outcome<u64>>;
+
+/// What the harness builds from the guests for a condition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Provision {
+    /// Other versions of their classes, which behave the same.
+    ChangedGuests,
+    ClassArchive,
+    AotCache,
+}
+
+impl Family {
+    pub const ALL: [Self; 4] =
+        [Self::WhoRuns, Self::WhenTheAgentCame, Self::WhatElseGoesOn, Self::HowTheJvmIsSet];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::WhoRuns => "Who runs",
+            Self::WhenTheAgentCame => "When the agent came",
+            Self::WhatElseGoesOn => "What else goes on",
+            Self::HowTheJvmIsSet => "How the JVM is set",
+        }
+    }
+}
+
+impl Condition {
+    /// One that `configure` brings about, mostly by flags.
+    pub const fn setting(
+        name: &'static str,
+        about: &'static str,
+        configure: fn(&mut Setup),
+    ) -> Self {
+        Self {
+            name,
+            family: Family::HowTheJvmIsSet,
+            about,
+            configure,
+            objection: |_| None,
+            breaks: &[],
+            rules_out: &[],
+            activity: None,
+            provision: None,
+            counts: false,
+        }
+    }
+
+    /// One whose rounds are repeated while the case runs, and between its calls into the JVM.
+    pub const fn activity(
+        name: &'static str,
+        about: &'static str,
+        capabilities: &'static [&'static str],
+        prepare: fn(Vm) -> Outcome<Round>,
+    ) -> Self {
+        let activity = Some(Activity { capabilities, wishes: &[], prepare });
+        Self { activity, ..Self::setting(name, about, |_| {}).counted_as(Family::WhatElseGoesOn) }
+    }
+
+    #[must_use]
+    pub const fn configuring(self, configure: fn(&mut Setup)) -> Self {
+        Self { configure, ..self }
+    }
+
+    #[must_use]
+    pub const fn breaking(self, breaks: &'static [Assumption]) -> Self {
+        Self { breaks, ..self }
+    }
+
+    #[must_use]
+    pub const fn ruling_out(self, rules_out: &'static [&'static str]) -> Self {
+        Self { rules_out, ..self }
+    }
+
+    #[must_use]
+    pub const fn wishing(mut self, wishes: &'static [&'static str]) -> Self {
+        self.activity.as_mut().expect("only an activity has capabilities").wishes = wishes;
+        self
+    }
+
+    pub(crate) const fn counted_as(self, family: Family) -> Self {
+        Self { family, counts: true, ..self }
+    }
+
+    pub(crate) const fn provided_with(self, provision: Provision) -> Self {
+        Self { provision: Some(provision), counts: true, ..self }
+    }
+
+    pub(crate) const fn unless(self, objection: fn(&Setup) -> Option<&'static str>) -> Self {
+        Self { objection, ..self }
+    }
+
+    /// Changes a launch so that it runs under this condition.
+    pub fn apply(&self, setup: &mut Setup) {
+        (self.configure)(setup);
+        if let Some(activity) = self.activity {
+            setup.load_suite_agent();
+            setup.switch_on("activities");
+            activity.capabilities.iter().for_each(|can| setup.require(format!("jvmti.{can}")));
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Conditions that are flags.
+
+use crate::{Assumption, Collector, Condition, Parameter, Provision, Setup, Tier};
+
+macro_rules! parameter {
+    ($name:literal, $about:literal, $value:expr) => {
+        Condition::setting($name, $about, |setup| $value.configure(setup))
+    };
+}
+
+macro_rules! flags {
+    ($name:literal, $about:literal, $requirement:literal, $($flag:literal),+) => {
+        Condition::setting($name, $about, |setup| {
+            setup.require($requirement);
+            setup.add_flags(["-XX:+UnlockDiagnosticVMOptions", "-XX:+UnlockExperimentalVMOptions"]);
+            setup.add_flags([$($flag),+]);
+        })
+    };
+}
+
+fn lacks_guest(setup: &Setup) -> Option<&'static str> {
+    setup.guest.is_none().then_some("it has no guest")
+}
+
+pub(super) const CONDITIONS: &[Condition] = &[
+    parameter!("serial", "The serial collector", Collector::Serial),
+    parameter!("parallel", "The parallel collector", Collector::Parallel),
+    parameter!("g1", "G1", Collector::G1),
+    parameter!("cms", "The concurrent mark-sweep collector", Collector::Cms),
+    parameter!("shenandoah", "Shenandoah", Collector::Shenandoah),
+    parameter!(
+        "generational-shenandoah",
+        "Shenandoah with generations",
+        Collector::GenerationalShenandoah
+    ),
+    parameter!("z", "ZGC in the release's default mode", Collector::Z),
+    parameter!("generational-z", "ZGC with generations", Collector::GenerationalZ),
+    parameter!("epsilon", "The collector that reclaims nothing", Collector::Epsilon),
+    parameter!("interpreter", "No code is compiled", Tier::Interpreted),
+    parameter!("c1", "C1 compiles the guest's methods at their first call", Tier::C1)
+        .unless(lacks_guest),
+    parameter!("c2", "C2 compiles the guest's methods at their first call", Tier::C2)
+        .unless(lacks_guest),
+    flags!("no-cds", "No classes come from an archive", "vm.hotspot", "-Xshare:off"),
+    flags!(
+        "app-cds",
+        "The guests come from an application archive",
+        "vm.hotspot & jdk >= 11",
+        "-Xshare:auto"
+    )
+    .provided_with(Provision::ClassArchive),
+    flags!("aot-cache", "The guests come from an AOT cache", "flag.AOTCache", "-XX:AOTMode=auto")
+        .provided_with(Provision::AotCache)
+        .breaking(&[Assumption::LoadsOnUse]),
+    flags!(
+        "compact-headers",
+        "Objects have compact headers",
+        "flag.UseCompactObjectHeaders",
+        "-XX:+UseCompactObjectHeaders"
+    ),
+    flags!(
+        "wide-pointers",
+        "References take 8 bytes",
+        "flag.UseCompressedOops",
+        "-XX:-UseCompressedOops"
+    ),
+    flags!("no-tlab", "Threads have no allocation buffers", "flag.UseTLAB", "-XX:-UseTLAB"),
+    flags!(
+        "monitor-locking",
+        "Each lock is an inflated monitor",
+        "flag.LockingMode",
+        "-XX:LockingMode=0"
+    ),
+    flags!(
+        "stack-locking",
+        "Locks are records on the stack",
+        "flag.LockingMode",
+        "-XX:LockingMode=1"
+    ),
+    flags!(
+        "lightweight-locking",
+        "Each thread lists its locks",
+        "flag.LockingMode",
+        "-XX:LockingMode=2"
+    ),
+    flags!(
+        "biased-locking",
+        "Locks are biased from the start",
+        "flag.UseBiasedLocking",
+        "-XX:+UseBiasedLocking",
+        "-XX:BiasedLockingStartupDelay=0"
+    ),
+    flags!(
+        "eager-deflation",
+        "Idle monitors are deflated at once",
+        "flag.GuaranteedAsyncDeflationInterval",
+        "-XX:GuaranteedAsyncDeflationInterval=1"
+    ),
+    flags!(
+        "one-core",
+        "The JVM counts one processor",
+        "flag.ActiveProcessorCount",
+        "-XX:ActiveProcessorCount=1"
+    ),
+    flags!(
+        "many-cores",
+        "The JVM counts 32 processors",
+        "flag.ActiveProcessorCount",
+        "-XX:ActiveProcessorCount=32"
+    ),
+    flags!(
+        "verify-heap",
+        "HotSpot verifies the heap around each collection",
+        "flag.VerifyAfterGC",
+        "-XX:+VerifyBeforeGC",
+        "-XX:+VerifyAfterGC"
+    ),
+    flags!(
+        "verify-classes",
+        "The JDK's own classes are verified too",
+        "flag.BytecodeVerificationLocal",
+        "-XX:+BytecodeVerificationLocal",
+        "-XX:+BytecodeVerificationRemote"
+    ),
+    flags!("check-jni", "HotSpot checks each JNI call", "flag.CheckJNICalls", "-XX:+CheckJNICalls"),
+    flags!(
+        "safepoints",
+        "A safepoint comes each millisecond",
+        "flag.SafepointALot",
+        "-XX:+SafepointALot",
+        "-XX:GuaranteedSafepointInterval=1"
+    ),
+    flags!(
+        "track-memory",
+        "Native memory is tracked in detail",
+        "flag.NativeMemoryTracking",
+        "-XX:NativeMemoryTracking=detail"
+    ),
+    flags!(
+        "logging",
+        "JVMTI, redefinition, classes, threads and collections are logged",
+        "vm.hotspot & jdk >= 11",
+        "-Xlog:jvmti*=trace,redefine*=trace,class*=debug,thread*=debug,safepoint*=debug,gc*=debug:file=condition.log::filecount=1,filesize=4m"
+    ),
+];

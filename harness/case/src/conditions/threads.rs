@@ -1,0 +1,99 @@
+//! Conditions that make threads virtual.
+
+use super::chore;
+use crate::Assumption::{NoOtherAgent, NoOtherJavaCode, NoOtherOutput, PlatformCaller};
+use crate::{Condition, Family, Outcome, Round, Setup, ThreadKind};
+
+pub(super) const CONDITIONS: &[Condition] = &[
+    Condition::setting(
+        "virtual-caller",
+        "The agent's calls, or the guest's main, come from a virtual thread",
+        call_from_virtual,
+    )
+    .counted_as(Family::WhoRuns)
+    .breaking(&[PlatformCaller])
+    .unless(|setup| (setup.caller == ThreadKind::Virtual).then_some("it is a twin already")),
+    Condition::setting(
+        "virtual-subjects",
+        "The case's subject threads are virtual, and unmount when they park",
+        work_on_virtual,
+    )
+    .counted_as(Family::WhoRuns)
+    .unless(lacks_platform_subjects),
+    Condition::setting(
+        "pinned-subjects",
+        "The case's subject threads are virtual, and stay mounted below a native frame",
+        |setup| {
+            setup.load_suite_agent();
+            setup.switch_on("pinned-subjects");
+            work_on_virtual(setup);
+        },
+    )
+    .counted_as(Family::WhoRuns)
+    .unless(lacks_platform_subjects),
+    Condition::activity(
+        "other-virtual-threads",
+        "Other virtual threads start, yield, park, contend and end",
+        &[],
+        |_| counted_chore("runVirtualThreads"),
+    )
+    .configuring(allow_virtual_threads)
+    .breaking(&[NoOtherAgent, NoOtherJavaCode]),
+    Condition::activity(
+        "trace-pinned",
+        "With jdk.tracePinnedThreads, another virtual thread parks while it is pinned",
+        &[],
+        |_| counted_chore("parkPinned"),
+    )
+    .configuring(|setup| {
+        allow_virtual_threads(setup);
+        setup.require("jdk < 24");
+        setup.add_flags("-Djdk.tracePinnedThreads=full");
+    })
+    .breaking(&[NoOtherAgent, NoOtherJavaCode, NoOtherOutput]),
+];
+
+fn counted_chore(name: &str) -> Outcome<Round> {
+    let chore = chore(name)?;
+    Ok(Box::new(move |_| Ok(chore.call::<i32>(())?.unsigned_abs().into())))
+}
+
+fn lacks_platform_subjects(setup: &Setup) -> Option<&'static str> {
+    match setup.subjects {
+        ThreadKind::Virtual => Some("its subjects are virtual already"),
+        _ if !setup.is_about_threads => Some("it has no subject threads that could be virtual"),
+        ThreadKind::Platform => None,
+    }
+}
+
+fn allow_virtual_threads(setup: &mut Setup) {
+    setup.require("jdk >= 19");
+    setup.add_flags_where("jdk < 21", "--enable-preview");
+    setup.add_flags(ThreadKind::ENOUGH_CARRIERS);
+}
+
+fn support_virtual_threads(setup: &mut Setup) {
+    allow_virtual_threads(setup);
+    if setup.suite_agent {
+        setup.add_capability("can_support_virtual_threads");
+    }
+}
+
+fn call_from_virtual(setup: &mut Setup) {
+    support_virtual_threads(setup);
+    setup.switch_on("virtual-caller");
+    setup.caller = ThreadKind::Virtual;
+}
+
+fn work_on_virtual(setup: &mut Setup) {
+    support_virtual_threads(setup);
+    setup.switch_on("virtual-subjects");
+    setup.subjects = ThreadKind::Virtual;
+}
+
+/// The same rule, with the case's own thread and its subjects virtual.
+pub(crate) fn make_twin(setup: &mut Setup) {
+    setup.require("jdk >= 21");
+    call_from_virtual(setup);
+    work_on_virtual(setup);
+}

@@ -1,0 +1,79 @@
+use crate::arguments::JudgingArguments;
+use crate::outputs::Outputs;
+use crate::{INTERRUPTED, JdkArguments, SelectionArguments, Suites};
+use anyhow::{Result, ensure};
+use jvm_conform_core::gate::Circumstances;
+use jvm_conform_core::report::{HuntProgress, summary_of_own_run};
+use jvm_conform_core::results::{Shard, ShardOfRun};
+use jvm_conform_core::{Ending, Settings, hunt};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+const LONGEST: Duration = Duration::from_secs(1000 * 60 * 60);
+
+#[derive(clap::Args)]
+pub struct Hunt {
+    #[command(flatten)]
+    selection: SelectionArguments,
+    #[command(flatten)]
+    jdks: JdkArguments,
+    /// How long to hunt, such as 90s, 10m or 2h
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    time: Duration,
+    /// Decides the trials and their order [default: a new one, which is printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Combine only the conditions named so (repeatable) [default: all]
+    #[arg(long, value_name = "CONDITION")]
+    among: Vec<String>,
+    /// Run only part I of N of the trials; `report` merges the parts' result files
+    #[arg(long, value_name = "I/N", requires = "seed")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    judging: JudgingArguments,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+impl Hunt {
+    pub fn execute(self, suites: Suites) -> Result<ExitCode> {
+        let cases = Vec::from_iter(self.selection.cases(suites)?.into_iter().map(Arc::new));
+        let among = Circumstances::named(&self.among, 0)?.conditions;
+        self.outputs.check()?;
+        let mut settings = self.judging.configure(Settings::new(suites)?, suites)?;
+        let run = vec![std::env::current_exe()?.display().to_string(), "run".to_owned()];
+        settings.rerun_command =
+            Some([run, self.jdks.launch.words(), self.judging.words()].concat());
+        let (runner, jdks) = self.jdks.open(settings)?;
+        let shard = self.shard.map(|shard| ShardOfRun::new(shard, &cases, &jdks));
+        let seed = self.seed.map_or_else(
+            || SystemTime::UNIX_EPOCH.elapsed().map(|it| it.subsec_nanos().into()),
+            Ok,
+        )?;
+        eprintln!("note: the seed is {seed}");
+        let mut hunt = hunt::Hunt::new(cases, jdks, self.time, seed, self.judging.workers()?);
+        hunt.shard = self.shard;
+        if !among.is_empty() {
+            hunt.conditions = among;
+        }
+        let mut progress = HuntProgress::on(self.outputs.terminal(), self.time);
+        let (mut file, ending) = hunt.run(&runner, |status, news| progress.show(status, news))?;
+        drop(progress);
+        file.shards.extend(shard);
+        let code = self.outputs.publish(&file, &summary_of_own_run(&file))?;
+        if ending == Ending::Interrupted {
+            return Ok(INTERRUPTED.into());
+        }
+        ensure!(!file.results.is_empty(), "no trial came to a verdict; give the hunt more --time");
+        Ok(code.into())
+    }
+}
+
+fn time(text: &str) -> Result<Duration, &'static str> {
+    let unit = |(suffix, seconds)| Some(text.strip_suffix(suffix)?.parse::<f64>().ok()? * seconds);
+    let seconds = [('s', 1.0), ('m', 60.0), ('h', 3600.0)].into_iter().find_map(unit);
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero() && *time <= LONGEST)
+        .ok_or("expected a time such as 90s, 10m or 2h, of 1000h at most")
+}

@@ -1,0 +1,54 @@
+//! What the conditions did while a case ran.
+
+use crate::gate::Circumstances;
+use crate::launch::{Observation, Supplies};
+use crate::provisions::archived_guests;
+use crate::results::{CaseResult, Verdict};
+use jvm_conform_case::__private::DID_FACT;
+use jvm_conform_case::Provision;
+use jvm_conform_case::agent::journal::Kind;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+/// A count per condition, over all launches of the case.
+#[derive(Default)]
+pub struct Deeds(BTreeMap<String, u64>);
+
+impl Deeds {
+    pub fn add(
+        &mut self,
+        under: &Circumstances,
+        launch: &Observation,
+        directory: &Path,
+        supplies: &Supplies,
+    ) {
+        for condition in &under.conditions {
+            let key = format!("{DID_FACT}{} = ", condition.name);
+            let reported = launch.records(Kind::Fact).filter_map(|fact| fact.strip_prefix(&key));
+            *self.0.entry(condition.name.to_owned()).or_default() += match condition.provision {
+                Some(Provision::ClassArchive | Provision::AotCache) => {
+                    archived_guests(directory, supplies)
+                }
+                _ if condition.counts => {
+                    reported.last().and_then(|it| it.parse().ok()).unwrap_or(0)
+                }
+                _ => 1,
+            };
+        }
+    }
+
+    /// A run in which a condition did nothing is no pass under it.
+    pub fn qualify(self, result: &mut CaseResult, under: &Circumstances) {
+        let Self(did) = self;
+        let is_idle = |name: &String| did.get(name).is_none_or(|count| *count == 0);
+        if result.verdict.rule_held() == Some(true) {
+            if under.drops_idle {
+                result.under.retain(|name| !is_idle(name));
+            } else if let Some(idle) = result.under.iter().find(|name| is_idle(name)) {
+                result.reason = format!("the condition {idle} did nothing while the case ran");
+                result.verdict = Verdict::Skip;
+            }
+        }
+        result.did = did;
+    }
+}

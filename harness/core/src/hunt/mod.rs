@@ -1,0 +1,176 @@
+//! Spends a given time on cases under combinations of conditions.
+
+mod ledger;
+mod planner;
+mod reduce;
+
+use crate::gate::Circumstances;
+use crate::jdk::Jdk;
+use crate::results::{CaseResult, ResultFile, Shard};
+use crate::timings::Timings;
+use crate::{Ending, Runner, interrupt};
+use anyhow::{Result, ensure};
+use jvm_conform_case::{Case, Condition};
+use ledger::Ledger;
+use planner::Planner;
+use std::num::NonZero;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+/// A launch counts as hung after this long, plus a multiple of the case's usual time.
+const HANG_LIMIT: Duration = Duration::from_secs(20);
+const SLOWDOWN: u32 = 20;
+/// For a case that has not run on this machine yet.
+const USUAL: Duration = Duration::from_millis(500);
+/// No trial starts this close to the end.
+const LAST_CALL: Duration = Duration::from_millis(500);
+const TICK: Duration = Duration::from_millis(50);
+
+#[non_exhaustive]
+pub struct Hunt {
+    pub cases: Vec<Arc<Case>>,
+    pub jdks: Vec<Arc<Jdk>>,
+    pub conditions: Vec<&'static Condition>,
+    pub time: Duration,
+    pub seed: u64,
+    pub workers: NonZero<usize>,
+    pub shard: Option<Shard>,
+}
+
+/// How far a hunt has got, over all its JDKs.
+#[derive(Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Status {
+    pub elapsed: Duration,
+    pub trials: u64,
+    pub pairs_exercised: usize,
+    pub pairs: usize,
+    pub findings: usize,
+}
+
+/// One run of a case.
+#[derive(Clone)]
+struct Trial {
+    case: Arc<Case>,
+    under: Circumstances,
+}
+
+/// The hunt on one JDK.
+struct Ground {
+    runner: Arc<Runner>,
+    jdk: Arc<Jdk>,
+    planner: Mutex<Planner>,
+    ledger: Mutex<Ledger>,
+    timings: Arc<Timings>,
+    is_over: Arc<AtomicBool>,
+}
+
+impl Hunt {
+    /// With all conditions, in one shard.
+    pub fn new(
+        cases: Vec<Arc<Case>>,
+        jdks: Vec<Arc<Jdk>>,
+        time: Duration,
+        seed: u64,
+        workers: NonZero<usize>,
+    ) -> Self {
+        Self {
+            cases,
+            jdks,
+            conditions: Condition::all().collect(),
+            time,
+            seed,
+            workers,
+            shard: None,
+        }
+    }
+
+    /// `show` gets the status several times a second, with the failures of a new cause since.
+    pub fn run(
+        self,
+        runner: &Arc<Runner>,
+        mut show: impl FnMut(Status, &[CaseResult]),
+    ) -> Result<(ResultFile, Ending)> {
+        let (started, timings) = (Instant::now(), Arc::new(Timings::load(runner.cache())));
+        let (is_over, is_interrupted) =
+            (Arc::<AtomicBool>::default(), Arc::<AtomicBool>::default());
+        let listener = Arc::downgrade(&is_interrupted);
+        interrupt::listen(move || {
+            listener.upgrade().inspect(|it| it.store(true, SeqCst)).is_some()
+        });
+        let mut grounds = Vec::new();
+        for jdk in &self.jdks {
+            let planner = Planner::new(&self, runner.gate(jdk))?;
+            grounds.push(Ground {
+                ledger: Mutex::new(Ledger::new(jdk, self.seed, &planner)),
+                planner: Mutex::new(planner),
+                runner: Arc::clone(runner),
+                jdk: Arc::clone(jdk),
+                timings: Arc::clone(&timings),
+                is_over: Arc::clone(&is_over),
+            });
+        }
+        let grounds: Arc<[Ground]> = grounds.into();
+        let start_worker = |first: usize| {
+            let grounds = Arc::clone(&grounds);
+            std::thread::Builder::new().spawn(move || {
+                let turns = grounds.iter().cycle().skip(first);
+                turns.take_while(|ground| ground.goes_on()).for_each(Ground::try_next);
+            })
+        };
+        let workers = (0..self.workers.get()).map(start_worker).collect::<Result<Vec<_>, _>>()?;
+        let mut report = || {
+            let mut status = Status { elapsed: started.elapsed(), ..Status::default() };
+            let news: Vec<CaseResult> =
+                grounds.iter().flat_map(|it| it.ledger().report(&mut status)).collect();
+            show(status, &news);
+        };
+        while started.elapsed() < self.time && !is_interrupted.load(SeqCst) {
+            is_over.store(started.elapsed() + LAST_CALL.min(self.time / 10) >= self.time, SeqCst);
+            report();
+            std::thread::sleep(TICK);
+        }
+        let has_lost_workers =
+            !is_over.swap(true, SeqCst) && workers.iter().any(|it| it.is_finished());
+        report();
+        ensure!(!has_lost_workers, "a worker died");
+        let mut file = ResultFile::new(Vec::new(), 0);
+        file.vm_options.clone_from(&runner.settings.vm_options.0);
+        grounds.iter().for_each(|ground| ground.ledger().close(started.elapsed(), &mut file));
+        Ok((file, if is_interrupted.load(SeqCst) { Ending::Interrupted } else { Ending::Complete }))
+    }
+}
+
+impl Ground {
+    fn goes_on(&self) -> bool {
+        !self.is_over.load(SeqCst)
+    }
+
+    fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        self.ledger.lock().expect("nothing panics under this lock")
+    }
+
+    fn execute(&self, trial: &Trial, hang_limit: Duration) -> CaseResult {
+        let usual = self.timings.usual(&trial.case.name).unwrap_or(USUAL);
+        let mut under = trial.under.clone();
+        (under.hang_limit, under.drops_idle) = (Some(hang_limit + usual * SLOWDOWN), true);
+        self.runner.execute_under(&trial.case, &self.jdk, &under)
+    }
+
+    fn try_next(&self) {
+        let gate = self.runner.gate(&self.jdk);
+        let trial = self.planner.lock().expect("nothing panics under this lock").next(gate);
+        if !self.ledger().begin(&trial) {
+            return;
+        }
+        let result = self.execute(&trial, HANG_LIMIT);
+        let facts = trial.under.narrow(gate);
+        let listed =
+            self.runner.settings.known_defects.listed_under(&result.case, &facts, &result.under);
+        let new = self.ledger().enter(result, &listed);
+        if let Some((finding, result)) = new {
+            self.look_into(finding, trial, &result);
+        }
+    }
+}

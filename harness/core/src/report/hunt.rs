@@ -1,0 +1,148 @@
+//! A hunt's progress, and what it exercised and found.
+
+use super::details::fields;
+use super::{printable, verdict_style};
+use crate::hunt::Status;
+use crate::results::{CaseResult, Finding, HuntRecord, ResultFile};
+use console::{Term, style};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::time::Duration;
+
+/// How often a pipe gets the status.
+const PERIOD: Duration = Duration::from_secs(30);
+const PAIRS_NAMED: usize = 10;
+
+pub struct HuntProgress {
+    bar: ProgressBar,
+    terminal: Term,
+    next_line: Duration,
+}
+
+impl HuntProgress {
+    pub fn on(terminal: Term, time: Duration) -> Self {
+        let style = ProgressStyle::with_template("{bar:30.cyan} {elapsed} {wide_msg}");
+        let bar = ProgressBar::with_draw_target(
+            Some(time.as_secs()),
+            ProgressDrawTarget::term(terminal.clone(), 10),
+        );
+        Self {
+            bar: bar.with_style(style.expect("the template is valid")),
+            terminal,
+            next_line: PERIOD,
+        }
+    }
+
+    pub fn show(&mut self, status: Status, news: &[CaseResult]) {
+        let Status { elapsed, trials, pairs_exercised, pairs, findings } = status;
+        let counts =
+            format!("{trials} trials, {pairs_exercised} of {pairs} pairs, {findings} findings");
+        let mut text: String = news.iter().map(|result| heading(result) + "\n").collect();
+        if self.bar.is_hidden() && elapsed >= self.next_line {
+            text += &format!("{} s: {counts}\n", elapsed.as_secs());
+            self.next_line += PERIOD;
+        }
+        self.bar.set_position(elapsed.as_secs());
+        self.bar.set_message(counts);
+        if !text.is_empty() {
+            // With the reader gone, the hunt still has an exit code and a result file to give.
+            let _ = self.bar.suspend(|| self.terminal.write_all(text.as_bytes()));
+        }
+    }
+}
+
+impl Drop for HuntProgress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+fn heading(result: &CaseResult) -> String {
+    let verdict = verdict_style(result.verdict).apply_to(result.verdict);
+    format!("{verdict:<5} {}", printable(result.cause.as_deref().unwrap_or_default()))
+}
+
+/// The shards of a hunt are added up.
+pub fn hunt_summary(file: &ResultFile) -> String {
+    let mut by_jdk: BTreeMap<&str, Vec<&HuntRecord>> = BTreeMap::new();
+    file.hunts.iter().for_each(|hunt| by_jdk.entry(&hunt.jdk_version).or_default().push(hunt));
+    by_jdk.into_iter().map(|(version, hunts)| of_one_jdk(version, &hunts, file)).collect()
+}
+
+fn sum<'a>(maps: impl Iterator<Item = &'a BTreeMap<String, u64>>) -> BTreeMap<&'a str, u64> {
+    let mut sums = BTreeMap::<_, u64>::new();
+    for (key, count) in maps.flatten() {
+        let sum = sums.entry(key.as_str()).or_default();
+        *sum = sum.saturating_add(*count);
+    }
+    sums
+}
+
+fn of_one_jdk(version: &str, hunts: &[&HuntRecord], file: &ResultFile) -> String {
+    let total = |count: fn(&HuntRecord) -> u64| {
+        hunts.iter().map(|it| count(it)).fold(0, u64::saturating_add)
+    };
+    let title = printable(&format!("Hunt on JDK {version} with seed {}", hunts[0].seed));
+    let mut text = format!(
+        "\n{}\n{} trials in {} s; {} more were skipped, and {} were still running at the end.\n",
+        style(title).bold(),
+        total(|it| it.trials),
+        total(|it| it.seconds.round() as u64),
+        total(|it| it.skipped),
+        total(|it| it.cut_off),
+    );
+    let pairs = sum(hunts.iter().map(|hunt| &hunt.pairs));
+    let missed =
+        Vec::from_iter(pairs.iter().filter(|(_, count)| **count == 0).map(|(pair, _)| *pair));
+    text += &format!(
+        "{} of {} pairs of conditions were exercised.\n",
+        pairs.len() - missed.len(),
+        pairs.len()
+    );
+    if !missed.is_empty() {
+        let named = printable(&missed[..missed.len().min(PAIRS_NAMED)].join(", "));
+        let rest =
+            if missed.len() > PAIRS_NAMED { "; the result file names the others" } else { "" };
+        text += &format!("Not exercised: {named}{rest}.\n");
+    }
+    let known = sum(hunts.iter().map(|hunt| &hunt.known));
+    if !known.is_empty() {
+        text += "\nKnown defects:\n";
+        text.extend(
+            known.iter().map(|(what, count)| format!("  {count:>4}  {}\n", printable(what))),
+        );
+    }
+    let mut findings: Vec<Finding> = Vec::new();
+    for finding in hunts.iter().flat_map(|hunt| &hunt.findings) {
+        match findings.iter_mut().find(|earlier| earlier.cause == finding.cause) {
+            Some(earlier) => earlier.seen = earlier.seen.saturating_add(finding.seen),
+            None => findings.push(finding.clone()),
+        }
+    }
+    text += if findings.is_empty() { "\nNo findings.\n" } else { "\nFindings:\n" };
+    for finding in findings {
+        let stands_for_it = |it: &&CaseResult| {
+            it.jdk_version == version
+                && it.verdict.went_wrong()
+                && it.cause.as_ref() == Some(&finding.cause)
+        };
+        text.extend(
+            file.results.iter().find(stands_for_it).map(|result| described(&finding, result)),
+        );
+    }
+    text
+}
+
+fn described(finding: &Finding, result: &CaseResult) -> String {
+    let Finding { seen, repeated, recurred, is_reduced, .. } = finding;
+    let mut rate = format!("in {seen} of the trials");
+    if *repeated > 0 {
+        rate += &format!("; it recurred in {recurred} of {repeated} repeats");
+    }
+    if !is_reduced && !result.under.is_empty() {
+        rate += "; not each condition was tried for being needless";
+    }
+    let own = fields(&[("case", Some(&result.case)), ("seen", Some(&rate))]);
+    format!("{}\n{own}{}", heading(result), super::details(result))
+}

@@ -1,0 +1,40 @@
+//! What a hunt on one JDK did, beside the results that it keeps.
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct HuntRecord {
+    pub jdk_version: String,
+    pub seed: u64,
+    pub seconds: f64,
+    /// Runs of a case that came to a verdict, without those that looked into a failure.
+    pub trials: u64,
+    pub skipped: u64,
+    /// Those that were still running at the end.
+    pub cut_off: u64,
+    /// For each pair that the JDK allows, as `a + b`, the trials in which both did something.
+    pub pairs: BTreeMap<String, u64>,
+    /// For each condition that the JDK allows, the cases in which it did something.
+    pub cases_under: BTreeMap<String, u64>,
+    /// How often each known defect showed.
+    pub known: BTreeMap<String, u64>,
+    pub findings: Vec<Finding>,
+}
+
+/// The failures with one cause. The result that stands for them has the same `cause`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Finding {
+    pub cause: String,
+    /// In how many trials it showed.
+    pub seen: u64,
+    /// How often that result's `rerun` was repeated, and how often it failed again.
+    pub repeated: u32,
+    pub recurred: u32,
+    /// Whether each condition was tried for being needless.
+    pub is_reduced: bool,
+}
