@@ -19,6 +19,7 @@ public final class DuplicateStrings {
     private static final long PATIENCE_NANOS = 10_000_000_000L;
 
     private static final List<String[]> BATCHES = new ArrayList<>();
+    private static final List<String> FILLERS = new ArrayList<>();
     private static Field value;
     private static int awaited;
 
@@ -61,6 +62,10 @@ public final class DuplicateStrings {
         long start = System.nanoTime();
         while (arraysIn(batch) > TEXTS && System.nanoTime() - start < PATIENCE_NANOS) {
             if (step.length > 1) {
+                // Before 17, a worker of Shenandoah hands its candidates on only in full buffers.
+                for (int i = 0; i < TEXTS; i++) {
+                    FILLERS.add(new String(new char[] {'f'}));
+                }
                 Provoke.step(step[1]);
             }
             Thread.sleep(5);
