@@ -23,6 +23,8 @@ pub enum Assumption {
     OwnJvm,
     /// The checks, or the guest's `main`, run on the JVM's main thread. The case has no twin.
     PlatformCaller,
+    /// So they do, and its subjects are platform threads too, as the rule is only for those.
+    PlatformThreads,
     /// The suite's agent is loaded as the JVM starts. An `on_load` implies this.
     AgentFromTheStart,
     /// Nobody else retransforms the guest's classes, not even to no effect.
@@ -46,6 +48,7 @@ impl fmt::Display for Assumption {
             Self::NoOtherAgent => f.write_str("there is no other agent"),
             Self::OwnJvm => f.write_str("it has a JVM of its own"),
             Self::PlatformCaller => f.write_str("it runs on the main thread"),
+            Self::PlatformThreads => f.write_str("its threads are platform threads"),
             Self::AgentFromTheStart => f.write_str("its agent is there from the start"),
             Self::NoOtherRetransformation => f.write_str("nobody else retransforms its classes"),
             Self::NoObsoleteMethods => f.write_str("nobody else makes its methods obsolete"),

@@ -53,7 +53,10 @@ impl Declaration {
             instance.setup.is_about_threads = !has_variants || is_virtual(instance);
         }
         (self.expand)(&mut |mut twin| {
-            if !has_variants && !twin.setup.assumes.contains(&Assumption::PlatformCaller) {
+            let bars_twin = |it: &Assumption| {
+                matches!(it, Assumption::PlatformCaller | Assumption::PlatformThreads)
+            };
+            if !has_variants && !twin.setup.assumes.iter().any(bars_twin) {
                 make_twin(&mut twin.setup);
                 twin.labels.push(TWIN_LABEL.to_owned());
                 instances.push(twin);

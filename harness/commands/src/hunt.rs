@@ -6,6 +6,7 @@ use jvm_conform_core::gate::Circumstances;
 use jvm_conform_core::report::{HuntProgress, summary_of_own_run};
 use jvm_conform_core::results::{Shard, ShardOfRun};
 use jvm_conform_core::{Ending, Settings, hunt};
+use std::ops::ControlFlow;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -58,7 +59,10 @@ impl Hunt {
             hunt.conditions = among;
         }
         let mut progress = HuntProgress::on(self.outputs.terminal(), self.time);
-        let (mut file, ending) = hunt.run(&runner, |status, news| progress.show(status, news))?;
+        let (mut file, ending) = hunt.run(&runner, |status, news| {
+            progress.show(status, news);
+            ControlFlow::Continue(())
+        })?;
         drop(progress);
         file.shards.extend(shard);
         let code = self.outputs.publish(&file, &summary_of_own_run(&file))?;

@@ -103,7 +103,9 @@ fn exception_of_native_code(vm: &Vm, tier: Tier) -> Outcome {
 
 /// An exception that no Java method will catch has null and 0 for its handler. Once native code
 /// has cleared it, the next throw is reported again.
+// A virtual thread has a handler for everything.
 #[jvm_test(
+    assumes = [PlatformCaller],
     guest = "exceptions.Throws",
     capabilities = [can_generate_exception_events, can_get_bytecodes],
     covers = ["Exception"],

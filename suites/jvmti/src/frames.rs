@@ -189,7 +189,8 @@ fn threads_without_frames(vm: &Vm) -> Outcome {
         }
         crate::early_return::expect_refusal(&own_vm, None, Code::NO_MORE_FRAMES)
     };
-    let worker = Worker::new(vm, vm.subjects())?;
+    // A virtual thread has frames from its start on.
+    let worker = Worker::new(vm, ThreadKind::Platform)?;
     let thread = worker.thread.clone();
     let starts =
         vm.record(move |_, start: ThreadStart| Ok((start.thread == thread).then(check_empty)))?;

@@ -36,6 +36,26 @@ fn set(vm: &Vm, thread: Option<&Thread>, depth: i32, slot: i32, value: &Value) -
     }
 }
 
+/// Sets a variable to the value that it has, and gives whether the JVM did so. On a virtual thread
+/// it need only set those of the topmost frame, at an event.
+fn is_settable(
+    vm: &Vm,
+    thread: Option<&Thread>,
+    depth: i32,
+    slot: i32,
+    like: &Value,
+) -> Outcome<bool> {
+    let result = set(vm, thread, depth, slot, &get(vm, thread, depth, slot, like)?);
+    let is_opaque = result.as_ref().is_err_and(|error| error.code() == Some(Code::OPAQUE_FRAME));
+    if vm.subjects() == ThreadKind::Virtual {
+        vm.observe("a virtual thread's frame is opaque to SetLocal", is_opaque);
+        if is_opaque {
+            return Ok(false);
+        }
+    }
+    Ok(result.map(|()| true)?)
+}
+
 /// A variable of `Variables.hold`. The method takes its value from the field of its name, and
 /// puts it back at its end.
 #[derive(Clone)]
@@ -156,7 +176,8 @@ fn variables_of_virtual_threads_are_read(vm: &Vm, tier: Tier, kind: ThreadKind) 
 }
 
 /// A variable that is set, in any frame of the current or of a suspended thread, inlined or not,
-/// keeps the value through a collection, and its method goes on with it.
+/// keeps the value through a collection, and its method goes on with it. A virtual thread's frame
+/// may be opaque instead, and then nothing changes.
 #[jvm_test(
     assumes = [NoOtherTransformer],
     guest = "locals.Variables",
@@ -167,14 +188,25 @@ fn variables_of_virtual_threads_are_read(vm: &Vm, tier: Tier, kind: ThreadKind) 
 fn variables_are_set(vm: &Vm, tier: Tier, debug: DebugInfo) -> Outcome {
     let mut all = variables(vm)?;
     for subject in [Subject::Current, Subject::Suspended] {
-        let changed = all.clone();
+        let (changed, refusals) = (all.clone(), Recorder::new("refusals"));
+        let refusal = refusals.clone();
         rehearse_task(vm, tier)?;
         subject.at_checkpoints(vm, 1, move |vm, stop| {
             tier.prove_frames(vm, &stop.worker, "run")?;
+            // On a platform thread, the first change is to meet the compiled frame.
+            if vm.subjects() == ThreadKind::Virtual
+                && !is_settable(vm, stop.thread(), SMALL, 0, &Value::Int(0))?
+            {
+                refusal.push(());
+                return check_values(vm, stop.thread(), HOLD, &changed);
+            }
             vm.set_local_int(stop.thread(), SMALL, 0, 3)?;
             vm.set_local_long(stop.thread(), SMALL, 1, 1 << 40)?;
             change_values(vm, stop.thread(), HOLD, &changed)
         })?;
+        if !refusals.take().is_empty() {
+            continue;
+        }
         check_eq!(vm.get::<i64>("sum")?, 3 + (1 << 40), "the sum of the inner frame's variables");
         check_method_saw_the_changes(vm, &all)?;
         all.iter_mut()
@@ -213,10 +245,14 @@ fn variable_of_a_running_loop(vm: &Vm, tier: Tier) -> Outcome {
     let worker = Worker::spinning(vm, tier)?;
     vm.suspend_thread(&worker.thread)?;
     check_eq!(vm.get_local_long(&worker.thread, 0, 0)?, vm.get::<i64>("seed")?);
-    vm.set_local_long(&worker.thread, 0, 0, -1 << 50)?;
+    let mut value = vm.get::<i64>("seed")?;
+    if is_settable(vm, Some(&worker.thread), 0, 0, &Value::Long(0))? {
+        value = -1 << 50;
+        vm.set_local_long(&worker.thread, 0, 0, value)?;
+    }
     vm.resume_thread(&worker.thread)?;
     vm.run("stop", ())?;
     worker.finish()?;
-    check_eq!(vm.get::<i64>("result")?, (-1 << 50) + 1, "the caller's result");
+    check_eq!(vm.get::<i64>("result")?, value + 1, "the caller's result");
     Ok(())
 }

@@ -239,6 +239,7 @@ fn enter_at_load(vm: &Vm) -> Outcome {
 
 /// The entries that `Agent_OnLoad` leaves open belong to the main thread.
 #[jvm_test(
+    assumes = [PlatformCaller],
     on_load = enter_at_load,
     covers = ["CreateRawMonitor", "RawMonitorEnter", "RawMonitorExit", "DestroyRawMonitor"],
 )]

@@ -119,9 +119,9 @@ fn await_own_suspension(vm: &Vm, actor: &Actor) -> Outcome {
 
 /// A list that holds the caller is suspended whole, also the threads after the caller, and the
 /// call returns only when the caller is resumed.
-#[jvm_test(capabilities = [can_suspend], covers = ["SuspendThreadList", "ResumeThreadList"])]
+// With a virtual caller HotSpot deadlocks, which only the timeout shows.
+#[jvm_test(timeout = 10, capabilities = [can_suspend], covers = ["SuspendThreadList", "ResumeThreadList"])]
 fn list_may_hold_the_caller(vm: &Vm) -> Outcome {
-    // With a virtual caller HotSpot deadlocks, which only a timeout could show.
     let mut actors = Actor::several(vm, 2, vm.subjects(), Pose::Park, &new_lock()?)?;
     actors.insert(1, Actor::unstarted(vm, vm.subjects(), Pose::Checkpoint)?);
     let list = threads_of(&actors);

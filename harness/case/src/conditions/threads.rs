@@ -1,7 +1,9 @@
 //! Conditions that make threads virtual.
 
 use super::chore;
-use crate::Assumption::{NoOtherAgent, NoOtherJavaCode, NoOtherOutput, PlatformCaller};
+use crate::Assumption::{
+    NoOtherAgent, NoOtherJavaCode, NoOtherOutput, PlatformCaller, PlatformThreads,
+};
 use crate::{Condition, Family, Outcome, Round, Setup, ThreadKind};
 
 pub(super) const CONDITIONS: &[Condition] = &[
@@ -11,7 +13,7 @@ pub(super) const CONDITIONS: &[Condition] = &[
         call_from_virtual,
     )
     .counted_as(Family::WhoRuns)
-    .breaking(&[PlatformCaller])
+    .breaking(&[PlatformCaller, PlatformThreads])
     .unless(|setup| (setup.caller == ThreadKind::Virtual).then_some("it is a twin already")),
     Condition::setting(
         "virtual-subjects",
@@ -19,6 +21,7 @@ pub(super) const CONDITIONS: &[Condition] = &[
         work_on_virtual,
     )
     .counted_as(Family::WhoRuns)
+    .breaking(&[PlatformThreads])
     .unless(lacks_platform_subjects),
     Condition::setting(
         "pinned-subjects",
@@ -30,6 +33,7 @@ pub(super) const CONDITIONS: &[Condition] = &[
         },
     )
     .counted_as(Family::WhoRuns)
+    .breaking(&[PlatformThreads])
     .unless(lacks_platform_subjects),
     Condition::activity(
         "other-virtual-threads",

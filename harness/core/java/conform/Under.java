@@ -28,25 +28,27 @@ final class Under implements Runnable {
             caller.start();
             caller.join();
         } else {
-            under.run();
+            under.perform();
         }
     }
 
     @Override
     public void run() {
         try {
-            if (has("virtual-caller")) {
-                Report.did("virtual-caller", 1);
-            }
-            Class<?> guest = Main.load(guestName);
-            if (has("activities")) {
-                Main.haltUnless(Agent.beginActivities());
-                Report.afterLine = new Rounds();
-            }
-            Main.perform(checks, guest);
+            Report.did("virtual-caller", 1);
+            perform();
         } catch (Throwable thrown) {
             Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), thrown);
         }
+    }
+
+    private void perform() throws Throwable {
+        Class<?> guest = Main.load(guestName);
+        if (has("activities")) {
+            Main.haltUnless(Agent.beginActivities());
+            Report.afterLine = new Rounds();
+        }
+        Main.perform(checks, guest);
     }
 
     /** By then the JVM has loaded the guest, compiled code and collected. */

@@ -20,6 +20,7 @@ pub struct Ledger {
     failures: Vec<CaseResult>,
     /// How many of them were reported.
     reported: usize,
+    pub settled: usize,
     /// Each case's gravest result that is no failure.
     others: BTreeMap<String, CaseResult>,
     cases_under: BTreeMap<&'static str, BTreeSet<String>>,
@@ -54,6 +55,7 @@ impl Ledger {
             },
             failures: Vec::new(),
             reported: 0,
+            settled: 0,
             others: BTreeMap::new(),
             cases_under: planner.conditions().map(|name| (name, BTreeSet::new())).collect(),
             retired: BTreeSet::new(),
@@ -156,6 +158,7 @@ impl Ledger {
         status.trials += self.record.trials;
         status.pairs += self.record.pairs.len();
         status.pairs_exercised += self.record.pairs.values().filter(|count| **count > 0).count();
+        status.settled += self.settled;
         status.findings += self.failures.len();
         self.failures[std::mem::replace(&mut self.reported, self.failures.len())..].to_vec()
     }

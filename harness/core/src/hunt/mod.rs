@@ -14,6 +14,7 @@ use jvm_conform_case::{Case, Condition};
 use ledger::Ledger;
 use planner::Planner;
 use std::num::NonZero;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
@@ -47,6 +48,8 @@ pub struct Status {
     pub pairs_exercised: usize,
     pub pairs: usize,
     pub findings: usize,
+    /// The findings that are reduced and measured.
+    pub settled: usize,
 }
 
 /// One run of a case.
@@ -87,10 +90,11 @@ impl Hunt {
     }
 
     /// `show` gets the status several times a second, with the failures of a new cause since.
+    /// It may end the hunt early.
     pub fn run(
         self,
         runner: &Arc<Runner>,
-        mut show: impl FnMut(Status, &[CaseResult]),
+        mut show: impl FnMut(Status, &[CaseResult]) -> ControlFlow<()>,
     ) -> Result<(ResultFile, Ending)> {
         let (started, timings) = (Instant::now(), Arc::new(Timings::load(runner.cache())));
         let (is_over, is_interrupted) =
@@ -124,16 +128,18 @@ impl Hunt {
             let mut status = Status { elapsed: started.elapsed(), ..Status::default() };
             let news: Vec<CaseResult> =
                 grounds.iter().flat_map(|it| it.ledger().report(&mut status)).collect();
-            show(status, &news);
+            show(status, &news)
         };
         while started.elapsed() < self.time && !is_interrupted.load(SeqCst) {
             is_over.store(started.elapsed() + LAST_CALL.min(self.time / 10) >= self.time, SeqCst);
-            report();
+            if report().is_break() {
+                break;
+            }
             std::thread::sleep(TICK);
         }
         let has_lost_workers =
             !is_over.swap(true, SeqCst) && workers.iter().any(|it| it.is_finished());
-        report();
+        let _ = report();
         ensure!(!has_lost_workers, "a worker died");
         let mut file = ResultFile::new(Vec::new(), 0);
         file.vm_options.clone_from(&runner.settings.vm_options.0);
@@ -171,6 +177,7 @@ impl Ground {
         let new = self.ledger().enter(result, &listed);
         if let Some((finding, result)) = new {
             self.look_into(finding, trial, &result);
+            self.ledger().settled += 1;
         }
     }
 }

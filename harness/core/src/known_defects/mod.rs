@@ -14,6 +14,8 @@ use std::io::Read;
 use std::path::Path;
 
 const MAX_FILE_SIZE: u64 = 4 << 20;
+/// Names a case without its twin.
+const NO_TWIN: &str = "thread=Platform";
 
 #[derive(Debug, Default)]
 pub struct KnownDefects(Vec<Listed>);
@@ -83,7 +85,10 @@ impl Defect {
         function
             .strip_suffix('*')
             .map_or(function == case_function, |start| case.starts_with(start))
-            && wanted.iter().all(|parameter| parameters.contains(parameter))
+            && wanted.iter().all(|parameter| {
+                parameters.contains(parameter)
+                    || *parameter == NO_TWIN && !parameters.contains(&TWIN_LABEL)
+            })
     }
 
     /// The bug id and the note, or the symptom where there is no note.
@@ -185,17 +190,17 @@ impl KnownDefects {
         build: &dyn Facts,
         under: &[String],
     ) -> Vec<&'a Listed> {
-        // With virtual threads, a case meets the defects of its twin.
+        // With virtual threads, a case may meet the defects of its twin too.
         let as_twin = under
             .iter()
             .filter_map(|name| Condition::named(name))
             .any(|it| it.family == Family::WhoRuns);
-        let case = match case.strip_suffix(']') {
-            _ if !as_twin => case.to_owned(),
+        let twin = match case.strip_suffix(']') {
             Some(start) => format!("{start},{TWIN_LABEL}]"),
             None => format!("{case}[{TWIN_LABEL}]"),
         };
         let is_met = |defect: &Listed| defect.under.iter().all(|name| under.contains(name));
-        self.0.iter().filter(|it| it.names(&case) && is_met(it) && it.builds.holds(build)).collect()
+        let is_named = |defect: &Listed| defect.names(case) || as_twin && defect.names(&twin);
+        self.0.iter().filter(|it| is_named(it) && is_met(it) && it.builds.holds(build)).collect()
     }
 }

@@ -35,7 +35,7 @@ impl HuntProgress {
     }
 
     pub fn show(&mut self, status: Status, news: &[CaseResult]) {
-        let Status { elapsed, trials, pairs_exercised, pairs, findings } = status;
+        let Status { elapsed, trials, pairs_exercised, pairs, findings, .. } = status;
         let counts =
             format!("{trials} trials, {pairs_exercised} of {pairs} pairs, {findings} findings");
         let mut text: String = news.iter().map(|result| heading(result) + "\n").collect();

@@ -43,10 +43,10 @@ public final class Worker implements Runnable {
 
     /** A thread that has not been started and one that has ended. */
     static Thread[] lifeless() throws InterruptedException {
-        Thread ended = new Thread();
+        Thread ended = Subjects.thread(new Thread());
         ended.start();
         ended.join();
-        return new Thread[] {new Thread(), ended};
+        return new Thread[] {Subjects.thread(new Thread()), ended};
     }
 
     @Override

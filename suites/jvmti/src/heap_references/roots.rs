@@ -51,7 +51,11 @@ fn roots_of(vm: &Vm, tag: i64) -> Outcome<Vec<HeapReferenceKind>> {
 }
 
 fn check_locals(vm: &Vm, scene: &Scene, thread: &Thread, state: &str, tier: Tier) -> Outcome {
-    tier.prove_frames(vm, thread, "outer")?;
+    match (vm.subjects(), state) {
+        // The frames were proved before they left the carrier, and their code is still in use.
+        (ThreadKind::Virtual, "waiting") => tier.prove_code(vm, &["outer"]),
+        _ => tier.prove_frames(vm, thread, "outer"),
+    }?;
     vm.set_tag(thread, THREAD_TAG)?;
     let thread_id = thread.call("getId", ())?;
     let mut excess = Vec::new();
@@ -84,8 +88,8 @@ fn check_running_and_waiting(vm: &Vm, is_virtual: bool, tier: Tier) -> Outcome {
     Findings::of([checked.only()?, check_locals(vm, &scene, &thread, "waiting", tier)], |it| it)
 }
 
-/// JNI global references, system classes and live threads are roots. A weak global reference and
-/// a thread that was not started are not. Roots, and only they, have no referrer.
+/// JNI global references, system classes and live platform threads are roots. A weak global
+/// reference and a thread that was not started are not. Roots, and only they, have no referrer.
 #[jvm_test(
     guest = "heap_references.Stacks",
     capabilities = [can_tag_objects],
@@ -95,7 +99,8 @@ fn each_root_has_its_kind(vm: &Vm) -> Outcome {
     let scene = Scene::tag(vm, "global weak unstarted java/lang/String java/lang/Class")?;
     let _held = (find(vm, "global")?, find(vm, "global")?, find(vm, "weak")?.downgrade()?);
     vm.set_tag(&vm.call::<Thread>("start", false)?, THREAD_TAG)?;
-    check!(roots_of(vm, THREAD_TAG)?.contains(&HeapReferenceKind::Thread), "no root for a thread");
+    let is_root = roots_of(vm, THREAD_TAG)?.contains(&HeapReferenceKind::Thread);
+    check!(is_root || vm.subjects() == ThreadKind::Virtual, "no root for a thread");
 
     let query = HeapQuery::only(HeapCallbacks::REFERENCE);
     let mut lines = about(&Walk::FollowReferences.lines(vm, &scene, query)?, "*");

@@ -1,5 +1,6 @@
 //! Variables that hold objects: receivers, objects that a compiler removed, and assignability.
 
+use super::is_settable;
 use crate::compiled::Proof;
 use crate::frames::worker::{Subject, at_dead_end, rehearse_task};
 use jvm_conform_case::agent::journal;
@@ -92,6 +93,9 @@ fn confined_object_is_real(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {
 fn object_must_fit_the_variable(vm: &Vm) -> Outcome {
     let (types, samples): (Vec<Class>, Vec<Object>) = (vm.call("types", ())?, vm.get("SAMPLES")?);
     at_dead_end(vm, move |vm| {
+        if !is_settable(vm, None, 1, 0, &Value::Object(None))? {
+            return Ok(());
+        }
         for (slot, class) in (0..).zip(&types) {
             for sample in &samples {
                 let before = vm.get_local_object(None, 1, slot)?;

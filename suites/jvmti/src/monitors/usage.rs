@@ -100,13 +100,17 @@ fn entries_survive_waiting(vm: &Vm) -> Outcome {
     Ok(())
 }
 
-/// Entries through JNI count like those of Java code.
+/// Entries through JNI count like those of Java code. From 23 on, a virtual owner is not shown.
 #[jvm_test(capabilities = [can_get_monitor_info], covers = ["GetObjectMonitorUsage"])]
 fn jni_entries_count(vm: &Vm) -> Outcome {
     let (lock, mut entered) = (new_lock()?, Vec::new());
     Findings::of(1..=3, |entries| {
         entered.push(EnteredMonitor::enter(&lock)?);
         let usage = vm.get_object_monitor_usage(&lock)?;
+        if vm.caller() == ThreadKind::Virtual && vm.release() >= 23 {
+            check_eq!(usage, MonitorUsage::default(), "a monitor that a virtual thread owns");
+            return Ok(());
+        }
         check_eq!(usage.owner, Some(current_thread()?));
         check_eq!(usage.entry_count, entries, "the count of JNI entries");
         Ok(())

@@ -37,7 +37,9 @@ fn interrupt_acts_as_in_java(vm: &Vm, kind: ThreadKind) -> Outcome {
 
 /// The very exception that is sent is thrown in the thread, whether it runs or rests. Its monitors
 /// are released, and other threads are left alone.
+// `virtual_threads::stop_needs_suspension` has the rule for a virtual thread.
 #[jvm_test(
+    assumes = [PlatformThreads],
     guest = "threads.Actor",
     capabilities = [can_signal_thread],
     each(tier = [Interpreted, C2]),
