@@ -37,6 +37,11 @@ pub enum Assumption {
     NoOtherOutput,
     /// A guest's class is not loaded before it is used.
     LoadsOnUse,
+    /// Nobody else forces collections, floods the heap or holds a collection up. The few that
+    /// another agent's own allocation causes do no harm.
+    QuietHeap,
+    /// No activity goes on beside the case, which could stop its threads or discard their code.
+    Undisturbed,
 }
 
 impl fmt::Display for Assumption {
@@ -55,6 +60,8 @@ impl fmt::Display for Assumption {
             Self::NoOtherSuspension => f.write_str("nobody else suspends threads"),
             Self::NoOtherOutput => f.write_str("nobody else writes to System.out"),
             Self::LoadsOnUse => f.write_str("its classes are loaded when they are first used"),
+            Self::QuietHeap => f.write_str("nobody else works on the heap"),
+            Self::Undisturbed => f.write_str("nothing else goes on"),
             Self::Unset(flag) => write!(f, "{flag} has its default"),
         }
     }

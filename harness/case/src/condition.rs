@@ -135,6 +135,12 @@ impl Condition {
         Self { objection, ..self }
     }
 
+    /// Whatever its flags do.
+    pub fn is_against(&self, assumption: Assumption) -> bool {
+        self.breaks.contains(&assumption)
+            || assumption == Assumption::Undisturbed && self.activity.is_some()
+    }
+
     /// Changes a launch so that it runs under this condition.
     pub fn apply(&self, setup: &mut Setup) {
         (self.configure)(setup);

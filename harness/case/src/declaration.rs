@@ -39,9 +39,18 @@ impl Declaration {
         }
     }
 
+    fn each_instance(&self, mut take: impl FnMut(Instance)) {
+        let of_topics = Manifest::of(self.crate_name()).assumptions.iter();
+        let assumed = of_topics.filter(|(_, topics)| is_in(topics, &self.path())).map(|it| it.0);
+        (self.expand)(&mut |mut instance| {
+            instance.setup.assumes.extend(assumed.clone());
+            take(instance);
+        });
+    }
+
     pub(crate) fn instances(&self) -> Vec<Instance> {
         let mut instances = Vec::new();
-        (self.expand)(&mut |instance| instances.push(instance));
+        self.each_instance(|instance| instances.push(instance));
         if !is_in(Manifest::of(self.crate_name()).thread_topics, &self.path()) {
             return instances;
         }
@@ -52,7 +61,7 @@ impl Declaration {
             // A variant that is named for platform threads keeps them.
             instance.setup.is_about_threads = !has_variants || is_virtual(instance);
         }
-        (self.expand)(&mut |mut twin| {
+        self.each_instance(|mut twin| {
             let bars_twin = |it: &Assumption| {
                 matches!(it, Assumption::PlatformCaller | Assumption::PlatformThreads)
             };

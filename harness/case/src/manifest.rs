@@ -1,8 +1,8 @@
 //! What a suite declares beside its cases.
 
-use crate::Condition;
 use crate::agent::events::EVENTS;
 use crate::agent::sys::FUNCTIONS;
+use crate::{Assumption, Condition};
 use jvm_conform_requires::Library;
 
 /// Each suite's crate name and manifest.
@@ -24,6 +24,8 @@ pub struct Manifest {
     /// The topics whose cases get a twin on virtual threads, unless they assume `PlatformCaller`
     /// or have a virtual variant of their own.
     pub thread_topics: &'static [&'static str],
+    /// What all cases of some topics assume.
+    pub assumptions: &'static [(Assumption, &'static [&'static str])],
     /// For this suite's cases, beside the built-in ones.
     pub conditions: &'static [Condition],
 }
@@ -50,6 +52,7 @@ impl Manifest {
         guests: &[],
         shared_topics: &[],
         thread_topics: &[],
+        assumptions: &[],
         conditions: &[],
     };
 

@@ -5,7 +5,7 @@ use jvm_conform_case::prelude::*;
 fn require(is_compiled: bool, method: &str) -> Outcome {
     match is_compiled {
         true => Ok(()),
-        false => Err(Failure::harness(format!("C2 has not compiled {method}"))),
+        false => Err(Failure::skip(format_args!("C2 has not compiled {method}"))),
     }
 }
 

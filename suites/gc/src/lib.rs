@@ -17,4 +17,16 @@ mod tuning;
 mod witnesses;
 mod workload;
 
-jvm_conform_case::suite!(guests = [jvm_conform_contexts::GUEST]);
+use jvm_conform_case::Assumption::{QuietHeap, Undisturbed};
+
+jvm_conform_case::suite!(
+    guests = [jvm_conform_contexts::GUEST],
+    // These count collections, or bytes between them.
+    assumptions = [
+        (
+            QuietHeap,
+            &["beans::access", "explicit", "g1_pauses", "pools", "sizing", "tuning", "witnesses"]
+        ),
+        (Undisturbed, &["contexts"]),
+    ],
+);

@@ -136,6 +136,7 @@ const COMPILE_GET_OBJECT_SIZE: [&str; 3] = [
 /// takes, in compiled code too.
 #[jvm_test(
     requires = "vm.hotspot & flag.ObjectAlignmentInBytes & (jdk == 8 | module.jdk.management)",
+    assumes = [PlatformCaller],
     guest = "queries.Sizes",
     agents = ["agents.Keeper"],
     flags = ["-Xmx64m"],

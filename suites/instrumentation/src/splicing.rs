@@ -27,6 +27,7 @@ fn no_transformer_changes_nothing() {}
 
 /// A transformer that returns null is offered the class once, and leaves it as it was.
 #[jvm_test(
+    assumes = [NoOtherRetransformation],
     guest = "Addition",
     agents = ["SplicingAgent=null"],
     args = ["{at:?}"],

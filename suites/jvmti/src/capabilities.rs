@@ -87,7 +87,11 @@ fn hotspot_offers_all_at_load(vm: &Vm) -> Outcome {
 
 /// When live, no more is on offer than at load. A request with any capability that is not on offer
 /// gives `NOT_AVAILABLE` and adds none of the others.
-#[jvm_test(on_load = keep_potential, covers = ["AddCapabilities", "GetPotentialCapabilities"])]
+#[jvm_test(
+    assumes = [PlatformCaller],
+    on_load = keep_potential,
+    covers = ["AddCapabilities", "GetPotentialCapabilities"],
+)]
 fn only_what_is_offered_can_be_added(vm: &Vm) -> Outcome {
     let offered = vm.get_potential_capabilities()?;
     check_eq!(offered - vm.kept::<Capabilities>()?, NONE, "what is on offer only when live");

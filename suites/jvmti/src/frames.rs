@@ -91,6 +91,7 @@ fn stack_shows_each_call(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
 
 /// A negative start counts from below the oldest frame.
 #[jvm_test(
+    assumes = [NoObsoleteMethods],
     guest = "frames.Chain",
     capabilities = [can_suspend],
     each(kind = [Platform, Virtual]),
@@ -112,6 +113,7 @@ fn negative_start_counts_from_the_bottom(vm: &Vm, kind: ThreadKind) -> Outcome {
 
 /// A stack of thousands of frames is reported whole, though a throwable's would be cut.
 #[jvm_test(
+    assumes = [NoObsoleteMethods],
     guest = "frames.Chain",
     covers = ["GetStackTrace", "GetFrameCount", "GetAllStackTraces", "GetThreadListStackTraces"],
 )]

@@ -41,8 +41,8 @@ fn pauses_come_in_pairs(vm: &Vm, gc: Collector) -> Outcome {
     let caused = recorder.take();
     check_within!(caused.len(), 2.., "the number of events while the heap overflowed");
     edges.extend(caused);
-    // A concurrent collector may have been in a pause at either end.
-    let edges = edges.strip_prefix(&[Edge::Finish]).unwrap_or(&edges);
+    // Pauses may have ended before the starts were enabled, and one may be going on.
+    let edges = &edges[edges.iter().take_while(|edge| **edge == Edge::Finish).count()..];
     let is_paired = edges.chunks(2).all(|pair| [Edge::Start, Edge::Finish].starts_with(pair));
     check!(is_paired, "the events are {edges:?}");
     Ok(())

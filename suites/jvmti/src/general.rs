@@ -91,6 +91,7 @@ fn local_storage_belongs_to_the_environment(vm: &Vm) -> Outcome {
 /// HotSpot's locations are bytecode indices, and it says so.
 #[jvm_test(
     requires = "vm.hotspot",
+    assumes = [NoObsoleteMethods],
     guest = "general.Noisy",
     capabilities = [can_get_bytecodes],
     covers = ["GetJLocationFormat"],

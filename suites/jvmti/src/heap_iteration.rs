@@ -53,6 +53,7 @@ fn each_object_is_reported_once(vm: &Vm, gc: Collector) -> Outcome {
 /// Unreachable objects are reported until they are collected, but not by `FollowReferences`.
 #[jvm_test(
     requires = "gc.serial",
+    assumes = [QuietHeap],
     guest = "heap_iteration.Crowd",
     flags = ["-XX:+UseSerialGC", "-Xmn32m"],
     capabilities = [can_tag_objects],

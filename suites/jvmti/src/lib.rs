@@ -48,6 +48,7 @@ mod value_objects;
 mod virtual_threads;
 mod watches;
 
+use jvm_conform_case::Assumption::{NoOtherRetransformation, PlatformCaller};
 use jvm_conform_case::Specification;
 
 jvm_conform_case::suite!(
@@ -74,6 +75,10 @@ jvm_conform_case::suite!(
         "suspension",
         "threads",
         "watches",
+    ],
+    assumptions = [
+        (NoOtherRetransformation, &["compiled_code", "retransformation"]),
+        (PlatformCaller, &["phases", "timers", "universal_errors"]),
     ],
     // The others change the whole JVM, or are about its start, its end or what it has done so far.
     shared_topics = [

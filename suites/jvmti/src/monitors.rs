@@ -73,6 +73,7 @@ fn check_nested(vm: &Vm, thread: Option<&Thread>) -> Outcome {
 /// A thread owns the monitors of its open blocks and methods, each at the depth of the frame that
 /// locked it, inlined or not. The thread itself and others get the same answer.
 #[jvm_test(
+    assumes = [NoObsoleteMethods],
     guest = "monitors.Holder",
     capabilities = [can_get_owned_monitor_info, can_get_owned_monitor_stack_depth_info],
     flags = [not_inlined(tier)],
@@ -101,6 +102,7 @@ fn owned_monitors_have_their_frames(vm: &Vm, kind: ThreadKind, tier: Tier) -> Ou
 /// A thread does not own the monitor that it waits on, is blocked on or has yet to regain, but
 /// keeps its others meanwhile.
 #[jvm_test(
+    assumes = [NoObsoleteMethods],
     guest = "monitors.Holder",
     capabilities = [
         can_get_owned_monitor_info, can_get_owned_monitor_stack_depth_info,

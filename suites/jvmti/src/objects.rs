@@ -21,6 +21,7 @@ fn walked_sizes(vm: &Vm, object: &Object) -> Outcome<HashSet<i64>> {
 /// HotSpot gives as an object's size what its allocation adds to the thread's allocated bytes.
 #[jvm_test(
     requires = "vm.hotspot & (jdk == 8 | module.jdk.management)",
+    assumes = [PlatformCaller],
     guest = "objects.Sizes",
     covers = ["GetObjectSize"],
 )]

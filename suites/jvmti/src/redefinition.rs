@@ -92,8 +92,9 @@ fn active_frames_keep_their_version(vm: &Vm, route: Route, tier: Tier) -> Outcom
         check!(code(vm, changed)?.0.len() < old_code.0.len(), "the original id has the old code");
         Ok(())
     });
-    check_eq!(entry.call::<Vec<String>>(())?, [OLD, OLD, NEW], "the callee, the frame, the callee");
+    let versions: Vec<String> = entry.call(())?;
     reached.only()?;
+    check_eq!(versions, [OLD, OLD, NEW], "the callee, the frame, the callee");
     check_eq!(entry.call::<Vec<String>>(())?, [NEW]);
     Ok(())
 }

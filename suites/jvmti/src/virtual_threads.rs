@@ -152,6 +152,7 @@ fn carriers_stay_apart(vm: &Vm) -> Outcome {
 /// Platform threads keep their state.
 #[jvm_test(
     requires = "jdk >= 21",
+    assumes = [PlatformCaller],
     flags = [ThreadKind::ENOUGH_CARRIERS],
     capabilities = [can_support_virtual_threads, can_suspend],
     covers = ["SuspendAllVirtualThreads", "ResumeAllVirtualThreads"],
@@ -184,6 +185,7 @@ fn all_but_the_exceptions(vm: &Vm) -> Outcome {
 /// a thread that wakes meanwhile does not run.
 #[jvm_test(
     requires = "jdk >= 21",
+    assumes = [PlatformCaller],
     capabilities = [can_support_virtual_threads, can_suspend],
     covers = ["SuspendAllVirtualThreads", "ResumeAllVirtualThreads", "ResumeThread"],
 )]
@@ -207,6 +209,7 @@ fn all_and_one_mix(vm: &Vm) -> Outcome {
 /// An exception keeps its state, also where that is the state that the others are given.
 #[jvm_test(
     requires = "jdk >= 21",
+    assumes = [PlatformCaller],
     capabilities = [can_support_virtual_threads, can_suspend],
     covers = ["SuspendAllVirtualThreads", "ResumeAllVirtualThreads"],
 )]
@@ -224,6 +227,7 @@ fn exceptions_keep_their_state(vm: &Vm) -> Outcome {
 /// that it refuses changes nothing.
 #[jvm_test(
     requires = "jdk >= 21",
+    assumes = [PlatformCaller],
     capabilities = [can_support_virtual_threads, can_suspend],
     covers = ["SuspendAllVirtualThreads", "ResumeAllVirtualThreads"],
 )]

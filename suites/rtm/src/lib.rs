@@ -11,4 +11,18 @@ mod retries;
 mod statistics;
 mod support;
 
-jvm_conform_case::suite!(libraries = []);
+jvm_conform_case::suite!(
+    // A safepoint aborts a transaction, and code that is discarded takes its counters along.
+    assumptions = [(
+        jvm_conform_case::Assumption::Undisturbed,
+        &[
+            "abort_ratio",
+            "busy_locks",
+            "correctness",
+            "elision",
+            "interplay",
+            "retries",
+            "statistics"
+        ],
+    )],
+);

@@ -1,7 +1,7 @@
 //! Conditions that work on the heap.
 
 use super::chore;
-use crate::Assumption::{self, NoOtherAgent, NoOtherCollections, NoOtherJavaCode};
+use crate::Assumption::{self, NoOtherAgent, NoOtherCollections, NoOtherJavaCode, QuietHeap};
 use crate::agent::events::GarbageCollectionFinish;
 use crate::agent::{HeapCallbacks, HeapQuery, HeapVisit, Primitive};
 use crate::{Condition, Outcome, Round, Vm};
@@ -9,7 +9,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-pub(super) const COLLECTING: &[Assumption] = &[NoOtherAgent, NoOtherJavaCode, NoOtherCollections];
+pub(super) const COLLECTING: &[Assumption] =
+    &[NoOtherAgent, NoOtherJavaCode, NoOtherCollections, QuietHeap];
 const GC_EVENTS: &[&str] = &["can_generate_garbage_collection_events"];
 
 pub(super) const CONDITIONS: &[Condition] = &[
@@ -44,7 +45,7 @@ pub(super) const CONDITIONS: &[Condition] = &[
             Ok(array.hold_critical(Duration::from_micros(random % 2000)).map(|()| 1)?)
         }))
     })
-    .breaking(&[NoOtherAgent, NoOtherCollections]),
+    .breaking(&[NoOtherAgent, NoOtherCollections, QuietHeap]),
 ];
 
 fn counting_pauses(vm: Vm, mut work: impl FnMut() -> Outcome + 'static) -> Outcome<Round> {

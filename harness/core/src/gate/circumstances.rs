@@ -123,6 +123,11 @@ impl Circumstances {
             return Ok(Staged { setup, flags: VmOptions::default() });
         }
         gate.admit(original)?;
+        if original.flags.iter().any(|flag| ["-jar", "-cp"].contains(&flag.as_str())) {
+            return Err(Failure::skip(
+                "no condition reaches a program that the case starts itself",
+            ));
+        }
         setup.settle_flags(holds(&gate));
         let own_flags = setup.flags.len();
         for condition in &self.conditions {
@@ -133,7 +138,9 @@ impl Circumstances {
             condition.apply(&mut setup);
             setup.settle_flags(holds(&gate));
         }
-        meet(&setup, &self.narrow(gate))?;
+        // What a condition rules out for the case, it may need itself.
+        meet(original, &self.narrow(gate))?;
+        meet(&setup, &Narrowed { conditions: &[], ..self.narrow(gate) })?;
         if setup.agent_comes_late {
             self.admit_late(&setup, gate)?;
         }
@@ -163,12 +170,11 @@ fn admit(condition: &Condition, original: &Setup, so_far: &Setup, gate: Gate) ->
     meet(&own, &Narrowed { gate, flags: VmOptions(so_far.flags.clone()), conditions: &[] })?;
     gate.admit(&own)?;
     let flags = VmOptions(own.flags);
-    let broken = original.assumes.iter().find_map(|assumption| {
-        match condition.breaks.contains(assumption) {
+    let broken =
+        original.assumes.iter().find_map(|assumption| match condition.is_against(*assumption) {
             true => Some(format!("assumes that {assumption}")),
             false => flags.breaks(*assumption, "its flag"),
-        }
-    });
+        });
     let terms = Terms::of(so_far)?;
     let reason = broken.or_else(|| flags.contradiction(&terms, "its flag"));
     reason.map_or(Ok(()), |reason| Err(Failure::skip(reason)))

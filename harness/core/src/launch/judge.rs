@@ -71,7 +71,8 @@ impl Observation {
         if let Some(cause) = jvm_conform_tsx::launcher::failure(&self.directory) {
             return Err(Failure::harness(format_args!("software TSX failed: {cause}")));
         }
-        let crash = self.crash().filter(|crash| !setup.may_abort || crash != PLAIN_ABORT);
+        let crash =
+            self.crash().filter(|crash| !setup.may_abort || !crash.starts_with(PLAIN_ABORT));
         if let Some(crash) = crash.as_ref().filter(|_| setup.exit != Exit::Crash) {
             let failure = Failure::new(FailureKind::Check, format!("the JVM crashed: {crash}"));
             let stack = self.crash_report().map(crash::stack).unwrap_or_default();
@@ -170,6 +171,9 @@ impl Observation {
         let number = status.signal().or(passed_on.map(|signal| signal as i32))?;
         let signal =
             Signal::try_from(number).map_or_else(|_| format!("signal {number}"), |s| s.to_string());
-        Some(format!("ended by {signal}, with no hs_err file"))
+        // JNI's `FatalError` and `-Xcheck:jni` leave only this line.
+        let last_words = self.finished.stdout.lines().find(|line| line.starts_with("FATAL ERROR"));
+        let last_words = last_words.map(|line| format!("; {line}")).unwrap_or_default();
+        Some(format!("ended by {signal}, with no hs_err file{last_words}"))
     }
 }

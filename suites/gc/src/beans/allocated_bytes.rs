@@ -37,6 +37,7 @@ fn check_counters(jvm: &Jvm, tier: Tier) -> Outcome {
 /// across collections, whoever asks. The total keeps the share of a thread that has ended.
 #[jvm_test(
     requires = "vm.hotspot",
+    assumes = [PlatformCaller],
     guest = "beans.AllocatedBytes",
     flags = ["-Xint"],
     each(gc = Collector::RECLAIMING),
@@ -53,6 +54,7 @@ fn follow_allocation(jvm: Jvm, gc: Collector) -> Outcome {
 /// The counters are also right where compiled code allocates without thread-local buffers.
 #[jvm_test(
     requires = "vm.hotspot & gc.serial & compiler.c2",
+    assumes = [PlatformCaller],
     guest = "beans.AllocatedBytes",
     flags = ["-XX:+UseSerialGC", "-XX:-UseTLAB"],
     each(tier = [C2]),
@@ -66,6 +68,7 @@ fn follow_allocation_without_buffers(jvm: Jvm, tier: Tier) -> Outcome {
 /// 1 is an illegal argument.
 #[jvm_test(
     requires = "vm.hotspot",
+    assumes = [PlatformCaller],
     guest = "beans.AllocatedBytesCalls",
     flags = ["-Xint"],
     covers = [

@@ -94,6 +94,7 @@ fn clear_starts_from_zero(vm: &Vm) -> Outcome {
 /// allocation counter gives for the same work. JDK 11 does not sample them all.
 #[jvm_test(
     requires = "gc.g1 & jdk >= 17 & module.jdk.management",
+    assumes = [PlatformCaller],
     guest = "contexts.Assortment",
     flags = ["-XX:+UseG1GC", FLAGS],
     capabilities = [can_generate_compiled_method_load_events],

@@ -11,6 +11,7 @@ const TIES: [&str; 8] =
 /// instance, an array without instances or a running method. With `ClassUnloading`, it is unloaded after that.
 #[jvm_test(
     requires = "vm.hotspot & (jdk == 8 | module.java.management)",
+    assumes = [NoOtherRetransformation],
     guest = "reachability.Unloading",
     args = [TIES],
     flags = ["-XX:+ClassUnloading", small_heap(gc)],

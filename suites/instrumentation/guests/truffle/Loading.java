@@ -8,13 +8,23 @@ import com.oracle.truffle.api.instrumentation.LoadSourceListener;
 import com.oracle.truffle.api.instrumentation.LoadSourceSectionListener;
 import com.oracle.truffle.api.instrumentation.SourceFilter;
 import com.oracle.truffle.api.source.SourceSection;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Listeners for sources and their sections. */
 final class Loading {
+    /** Truffle forgets a root that nothing else holds. */
+    private static final List<CallTarget> PARSED = new ArrayList<>();
+
     private Loading() {}
 
     private static CallTarget parse(Lab lab, String name, String text) {
-        return lab.parse(Lab.source(name, text));
+        return kept(lab.parse(Lab.source(name, text)));
+    }
+
+    private static CallTarget kept(CallTarget target) {
+        PARSED.add(target);
+        return target;
     }
 
     static void loadedSources(Lab lab) {
@@ -63,12 +73,12 @@ final class Loading {
 
     static void sections(Lab lab) {
         Instrumenter instrumenter = lab.instrumenter;
-        lab.parse("1+2");
+        kept(lab.parse("1+2"));
         instrumenter.attachLoadSourceSectionListener(Lab.ADDITIONS, sections(lab, "all:"), true);
         instrumenter.attachLoadSourceSectionListener(Lab.ADDITIONS, sections(lab, "later:"), false);
         var created = instrumenter.createLoadSourceSectionBinding(Lab.ADDITIONS, sections(lab, ""), true);
         lab.report("attached");
-        CallTarget program = lab.parse("6+7");
+        CallTarget program = kept(lab.parse("6+7"));
         lab.report("parsed");
         lab.run("executed", program);
         created.attach();

@@ -56,7 +56,7 @@ const AWKWARD_INSTRUCTIONS: &str = "Ldc Ldc_w Ldc2_w Goto_w Jsr Jsr_w Ret Ret_w 
 /// Some family judges each attribute that a class of this release can have, on each of its
 /// holders, each awkward instruction, and both switches at each padding. The JVM accepts the
 /// whole corpus as it is.
-#[jvm_test(guest = "RoundTrip")]
+#[jvm_test(assumes = [NoOtherRetransformation], guest = "RoundTrip")]
 fn corpus_has_every_attribute_and_awkward_instruction(jvm: Jvm) -> Outcome {
     let (mut judged, mut classes) = (BTreeSet::new(), BTreeSet::new());
     for family in Family::ALL.into_iter().filter(|family| family.since() <= jvm.release()) {

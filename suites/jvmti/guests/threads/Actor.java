@@ -37,6 +37,11 @@ public final class Actor implements Runnable {
         return new Object();
     }
 
+    static {
+        // A thread that is suspended in a class event for this would hold up each other thread that needs it.
+        new InterruptedException();
+    }
+
     static Throwable newException() {
         return new IllegalStateException("sent by the agent");
     }

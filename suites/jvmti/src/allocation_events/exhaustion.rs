@@ -86,6 +86,9 @@ fn failed_thread_creation_is_reported(vm: &Vm) -> Outcome {
 fn other_limits_are_reported(vm: &Vm) -> Outcome {
     let events = record(vm)?;
     check_eq!(provoke(vm, &events, "bytes", i32::MAX)?, [OOM_ERROR], "the flags for the array");
-    check_eq!(provoke(vm, &events, "classes", 100_000)?, [OOM_ERROR], "the flags for metaspace");
+    // The JDK may try to load another class on its way out.
+    let mut flags = provoke(vm, &events, "classes", 100_000)?;
+    flags.dedup();
+    check_eq!(flags, [OOM_ERROR], "the flags for metaspace");
     Ok(())
 }

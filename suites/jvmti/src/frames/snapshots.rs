@@ -83,7 +83,12 @@ fn all_live_threads_are_traced(vm: &Vm) -> Outcome {
 }
 
 /// The traces of all threads leave out the virtual ones.
-#[jvm_test(guest = "frames.Postures", each(kind = [Virtual]), covers = ["GetAllStackTraces"])]
+#[jvm_test(
+    assumes = [PlatformCaller],
+    guest = "frames.Postures",
+    each(kind = [Virtual]),
+    covers = ["GetAllStackTraces"],
+)]
 fn virtual_threads_are_left_out(vm: &Vm, kind: ThreadKind) -> Outcome {
     let threads: Vec<Thread> = vm.call("start", &factory(kind)?)?;
     let (all, current) = (vm.get_all_stack_traces(ALL_FRAMES)?, vm.get_current_thread()?);

@@ -45,6 +45,7 @@ fn interval_0_samples_each_allocation(vm: &Vm, tier: Tier) -> Outcome {
 /// The callback runs in the allocating thread, virtual or not, with the allocating method on top
 /// of its stack. The class and the size are those of the object.
 #[jvm_test(
+    assumes = [NoObsoleteMethods],
     guest = "sampling.Pattern",
     capabilities = [can_generate_sampled_object_alloc_events],
     covers = ["SampledObjectAlloc"],
