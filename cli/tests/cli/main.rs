@@ -2,6 +2,7 @@
 
 mod browser;
 mod commands;
+mod conditions;
 mod machine;
 mod options;
 mod releases;

@@ -10,8 +10,8 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::time::Duration;
 
-/// How often a pipe gets the status.
-const PERIOD: Duration = Duration::from_secs(30);
+/// A pipe gets the status after 1 s, 2 s, 4 s and so on, but at least this often.
+const PERIOD: Duration = Duration::from_secs(60);
 const PAIRS_NAMED: usize = 10;
 
 pub struct HuntProgress {
@@ -30,7 +30,7 @@ impl HuntProgress {
         Self {
             bar: bar.with_style(style.expect("the template is valid")),
             terminal,
-            next_line: PERIOD,
+            next_line: Duration::from_secs(1),
         }
     }
 
@@ -41,7 +41,7 @@ impl HuntProgress {
         let mut text: String = news.iter().map(|result| heading(result) + "\n").collect();
         if self.bar.is_hidden() && elapsed >= self.next_line {
             text += &format!("{} s: {counts}\n", elapsed.as_secs());
-            self.next_line += PERIOD;
+            self.next_line += self.next_line.min(PERIOD);
         }
         self.bar.set_position(elapsed.as_secs());
         self.bar.set_message(counts);

@@ -1,0 +1,56 @@
+//! `run --under` and `hunt`.
+
+use crate::support::*;
+use serde_json::json;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+const INSIDE: &str = "jvmti::frames::deep_stack_is_not_cut";
+
+#[test]
+fn conditions_are_listed_and_a_wrong_name_gets_a_hint() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["list", "--conditions"]).expect(0, &["Who runs", "virtual-caller", "check-jni"]);
+    let hint = ["there is no condition `ful-gc`", "`full-gc`"];
+    sandbox.run(&["run", CASE, "--under", "ful-gc"]).expect(2, &hint);
+    sandbox.run(&["hunt", CASE, "--time", "1s", "--among", "ful-gc"]).expect(2, &hint);
+    for time in ["10", "0s", "1001h", "NaNm"] {
+        sandbox.run(&["hunt", "--time", time]).expect(2, &["such as 90s, 10m or 2h"]);
+    }
+}
+
+#[test]
+fn each_activity_does_something_while_a_case_runs() {
+    let sandbox = Sandbox::new();
+    for condition in jvm_conform_case::Condition::built_in().filter(|it| it.activity.is_some()) {
+        let case = "jvmti::methods::";
+        let first = sandbox.run(&["list", case]).stdout.lines().next().unwrap().to_owned();
+        let name = condition.name;
+        sandbox.run(&["run", &first, "--under", name, "--seed", "5", "--json", "results.json"]).expect(0, &[]);
+        let result = sandbox.first_result();
+        let lacks_release = result["reason"].as_str().unwrap().contains("needs jdk");
+        assert!(lacks_release || result["did"][name].as_u64() > Some(0), "{result:#}");
+        assert_eq!((&result["under"], &result["seed"]), (&json!([name]), &json!(5)));
+    }
+}
+
+#[test]
+fn shards_of_a_hunt_merge_into_one_report() {
+    let sandbox = Sandbox::new();
+    for index in ["1", "2"] {
+        let (shard, file) = (format!("{index}/2"), format!("{index}.json"));
+        let mut hunt = sandbox.command(&["hunt", INSIDE, "--time", "1h", "--seed", "3", "--shard", &shard]);
+        hunt.args(["--among=serial", "--among=no-cds", "--among=no-tlab", "--json", &file]);
+        let mut hunt = hunt.stdout(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(hunt.stdout.take().unwrap()).lines().map(Result::unwrap);
+        assert!(lines.any(|line| line.contains("3 of 3 pairs")));
+        assert!(Command::new("kill").args(["-INT", &hunt.id().to_string()]).status().unwrap().success());
+        assert!(lines.any(|line| line == "No findings."));
+        lines.for_each(drop);
+        assert_eq!(hunt.wait().unwrap().code(), Some(130));
+    }
+    let merged = ["report", "1.json", "2.json", "--json", "results.json", "--html", "hunt.html"];
+    sandbox.run(&merged).expect(0, &["with seed 3", "3 of 3 pairs of conditions were exercised"]);
+    assert_eq!(sandbox.result_file()["hunts"].as_array().unwrap().len(), 2);
+    sandbox.run(&["report", "1.json"]).expect(2, &["missing: shard 2/2"]);
+}
