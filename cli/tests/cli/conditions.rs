@@ -5,7 +5,7 @@ use serde_json::json;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-const INSIDE: &str = "jvmti::frames::deep_stack_is_not_cut";
+const INSIDE: &str = "jvmti::methods::ids_from_jni_name_the_declaration";
 
 #[test]
 fn conditions_are_listed_and_a_wrong_name_gets_a_hint() {
@@ -23,10 +23,10 @@ fn conditions_are_listed_and_a_wrong_name_gets_a_hint() {
 fn each_activity_does_something_while_a_case_runs() {
     let sandbox = Sandbox::new();
     for condition in jvm_conform_case::Condition::built_in().filter(|it| it.activity.is_some()) {
-        let case = "jvmti::methods::";
-        let first = sandbox.run(&["list", case]).stdout.lines().next().unwrap().to_owned();
         let name = condition.name;
-        sandbox.run(&["run", &first, "--under", name, "--seed", "5", "--json", "results.json"]).expect(0, &[]);
+        sandbox
+            .run(&["run", INSIDE, "--under", name, "--seed", "5", "--json", "results.json"])
+            .expect(0, &[]);
         let result = sandbox.first_result();
         let lacks_release = result["reason"].as_str().unwrap().contains("needs jdk");
         assert!(lacks_release || result["did"][name].as_u64() > Some(0), "{result:#}");
@@ -39,12 +39,15 @@ fn shards_of_a_hunt_merge_into_one_report() {
     let sandbox = Sandbox::new();
     for index in ["1", "2"] {
         let (shard, file) = (format!("{index}/2"), format!("{index}.json"));
-        let mut hunt = sandbox.command(&["hunt", INSIDE, "--time", "1h", "--seed", "3", "--shard", &shard]);
+        let mut hunt =
+            sandbox.command(&["hunt", INSIDE, "--time", "1h", "--seed", "3", "--shard", &shard]);
         hunt.args(["--among=serial", "--among=no-cds", "--among=no-tlab", "--json", &file]);
         let mut hunt = hunt.stdout(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(hunt.stdout.take().unwrap()).lines().map(Result::unwrap);
         assert!(lines.any(|line| line.contains("3 of 3 pairs")));
-        assert!(Command::new("kill").args(["-INT", &hunt.id().to_string()]).status().unwrap().success());
+        assert!(
+            Command::new("kill").args(["-INT", &hunt.id().to_string()]).status().unwrap().success()
+        );
         assert!(lines.any(|line| line == "No findings."));
         lines.for_each(drop);
         assert_eq!(hunt.wait().unwrap().code(), Some(130));

@@ -17,7 +17,7 @@ mod tuning;
 mod witnesses;
 mod workload;
 
-use jvm_conform_case::Assumption::{QuietHeap, Undisturbed};
+use jvm_conform_case::Assumption::{QuietHeap, Undisturbed, Unset};
 
 jvm_conform_case::suite!(
     guests = [jvm_conform_contexts::GUEST],
@@ -28,5 +28,8 @@ jvm_conform_case::suite!(
             &["beans::access", "explicit", "g1_pauses", "pools", "sizing", "tuning", "witnesses"]
         ),
         (Undisturbed, &["contexts"]),
+        // Verification adds pauses, and time that only some witnesses count.
+        (Unset("VerifyBeforeGC"), &["pools", "witnesses"]),
+        (Unset("VerifyAfterGC"), &["pools", "witnesses"]),
     ],
 );

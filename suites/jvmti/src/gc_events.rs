@@ -84,6 +84,7 @@ fn one_pair_for_each_collection(vm: &Vm, gc: Collector) -> Outcome {
 /// where `System.gc()` is switched off.
 #[jvm_test(
     requires = "gc.reclaims & flag.DisableExplicitGC",
+    assumes = [QuietHeap],
     guest = "gc_events.Garbage",
     flags = ["-XX:+DisableExplicitGC"],
     covers = ["ForceGarbageCollection"],

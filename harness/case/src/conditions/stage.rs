@@ -65,9 +65,13 @@ pub(crate) fn open(case: &Vm, seed: u64, conditions: &[&'static Condition]) -> O
     for Condition { name, activity, .. } in conditions {
         let Some(activity) = *activity else { continue };
         let vm = case.second_party()?;
+        let (offered, needed) =
+            (vm.get_potential_capabilities()?, Capabilities::named(activity.capabilities)?);
+        if needed - offered != Capabilities::default() {
+            crate::skip!("under {name}: the case holds {:?}", needed - offered);
+        }
         let wishes = Capabilities::named(activity.wishes)?;
-        let granted = wishes - (wishes - vm.get_potential_capabilities()?);
-        vm.add_capabilities(Capabilities::named(activity.capabilities)? | granted)?;
+        vm.add_capabilities(needed | (wishes - (wishes - offered)))?;
         let (progress, changed) = Default::default();
         performers.push(Performer { name, activity, vm, progress, changed });
     }

@@ -105,7 +105,7 @@ impl Entry {
                         note: self.note.clone(),
                         bug: self.bug.clone(),
                         intermittent: also.intermittent.unwrap_or(self.intermittent)
-                            || case.ends_with('*'),
+                            || case.contains('*'),
                     };
                     let crash_in = frames.map(|frames| frames.0.clone()).unwrap_or_default();
                     Listed { defect, crash_in, breaks: self.breaks.clone(), harm: self.harm, under }

@@ -25,7 +25,7 @@ pub struct KnownDefects(Vec<Listed>);
 #[serde(try_from = "file::Entry")]
 pub struct Defect {
     /// A case's name. With no parameters it means all; with some, the cases that have those.
-    /// A `*` at its end stands for any rest.
+    /// A `*` at the end of the function stands for any rest.
     pub case: String,
     pub builds: Requirement,
     /// Text that one of the failure's findings contains; for a snapshot, all changed lines of the
