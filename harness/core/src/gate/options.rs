@@ -83,7 +83,7 @@ impl<'a> Setting<'a> {
     fn takes_away(&self, capability: &str) -> bool {
         let collector = Collector::ALL.into_iter().find(|gc| gc.capability() == capability);
         match (capability, self.name, self.value) {
-            ("rtm" | "rtm.software" | "vm.rtm", ..) => self.takes_away("compiler.c2"),
+            ("rtm" | "rtm.software", ..) => self.takes_away("compiler.c2"),
             ("gc.reclaims", COLLECTOR, name) => name == Collector::Epsilon.flag_name(),
             (_, COLLECTOR, name) => collector.is_some_and(|gc| gc.flag_name() != name),
             ("compiler.c1" | "compiler.c2", MODE, "-Xint")

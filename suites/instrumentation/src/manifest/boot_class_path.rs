@@ -40,7 +40,8 @@ fn check_reached(jvm: &Jvm, entries_and_files: &[(&str, &str)]) -> Outcome {
 
 /// An entry is the path of a URI, with its escapes, and names a jar or a folder. A relative one is
 /// resolved against the agent's jar.
-#[jvm_test(requires = JAVA_AGENTS, covers = ["Boot-Class-Path"])]
+// On 17 the JMX agent does not start beside this boot class path.
+#[jvm_test(assumes = [NoOtherJavaCode], requires = JAVA_AGENTS, covers = ["Boot-Class-Path"])]
 fn entries_are_paths_of_uris(jvm: Jvm) -> Outcome {
     let absolute = std::path::absolute(jvm.scratch()?.join("far/absolute.jar"))?;
     check_reached(
