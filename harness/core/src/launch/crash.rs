@@ -41,20 +41,31 @@ fn problematic_frame(report: &str) -> Option<&str> {
     opening(report).into_iter().skip_while(|line| *line != "Problematic frame:").nth(1)
 }
 
-/// The innermost native frames, then those of Java, and the operation that the VM was doing.
+/// The innermost native frames, then those of Java, and the operation that the VM was doing, or
+/// that the thread is none of its own.
 pub fn stack(report: &str) -> Vec<String> {
-    let section = |heading: &'static str, count| {
+    let section = |heading: &'static str| {
         let lines = report.lines().skip_while(move |line| !line.starts_with(heading)).skip(1);
-        lines.take_while(|line| !line.is_empty() && !line.starts_with("Java frames")).take(count)
+        lines.take_while(|line| !line.is_empty() && !line.starts_with("Java frames"))
     };
-    let mut native: Vec<&str> = section("Native frames: (", NATIVE_FRAMES).collect();
+    let mut native: Vec<&str> = section("Native frames: (").take(NATIVE_FRAMES).collect();
     if native.is_empty() {
         // Zero has no native frames, but a failed assertion names its source file.
         let assertion = || opening(report).into_iter().find(|it| it.starts_with("Internal Error"));
         native.extend(problematic_frame(report).or_else(|| assertion()?.split(", pid=").next()));
     }
-    let operation = report.lines().find(|line| line.starts_with("VM_Operation"));
-    let all = native.into_iter().chain(section("Java frames", JAVA_FRAMES)).chain(operation);
+    let mut java: Vec<&str> = section("Java frames: (").take(JAVA_FRAMES).collect();
+    if java.is_empty() {
+        // Zero lists each word of each frame.
+        let methods = report
+            .lines()
+            .filter_map(|line| line.split_once("istate->_method ")?.1.split_once("= "));
+        java.extend(methods.map(|(_, method)| method).take(JAVA_FRAMES));
+    }
+    let is_circumstance = |line: &&str| {
+        line.starts_with("VM_Operation") || *line == "Current thread is native thread"
+    };
+    let all = native.into_iter().chain(java).chain(report.lines().find(is_circumstance));
     all.map(|frame| frame.trim().to_owned()).collect()
 }
 
@@ -103,6 +114,12 @@ pub fn is_stripped(stack: &[String]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn zero_has_its_methods_among_the_words_of_its_frames() {
+        let words = " 0x10: stack_word[0]   = 0x2\n 0x18: istate->_method       = a.B.c(I)J\n\n";
+        assert_eq!(stack(&format!("#\n\nJava frames:\n{words}{words}")), ["a.B.c(I)J"; 2]);
+    }
 
     fn stack_of(frames: &str) -> Vec<String> {
         stack(&format!(
