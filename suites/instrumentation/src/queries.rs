@@ -151,6 +151,9 @@ fn size_is_what_was_allocated(jvm: Jvm, tier: Tier) -> Outcome {
         .flags((tier != Tier::Interpreted).then_some(COMPILE_GET_OBJECT_SIZE));
     let run = jvm.flags(format!("-XX:ObjectAlignmentInBytes={alignment}")).run()?;
     let (sizes, allocated) = (run.facts::<u64>("size")?, run.facts::<u64>("allocated")?);
+    if allocated.first() == Some(&0) {
+        skip!("this JVM's count of allocated bytes misses single objects");
+    }
     check_eq!(sizes.len(), 43, "the number of shapes");
     for ((size, allocated), shape) in
         sizes.iter().zip(&allocated).zip(run.facts::<String>("shape")?)

@@ -51,8 +51,10 @@ fn with_archive(jvm: &Jvm, classes: &[&str], class_path: Option<&str>) -> Outcom
     // Only the VM that made an archive can use it.
     let dumper = dumper.args(jvm.has("vm.zero").then_some("-zero"));
     let run = launch(&dumper.args(class_path.map(|jar| ["-cp", jar])))?;
-    if run.jvm_output().contains("Shared spaces are not supported") {
-        skip!("this JVM was built without class data sharing");
+    for refusal in ["Shared spaces are not supported", "Cannot dump shared archive when"] {
+        if let Some(line) = run.jvm_output().lines().find(|line| line.contains(refusal)) {
+            skip!("this JVM has no class data sharing: {line}");
+        }
     }
     check_eq!(run.fact::<i32>("status")?, 0, "the exit code of -Xshare:dump");
     Ok(jvm.flags(archive))

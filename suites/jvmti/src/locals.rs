@@ -36,16 +36,16 @@ fn set(vm: &Vm, thread: Option<&Thread>, depth: i32, slot: i32, value: &Value) -
     }
 }
 
-/// Sets a variable to the value that it has, and gives whether the JVM did so. On a virtual thread
-/// it need only set those of the topmost frame, at an event.
-fn is_settable(
+/// Gives whether the JVM set the variable. On a virtual thread it need only set those of the
+/// topmost frame, at an event.
+fn try_to_set(
     vm: &Vm,
     thread: Option<&Thread>,
     depth: i32,
     slot: i32,
-    like: &Value,
+    value: &Value,
 ) -> Outcome<bool> {
-    let result = set(vm, thread, depth, slot, &get(vm, thread, depth, slot, like)?);
+    let result = set(vm, thread, depth, slot, value);
     let is_opaque = result.as_ref().is_err_and(|error| error.code() == Some(Code::OPAQUE_FRAME));
     if vm.subjects() == ThreadKind::Virtual {
         vm.observe("a virtual thread's frame is opaque to SetLocal", is_opaque);
@@ -193,14 +193,10 @@ fn variables_are_set(vm: &Vm, tier: Tier, debug: DebugInfo) -> Outcome {
         rehearse_task(vm, tier)?;
         subject.at_checkpoints(vm, 1, move |vm, stop| {
             tier.prove_frames(vm, &stop.worker, "run")?;
-            // On a platform thread, the first change is to meet the compiled frame.
-            if vm.subjects() == ThreadKind::Virtual
-                && !is_settable(vm, stop.thread(), SMALL, 0, &Value::Int(0))?
-            {
+            if !try_to_set(vm, stop.thread(), SMALL, 0, &Value::Int(3))? {
                 refusal.push(());
                 return check_values(vm, stop.thread(), HOLD, &changed);
             }
-            vm.set_local_int(stop.thread(), SMALL, 0, 3)?;
             vm.set_local_long(stop.thread(), SMALL, 1, 1 << 40)?;
             change_values(vm, stop.thread(), HOLD, &changed)
         })?;
@@ -245,11 +241,8 @@ fn variable_of_a_running_loop(vm: &Vm, tier: Tier) -> Outcome {
     let worker = Worker::spinning(vm, tier)?;
     vm.suspend_thread(&worker.thread)?;
     check_eq!(vm.get_local_long(&worker.thread, 0, 0)?, vm.get::<i64>("seed")?);
-    let mut value = vm.get::<i64>("seed")?;
-    if is_settable(vm, Some(&worker.thread), 0, 0, &Value::Long(0))? {
-        value = -1 << 50;
-        vm.set_local_long(&worker.thread, 0, 0, value)?;
-    }
+    let is_set = try_to_set(vm, Some(&worker.thread), 0, 0, &Value::Long(-1 << 50))?;
+    let value = if is_set { -1 << 50 } else { vm.get::<i64>("seed")? };
     vm.resume_thread(&worker.thread)?;
     vm.run("stop", ())?;
     worker.finish()?;

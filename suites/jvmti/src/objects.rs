@@ -28,6 +28,9 @@ fn walked_sizes(vm: &Vm, object: &Object) -> Outcome<HashSet<i64>> {
 fn size_is_what_was_allocated(vm: &Vm) -> Outcome {
     for sort in 0..7 {
         let cost: i64 = vm.call("cost", sort)?;
+        if cost == 0 {
+            skip!("this JVM's count of allocated bytes misses single objects");
+        }
         let object: Object = vm.get("latest")?;
         check_eq!(vm.get_object_size(&object)?, cost, "the size of {object:?}");
     }

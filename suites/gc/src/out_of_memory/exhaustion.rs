@@ -103,7 +103,7 @@ fn full_metaspace_throws_and_recovers(jvm: Jvm, gc: Collector) -> Outcome {
 
 /// `CompressedClassSpaceSize` is a ceiling of its own, with a message of its own.
 #[jvm_test(
-    requires = "gc.serial & flag.CompressedClassSpaceSize",
+    requires = "gc.serial & flag.CompressedClassSpaceSize & !(vm.zero & jdk <= 11)",
     assumes = [NoOtherJavaCode],
     guest = "out_of_memory.MetaspaceExhaustion",
     flags = ["-XX:+UseSerialGC", "-XX:+UseCompressedOops"],

@@ -1,6 +1,6 @@
 //! Variables that hold objects: receivers, objects that a compiler removed, and assignability.
 
-use super::is_settable;
+use super::try_to_set;
 use crate::compiled::Proof;
 use crate::frames::worker::{Subject, at_dead_end, rehearse_task};
 use jvm_conform_case::agent::journal;
@@ -93,7 +93,7 @@ fn confined_object_is_real(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {
 fn object_must_fit_the_variable(vm: &Vm) -> Outcome {
     let (types, samples): (Vec<Class>, Vec<Object>) = (vm.call("types", ())?, vm.get("SAMPLES")?);
     at_dead_end(vm, move |vm| {
-        if !is_settable(vm, None, 1, 0, &Value::Object(None))? {
+        if !try_to_set(vm, None, 1, 0, &Value::Object(vm.get_local_object(None, 1, 0)?))? {
             return Ok(());
         }
         for (slot, class) in (0..).zip(&types) {

@@ -1,7 +1,7 @@
 //! The errors of the functions for local variables. Those for a wrong type, slot or sign of a
 //! depth are optional, and so are observed.
 
-use super::{HOLD, SMALL, Variable, check_values, get, is_settable, set, variables};
+use super::{HOLD, SMALL, Variable, check_values, get, set, try_to_set, variables};
 use crate::early_return::{expect_error, type_of, widened};
 use crate::frames::worker::{Subject, Worker, at_dead_end, lifeless_threads};
 use jvm_conform_case::prelude::*;
@@ -45,7 +45,7 @@ fn check_around(
     let all = variables(vm)?;
     at_dead_end(vm, move |vm| {
         for variable in &all {
-            is_settable(vm, None, HOLD, variable.slot, &variable.value)?;
+            try_to_set(vm, None, HOLD, variable.slot, &variable.value)?;
         }
         check_values(vm, None, HOLD, &all)?;
         if misuse(vm, &all) {
