@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use jvm_conform_case::__private::CHANGED_VARIABLE;
 use jvm_conform_case::{Outcome, Provision, Setup};
 use jvm_conform_classes::{ClassFile, Jar};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -43,13 +44,12 @@ impl Runner {
         }
         // An archive takes classes only from jars, and remembers where those are.
         let jar = build("guests.jar", &|path| write_jar(&classes, path))?;
+        let layout = layout(jdk, self.settings.vm_options.0.iter().chain(&setup.flags));
+        let archiver = Archiver { jdk, classes: &classes, jar: &jar, layout: &layout };
+        let name = format!("guests{}", layout.concat().replace("-XX:", ""));
         let (flag, archive) = match provision {
-            Provision::AotCache => {
-                ("AOTCache", build("guests.aot", &|path| train(jdk, &classes, &jar, path))?)
-            }
-            _ => {
-                ("SharedArchiveFile", build("guests.jsa", &|path| dump(jdk, &classes, &jar, path))?)
-            }
+            Provision::AotCache => ("AOTCache", build(&(name + ".aot"), &|it| archiver.train(it))?),
+            _ => ("SharedArchiveFile", build(&(name + ".jsa"), &|it| archiver.dump(it))?),
         };
         setup.add_flags(format!("-XX:{flag}={}", archive.display()));
         setup.add_flags(format!("-Xlog:class+load:file={LOAD_LOG}:none"));
@@ -114,30 +114,50 @@ fn write_jar(classes: &Path, path: &Path) -> Result<()> {
     Ok(fs::write(path, jar.to_bytes()?)?)
 }
 
-/// Runs in the archive's folder.
-fn java(jdk: &Jdk, jar: &Path, archive: &Path, arguments: &[&str]) -> Result<()> {
-    let mut command = Command::new(&jdk.tool("java"), archive.parent().context("no folder")?);
-    command.arguments(["-cp", &jar.to_string_lossy()]);
-    command.arguments(arguments);
-    command.run(TIMEOUT)?.into_success("java, archiving the guests,").map(drop)
+/// A JVM takes only an archive whose objects are laid out as its own are.
+fn layout<'a>(jdk: &Jdk, flags: impl Iterator<Item = &'a String>) -> Vec<&'static str> {
+    const DECISIVE: [&str; 3] =
+        ["-XX:+UseCompactObjectHeaders", "-XX:-UseCompressedOops", "-XX:+UseZGC"];
+    // Before 15, an archive has only the default layout.
+    let flags = flags.filter(|_| jdk.version.release() >= 15);
+    let needs = flags.filter_map(|flag| DECISIVE.into_iter().find(|it| it == flag));
+    Vec::from_iter(BTreeSet::from_iter(needs))
 }
 
-fn list(classes: &Path) -> Result<String> {
-    Ok(class_files(classes)?.into_iter().map(|(name, _)| name + "\n").collect())
+struct Archiver<'a> {
+    jdk: &'a Jdk,
+    classes: &'a Path,
+    jar: &'a Path,
+    layout: &'a [&'static str],
 }
 
-fn dump(jdk: &Jdk, classes: &Path, jar: &Path, archive: &Path) -> Result<()> {
-    let own = fs::read_to_string(jdk.home.join("lib/classlist")).unwrap_or_default();
-    fs::write(archive.with_file_name("classes"), own + &list(classes)?)?;
-    let target = format!("-XX:SharedArchiveFile={}", archive.display());
-    java(jdk, jar, archive, &["-Xshare:dump", "-XX:SharedClassListFile=classes", &target])
-}
+impl Archiver<'_> {
+    /// Runs in the archive's folder.
+    fn java(&self, archive: &Path, arguments: &[&str]) -> Result<()> {
+        let folder = archive.parent().context("no folder")?;
+        let mut command = Command::new(&self.jdk.tool("java"), folder);
+        command.arguments(["-XX:+UnlockExperimentalVMOptions", "-cp", &self.jar.to_string_lossy()]);
+        command.arguments([self.layout, arguments].concat());
+        command.run(TIMEOUT)?.into_success("java, archiving the guests,").map(drop)
+    }
 
-fn train(jdk: &Jdk, classes: &Path, jar: &Path, cache: &Path) -> Result<()> {
-    const TRAINING: &str = "-XX:AOTConfiguration=training";
-    fs::write(cache.with_file_name("classes"), list(classes)?)?;
-    java(jdk, jar, cache, &["-XX:AOTMode=record", TRAINING, "conform.Chores", "classes"])?;
-    let target = format!("-XX:AOTCache={}", cache.display());
-    java(jdk, jar, cache, &["-XX:AOTMode=create", TRAINING, &target])?;
-    Ok(fs::remove_file(cache.with_file_name("training"))?)
+    fn list(&self) -> Result<String> {
+        Ok(class_files(self.classes)?.into_iter().map(|(name, _)| name + "\n").collect())
+    }
+
+    fn dump(&self, archive: &Path) -> Result<()> {
+        let own = fs::read_to_string(self.jdk.home.join("lib/classlist")).unwrap_or_default();
+        fs::write(archive.with_file_name("classes"), own + &self.list()?)?;
+        let target = format!("-XX:SharedArchiveFile={}", archive.display());
+        self.java(archive, &["-Xshare:dump", "-XX:SharedClassListFile=classes", &target])
+    }
+
+    fn train(&self, cache: &Path) -> Result<()> {
+        const TRAINING: &str = "-XX:AOTConfiguration=training";
+        fs::write(cache.with_file_name("classes"), self.list()?)?;
+        self.java(cache, &["-XX:AOTMode=record", TRAINING, "conform.Chores", "classes"])?;
+        let target = format!("-XX:AOTCache={}", cache.display());
+        self.java(cache, &["-XX:AOTMode=create", TRAINING, &target])?;
+        Ok(fs::remove_file(cache.with_file_name("training"))?)
+    }
 }

@@ -22,6 +22,11 @@ fn lacks_guest(setup: &Setup) -> Option<&'static str> {
     setup.guest.is_none().then_some("it has no guest")
 }
 
+fn chooses_an_archive(setup: &Setup) -> Option<&'static str> {
+    let chooses = setup.flags.iter().any(|flag| flag.starts_with("-Xshare:"));
+    chooses.then_some("an AOT cache does not go with -Xshare")
+}
+
 pub(super) const CONDITIONS: &[Condition] = &[
     parameter!("serial", "The serial collector", Collector::Serial),
     parameter!("parallel", "The parallel collector", Collector::Parallel),
@@ -51,6 +56,7 @@ pub(super) const CONDITIONS: &[Condition] = &[
     .provided_with(Provision::ClassArchive),
     flags!("aot-cache", "The guests come from an AOT cache", "flag.AOTCache", "-XX:AOTMode=auto")
         .provided_with(Provision::AotCache)
+        .unless(chooses_an_archive)
         .breaking(&[Assumption::LoadsOnUse]),
     flags!(
         "compact-headers",
