@@ -8,7 +8,6 @@ use jvm_conform_case::Specification;
 
 jvm_conform_case::suite!(
     libraries = [rewriting::ASM],
-    specifications =
-        [Specification { title: "Rewriter", items: || vec!["Rewriter.copy"] }],
+    specifications = [Specification { title: "Rewriter", items: || vec!["Rewriter.copy"] }],
     shared_topics = ["rewriting"],
 );
