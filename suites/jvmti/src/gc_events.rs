@@ -83,19 +83,20 @@ fn one_pair_for_each_collection(vm: &Vm, gc: Collector) -> Outcome {
 /// A forced collection needs no capability, is over when the function returns, and takes place even
 /// where `System.gc()` is switched off.
 #[jvm_test(
-    requires = "gc.reclaims & flag.DisableExplicitGC",
+    requires = "flag.DisableExplicitGC",
     assumes = [QuietHeap],
     guest = "gc_events.Garbage",
     flags = ["-XX:+DisableExplicitGC"],
+    each(gc = Collector::RECLAIMING),
     covers = ["ForceGarbageCollection"],
 )]
-fn forced_collection_ignores_disable_explicit_gc(vm: &Vm) -> Outcome {
+fn forced_collection_ignores_disable_explicit_gc(vm: &Vm, gc: Collector) -> Outcome {
     for _ in 0..3 {
         let reference: Object = vm.call("weaklyHeld", ())?;
         let weak = vm.call::<Object>("make", 1)?.downgrade()?;
         vm.force_garbage_collection()?;
         check_eq!(weak.upgrade()?, None, "the object of a weak global reference");
-        check_eq!(reference.call::<Option<Object>>("get", ())?, None, "a weak referent");
+        check_eq!(reference.call::<Option<Object>>("get", ())?, None, "{gc:?}'s weak referent");
     }
     Ok(())
 }

@@ -27,6 +27,15 @@ const SHORT_FORMS: [(&str, &str); 6] = [
     ("-Xshare:", "class sharing"),
     ("-Xlog:async", "asynchronous logging"),
 ];
+const SWITCHES: [(&str, &str); 7] = [
+    ("-Xrs", "-XX:+ReduceSignalUsage"),
+    ("-Xbatch", "-XX:-BackgroundCompilation"),
+    ("-Xcheck:jni", "-XX:+CheckJNICalls"),
+    ("-Xnoclassgc", "-XX:-ClassUnloading"),
+    ("-noverify", "-XX:-BytecodeVerificationRemote"),
+    ("-Xverify:none", "-XX:-BytecodeVerificationRemote"),
+    ("-Xverify:all", "-XX:+BytecodeVerificationLocal"),
+];
 /// Pairs of sizes of which the first must not exceed the second.
 const ORDERED_SIZES: [(&str, &str); 2] =
     [("InitialHeapSize", "MaxHeapSize"), ("NewSize", "MaxHeapSize")];
@@ -34,7 +43,8 @@ const ORDERED_SIZES: [(&str, &str); 2] =
 impl<'a> Setting<'a> {
     pub fn parse(written: &'a str) -> Option<Self> {
         let setting = |name, value| Some(Self { written, name, value });
-        if let Some(flag) = written.strip_prefix("-XX:") {
+        let long = SWITCHES.iter().find(|(short, _)| *short == written).map_or(written, |it| it.1);
+        if let Some(flag) = long.strip_prefix("-XX:") {
             return match flag.split_at_checked(1)? {
                 ("+", name) if Collector::ALL.iter().any(|gc| gc.flag_name() == name) => {
                     setting(COLLECTOR, name)
@@ -178,6 +188,7 @@ mod tests {
             ("-XX:-UseG1GC", "-XX:+UseG1GC"),
             ("-XX:-UseTLAB", "-XX:+UseTLAB"),
             ("-Xint", "-Xcomp"),
+            ("-Xnoclassgc", "-XX:+ClassUnloading"),
             ("-XX:MaxHeapSize=1g", "-Xmx64m"),
             ("-Xms1g", "-Xmx64m"),
             ("-Xmx8m", "-Xmn16m"),
