@@ -36,6 +36,18 @@ fn where_no_jvm_starts_no_refusal_passes() {
 }
 
 #[test]
+fn a_cache_that_cannot_be_filled_is_an_error_and_leaves_no_trace() {
+    let sandbox = Sandbox::new();
+    let run = || {
+        let mut command = sandbox.command(&["run", CASE, "--deny=skip"]);
+        command.env("JVM_CONFORM_CACHE", sandbox.path("own cache"));
+        command
+    };
+    ran(&mut limited("-f 8", run())).expect(2, &["the size of files is limited"]);
+    ran(&mut run()).expect(0, &[]);
+}
+
+#[test]
 fn what_the_system_says_or_does_is_an_error() {
     let sandbox = Sandbox::new();
     for (script, cause) in [

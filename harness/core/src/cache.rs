@@ -1,6 +1,7 @@
 //! The folder of build products and of the files of failed cases.
 
 use anyhow::{Context, Result, ensure};
+use nix::sys::signal::{SigSet, Signal};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -37,6 +38,8 @@ impl Key {
 impl Cache {
     /// `JVM_CONFORM_CACHE`, or `jvm-conform` in the user's cache folder.
     pub fn from_environment() -> Result<Self> {
+        // So that a write past `ulimit -f` gives an error, and does not end the process.
+        SigSet::from(Signal::SIGXFSZ).thread_block()?;
         match std::env::var_os("JVM_CONFORM_CACHE").filter(|path| !path.is_empty()) {
             Some(path) => Self::at(Path::new(&path)),
             None => {

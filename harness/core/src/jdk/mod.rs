@@ -57,7 +57,10 @@ impl Jdk {
                 (home.clone(), cache.clone(), (VmOptions::default(), answers));
             Ok(Self { home, version, profile, as_run, fingerprint, cache, compile_jdk: None })
         };
-        ask().with_context(unusable)
+        ask().map_err(|error: anyhow::Error| {
+            let fault = crate::launch::machine::signs(&[&format!("{error:#}")]).err();
+            fault.unwrap_or_else(|| error.context(unusable()))
+        })
     }
 
     /// Asks again with the user's options, which may choose another VM or take capabilities away.
