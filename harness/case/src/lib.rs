@@ -15,6 +15,7 @@ mod findings;
 mod jvm;
 mod manifest;
 mod parameter;
+mod race;
 mod released;
 mod risks;
 mod run;
@@ -35,6 +36,7 @@ pub use jvm_conform_macros::jvm_test;
 pub use jvm_conform_requires::{Artifact, Library, Version};
 pub use manifest::{Manifest, Specification};
 pub use parameter::{Collector, DebugInfo, Parameter, ThreadKind, Tier};
+pub use race::Grid;
 pub use released::*;
 pub use run::{GUEST_PREFIX, Run};
 pub use setup::{Exit, Setup, Words};
@@ -86,6 +88,7 @@ pub mod __private {
     pub use crate::declaration::{DECLARATIONS, Declaration, Instance, TWIN_LABEL};
     pub use crate::entry::{COMPANY_OPTION, LATE_OPTION, WITNESS_VARIABLE};
     pub use crate::manifest::MANIFESTS;
+    pub use crate::race::{OVERLAPS_FACT, RACE_FACTOR_VARIABLE, race_factor, seed};
     pub use crate::risks::{RISK_FACT, SPARED_VARIABLE};
     pub use linkme;
 }

@@ -2,7 +2,7 @@
 
 use crate::agent::events::EVENTS;
 use crate::agent::sys::FUNCTIONS;
-use crate::{Assumption, Condition};
+use crate::{Assumption, Condition, Grid};
 use jvm_conform_requires::Library;
 
 /// Each suite's crate name and manifest.
@@ -17,6 +17,8 @@ pub struct Manifest {
     pub libraries: &'static [Library],
     /// What `coverage` counts against.
     pub specifications: &'static [Specification],
+    /// The tables that `coverage` shows.
+    pub grids: &'static [Grid],
     /// The path and the source of each guest that comes from another crate.
     pub guests: &'static [(&'static str, &'static str)],
     /// The topics whose cases may share a JVM, unless they assume `OwnJvm`.
@@ -49,6 +51,7 @@ impl Manifest {
     pub const EMPTY: Self = Self {
         libraries: &[],
         specifications: &[],
+        grids: &[],
         guests: &[],
         shared_topics: &[],
         thread_topics: &[],

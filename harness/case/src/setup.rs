@@ -42,6 +42,8 @@ pub struct Setup {
     pub is_about_threads: bool,
     /// Whether the suite's agent is attached, and not named on the command line.
     pub agent_comes_late: bool,
+    /// Whether `--race-factor` makes the case go on for longer.
+    pub is_race: bool,
     pub(crate) caller: ThreadKind,
     pub(crate) subjects: ThreadKind,
 }
@@ -81,6 +83,7 @@ impl Default for Setup {
             may_share_jvm: false,
             is_about_threads: false,
             agent_comes_late: false,
+            is_race: false,
             caller: ThreadKind::Platform,
             subjects: ThreadKind::Platform,
         }

@@ -141,6 +141,9 @@ pub struct JudgingArguments {
     /// Multiply each timeout by this
     #[arg(long, value_name = "F", default_value = "1", value_parser = factor, allow_negative_numbers = true)]
     timeout_factor: f64,
+    /// Multiply the rounds of each race by this [default: 1 in a run, 5 in a hunt]
+    #[arg(long, value_name = "N")]
+    race_factor: Option<NonZero<u32>>,
     /// More known defects, in addition to those built in (repeatable)
     #[arg(long, value_name = "FILE")]
     known_defects: Vec<PathBuf>,
@@ -157,6 +160,7 @@ impl JudgingArguments {
 
     pub fn configure(&self, mut settings: Settings, suites: Suites) -> Result<Settings> {
         settings.timeout_factor = self.timeout_factor;
+        settings.race_factor = self.race_factor.map_or(settings.race_factor, NonZero::get);
         for path in &self.known_defects {
             settings.known_defects.add_file(path)?;
         }

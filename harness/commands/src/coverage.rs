@@ -1,5 +1,6 @@
 use crate::{SelectionArguments, Suites};
 use anyhow::Result;
+use jvm_conform_case::Grid;
 use jvm_conform_core::specifications;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufWriter, Write};
@@ -34,10 +35,40 @@ impl Coverage {
                 &format!("{title}: {} of {} covered\n", items.len() - missing.len(), items.len());
             totals.extend(missing.iter().map(|item| format!("  no case: {item}\n")));
         }
+        for grid in specifications::grids() {
+            totals += &table(grid, |cell| covering.remove(cell).map_or(0, |cases| cases.len()));
+        }
         write_section(&mut out, specifications::OTHER_ITEMS, covering)?;
         write!(out, "{totals}")?;
         out.flush()?;
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// The number of cases in each cell, and then the cells that have none.
+fn table(grid: &Grid, mut count: impl FnMut(&str) -> usize) -> String {
+    let (rows, columns) = ((grid.rows)(), (grid.columns)());
+    let width = rows.iter().map(|row| row.len()).max().unwrap_or_default();
+    let mut text = format!("  {:width$} {}\n", "", columns.join(" "));
+    let mut empty = Vec::new();
+    for row in &rows {
+        text += &format!("  {row:width$}");
+        for column in &columns {
+            let cell = grid.cell(row, column);
+            let cases = count(&cell);
+            let shown = if cases == 0 { "-".to_owned() } else { cases.to_string() };
+            text += &format!(" {shown:>0$}", column.len());
+            if cases == 0 {
+                let why = (grid.why_empty)(row, column).map(|why| format!(", since {why}"));
+                empty.push(format!("  no case: {cell}{}\n", why.unwrap_or_default()));
+            }
+        }
+        text += "\n";
+    }
+    let cells = rows.len() * columns.len();
+    match cells - empty.len() {
+        0 => format!("{}: 0 of {cells} covered\n", grid.title),
+        filled => format!("{}: {filled} of {cells} covered\n{text}{}", grid.title, empty.concat()),
     }
 }
 

@@ -12,6 +12,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 const LONGEST: Duration = Duration::from_secs(1000 * 60 * 60);
+const RACE_FACTOR: u32 = 5;
 
 #[derive(clap::Args)]
 pub struct Hunt {
@@ -42,7 +43,9 @@ impl Hunt {
         let cases = Vec::from_iter(self.selection.cases(suites)?.into_iter().map(Arc::new));
         let among = Circumstances::named(&self.among, 0)?.conditions;
         self.outputs.check()?;
-        let mut settings = self.judging.configure(Settings::new(suites)?, suites)?;
+        let mut settings = Settings::new(suites)?;
+        settings.race_factor = RACE_FACTOR;
+        let mut settings = self.judging.configure(settings, suites)?;
         let run = vec![std::env::current_exe()?.display().to_string(), "run".to_owned()];
         settings.rerun_command =
             Some([run, self.jdks.launch.words(), self.judging.words()].concat());

@@ -23,6 +23,8 @@ pub struct Settings {
     pub rtm: RtmMode,
     pub rtm_model: Strictness,
     pub timeout_factor: f64,
+    /// Multiplies the rounds of each race.
+    pub race_factor: u32,
     /// Whether each case gets a JVM of its own, also one that could share.
     pub isolate: bool,
     pub under: Circumstances,
@@ -43,6 +45,7 @@ impl Settings {
             rtm: RtmMode::Auto,
             rtm_model: Strictness::default(),
             timeout_factor: 1.0,
+            race_factor: 1,
             isolate: false,
             under: Circumstances::default(),
             known_defects,

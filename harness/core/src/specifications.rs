@@ -1,6 +1,6 @@
 //! The specifications whose items `covers` can name, and against which coverage is counted.
 
-use jvm_conform_case::Manifest;
+use jvm_conform_case::{Grid, Manifest};
 
 /// The heading of covered items that belong to none of them.
 pub const OTHER_ITEMS: &str = "Flags and Java methods";
@@ -16,4 +16,12 @@ pub fn all() -> Vec<(&'static str, Vec<&'static str>)> {
     // The linker orders the suites. Parts of one specification keep the order of their suite.
     all.sort_by_key(|(title, _)| title.split(' ').next());
     all
+}
+
+/// Each grid once, though several suites may fill it.
+pub fn grids() -> Vec<&'static Grid> {
+    let mut grids = Vec::from_iter(Manifest::all().flat_map(|manifest| manifest.grids));
+    grids.sort_by_key(|grid| grid.title);
+    grids.dedup_by_key(|grid| grid.title);
+    grids
 }

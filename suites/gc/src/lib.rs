@@ -10,6 +10,7 @@ mod log;
 mod out_of_memory;
 mod pools;
 mod provoke;
+mod races;
 mod reachability;
 mod selection;
 mod sizing;
@@ -20,7 +21,8 @@ mod workload;
 use jvm_conform_case::Assumption::{QuietHeap, Undisturbed, Unset};
 
 jvm_conform_case::suite!(
-    guests = [jvm_conform_contexts::GUEST],
+    grids = [jvm_conform_races::GRID],
+    guests = [jvm_conform_contexts::GUEST, jvm_conform_races::COURSE, jvm_conform_races::STEPS],
     // These count collections, or bytes between them.
     assumptions = [
         (

@@ -33,6 +33,7 @@ mod native_methods;
 mod objects;
 mod phases;
 mod properties;
+mod races;
 mod raw_monitors;
 mod redefinition;
 mod retransformation;
@@ -53,6 +54,8 @@ use jvm_conform_case::Specification;
 
 jvm_conform_case::suite!(
     specifications = [Specification::JVMTI_FUNCTIONS, Specification::JVMTI_EVENTS],
+    grids = [jvm_conform_races::GRID],
+    guests = [jvm_conform_races::COURSE, jvm_conform_races::STEPS],
     thread_topics = [
         "allocation_events",
         "breakpoints",

@@ -18,6 +18,7 @@ use std::time::{Duration, Instant};
 const EAGER_CALLS: u64 = 8;
 /// The case may hold what a round needs, so it goes on after this long.
 const LONGEST_WAIT: Duration = Duration::from_millis(500);
+const NO_MEMORY: [&str; 2] = ["OutOfMemoryError", "JVMTI_ERROR_OUT_OF_MEMORY"];
 const UNPOISONED: &str = "nothing panics under this lock";
 
 static STAGE: OnceLock<Stage> = OnceLock::new();
@@ -180,7 +181,7 @@ impl Performer {
                 Ok(did) => did * u64::from(was_on && is_on()),
                 // A case may end the JVM, or fill the heap.
                 Err(_) if self.vm.get_phase()? != Phase::Live => break,
-                Err(failure) if failure.message.contains("OutOfMemoryError") => 0,
+                Err(failure) if NO_MEMORY.iter().any(|it| failure.message.contains(it)) => 0,
                 Err(failure) => return Err(blame(failure)),
             };
             if did > 0 && self.progress().did == 0 {

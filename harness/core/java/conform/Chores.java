@@ -2,6 +2,7 @@ package conform;
 
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ final class Chores {
 
     private static volatile Object garbage;
     private static Boolean isConcurrent;
+    private static boolean hasParkedPinned;
 
     private Chores() {}
 
@@ -87,7 +89,18 @@ final class Chores {
         });
     }
 
+    /** The JDK prints a stack only the first time, which is before the guest's output starts. */
     static int parkPinned() throws InterruptedException {
+        if (!hasParkedPinned) {
+            hasParkedPinned = true;
+            PrintStream guestOutput = System.out;
+            System.setOut(System.err);
+            try {
+                return parkPinned();
+            } finally {
+                System.setOut(guestOutput);
+            }
+        }
         return runAll(1, new Runnable() {
             @Override
             public synchronized void run() {

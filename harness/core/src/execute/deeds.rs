@@ -4,13 +4,13 @@ use crate::gate::Circumstances;
 use crate::launch::{Observation, Supplies};
 use crate::provisions::archived_guests;
 use crate::results::{CaseResult, Verdict};
-use jvm_conform_case::__private::DID_FACT;
+use jvm_conform_case::__private::{DID_FACT, OVERLAPS_FACT};
 use jvm_conform_case::Provision;
 use jvm_conform_case::agent::journal::Kind;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-/// A count per condition, over all launches of the case.
+/// A count per condition, and one of a race's `overlaps`, over all launches of the case.
 #[derive(Default)]
 pub struct Deeds(BTreeMap<String, u64>);
 
@@ -22,6 +22,10 @@ impl Deeds {
         directory: &Path,
         supplies: &Supplies,
     ) {
+        let overlaps = launch.records(Kind::Fact).filter_map(|it| it.strip_prefix(OVERLAPS_FACT));
+        for count in overlaps.filter_map(|count| count.parse::<u64>().ok()) {
+            *self.0.entry("overlaps".to_owned()).or_default() += count;
+        }
         for condition in &under.conditions {
             let key = format!("{DID_FACT}{} = ", condition.name);
             let reported = launch.records(Kind::Fact).filter_map(|fact| fact.strip_prefix(&key));

@@ -306,8 +306,12 @@ impl CaseHost {
         result.rerun = rerun.map(|command| {
             let subject = [result.case.as_str(), "--jdk", &result.jdk];
             let under = result.under.iter().map(|name| format!("--under={name}"));
-            let options =
+            let mut options =
                 Vec::from_iter(under.chain(result.seed.map(|seed| format!("--seed={seed}"))));
+            let factor = self.runner.settings.race_factor;
+            if self.case.setup.is_race && factor > 1 {
+                options.push(format!("--race-factor={factor}"));
+            }
             let words = command.iter().chain(&options).chain(&result.after);
             shell_words::join(words.map(String::as_str).chain(subject))
         });

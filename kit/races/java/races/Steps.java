@@ -1,0 +1,230 @@
+package races;
+
+import conform.Agent;
+import conform.Report;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MutableCallSite;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+
+/** What the subject and its peers do to bring a transition about. By default, the agent does it. */
+class Steps {
+    /** No other four bytes of a versioned class are these. */
+    static final int FIRST_VERSION = 0x7e57_0000;
+
+    /** They count the steps that only Java code sees. */
+    static final AtomicLong BEGUN = new AtomicLong();
+    static final AtomicLong ENDED = new AtomicLong();
+
+    private static final long BRIEF_NANOS = 20_000;
+
+    static Steps chosen;
+    static volatile Thread peer;
+
+    private static byte[] passingFile;
+    private static volatile Class<?> passing;
+    private static volatile Object contested = new Object();
+    private static volatile Object garbage;
+
+    static void choose(String name) throws Exception {
+        passingFile = file("Steps$Passing");
+        ClassLife.load();
+        chosen = (Steps) Class.forName("races.Steps".concat(name)).getDeclaredConstructor().newInstance();
+    }
+
+    static long begun() {
+        return BEGUN.get();
+    }
+
+    static long ended() {
+        return ENDED.get();
+    }
+
+    /** The latest {@link Passing}, which may not be linked yet. */
+    static Class<?> passing() {
+        return passing;
+    }
+
+    /** The monitor that is inflated now, if any is. */
+    static Object contested() {
+        return contested;
+    }
+
+    /** The file of a class of this package. */
+    static byte[] file(String name) throws IOException {
+        try (DataInputStream input = new DataInputStream(Steps.class.getResourceAsStream(name.concat(".class")))) {
+            byte[] bytes = new byte[input.available()];
+            input.readFully(bytes);
+            return bytes;
+        }
+    }
+
+    void ofSubject(long turn) throws Exception {}
+
+    void ofPeer(long turn) throws Exception {
+        Agent.checkpoint();
+    }
+
+    static final class CriticalRegion extends Steps {
+        @Override
+        void ofSubject(long turn) {
+            Agent.checkpoint();
+        }
+    }
+
+    /** The subject also asks about its peer, for which it takes the locks that mounting needs. */
+    static final class Mounting extends Steps {
+        @Override
+        void ofSubject(long turn) {
+            Thread other = peer;
+            for (int count = 0; count < 8; count++) {
+                garbage = other.getState();
+                other.interrupt();
+            }
+            garbage = other.toString();
+            if (turn % 4 == 0) {
+                ofPeer(turn / 4);
+            }
+        }
+
+        @Override
+        void ofPeer(long turn) {
+            Thread.interrupted();
+            BEGUN.incrementAndGet();
+            if (turn % 8 == 0) {
+                LockSupport.parkNanos(BRIEF_NANOS);
+            } else {
+                Thread.yield();
+            }
+            ENDED.incrementAndGet();
+        }
+    }
+
+    static final class ClassLife extends Steps {
+        static void load() throws ReflectiveOperationException {
+            Class<?> loaded = new Loader().define(passingFile);
+            passing = loaded;
+            ((Runnable) loaded.getConstructor().newInstance()).run();
+        }
+
+        @Override
+        void ofSubject(long turn) throws ReflectiveOperationException {
+            BEGUN.incrementAndGet();
+            load();
+            ENDED.incrementAndGet();
+        }
+
+        @Override
+        void ofPeer(long turn) {
+            LockSupport.parkNanos(500 * BRIEF_NANOS);
+            System.gc();
+        }
+    }
+
+    /** Compiled code takes a call site's target for a constant, and is discarded when that changes. */
+    static final class Compilation extends Steps {
+        private static final MutableCallSite SITE = new MutableCallSite(MethodHandles.constant(int.class, 0));
+        private static final MethodHandle TARGET = SITE.dynamicInvoker();
+
+        static void deoptimise() {
+            SITE.setTarget(MethodHandles.constant(int.class, 0));
+        }
+
+        @Override
+        void ofSubject(long turn) {
+            try {
+                if ((int) TARGET.invokeExact() != 0) {
+                    Report.error("a constant handle gave another value");
+                }
+            } catch (Throwable thrown) {
+                throw new IllegalStateException(thrown);
+            }
+        }
+    }
+
+    /** What is live grows and shrinks, in small and in huge objects, and so does the heap. */
+    static final class Collection extends Steps {
+        private final Object[] ballast = new Object[12];
+
+        @Override
+        void ofSubject(long turn) {
+            garbage = turn % 2 == 0 ? new byte[4096] : new Object[] {ballast, new long[16]};
+        }
+
+        @Override
+        void ofPeer(long turn) {
+            int place = (int) (turn % (2 * ballast.length));
+            ballast[place % ballast.length] = place < ballast.length ? new Object[(1 + place % 3) << 17] : null;
+            if (place % ballast.length == ballast.length - 1) {
+                System.gc();
+            }
+            LockSupport.parkNanos(10 * BRIEF_NANOS);
+        }
+    }
+
+    static final class Inflation extends Steps {
+        @Override
+        void ofSubject(long turn) {
+            Object lock = turn % 4 == 0 ? contested = new Object() : contested;
+            BEGUN.incrementAndGet();
+            synchronized (lock) {
+                lock.notifyAll();
+                System.identityHashCode(lock);
+                // Waiting needs the full monitor, even if it ends at once.
+                if (turn % 64 != 1) {
+                    Thread.currentThread().interrupt();
+                }
+                try {
+                    lock.wait(1);
+                } catch (InterruptedException meant) {
+                    garbage = meant;
+                }
+            }
+            ENDED.incrementAndGet();
+        }
+
+        @Override
+        void ofPeer(long turn) {
+            ofSubject(turn);
+        }
+    }
+
+    private static final class Loader extends ClassLoader {
+        Class<?> define(byte[] bytes) {
+            return defineClass(null, bytes, 0, bytes.length);
+        }
+    }
+
+    /** Linking rewrites its field accesses, calls and constants, and its switch. */
+    public static final class Passing implements Runnable {
+        private static int initialisations;
+
+        private int total;
+
+        static {
+            initialisations++;
+        }
+
+        private int add(int amount) {
+            switch (amount) {
+                case 1:
+                    return total += "one".length();
+                case 1000:
+                    return total += "thousand".length();
+                default:
+                    return total;
+            }
+        }
+
+        @Override
+        public void run() {
+            add(1);
+            if (add(1000) != 11 || initialisations != 1) {
+                throw new IllegalStateException("a class that was just loaded computes wrongly");
+            }
+        }
+    }
+}

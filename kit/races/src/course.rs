@@ -1,0 +1,145 @@
+//! The guest `races.Course` as a case sees it. Once it has started, nothing here loads a class or
+//! takes a lock, so it can be asked while the subject is suspended.
+
+use crate::path::Paths;
+use crate::{Path, Race, steps};
+use jvm_conform_case::agent::{Frame, JavaMethod, Result};
+use jvm_conform_case::prelude::*;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::{Duration, Instant};
+
+/// `Steps.FIRST_VERSION`.
+const FIRST_VERSION: i32 = 0x7e57_0000;
+/// Shorter than a time slice, so that waking up stops another thread at some new place.
+pub(crate) const MOMENT: Duration = Duration::from_micros(30);
+
+pub struct Course {
+    pub(crate) vm: Vm,
+    pub(crate) race: Race,
+    pub(crate) is_dying: AtomicBool,
+    paths: Paths,
+    subject: JavaMethod,
+    is_running: JavaMethod,
+    begun: JavaMethod,
+    finished: JavaMethod,
+    steps_begun: JavaMethod,
+    steps_ended: JavaMethod,
+    passing: JavaMethod,
+}
+
+impl Course {
+    pub(crate) fn start(vm: &Vm, race: Race) -> Outcome<Self> {
+        let (steps, transition) = (Object::find_class("races/Steps")?, race.transition);
+        let course = Self {
+            vm: *vm,
+            race,
+            is_dying: AtomicBool::new(false),
+            paths: Paths::new(vm, transition)?,
+            subject: vm.method("subject")?,
+            is_running: vm.method("isRunning")?,
+            begun: vm.method("begun")?,
+            finished: vm.method("finished")?,
+            steps_begun: steps.method("begun")?,
+            steps_ended: steps.method("ended")?,
+            passing: steps.method("passing")?,
+        };
+        steps::prepare(vm, transition)?;
+        let (class, is_virtual) = (transition.steps_class(), transition.is_virtual());
+        vm.run("start", (&*class, is_virtual, transition.is_thread_life(), transition.peers()))?;
+        // By then the subject has loaded its classes, on laps of both kinds.
+        course.await_lap(4).map(|()| course)
+    }
+
+    /// The thread that runs the laps. Where each lap has its own, it may be new or have ended.
+    pub fn subject(&self) -> Result<Thread> {
+        self.subject.call(())
+    }
+
+    pub fn is_virtual(&self) -> bool {
+        self.race.transition.is_virtual() || self.vm.subjects() == ThreadKind::Virtual
+    }
+
+    /// Whether one thread runs all laps.
+    pub fn has_lasting_subject(&self) -> bool {
+        !self.race.transition.is_thread_life()
+    }
+
+    /// Whether this thread is running laps, and so is certainly alive.
+    pub fn is_running(&self, thread: &Thread) -> Result<bool> {
+        self.is_running.call(thread)
+    }
+
+    /// The number of the latest lap that has begun.
+    pub fn begun(&self) -> Result<i64> {
+        self.begun.call(())
+    }
+
+    /// The number of the latest lap that is over.
+    pub fn finished(&self) -> Result<i64> {
+        self.finished.call(())
+    }
+
+    /// Waits until the lap of this number is over.
+    #[track_caller]
+    pub fn await_lap(&self, number: i64) -> Outcome {
+        let deadline = Instant::now() + patience();
+        while self.finished()? < number {
+            check!(Instant::now() < deadline, "waited in vain until the subject finished a lap");
+            std::thread::sleep(MOMENT);
+        }
+        Ok(())
+    }
+
+    /// The latest `Steps.Passing`, in a loader of its own. It may not be linked yet.
+    pub fn passing(&self) -> Result<Class> {
+        self.passing.call(())
+    }
+
+    /// Whether the JVM has been told to halt, after which it owes no more events.
+    pub fn is_dying(&self) -> bool {
+        self.is_dying.load(SeqCst)
+    }
+
+    /// Checks that a whole trace of the subject is a path of the guest.
+    pub fn path(&self, frames: &[Frame]) -> Outcome<Path> {
+        self.paths.check(frames)
+    }
+
+    pub(crate) fn steps_begun(&self) -> Result<u64> {
+        Ok(self.steps_begun.call::<i64>(())?.unsigned_abs() + steps::BEGUN.load(SeqCst))
+    }
+
+    pub(crate) fn steps_ended(&self) -> Result<u64> {
+        Ok(self.steps_ended.call::<i64>(())?.unsigned_abs() + steps::ENDED.load(SeqCst))
+    }
+}
+
+/// The versions of a class of the course, which differ in the number that its method returns.
+pub struct Versions {
+    pub class: Class,
+    bytes: Vec<u8>,
+    place: usize,
+}
+
+impl Versions {
+    pub fn of(vm: &Vm, nested: &str) -> Outcome<Self> {
+        let file = format!("Course${nested}");
+        let bytes: Vec<u8> = Object::find_class("races/Steps")?.call_static("file", &*file)?;
+        let place = bytes.windows(4).position(|it| it == FIRST_VERSION.to_be_bytes());
+        let place = place.ok_or_else(|| Failure::harness(format_args!("{file} has no version")))?;
+        Ok(Self { class: vm.nested(nested)?, bytes, place })
+    }
+
+    /// Gives the number that this version returns, and its class file.
+    pub fn nth(&self, index: u64) -> (i32, Vec<u8>) {
+        let (version, mut bytes) = (FIRST_VERSION + 1 + index as i32, self.bytes.clone());
+        bytes[self.place..][..4].copy_from_slice(&version.to_be_bytes());
+        (version, bytes)
+    }
+
+    /// Redefines the class, and gives the number that it returns from now on.
+    pub fn install(&self, vm: &Vm, index: u64) -> Outcome<i32> {
+        let (version, bytes) = self.nth(index);
+        Ok(vm.redefine_classes(&[(&self.class, &bytes)]).map(|()| version)?)
+    }
+}

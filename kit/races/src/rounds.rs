@@ -1,0 +1,144 @@
+//! Repeats a round until enough of them have met the transition.
+
+use crate::course::MOMENT;
+use crate::{Course, Transition};
+use fastrand::Rng;
+use jvm_conform_case::__private::{OVERLAPS_FACT, race_factor, seed};
+use jvm_conform_case::agent::journal::{self, Kind};
+use jvm_conform_case::agent::{Phase, Result};
+use jvm_conform_case::prelude::*;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::time::Instant;
+
+/// With fewer a race is skipped. One that is slow stops at this many or more when its time is up.
+const LEAST_OVERLAPS: u64 = 10;
+
+/// One turn of the operation. It has the methods of its [`Course`].
+pub struct Round<'a> {
+    course: &'a Course,
+    /// Counts from 0.
+    pub number: u64,
+    /// The subject as the round began.
+    pub thread: Thread,
+    was_running: bool,
+    random: Rng,
+}
+
+impl std::ops::Deref for Round<'_> {
+    type Target = Course;
+
+    fn deref(&self) -> &Course {
+        self.course
+    }
+}
+
+impl Round<'_> {
+    /// Takes the choices in turn, from round to round.
+    pub fn in_turn<T: Copy>(&self, choices: &[T]) -> T {
+        choices[self.number as usize % choices.len()]
+    }
+
+    /// Whether the thread has been running laps since before the round.
+    pub fn has_lived_throughout(&self) -> Result<bool> {
+        Ok(self.was_running && self.is_running(&self.thread)?)
+    }
+
+    /// The answer to a question about the thread, or none if that was rightly called not alive.
+    #[track_caller]
+    pub fn if_alive<T>(&self, answer: Result<T>) -> Outcome<Option<T>> {
+        match answer {
+            Err(error) if error.code() == Some(Code::THREAD_NOT_ALIVE) => {
+                check!(!self.has_lived_throughout()?, "{error} for a thread that is running");
+                Ok(None)
+            }
+            answer => Ok(Some(answer?)),
+        }
+    }
+
+    /// Runs `look` while the thread is suspended, unless it is not alive. The thread may hold any
+    /// lock, so `look` must not load classes.
+    pub fn while_suspended<T>(&self, look: impl FnOnce() -> Outcome<T>) -> Outcome<Option<T>> {
+        if self.if_alive(self.vm.suspend_thread(&self.thread))?.is_none() {
+            return Ok(None);
+        }
+        // One that is just starting or ending is left to the case about suspension.
+        let seen = self.is_running(&self.thread)?.then(look).transpose()?;
+        self.if_alive(self.vm.resume_thread(&self.thread)).map(|_| seen)
+    }
+
+    /// Lets a varying moment pass.
+    pub fn linger(&mut self) {
+        std::thread::sleep(MOMENT * self.random.u32(1..4));
+    }
+}
+
+impl Course {
+    /// Repeats the round until enough have each overlapped a new step of the transition.
+    pub fn run(&self, mut round: impl FnMut(&mut Round) -> Outcome) -> Outcome {
+        let mut random = Rng::with_seed(seed()?);
+        let mut play = |number| {
+            let thread = self.subject()?;
+            let was_running = self.is_running(&thread)?;
+            round(&mut Round { course: self, number, thread, was_running, random: random.fork() })
+        };
+        if self.race.transition == Transition::VmDeath {
+            return self.play_to_the_end(play);
+        }
+        let wanted = self.race.operation.overlaps.min(self.race.transition.most_overlaps());
+        let (wanted, started) = (wanted.max(LEAST_OVERLAPS) * race_factor(), Instant::now());
+        let (mut rounds, mut overlaps, mut latest_met) = (0, 0, 0);
+        while overlaps < wanted && started.elapsed() < patience() / 4 {
+            let ended = self.steps_ended()?;
+            play(rounds)?;
+            let begun = self.steps_begun()?;
+            rounds += 1;
+            if begun > ended.max(latest_met) {
+                (overlaps, latest_met) = (overlaps + 1, begun);
+            }
+            // The others may be waiting for this core, or for the JVM to let them go on.
+            if begun == ended && rounds % 4 == 0 || begun > ended {
+                std::thread::sleep(MOMENT * (1 + rounds as u32 % 3));
+            }
+        }
+        self.vm.run("stop", ())?;
+        journal::record(Kind::Fact, format_args!("{OVERLAPS_FACT}{overlaps}"));
+        if overlaps < LEAST_OVERLAPS {
+            skip!("only {overlaps} of {rounds} rounds met the transition");
+        }
+        Ok(())
+    }
+
+    /// Returns only with a failure. Else the process ends under it.
+    fn play_to_the_end(&self, mut play: impl FnMut(u64) -> Outcome) -> Outcome {
+        static PLAYED: AtomicU64 = AtomicU64::new(0);
+        let (usher, rest) = (self.vm.second_party()?, self.vm.method("rest")?);
+        usher.on(|_, _: VMDeath| {
+            let (before, started) = (PLAYED.load(SeqCst), Instant::now());
+            while PLAYED.load(SeqCst) == before && started.elapsed() < patience() / 4 {
+                std::thread::sleep(MOMENT);
+            }
+            if PLAYED.load(SeqCst) == before {
+                journal::record(Kind::Skipped, "no round ended while the JVM was dying");
+            } else {
+                journal::record(Kind::Fact, format_args!("{OVERLAPS_FACT}1"));
+                journal::record(Kind::Passed, "");
+            }
+            Ok(())
+        })?;
+        usher.enable::<VMDeath>(None)?;
+        loop {
+            let number = PLAYED.load(SeqCst);
+            if number == 2 + seed()? % 8 {
+                self.is_dying.store(true, SeqCst);
+                self.vm.run("exit", ())?;
+            }
+            if let Err(failure) = play(number) {
+                if failure.message.contains("WRONG_PHASE") && self.vm.get_phase()? == Phase::Dead {
+                    rest.call::<()>(())?;
+                }
+                return Err(failure);
+            }
+            PLAYED.fetch_add(1, SeqCst);
+        }
+    }
+}

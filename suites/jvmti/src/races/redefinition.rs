@@ -1,0 +1,31 @@
+//! Redefining and retransforming classes that other threads use.
+
+use crate::classes::definer::bytes_of;
+use jvm_conform_case::prelude::*;
+use jvm_conform_races::{Operation, Race, Versions};
+
+/// Once `RedefineClasses` has returned, each new call on any thread runs the new version. A class
+/// that is retransformed or redefined as it is, at whatever stage of its life, works as before.
+#[jvm_test(
+    capabilities = [can_redefine_classes, can_retransform_classes],
+    assumes = [NoOtherTransformer],
+    each(race = Operation::REDEFINITION.races()),
+    covers = ["RedefineClasses", "RetransformClasses"],
+)]
+fn new_version_holds_on_each_thread(vm: &Vm, race: Race) -> Outcome {
+    let (versions, passing) = (Versions::of(vm, "Versioned")?, bytes_of("races/Steps$Passing")?);
+    let (own_call, demand) = (versions.class.method("version")?, vm.method("demand")?);
+    race.run(vm, |round| {
+        match round.number % 4 {
+            0 => vm.redefine_classes(&[(&round.passing()?, &passing)])?,
+            1 | 3 => vm.retransform_classes(&[&round.passing()?])?,
+            _ => {
+                let version = versions.install(vm, round.number)?;
+                demand.call::<()>(version)?;
+                check_eq!(own_call.call::<i32>(())?, version, "the version after a redefinition");
+                round.await_lap(round.begun()? + 1)?;
+            }
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,50 @@
+//! Sampling the allocations of a thread, as a heap profiler does.
+
+use jvm_conform_case::agent::{Error, Phase};
+use jvm_conform_case::prelude::*;
+use jvm_conform_races::Transition::Collection;
+use jvm_conform_races::{Operation, Race};
+
+/// With an interval of 0, each of the subject's objects is sampled once, with its class and size,
+/// on the thread and in the method that allocated it.
+#[jvm_test(
+    capabilities = [can_generate_sampled_object_alloc_events],
+    assumes = [NoObsoleteMethods, NoOtherAgent],
+    each(race = Operation::SAMPLING.races_per_collector(&[Collection])),
+    covers = ["SampledObjectAlloc", "SetHeapSamplingInterval"],
+)]
+fn each_object_is_sampled_once(vm: &Vm, race: Race) -> Outcome {
+    let (specimen, mark) = (vm.nested("Specimen")?, vm.nested("Marks")?.method("mark")?.id());
+    let (begun, is_running) = (vm.method("begun")?, vm.method("isRunning")?);
+    let examine = move |env: Jvmti, event: SampledObjectAlloc| -> agent::Result<_> {
+        let rules = [
+            ("class", event.object.class()? == event.class),
+            ("size", env.get_object_size(&event.object)? == event.size),
+            ("thread", is_running.call(&event.thread)?),
+            ("method", env.get_frame_location(None, 0)?.method == mark),
+        ];
+        Ok((begun.call::<i64>(())?, rules.iter().find(|rule| !rule.1).map(|rule| rule.0)))
+    };
+    let own = vm.get_current_thread()?;
+    vm.set_heap_sampling_interval(0)?;
+    let samples = vm.record(move |env, event: SampledObjectAlloc| {
+        let is_wanted = event.class == specimen && event.thread != own;
+        match is_wanted.then(|| examine(env, event)).transpose() {
+            Err(Error::Jvmti { .. }) if env.get_phase()? == Phase::Dead => Ok(None),
+            sample => sample,
+        }
+    })?;
+    let mut latest = None;
+    race.run(vm, |round| {
+        let lap = round.begun()? + 1;
+        round.await_lap(lap)?;
+        for (lap, wrong) in samples.take() {
+            check_eq!(wrong, None::<&str>, "what is wrong in a sample");
+            let step = lap - latest.replace(lap).unwrap_or(lap - 1);
+            check!(step > 0, "an object was sampled twice");
+            check!(step == 1 || round.is_dying(), "an object was not sampled");
+        }
+        check!(latest >= Some(lap) || round.is_dying(), "an object was not sampled");
+        Ok(())
+    })
+}
