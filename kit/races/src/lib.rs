@@ -51,7 +51,7 @@ impl Race {
     }
 
     /// [`Race::start`], and then [`Course::run`].
-    pub fn run(self, vm: &Vm, round: impl FnMut(&mut Round) -> Outcome) -> Outcome {
+    pub fn run(self, vm: &Vm, round: impl FnMut(&Round) -> Outcome) -> Outcome {
         self.start(vm)?.run(round)
     }
 }

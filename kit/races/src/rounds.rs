@@ -1,8 +1,7 @@
 //! Repeats a round until enough of them have met the transition.
 
 use crate::course::MOMENT;
-use crate::{Course, Transition};
-use fastrand::Rng;
+use crate::{Course, DEPTH, Transition};
 use jvm_conform_case::__private::{OVERLAPS_FACT, race_factor, seed};
 use jvm_conform_case::agent::journal::{self, Kind};
 use jvm_conform_case::agent::{Phase, Result};
@@ -21,7 +20,6 @@ pub struct Round<'a> {
     /// The subject as the round began.
     pub thread: Thread,
     was_running: bool,
-    random: Rng,
 }
 
 impl std::ops::Deref for Round<'_> {
@@ -61,25 +59,43 @@ impl Round<'_> {
         if self.if_alive(self.vm.suspend_thread(&self.thread))?.is_none() {
             return Ok(None);
         }
-        // One that is just starting or ending is left to the case about suspension.
-        let seen = self.is_running(&self.thread)?.then(look).transpose()?;
+        let seen = self.standing_still(look)?;
         self.if_alive(self.vm.resume_thread(&self.thread)).map(|_| seen)
     }
 
-    /// Lets a varying moment pass.
-    pub fn linger(&mut self) {
-        std::thread::sleep(MOMENT * self.random.u32(1..4));
+    /// Runs `look` if the thread, which was suspended, is among its laps. That it has moved
+    /// meanwhile outweighs whatever `look` found.
+    pub fn standing_still<T>(&self, look: impl FnOnce() -> Outcome<T>) -> Outcome<Option<T>> {
+        if !self.is_running(&self.thread)? {
+            return Ok(None);
+        }
+        let place = || -> Outcome<_> {
+            let laps = (self.begun()?, self.finished()?);
+            let frames = match self.vm.get_stack_trace(&self.thread, 0, DEPTH) {
+                Err(error) if error.code() == Some(Code::THREAD_NOT_ALIVE) => Vec::new(),
+                frames => frames?,
+            };
+            Ok((laps, frames.len(), self.path(&frames)?))
+        };
+        let before = place()?;
+        let seen = look();
+        check!(place()? == before, "a suspended thread has run on");
+        seen.map(Some)
+    }
+
+    /// Lets a moment pass, whose length varies from round to round.
+    pub fn linger(&self) {
+        std::thread::sleep(MOMENT * (1 + self.number as u32 % 3));
     }
 }
 
 impl Course {
     /// Repeats the round until enough have each overlapped a new step of the transition.
-    pub fn run(&self, mut round: impl FnMut(&mut Round) -> Outcome) -> Outcome {
-        let mut random = Rng::with_seed(seed()?);
+    pub fn run(&self, mut round: impl FnMut(&Round) -> Outcome) -> Outcome {
         let mut play = |number| {
             let thread = self.subject()?;
             let was_running = self.is_running(&thread)?;
-            round(&mut Round { course: self, number, thread, was_running, random: random.fork() })
+            round(&Round { course: self, number, thread, was_running })
         };
         if self.race.transition == Transition::VmDeath {
             return self.play_to_the_end(play);

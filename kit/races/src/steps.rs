@@ -65,10 +65,10 @@ fn compile_and_deoptimise(vm: &Vm) -> Outcome {
         Ok(())
     })?;
     at_each_turn(vm, move |_, turn| {
-        // The longer rests let the slower compiler finish too.
-        (0..turn % 4 * 3 + 1).for_each(|_| rest(turn));
+        rest(turn);
+        // Without new code it would only spoil the compilations that are under way.
         match FRESH.swap(0, SeqCst) {
-            0 => Ok(deoptimise.call(())?),
+            0 => Ok(()),
             _ => step(|| Ok(deoptimise.call(())?)),
         }
     });

@@ -31,7 +31,7 @@ jvm_conform_case::suite!(
         ),
         (Undisturbed, &["contexts"]),
         // Verification adds pauses, and time that only some witnesses count.
-        (Unset("VerifyBeforeGC"), &["pools", "witnesses"]),
-        (Unset("VerifyAfterGC"), &["pools", "witnesses"]),
+        (Unset("VerifyBeforeGC"), &["contexts", "g1_pauses", "pools", "witnesses"]),
+        (Unset("VerifyAfterGC"), &["contexts", "g1_pauses", "pools", "witnesses"]),
     ],
 );

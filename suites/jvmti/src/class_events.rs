@@ -49,7 +49,7 @@ fn record(vm: &Vm) -> Outcome<Recorder<String>> {
 
 /// A class is announced once as loaded and once as prepared, after its superclass, on the thread
 /// that needed it. Arrays have no events, and neither has any class once they are disabled.
-#[jvm_test(guest = "class_events.Loads", covers = ["ClassLoad", "ClassPrepare"])]
+#[jvm_test(assumes = [LoadsOnUse], guest = "class_events.Loads", covers = ["ClassLoad", "ClassPrepare"])]
 fn each_class_is_announced_once(vm: &Vm) -> Outcome {
     let log = record(vm)?;
     vm.run("use", "Child")?;
@@ -72,7 +72,7 @@ fn each_class_is_announced_once(vm: &Vm) -> Outcome {
 }
 
 /// Enabled for one thread, an event tells only of the classes that this thread loads or prepares.
-#[jvm_test(guest = "class_events.Loads", covers = ["ClassLoad", "ClassPrepare"])]
+#[jvm_test(assumes = [LoadsOnUse], guest = "class_events.Loads", covers = ["ClassLoad", "ClassPrepare"])]
 fn events_can_be_limited_to_a_thread(vm: &Vm) -> Outcome {
     let log = listen(vm)?;
     let user: Thread = vm.call("user", "First")?;
@@ -85,7 +85,7 @@ fn events_can_be_limited_to_a_thread(vm: &Vm) -> Outcome {
 }
 
 /// A class is created once, so a loader that gets it by delegation causes no second event.
-#[jvm_test(guest = "class_events.Loads", covers = ["ClassLoad"])]
+#[jvm_test(assumes = [LoadsOnUse], guest = "class_events.Loads", covers = ["ClassLoad"])]
 fn delegation_creates_no_class(vm: &Vm) -> Outcome {
     vm.run("use", "First")?;
     let log = record(vm)?;
@@ -100,7 +100,7 @@ fn delegation_creates_no_class(vm: &Vm) -> Outcome {
 
 /// When a class is announced as prepared, its members can be listed and none of its code has run.
 #[jvm_test(
-    assumes = [NoOtherTransformer],
+    assumes = [NoOtherTransformer, LoadsOnUse],
     guest = "class_events.Loads",
     covers = ["ClassPrepare", "GetClassStatus"],
 )]

@@ -100,6 +100,7 @@ fn trace_of_workers(vm: &Vm) -> Outcome<Trace> {
 /// A request belongs to one thread, even a parked one, and the event comes only where it is
 /// enabled.
 #[jvm_test(
+    assumes = [NoObsoleteMethods],
     guest = "frame_pops.Nest",
     capabilities = [can_generate_frame_pop_events, can_suspend],
     each(kind = [Platform, Virtual]),

@@ -2,7 +2,7 @@
 
 use super::{Recorder, table};
 use crate::sys::{JVMTI_MIN_EVENT_TYPE_VAL, jvmtiEnv, jvmtiEventCallbacks};
-use crate::{Jvmti, Nullable, Result, Thread, journal};
+use crate::{Code, Jvmti, Nullable, Phase, Result, Thread, journal};
 use std::ffi::c_void;
 use std::sync::Arc;
 
@@ -32,7 +32,13 @@ pub(super) fn dispatch<E: Event>(env: *mut jvmtiEnv, read: impl FnOnce(Jvmti) ->
     journal::guard(E::KIND.name, || {
         let Some((env, handler)) = table::handler(env, E::KIND.number) else { return Ok(()) };
         let handler = handler.downcast_ref::<Handler<E>>().expect("a number has one event type");
-        handler(env, read(env)?)
+        match read(env).and_then(|event| handler(env, event)) {
+            // The JVM need not wait for a callback before it dies.
+            Err(error) if error.code() == Some(Code::WRONG_PHASE) => {
+                if env.get_phase()? == Phase::Dead { Ok(()) } else { Err(error) }
+            }
+            result => result,
+        }
     });
 }
 

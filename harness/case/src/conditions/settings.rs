@@ -18,8 +18,11 @@ macro_rules! flags {
     };
 }
 
-fn lacks_guest(setup: &Setup) -> Option<&'static str> {
-    setup.guest.is_none().then_some("it has no guest")
+fn has_no_code_to_choose(setup: &Setup) -> Option<&'static str> {
+    match setup.flags.iter().any(|flag| flag.starts_with("-XX:CompileCommand=compileonly")) {
+        true => Some("it says itself what is compiled"),
+        false => setup.guest.is_none().then_some("it has no guest"),
+    }
 }
 
 fn chooses_an_archive(setup: &Setup) -> Option<&'static str> {
@@ -43,9 +46,9 @@ pub(super) const CONDITIONS: &[Condition] = &[
     parameter!("epsilon", "The collector that reclaims nothing", Collector::Epsilon),
     parameter!("interpreter", "No code is compiled", Tier::Interpreted),
     parameter!("c1", "C1 compiles the guest's methods at their first call", Tier::C1)
-        .unless(lacks_guest),
+        .unless(has_no_code_to_choose),
     parameter!("c2", "C2 compiles the guest's methods at their first call", Tier::C2)
-        .unless(lacks_guest),
+        .unless(has_no_code_to_choose),
     flags!("no-cds", "No classes come from an archive", "vm.hotspot", "-Xshare:off"),
     flags!(
         "app-cds",

@@ -39,7 +39,9 @@ impl Observation {
     pub(super) fn collect_from(finished: Finished, directory: &Path, read: &mut usize) -> Self {
         let names = fs::read_dir(directory).into_iter().flatten().flatten();
         let mut names = names.map(|entry| entry.file_name().to_string_lossy().into_owned());
-        let crash_file = names.find(|name| name.starts_with("hs_err")).map(|name| {
+        // JFR gives its emergency recording the same stem, also at a mere halt.
+        let is_report = |name: &String| name.starts_with("hs_err") && !name.ends_with(".jfr");
+        let crash_file = names.find(is_report).map(|name| {
             let text = read_lossy(&directory.join(&name));
             (name, text)
         });

@@ -17,11 +17,15 @@ final class Collect {
 
     /** Collects until the reference is cleared. Returns whether it was. */
     static boolean untilCleared(Reference<?> reference) {
-        for (int i = 0; i < ATTEMPTS; i++) {
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(PATIENCE_MILLIS) / 4;
+        for (int collections = 0; collections < ATTEMPTS; ) {
+            Reference<Object> witness = new WeakReference<>(new Object());
             System.gc();
             if (reference.get() == null) {
                 return true;
             }
+            // While another thread is in a critical region, the call may return at once.
+            collections += witness.get() == null || System.nanoTime() > deadline ? 1 : 0;
         }
         return false;
     }

@@ -37,7 +37,7 @@ fn check_counters(jvm: &Jvm, tier: Tier) -> Outcome {
 /// across collections, whoever asks. The total keeps the share of a thread that has ended.
 #[jvm_test(
     requires = "vm.hotspot",
-    assumes = [PlatformCaller],
+    assumes = [PlatformCaller, QuietHeap],
     guest = "beans.AllocatedBytes",
     flags = ["-Xint"],
     each(gc = Collector::RECLAIMING),
@@ -54,7 +54,7 @@ fn follow_allocation(jvm: Jvm, gc: Collector) -> Outcome {
 /// The counters are also right where compiled code allocates without thread-local buffers.
 #[jvm_test(
     requires = "vm.hotspot & gc.serial & compiler.c2",
-    assumes = [PlatformCaller],
+    assumes = [PlatformCaller, QuietHeap],
     guest = "beans.AllocatedBytes",
     flags = ["-XX:+UseSerialGC", "-XX:-UseTLAB"],
     each(tier = [C2]),

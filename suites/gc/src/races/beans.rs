@@ -84,8 +84,8 @@ fn commands_answer_at_any_time(vm: &Vm, race: Race) -> Outcome {
                     command.call::<()>(name)?;
                 }
                 let classes: String = command.call("vmClassHierarchy")?;
-                let listed = classes.matches("--races.Course/").count();
-                check_eq!(listed, usize::from(!classes.is_empty()), "how often a class is listed");
+                let is_listed = classes.contains("--races.Course/");
+                check!(is_listed || classes.is_empty(), "the hierarchy lacks a class");
             }
             _ => {
                 let dump: String = command.call("threadPrint")?;

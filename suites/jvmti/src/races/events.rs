@@ -136,7 +136,8 @@ fn breakpoints_and_watches_report_each_pass(vm: &Vm, race: Race) -> Outcome {
 )]
 fn frame_reports_its_end_once(vm: &Vm, race: Race) -> Outcome {
     let begun = vm.method("begun")?;
-    let pops = vm.record(move |_, event: FramePop| Ok(Some((event.method, begun.call(())?))))?;
+    let pops =
+        vm.record(move |_, event: FramePop| Ok(Some((event.method, begun.call::<i64>(())?))))?;
     race.run(vm, |round| {
         let asked = round.while_suspended(|| {
             let frames = vm.get_stack_trace(&round.thread, 0, DEPTH)?;
@@ -154,11 +155,16 @@ fn frame_reports_its_end_once(vm: &Vm, race: Race) -> Outcome {
             round.await_lap(lap)?;
             let (heard, frame) = (pops.take(), if depth == 0 { "the top" } else { "a lower" });
             let is_excused = heard.is_empty() && round.is_dying();
-            let count = heard.len();
             check!(
-                heard == [(method, lap)] || is_excused,
-                "{frame} frame's end came {count} times"
+                heard.len() == 1 || is_excused,
+                "{frame} frame's end came {} times",
+                heard.len()
             );
+            for (popped, popped_in) in heard {
+                let name = vm.get_method_name(popped)?.name;
+                check!(popped == method, "the end of {name} came for that of {frame} frame");
+                check_eq!(popped_in, lap, "the lap in which {frame} frame's end came");
+            }
         }
         Ok(())
     })

@@ -1,6 +1,5 @@
 //! Sampling the allocations of a thread, as a heap profiler does.
 
-use jvm_conform_case::agent::{Error, Phase};
 use jvm_conform_case::prelude::*;
 use jvm_conform_races::Transition::Collection;
 use jvm_conform_races::{Operation, Race};
@@ -29,10 +28,7 @@ fn each_object_is_sampled_once(vm: &Vm, race: Race) -> Outcome {
     vm.set_heap_sampling_interval(0)?;
     let samples = vm.record(move |env, event: SampledObjectAlloc| {
         let is_wanted = event.class == specimen && event.thread != own;
-        match is_wanted.then(|| examine(env, event)).transpose() {
-            Err(Error::Jvmti { .. }) if env.get_phase()? == Phase::Dead => Ok(None),
-            sample => sample,
-        }
+        is_wanted.then(|| examine(env, event)).transpose()
     })?;
     let mut latest = None;
     race.run(vm, |round| {

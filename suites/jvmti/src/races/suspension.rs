@@ -2,7 +2,7 @@
 
 use jvm_conform_case::agent::ThreadState;
 use jvm_conform_case::prelude::*;
-use jvm_conform_races::{DEPTH, Operation, Race, Round};
+use jvm_conform_races::{Operation, Race};
 use std::slice::from_ref;
 
 #[derive(Clone, Copy)]
@@ -38,20 +38,6 @@ fn caller_if_virtual(vm: &Vm) -> agent::Result<Vec<Thread>> {
     (vm.caller() == ThreadKind::Virtual).then(|| vm.get_current_thread()).into_iter().collect()
 }
 
-fn check_stands_still(vm: &Vm, round: &mut Round) -> Outcome {
-    let place = |round: &Round| -> Outcome<_> {
-        let state = vm.get_thread_state(&round.thread)?;
-        check!(state.contains(ThreadState::SUSPENDED), "a suspended thread's state is {state:?}");
-        let path = round.path(&vm.get_stack_trace(&round.thread, 0, DEPTH)?)?;
-        Ok((round.begun()?, round.finished()?, path))
-    };
-    let before = place(round)?;
-    check_err!(vm.suspend_thread(&round.thread), THREAD_SUSPENDED, "a second suspension");
-    round.linger();
-    check_eq!(place(round)?, before, "the place of a suspended thread, a moment later,");
-    Ok(())
-}
-
 /// A thread that was suspended, in whatever it was doing, stands still until it is resumed, and
 /// then goes on.
 #[jvm_test(
@@ -67,9 +53,15 @@ fn thread_stands_still_and_goes_on(vm: &Vm, race: Race) -> Outcome {
         if round.if_alive(way.suspend(vm, &round.thread))?.is_none() {
             return Ok(());
         }
-        let was_running = round.is_running(&round.thread)?;
-        if was_running && round.has_lived_throughout()? {
-            check_stands_still(vm, round)?;
+        // One that was not alive yet is not among all virtual threads.
+        if round.has_lived_throughout()? {
+            round.standing_still(|| {
+                let state = vm.get_thread_state(&round.thread)?;
+                check!(state.contains(ThreadState::SUSPENDED), "its state is {state:?}");
+                check_err!(vm.suspend_thread(&round.thread), THREAD_SUSPENDED, "a second call");
+                round.linger();
+                Ok(())
+            })?;
         }
         round.if_alive(way.resume(vm, &round.thread))?;
         let state = vm.get_thread_state(&round.thread)?;
