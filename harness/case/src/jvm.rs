@@ -14,6 +14,12 @@ pub trait Host: Send + Sync {
     fn guest_classes(&self, debug_info: bool) -> Outcome<PathBuf>;
     fn agent_library(&self) -> Outcome<PathBuf>;
     fn scratch(&self) -> Outcome<PathBuf>;
+    fn effort(&self) -> u32 {
+        1
+    }
+    fn users_jars(&self) -> &[PathBuf] {
+        &[]
+    }
 }
 
 /// The JVM under test, set up as the case declares. The methods that change it return a copy, so
@@ -35,6 +41,16 @@ impl Jvm {
         let mut setup = self.setup.clone();
         setup.settle_flags(|requirement| self.has(requirement));
         self.host.launch(&setup)
+    }
+
+    /// What `--effort` says: how many times longer than in a default run a case may go on.
+    pub fn effort(&self) -> u32 {
+        self.host.effort()
+    }
+
+    /// The jars that `--jar` names.
+    pub fn users_jars(&self) -> &[PathBuf] {
+        self.host.users_jars()
     }
 
     /// A copy with any change to the setup.

@@ -88,7 +88,7 @@ pub mod __private {
     pub use crate::declaration::{DECLARATIONS, Declaration, Instance, TWIN_LABEL};
     pub use crate::entry::{COMPANY_OPTION, LATE_OPTION, WITNESS_VARIABLE};
     pub use crate::manifest::MANIFESTS;
-    pub use crate::race::{OVERLAPS_FACT, RACE_FACTOR_VARIABLE, race_factor, seed};
+    pub use crate::race::{EFFORT_VARIABLE, OVERLAPS_FACT, seed};
     pub use crate::risks::{RISK_FACT, SPARED_VARIABLE};
     pub use linkme;
 }

@@ -1,10 +1,10 @@
 //! What the harness knows of races: how long they go on, and the grid that they fill.
 
-use crate::Outcome;
 use crate::conditions::stage;
+use crate::{Outcome, Vm};
 
-/// The variable that multiplies the rounds of a race.
-pub const RACE_FACTOR_VARIABLE: &str = "JVM_CONFORM_RACE_FACTOR";
+/// The variable that tells the agent what `--effort` says.
+pub const EFFORT_VARIABLE: &str = "JVM_CONFORM_EFFORT";
 /// Starts the fact that counts the rounds in which a race's actors overlapped.
 pub const OVERLAPS_FACT: &str = "overlaps = ";
 
@@ -33,8 +33,11 @@ impl Grid {
     }
 }
 
-pub fn race_factor() -> u64 {
-    std::env::var(RACE_FACTOR_VARIABLE).ok().and_then(|factor| factor.parse().ok()).unwrap_or(1)
+impl Vm {
+    /// What `--effort` says: how many times longer than in a default run a case may go on.
+    pub fn effort(&self) -> u32 {
+        std::env::var(EFFORT_VARIABLE).ok().and_then(|effort| effort.parse().ok()).unwrap_or(1)
+    }
 }
 
 pub fn seed() -> Outcome<u64> {

@@ -42,8 +42,6 @@ pub struct Setup {
     pub is_about_threads: bool,
     /// Whether the suite's agent is attached, and not named on the command line.
     pub agent_comes_late: bool,
-    /// Whether `--race-factor` makes the case go on for longer.
-    pub is_race: bool,
     pub(crate) caller: ThreadKind,
     pub(crate) subjects: ThreadKind,
 }
@@ -83,7 +81,6 @@ impl Default for Setup {
             may_share_jvm: false,
             is_about_threads: false,
             agent_comes_late: false,
-            is_race: false,
             caller: ThreadKind::Platform,
             subjects: ThreadKind::Platform,
         }

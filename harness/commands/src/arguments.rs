@@ -1,7 +1,7 @@
 //! Options that several commands share.
 
 use crate::Suites;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jvm_conform_case::Case;
@@ -141,9 +141,13 @@ pub struct JudgingArguments {
     /// Multiply each timeout by this
     #[arg(long, value_name = "F", default_value = "1", value_parser = factor, allow_negative_numbers = true)]
     timeout_factor: f64,
-    /// Multiply the rounds of each race by this [default: 1 in a run, 5 in a hunt]
+    /// Multiply the rounds of races and repetitions by this; from 2 on, run the long cases too
+    /// [default: 1 in a run, 5 in a hunt]
     #[arg(long, value_name = "N")]
-    race_factor: Option<NonZero<u32>>,
+    effort: Option<NonZero<u32>>,
+    /// Put this jar's classes through a retransformation (repeatable)
+    #[arg(long = "jar", value_name = "FILE")]
+    jars: Vec<PathBuf>,
     /// More known defects, in addition to those built in (repeatable)
     #[arg(long, value_name = "FILE")]
     known_defects: Vec<PathBuf>,
@@ -154,13 +158,18 @@ impl JudgingArguments {
     pub(crate) fn words(&self) -> Vec<String> {
         let factor = Some(self.timeout_factor).filter(|factor| *factor != 1.0);
         (self.known_defects.iter().map(|list| format!("--known-defects={}", list.display())))
+            .chain(self.jars.iter().map(|jar| format!("--jar={}", jar.display())))
             .chain(factor.map(|factor| format!("--timeout-factor={factor}")))
             .collect()
     }
 
     pub fn configure(&self, mut settings: Settings, suites: Suites) -> Result<Settings> {
         settings.timeout_factor = self.timeout_factor;
-        settings.race_factor = self.race_factor.map_or(settings.race_factor, NonZero::get);
+        settings.effort = self.effort.map_or(settings.effort, NonZero::get);
+        for jar in &self.jars {
+            ensure!(jar.is_file(), "--jar {} is no file", jar.display());
+            settings.jars.push(std::path::absolute(jar)?);
+        }
         for path in &self.known_defects {
             settings.known_defects.add_file(path)?;
         }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 const LONGEST: Duration = Duration::from_secs(1000 * 60 * 60);
-const RACE_FACTOR: u32 = 5;
+const EFFORT: u32 = 5;
 
 #[derive(clap::Args)]
 pub struct Hunt {
@@ -44,7 +44,7 @@ impl Hunt {
         let among = Circumstances::named(&self.among, 0)?.conditions;
         self.outputs.check()?;
         let mut settings = Settings::new(suites)?;
-        settings.race_factor = RACE_FACTOR;
+        settings.effort = EFFORT;
         let mut settings = self.judging.configure(settings, suites)?;
         let run = vec![std::env::current_exe()?.display().to_string(), "run".to_owned()];
         settings.rerun_command =

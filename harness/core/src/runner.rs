@@ -23,8 +23,10 @@ pub struct Settings {
     pub rtm: RtmMode,
     pub rtm_model: Strictness,
     pub timeout_factor: f64,
-    /// Multiplies the rounds of each race.
-    pub race_factor: u32,
+    /// Multiplies the rounds of races and repetitions.
+    pub effort: u32,
+    /// The user's own code, for the cases that take any.
+    pub jars: Vec<PathBuf>,
     /// Whether each case gets a JVM of its own, also one that could share.
     pub isolate: bool,
     pub under: Circumstances,
@@ -45,7 +47,8 @@ impl Settings {
             rtm: RtmMode::Auto,
             rtm_model: Strictness::default(),
             timeout_factor: 1.0,
-            race_factor: 1,
+            effort: 1,
+            jars: Vec::new(),
             isolate: false,
             under: Circumstances::default(),
             known_defects,

@@ -2,7 +2,7 @@
 
 use crate::course::MOMENT;
 use crate::{Course, DEPTH, Transition};
-use jvm_conform_case::__private::{OVERLAPS_FACT, race_factor, seed};
+use jvm_conform_case::__private::{OVERLAPS_FACT, seed};
 use jvm_conform_case::agent::journal::{self, Kind};
 use jvm_conform_case::agent::{Phase, Result};
 use jvm_conform_case::prelude::*;
@@ -83,9 +83,16 @@ impl Round<'_> {
         seen.map(Some)
     }
 
-    /// Lets a moment pass, whose length varies from round to round.
-    pub fn linger(&self) {
-        std::thread::sleep(MOMENT * (1 + self.number as u32 % 3));
+    /// Gives the peers a moment to end a step and begin another, which they may be unable to.
+    pub fn linger(&self) -> Result<()> {
+        let (before, has_peers) = (self.steps_begun()?, self.race.transition.peers() > 0);
+        for _ in 0..if has_peers { 8 } else { 1 } {
+            std::thread::sleep(MOMENT);
+            if self.steps_begun()? > before + 1 {
+                break;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -101,7 +108,8 @@ impl Course {
             return self.play_to_the_end(play);
         }
         let wanted = self.race.operation.overlaps.min(self.race.transition.most_overlaps());
-        let (wanted, started) = (wanted.max(LEAST_OVERLAPS) * race_factor(), Instant::now());
+        let (wanted, started) =
+            (wanted.max(LEAST_OVERLAPS) * u64::from(self.vm.effort()), Instant::now());
         let (mut rounds, mut overlaps, mut latest_met) = (0, 0, 0);
         while overlaps < wanted && started.elapsed() < patience() / 4 {
             let ended = self.steps_ended()?;

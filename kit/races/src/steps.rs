@@ -55,7 +55,8 @@ fn redefine(vm: &Vm) -> Outcome {
 fn compile_and_deoptimise(vm: &Vm) -> Outcome {
     static FRESH: AtomicU64 = AtomicU64::new(0);
     let deoptimise = Object::find_class("races/Steps$Compilation")?.method("deoptimise")?;
-    let methods = [vm.method("outer")?.id(), vm.method("guarded")?.id(), vm.method("inner")?.id()];
+    let method = |name| vm.method(name).map(|method| method.id());
+    let methods = [method("laps")?, method("outer")?, method("guarded")?, method("inner")?];
     vm.on(move |_, event: CompiledMethodLoad| {
         if methods.contains(&event.method) {
             for count in [&FRESH, &BEGUN, &ENDED] {

@@ -116,7 +116,13 @@ impl Transition {
     pub(crate) fn configure(self, setup: &mut Setup) {
         self.capabilities().iter().for_each(|can| setup.add_capability(can));
         match self {
-            VirtualThreadLife | Mounting => ThreadKind::Virtual.configure(setup),
+            VirtualThreadLife => ThreadKind::Virtual.configure(setup),
+            Mounting => {
+                ThreadKind::Virtual.configure(setup);
+                // A thread can be stopped at a return, and inlining leaves none inside their locks.
+                let calls = "-XX:CompileCommand=dontinline,java/lang/Thread.*";
+                setup.add_flags_where("vm.hotspot", ["-XX:CompileCommand=quiet", calls]);
+            }
             Compilation => setup.require("compiler.c1 | compiler.c2"),
             Collection => setup.add_flags(["-Xms16m", "-Xmn8m", "-Xmx256m"]),
             Inflation => {

@@ -2,8 +2,9 @@
 
 mod dumps;
 mod exhaustion;
-mod hprof;
+pub mod hprof;
 mod reactions;
+mod recovery;
 
 use crate::assume;
 use crate::sizing::script::{LEAN, MIB};

@@ -1,6 +1,7 @@
 //! For one workload, each witness of collections tells the story that the GC log tells. A failure
 //! names each witness and each rule that is broken, so that no defect hides another.
 
+mod census;
 mod collector_beans;
 mod flight_recorder;
 pub mod jvmti;

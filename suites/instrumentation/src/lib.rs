@@ -21,9 +21,10 @@ mod truffle;
 
 use jvm_conform_case::Specification;
 use jvm_conform_instrumentation::{METHODS, TITLE, TRUFFLE};
+use round_trip::real_code::{GUAVA, KOTLIN, SCALA};
 
 jvm_conform_case::suite!(
-    libraries = [TRUFFLE],
+    libraries = [TRUFFLE, GUAVA, KOTLIN, SCALA],
     specifications = [Specification { title: TITLE, items: || METHODS.to_vec() }],
     shared_topics = ["truffle"],
 );

@@ -6,6 +6,8 @@ mod completeness;
 mod corpus;
 mod family;
 mod platform;
+pub mod real_code;
+mod repetition;
 mod replica;
 mod trip;
 mod value_class;

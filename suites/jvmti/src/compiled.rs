@@ -102,7 +102,7 @@ pub fn prove_frame(vm: &Vm, thread: &Thread, method: &str) -> Outcome {
 }
 
 /// The compilation by C2, if any, to whose code the calls of each method lead.
-fn code_of(vm: &Vm, methods: &[&str]) -> Outcome<Vec<Option<usize>>> {
+pub fn code_of(vm: &Vm, methods: &[&str]) -> Outcome<Vec<Option<usize>>> {
     let installed = CodeCache::open()?.installed_by_c2()?;
     methods.iter().map(|method| Ok(installed.get(&full_name(vm, method)?).copied())).collect()
 }

@@ -180,6 +180,7 @@ fn clearing_removes_all_requests(vm: &Vm, subject: Subject) -> Outcome {
 /// Clearing leaves the requests of other threads, and needs a thread that is current or suspended.
 #[jvm_test(
     requires = "jdk >= 25",
+    assumes = [NoObsoleteMethods],
     guest = "frame_pops.Nest",
     capabilities = [can_generate_frame_pop_events, can_suspend],
     covers = ["ClearAllFramePops"],

@@ -2,7 +2,7 @@
 
 use super::chore;
 use crate::Assumption::{
-    NoOtherAgent, NoOtherJavaCode, NoOtherOutput, PlatformCaller, PlatformThreads,
+    NoOtherAgent, NoOtherJavaCode, NoOtherOutput, PlatformCaller, PlatformThreads, QuietHeap,
 };
 use crate::{Condition, Family, Outcome, Round, Setup, ThreadKind};
 
@@ -42,7 +42,8 @@ pub(super) const CONDITIONS: &[Condition] = &[
         |_| counted_chore("runVirtualThreads"),
     )
     .configuring(allow_virtual_threads)
-    .breaking(&[NoOtherAgent, NoOtherJavaCode]),
+    // Each carrier takes an allocation buffer.
+    .breaking(&[NoOtherAgent, NoOtherJavaCode, QuietHeap]),
     Condition::activity(
         "trace-pinned",
         "With jdk.tracePinnedThreads, another virtual thread parks while it is pinned",

@@ -306,12 +306,11 @@ impl CaseHost {
         result.rerun = rerun.map(|command| {
             let subject = [result.case.as_str(), "--jdk", &result.jdk];
             let under = result.under.iter().map(|name| format!("--under={name}"));
-            let mut options =
-                Vec::from_iter(under.chain(result.seed.map(|seed| format!("--seed={seed}"))));
-            let factor = self.runner.settings.race_factor;
-            if self.case.setup.is_race && factor > 1 {
-                options.push(format!("--race-factor={factor}"));
-            }
+            let effort = Some(self.runner.settings.effort).filter(|effort| *effort > 1);
+            let options = Vec::from_iter(
+                (under.chain(result.seed.map(|seed| format!("--seed={seed}"))))
+                    .chain(effort.map(|effort| format!("--effort={effort}"))),
+            );
             let words = command.iter().chain(&options).chain(&result.after);
             shell_words::join(words.map(String::as_str).chain(subject))
         });
@@ -357,6 +356,14 @@ impl Host for CaseHost {
 
     fn version(&self) -> &Version {
         &self.jdk.version
+    }
+
+    fn effort(&self) -> u32 {
+        self.runner.settings.effort
+    }
+
+    fn users_jars(&self) -> &[PathBuf] {
+        &self.runner.settings.jars
     }
 
     fn home(&self) -> &Path {

@@ -6,7 +6,7 @@ use crate::gate::{Strictness, Tsx};
 use crate::guests::company_classes;
 use crate::jdk::Jdk;
 use anyhow::{Context, Result, ensure};
-use jvm_conform_case::__private::{COMPANY_OPTION, LATE_OPTION, RACE_FACTOR_VARIABLE};
+use jvm_conform_case::__private::{COMPANY_OPTION, EFFORT_VARIABLE, LATE_OPTION};
 use jvm_conform_case::agent::events::PATIENCE_VARIABLE;
 use jvm_conform_case::{Agent, JavaAgent, Setup};
 use jvm_conform_classes::Jar;
@@ -86,9 +86,9 @@ impl JavaLine<'_> {
             let factor = self.settings.timeout_factor.min(MOST_PATIENCE);
             command.environment.push((PATIENCE_VARIABLE.to_owned(), factor.to_string()));
         }
-        if setup.is_race && self.settings.race_factor > 1 {
-            let factor = self.settings.race_factor.to_string();
-            command.environment.push((RACE_FACTOR_VARIABLE.to_owned(), factor));
+        if setup.suite_agent && self.settings.effort > 1 {
+            let factor = self.settings.effort.to_string();
+            command.environment.push((EFFORT_VARIABLE.to_owned(), factor));
         }
         command.environment.extend(setup.environment.iter().cloned());
         command

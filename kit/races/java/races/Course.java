@@ -165,6 +165,10 @@ public final class Course {
             Report.error("a call that began after a redefinition ran an older version");
             leastVersion = 0;
         }
+        // So each compiler's code for this method depends on the call site.
+        if (Steps.chosen instanceof Steps.Compilation) {
+            Steps.Compilation.depend();
+        }
         Shifting.step(number);
     }
 

@@ -1,7 +1,6 @@
 package races;
 
 import conform.Agent;
-import conform.Report;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
@@ -80,10 +79,10 @@ class Steps {
         @Override
         void ofSubject(long turn) {
             Thread other = peer;
-            for (int count = 0; count < 8; count++) {
+            for (int count = 0; count < 32; count++) {
                 garbage = other.getState();
-                other.interrupt();
             }
+            other.interrupt();
             garbage = other.toString();
             if (turn % 4 == 0) {
                 ofPeer(turn / 4);
@@ -126,19 +125,21 @@ class Steps {
 
     /** Compiled code takes a call site's target for a constant, and is discarded when that changes. */
     static final class Compilation extends Steps {
-        private static final MutableCallSite SITE = new MutableCallSite(MethodHandles.constant(int.class, 0));
+        private static final MutableCallSite SITE = new MutableCallSite(newTarget());
         private static final MethodHandle TARGET = SITE.dynamicInvoker();
 
-        static void deoptimise() {
-            SITE.setTarget(MethodHandles.constant(int.class, 0));
+        /** The handle for 0 would be the same each time. */
+        private static MethodHandle newTarget() {
+            return MethodHandles.constant(int.class, 1);
         }
 
-        @Override
-        void ofSubject(long turn) {
+        static void deoptimise() {
+            SITE.setTarget(newTarget());
+        }
+
+        static int depend() {
             try {
-                if ((int) TARGET.invokeExact() != 0) {
-                    Report.error("a constant handle gave another value");
-                }
+                return (int) TARGET.invokeExact();
             } catch (Throwable thrown) {
                 throw new IllegalStateException(thrown);
             }

@@ -65,6 +65,10 @@ public final class MetaspaceExhaustion {
         }
     }
 
+    static void letGo() {
+        held = null;
+    }
+
     /** A class with that many integer constants and native methods. */
     private static byte[] classFile(String name, String parent, int constants, int methods)
             throws IOException {

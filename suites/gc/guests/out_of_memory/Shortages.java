@@ -32,7 +32,7 @@ public final class Shortages {
         }
     }
 
-    private static void cause(String kind) throws IOException {
+    static void cause(String kind) throws IOException {
         switch (kind) {
             case "Heap":
                 HeapExhaustion.exhaust();

@@ -16,7 +16,7 @@ pub fn links_in(path: &Path) -> Outcome<u64> {
     check!(path.exists(), "there is no dump named {:?}", path.file_name().unwrap_or_default());
     let bytes = fs::read(path)?;
     let dump = Dump::parse(&bytes)?;
-    check_within!(dump.roots, 1.., "the number of roots in the dump");
+    check_within!(dump.roots.len(), 1.., "the number of roots in the dump");
     let mut numbers = HashMap::from([(0, 0)]);
     let mut links = dump.instances_of("out_of_memory/HeapExhaustion$Link");
     // The link whose array did not fit has none.

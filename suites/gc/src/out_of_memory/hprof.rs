@@ -18,7 +18,8 @@ pub struct Dump<'a> {
     instances: HashMap<u64, (u64, &'a [u8])>,
     pub primitive_arrays: HashMap<u64, &'a [u8]>,
     objects: HashSet<u64>,
-    pub roots: usize,
+    /// The tag and the object of each.
+    pub roots: Vec<(u64, u64)>,
 }
 
 struct Reader<'a>(&'a [u8]);
@@ -100,7 +101,7 @@ impl<'a> Dump<'a> {
             0x02 | 0x03 | 0x08 => 8,
             _ => return self.read_object(tag, id, heap),
         };
-        self.roots += 1;
+        self.roots.push((tag, id));
         heap.take(rest_of_root).map(drop)
     }
 

@@ -1,10 +1,13 @@
 //! Asking about classes and methods that are being loaded, linked, redefined or unloaded.
 
 use crate::classes::definer::file_of;
+use crate::life_cycles::method_ids::KeptId;
 use jvm_conform_case::agent::ClassStatus;
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::{ClassFile, MethodCode};
+use jvm_conform_races::Transition::ClassLife;
 use jvm_conform_races::{Operation, Race};
+use std::collections::VecDeque;
 
 /// The class has the methods of its file. Those of a class that nobody redefines have its code too.
 fn check_methods(vm: &Vm, class: &Class, file: &ClassFile, is_constant: bool) -> Outcome {
@@ -59,5 +62,32 @@ fn class_is_what_its_file_says(vm: &Vm, race: Race) -> Outcome {
         check_eq!(count(&passing), 1, "how often a class that was just loaded is listed");
         check_eq!(count(&shifting), usize::from(round.number % 32 == 0), "an old class's count");
         listed.iter().try_for_each(|class| Ok(vm.get_class_signature(class).map(drop)?))
+    })
+}
+
+/// While a class is being unloaded, each function answers for its methods as before or calls their
+/// ids invalid. The specification leaves this undefined, but HotSpot has promised it to profilers.
+#[jvm_test(
+    requires = "vm.hotspot",
+    assumes = [NoOtherTransformer, Unset("ClassUnloading")],
+    each(race = Collector::RECLAIMING.map(|gc| Race::new(Operation::CLASSES, ClassLife).under(gc))),
+    capabilities = [can_get_bytecodes, can_get_line_numbers, can_access_local_variables, can_get_synthetic_attribute],
+    covers = ["GetMethodDeclaringClass", "GetMethodName"],
+)]
+fn kept_method_id_is_right_or_invalid(vm: &Vm, race: Race) -> Outcome {
+    let mut kept = VecDeque::new();
+    race.run(vm, |round| {
+        let class = round.passing()?;
+        if vm.get_class_status(&class)?.contains(ClassStatus::PREPARED) {
+            kept.push_back(KeptId::of(vm, vm.get_class_methods(&class)?[0])?);
+        }
+        // Asking for its class may keep that alive, so most are left alone for a while.
+        if kept.len() > 8
+            && let Some(oldest) = kept.pop_front()
+            && !oldest.is_gone(vm)?
+        {
+            kept.push_back(oldest);
+        }
+        Ok(())
     })
 }

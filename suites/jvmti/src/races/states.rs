@@ -49,7 +49,8 @@ fn check_usage(usage: &MonitorUsage) -> Outcome {
     Ok(())
 }
 
-/// Each state of a thread or a monitor is one that it can have, and that it had at some moment.
+/// Each state of a thread or a monitor is one that it can have, and that it had at some moment. A
+/// thread keeps its storage while it lives, and inherits none.
 #[jvm_test(
     capabilities = [can_get_monitor_info, can_get_owned_monitor_info, can_get_current_contended_monitor],
     each(race = Operation::STATES.races()),
@@ -58,8 +59,18 @@ fn check_usage(usage: &MonitorUsage) -> Outcome {
 fn state_is_one_that_was_true(vm: &Vm, race: Race) -> Outcome {
     let own: Object = vm.get("OWN")?;
     let contested = Object::find_class("races/Steps")?.method("contested")?;
+    let mut stored: Option<(Thread, usize)> = None;
     race.run(vm, |round| {
         check_state(vm, round)?;
+        if let Some(found) = round.if_alive(vm.get_thread_local_storage(&round.thread))? {
+            let own = stored.as_ref().filter(|(thread, _)| *thread == round.thread);
+            let is_lost = found == 0 && !round.has_lived_throughout()?;
+            check!(found == own.map_or(0, |it| it.1) || is_lost, "its storage holds {found}");
+            let value = round.number as usize + 1;
+            if round.if_alive(vm.set_thread_local_storage(&round.thread, value))?.is_some() {
+                stored = Some((round.thread.clone(), value));
+            }
+        }
         match round.number % 4 {
             0 => check_usage(&vm.get_object_monitor_usage(&contested.call::<Object>(())?)?)?,
             1 => {

@@ -59,8 +59,7 @@ fn thread_stands_still_and_goes_on(vm: &Vm, race: Race) -> Outcome {
                 let state = vm.get_thread_state(&round.thread)?;
                 check!(state.contains(ThreadState::SUSPENDED), "its state is {state:?}");
                 check_err!(vm.suspend_thread(&round.thread), THREAD_SUSPENDED, "a second call");
-                round.linger();
-                Ok(())
+                Ok(round.linger()?)
             })?;
         }
         round.if_alive(way.resume(vm, &round.thread))?;
