@@ -79,7 +79,8 @@ impl Round<'_> {
         };
         let before = place()?;
         let seen = look();
-        check!(place()? == before, "a suspended thread has run on");
+        let after = place()?;
+        check!(after == before, "a suspended thread has run on, from {before:?} to {after:?}");
         seen.map(Some)
     }
 

@@ -27,8 +27,19 @@ jvm_conform_case::suite!(
     assumptions = [
         (
             QuietHeap,
-            &["beans::access", "explicit", "g1_pauses", "pools", "sizing", "tuning", "witnesses"]
+            &[
+                "beans::access",
+                "explicit",
+                "g1_pauses",
+                "pools",
+                "reachability::graph",
+                "sizing",
+                "tuning",
+                "witnesses"
+            ]
         ),
+        // Before 20 hardly any allocation outside a buffer is sampled.
+        (Unset("UseTLAB"), &["contexts"]),
         (Undisturbed, &["contexts"]),
         // Verification adds pauses, and time that only some witnesses count.
         (Unset("VerifyBeforeGC"), &["contexts", "g1_pauses", "pools", "witnesses"]),

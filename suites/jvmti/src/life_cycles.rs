@@ -146,3 +146,44 @@ fn ids_and_tags_outlive_each_version(vm: &Vm, fate: Fate) -> Outcome {
     }
     Ok(())
 }
+
+/// The references that an event hands out end with its callback, so an object that was a result, a
+/// field's value, a monitor or an exception can be collected afterwards.
+#[jvm_test(
+    requires = "gc.reclaims",
+    assumes = [QuietHeap, NoOtherAgent],
+    guest = "life_cycles.Passers",
+    flags = ["-XX:-DisableExplicitGC", "-XX:-ExplicitGCInvokesConcurrent"],
+    capabilities = [
+        can_generate_method_exit_events, can_generate_exception_events, can_generate_monitor_events,
+        can_generate_field_modification_events, can_generate_single_step_events,
+    ],
+    covers = ["MethodExit", "Exception", "ExceptionCatch", "MonitorWait", "FieldModification"],
+)]
+fn events_keep_nothing_alive(vm: &Vm) -> Outcome {
+    fn hear<E: Event>(vm: &Vm) -> agent::Result<(EventKind, Recorder<()>)> {
+        Ok((E::KIND, vm.listen(|_, _: E| Ok(Some(())))?))
+    }
+    let (guest, is_freed) = (vm.guest()?, vm.method("isFreed")?);
+    if !is_freed.call::<bool>(())? {
+        skip!("System.gc() does not free the object even without events");
+    }
+    vm.set_field_modification_watch(&guest, guest.field_id("field")?)?;
+    let events = [
+        hear::<MethodExit>(vm)?,
+        hear::<Exception>(vm)?,
+        hear::<ExceptionCatch>(vm)?,
+        hear::<MonitorWait>(vm)?,
+        hear::<FieldModification>(vm)?,
+        hear::<SingleStep>(vm)?,
+    ];
+    let thread = vm.get_current_thread()?;
+    Findings::of(events, |(EventKind { name, number, .. }, heard)| {
+        vm.set_event_notification_mode(true, number, &thread)?;
+        let is_freed: bool = is_freed.call(())?;
+        vm.set_event_notification_mode(false, number, &thread)?;
+        check!(!heard.take().is_empty(), "no {name} came");
+        check!(is_freed, "with {name} on, an object that was let go stays alive");
+        Ok(())
+    })
+}

@@ -99,6 +99,20 @@ fn active_frames_keep_their_version(vm: &Vm, route: Route, tier: Tier) -> Outcom
     Ok(())
 }
 
+/// A new version has its own constants, also where the old one has others that compare as equal.
+#[jvm_test(
+    assumes = [NoOtherTransformer],
+    guest = "redefinition.Versions",
+    each(route = [Redefine]),
+)]
+fn equal_constants_are_not_the_same(vm: &Vm, route: Route) -> Outcome {
+    let class = vm.nested("Zeros")?;
+    check_eq!(class.call_static::<Vec<String>>("values", ())?, ["0.0"; 2]);
+    route.install(vm, &class, &twin_file("Zeros")?)?;
+    check_eq!(class.call_static::<Vec<String>>("values", ())?, ["-0.0"; 2], "the new constants");
+    Ok(())
+}
+
 /// A method whose only change is the value of a constant is obsolete too.
 #[jvm_test(
     assumes = [NoOtherTransformer],

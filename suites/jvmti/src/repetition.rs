@@ -59,7 +59,7 @@ const TRACKED: [&str; 4] =
 /// Environments, tags, monitors, traces, walks, threads and classes come and go without a trace in
 /// the heap, in metaspace, in native memory or among the threads.
 #[jvm_test(
-    requires = "vm.hotspot & gc.serial & module.jdk.management & flag.NativeMemoryTracking",
+    requires = "vm.hotspot & gc.serial & (jdk == 8 | module.jdk.management) & flag.NativeMemoryTracking",
     assumes = [NoOtherAgent, NoOtherJavaCode, Unset("ClassUnloading")],
     guest = "repetition.Gauges",
     flags = [TRACKED],
@@ -109,7 +109,7 @@ fn queries_leave_nothing_behind(vm: &Vm) -> Outcome {
 /// A breakpoint, a watch and a frame's end report for the hundredth time as for the first, and
 /// setting and clearing them leaves nothing behind.
 #[jvm_test(
-    requires = "vm.hotspot & gc.serial & module.jdk.management & flag.NativeMemoryTracking",
+    requires = "vm.hotspot & gc.serial & (jdk == 8 | module.jdk.management) & flag.NativeMemoryTracking",
     assumes = [NoOtherAgent, NoOtherJavaCode],
     guest = "repetition.Gauges",
     flags = [TRACKED],
@@ -135,7 +135,7 @@ fn debugging_leaves_nothing_behind(vm: &Vm) -> Outcome {
 /// A redefinition that is refused, at whichever stage, leaves nothing behind. The class then has
 /// its breakpoint and its code as before, and another thread can redefine it.
 #[jvm_test(
-    requires = "vm.hotspot & gc.serial & module.jdk.management & flag.NativeMemoryTracking",
+    requires = "vm.hotspot & gc.serial & (jdk == 8 | module.jdk.management) & flag.NativeMemoryTracking",
     assumes = [NoOtherAgent, NoOtherJavaCode],
     guest = "repetition.Gauges",
     flags = [TRACKED],

@@ -1,7 +1,7 @@
 //! Each API that shows a thread's stack or monitors shows the same.
 
 use crate::classes::definer::file_of;
-use crate::compiled::{Proof, prove_frames};
+use crate::compiled::{Proof, prove_frame};
 use crate::redefinition::revised;
 use jvm_conform_case::agent::{Frame, ThreadState};
 use jvm_conform_case::prelude::*;
@@ -96,7 +96,7 @@ fn by_jvmti(vm: &Vm, thread: &Thread) -> Outcome<Vec<Seen>> {
 /// frame with the line that its class file has, and those that show monitors put each in the frame
 /// that entered it. An obsolete frame may have no line.
 #[jvm_test(
-    requires = "vm.hotspot & module.jdk.management",
+    requires = "vm.hotspot & (jdk == 8 | module.jdk.management)",
     assumes = [NoOtherTransformer],
     guest = "witnesses.Stand",
     capabilities = [can_get_line_numbers, can_get_owned_monitor_stack_depth_info],
@@ -112,7 +112,7 @@ fn all_see_one_stack(vm: &Vm, kind: ThreadKind, frames: Frames) -> Outcome {
     })?;
     match frames {
         Frames::Obsolete => vm.redefine_classes(&[(&calls, &revised(&file).to_bytes())])?,
-        Frames::Compiled if kind == ThreadKind::Platform => prove_frames(vm, &thread, &outer)?,
+        Frames::Compiled if kind == ThreadKind::Platform => prove_frame(vm, &thread, &outer)?,
         _ => frames.tier().prove_code(vm, &[&outer])?,
     }
     // Each has a name, whether it shows monitors, and what it saw.

@@ -132,10 +132,13 @@ impl Observation {
         if let Some(error) = self.records(Kind::Error).next() {
             return wrong(format_args!("unexpected error inside the JVM: {error}"));
         }
-        if let Some(record) = self.records(Kind::Failed).next() {
-            return Err(Failure::from_record(record));
-        }
-        self.records(Kind::Skipped).next().map_or(Ok(()), |reason| Err(Failure::skip(reason)))
+        // After a skip at a checkpoint, the body misses what was to be done there.
+        let verdict = |(kind, text)| match kind {
+            Kind::Failed => Some(Failure::from_record(text)),
+            Kind::Skipped => Some(Failure::skip(text)),
+            _ => None,
+        };
+        journal::parse(&self.journal).find_map(verdict).map_or(Ok(()), Err)
     }
 
     /// An exit code proves nothing unless the guest and the agent say that they got to the end.

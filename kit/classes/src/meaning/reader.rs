@@ -2,7 +2,7 @@
 //! instructions.
 
 use super::{DECLARATION, Holder, Meaning};
-use crate::access::SYNTHETIC;
+use crate::access::{STATIC, SYNTHETIC};
 use crate::rows::{Cell, Rows};
 use crate::values::Values;
 use crate::{Attributes, Bytecodes, ClassFile, Instruction, Member, MethodCode};
@@ -42,6 +42,8 @@ impl Reader<'_> {
     ) -> Outcome {
         // The attribute and the flag say the same.
         let flags = flags | if attributes.get("Synthetic").is_some() { SYNTHETIC } else { 0 };
+        // A JVM ignores the other flags of a class's initialiser, which Scala's compiler sets.
+        let flags = if name.starts_with("<clinit> ") { flags & STATIC } else { flags };
         self.add((DECLARATION, holder, name), |_| vec![format!("flags {flags:#06x}")]);
         self.attributes(holder, name, attributes, None)
     }
@@ -138,6 +140,10 @@ pub fn read(file: &ClassFile, wanted: &dyn Fn(&str) -> bool) -> Outcome<Meaning>
     for (place, entries) in &mut reader.meaning.0 {
         if UNORDERED.contains(&place.attribute.as_str()) {
             entries.sort();
+        }
+        // Kotlin's compiler repeats entries, which says nothing more.
+        if place.attribute == "LineNumberTable" {
+            entries.dedup();
         }
     }
     Ok(reader.meaning)

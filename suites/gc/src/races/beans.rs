@@ -25,7 +25,7 @@ fn check_stack(round: &Round, names: &[&str], shows_locks: bool) -> Outcome {
 /// No total falls, each usage is one that can be, and no deadlock is seen where there is none. Each
 /// stack is one that its thread had, with the monitors that it held then.
 #[jvm_test(
-    requires = "module.java.management",
+    requires = "jdk == 8 | module.java.management",
     each(race = Operation::BEANS.races_per_collector(&[Collection])),
     covers = ["ThreadMXBean.dumpAllThreads", "MemoryMXBean.getHeapMemoryUsage", "MemoryPoolMXBean.getUsage"],
 )]
@@ -64,7 +64,7 @@ fn printed_stack(dump: &str) -> Vec<&str> {
 /// A thread dump has a stack that the subject had, a histogram counts each kept object once, and
 /// the lists of classes, loaders and code can be made at any time.
 #[jvm_test(
-    requires = "vm.hotspot & module.jdk.management",
+    requires = "vm.hotspot & (jdk == 8 | module.jdk.management)",
     each(race = Operation::BEANS.until(12).against(&[ThreadLife, Mounting, ClassLife, Redefinition, Compilation])),
     covers = ["Thread.print", "GC.class_histogram"],
 )]

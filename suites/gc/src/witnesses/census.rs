@@ -32,7 +32,7 @@ fn follow(vm: &Vm, class: &Class) -> Outcome<(usize, usize)> {
 /// The objects that a field, a thread's frame and a JNI reference hold are the ones that both heap
 /// walks, the histogram and a heap dump count. The walk and the dump name the last two as roots.
 #[jvm_test(
-    requires = "vm.hotspot & module.jdk.management & gc.reclaims",
+    requires = "vm.hotspot & (jdk == 8 | module.jdk.management) & gc.reclaims",
     guest = "witnesses.Census",
     flags = ["-XX:-DisableExplicitGC"],
     capabilities = [can_tag_objects],

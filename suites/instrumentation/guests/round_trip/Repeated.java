@@ -39,11 +39,10 @@ public final class Repeated {
         Report.fact("results", results.hashCode());
         ClassVersions.Exchange exchange = new ClassVersions.Exchange(new byte[classes.length][], classes);
         exchange.retransform();
-        int constants = 0;
-        for (byte[] offered : exchange.offered) {
-            constants += (offered[8] & 0xff) << 8 | offered[9] & 0xff;
+        for (int i = 0; i < classes.length; i++) {
+            byte[] offered = exchange.offered[i];
+            Report.fact("constants of " + classes[i].getName(), (offered[8] & 0xff) << 8 | offered[9] & 0xff);
         }
-        Report.fact("constants", constants);
         System.gc();
         System.gc();
         for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {

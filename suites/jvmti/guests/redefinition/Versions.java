@@ -144,6 +144,24 @@ public final class Versions {
         }
     }
 
+    static final class Zeros {
+        static final float SINGLE = 0.0f;
+        static final double DOUBLE = 0.0;
+
+        static String[] values() {
+            return new String[] {Float.toString(SINGLE), Double.toString(DOUBLE)};
+        }
+    }
+
+    static final class ZerosTwin {
+        static final float SINGLE = 0.0f;
+        static final double DOUBLE = 0.0;
+
+        static String[] values() {
+            return new String[] {Float.toString(-0.0f), Double.toString(-0.0)};
+        }
+    }
+
     static final class Spinner extends Thread {
         static final Object FIRST = Shape.text();
         volatile long rounds;

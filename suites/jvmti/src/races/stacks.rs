@@ -64,6 +64,7 @@ fn locals_are_those_of_the_moment(vm: &Vm, race: Race) -> Outcome {
             check_eq!(vm.get_frame_location(thread, outer)?, frames[outer as usize]);
             check_eq!(vm.get_local_long(thread, outer, NUMBER)?, lap, "the lap in a local");
             let token = vm.get_local_object(thread, outer, TOKEN)?;
+            check!(token.is_some(), "the variable that holds the object is null");
             check_eq!(number_of.call::<i64>(token.clone())?, lap, "the token's number");
             // At depth 0 the callee may have returned.
             if inner > 0 {

@@ -2,6 +2,7 @@
 
 use crate::classes::definer::bytes_of;
 use crate::compiled::{code_of, rehearse};
+use jvm_conform_case::Condition;
 use jvm_conform_case::agent::Capabilities;
 use jvm_conform_case::prelude::*;
 
@@ -19,6 +20,17 @@ fn observe_survivors(vm: &Vm, name: &str, operation: impl FnOnce() -> Outcome) -
     Ok(())
 }
 
+#[derive(Clone, Copy, Debug)]
+enum Arrival {
+    Attached,
+}
+
+impl Parameter for Arrival {
+    fn configure(self, setup: &mut Setup) {
+        Condition::named("attached").expect("it is built in").apply(setup);
+    }
+}
+
 const NOT_INLINED: &str = "-XX:CompileCommand=dontinline,repetition/Hot.*";
 
 /// A program computes as before when an agent that came late changes a class that it does not use.
@@ -28,13 +40,13 @@ const NOT_INLINED: &str = "-XX:CompileCommand=dontinline,repetition/Hot.*";
     assumes = [NoOtherAgent],
     guest = "repetition.Hot",
     flags = [NOT_INLINED],
-    each(tier = [WarmC2]),
+    each(agent = [Attached], tier = [WarmC2]),
     covers = ["RetransformClasses"],
 )]
-fn late_agent_discards_code(vm: &Vm, tier: Tier) -> Outcome {
+fn late_agent_discards_code(vm: &Vm, agent: Arrival, tier: Tier) -> Outcome {
     let unrelated = vm.nested("Unrelated")?;
     Findings::of(["a first retransformation", "a second retransformation"], |name| {
-        observe_survivors(vm, &format!("{name}, under {tier:?}"), || {
+        observe_survivors(vm, &format!("{name} ({agent:?}, {tier:?})"), || {
             vm.add_capabilities(Capabilities::named(["can_retransform_classes"])?)?;
             Ok(vm.retransform_classes(&[&unrelated])?)
         })
@@ -64,6 +76,6 @@ fn debugger_discards_code(vm: &Vm, tier: Tier) -> Outcome {
         ("MethodEntry", &|| vm.enable::<MethodEntry>(None).and(vm.disable::<MethodEntry>(None))),
     ];
     Findings::of(operations, |(name, operation)| {
-        observe_survivors(vm, &format!("{name}, under {tier:?}"), || Ok(operation()?))
+        observe_survivors(vm, &format!("{name} ({tier:?})"), || Ok(operation()?))
     })
 }
