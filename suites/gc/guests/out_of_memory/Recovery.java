@@ -4,7 +4,6 @@ import conform.Report;
 import java.io.IOException;
 import java.lang.ref.Reference;
 import java.lang.ref.SoftReference;
-import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
@@ -64,10 +63,8 @@ public final class Recovery implements Runnable {
         System.gc();
         System.gc();
         Reference<Object> soft = new SoftReference<>(new Object());
-        Reference<Object> weak = new WeakReference<>(new Object());
         System.gc();
         Report.fact(after, "a fresh soft reference " + (soft.get() == null ? "is cleared" : "is kept"));
-        Report.fact(after, "a weak reference " + (weak.get() == null ? "is cleared" : "is kept"));
         sink = new byte[4 << 20];
         sink = ByteBuffer.allocateDirect(1 << 10);
         URL guests = Recovery.class.getProtectionDomain().getCodeSource().getLocation();

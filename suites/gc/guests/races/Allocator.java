@@ -1,5 +1,6 @@
 package races;
 
+import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.atomic.AtomicLong;
@@ -14,6 +15,10 @@ final class Allocator implements Runnable {
     private static volatile boolean isOver;
 
     private Allocator() {}
+
+    static boolean isUnderZgc() {
+        return ManagementFactory.getGarbageCollectorMXBeans().get(0).getName().startsWith("ZGC");
+    }
 
     static void keep(int kilobytes) {
         for (int index = 0; index < BALLAST.length; index++) {

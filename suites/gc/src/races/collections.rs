@@ -41,6 +41,9 @@ fn garbage_never_fills_the_heap(vm: &Vm, race: Race) -> Outcome {
     // Each holds one array of 2 MB at most.
     const RIVALS: i32 = 4;
     let (course, allocator) = (race.start(vm)?, Object::find_class("races/Allocator")?);
+    if vm.release() < 16 && allocator.call_static("isUnderZgc", ())? {
+        skip!("before JDK 16, ZGC holds back tens of MiB for relocation");
+    }
     allocator.call_static::<()>("keep", 4096)?;
     let allocate = allocator.method("allocate")?;
     allocator.call_static::<()>("startRivals", RIVALS)?;

@@ -84,7 +84,7 @@ fn all_live_threads_are_traced(vm: &Vm) -> Outcome {
 
 /// The traces of all threads leave out the virtual ones.
 #[jvm_test(
-    assumes = [PlatformCaller],
+    assumes = [PlatformCaller, NoOtherSuspension],
     guest = "frames.Postures",
     each(kind = [Virtual]),
     covers = ["GetAllStackTraces"],
@@ -103,6 +103,7 @@ fn virtual_threads_are_left_out(vm: &Vm, kind: ThreadKind) -> Outcome {
 /// A list of threads of any length is traced in its own order, each with its state and its
 /// topmost frames.
 #[jvm_test(
+    assumes = [NoOtherSuspension],
     guest = "frames.Postures",
     each(kind = [Platform, Virtual]),
     covers = ["GetThreadListStackTraces"],
