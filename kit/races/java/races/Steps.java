@@ -152,14 +152,14 @@ class Steps {
 
         @Override
         void ofSubject(long turn) {
-            garbage = turn % 2 == 0 ? new byte[4096] : new Object[] {ballast, new long[16]};
+            garbage = turn % 2 == 0 ? new byte[32 << 10] : new Object[] {ballast, new long[16]};
         }
 
         @Override
         void ofPeer(long turn) {
             int place = (int) (turn % (2 * ballast.length));
             ballast[place % ballast.length] = place < ballast.length ? new Object[(1 + place % 3) << 17] : null;
-            if (place % ballast.length == ballast.length - 1) {
+            if (place % 4 == 3) {
                 System.gc();
             }
             LockSupport.parkNanos(10 * BRIEF_NANOS);

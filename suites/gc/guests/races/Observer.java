@@ -19,6 +19,8 @@ final class Observer {
     private static final List<MemoryPoolMXBean> POOLS = ManagementFactory.getMemoryPoolMXBeans();
     private static final Kept[] KEPT = new Kept[64];
 
+    private static MBeanOperationInfo[] commands;
+
     static {
         for (int index = 0; index < KEPT.length; index++) {
             KEPT[index] = new Kept();
@@ -97,12 +99,14 @@ final class Observer {
 
     /** Gives nothing if the JVM has no such command. */
     static String command(String name) throws JMException {
-        ObjectName commands = new ObjectName("com.sun.management:type=DiagnosticCommand");
-        for (MBeanOperationInfo operation :
-                ManagementFactory.getPlatformMBeanServer().getMBeanInfo(commands).getOperations()) {
-            if (operation.getName().equals(name)) {
-                boolean takesWords = operation.getSignature().length > 0;
-                return (String) ManagementFactory.getPlatformMBeanServer().invoke(commands, name,
+        ObjectName bean = new ObjectName("com.sun.management:type=DiagnosticCommand");
+        if (commands == null) {
+            commands = ManagementFactory.getPlatformMBeanServer().getMBeanInfo(bean).getOperations();
+        }
+        for (MBeanOperationInfo command : commands) {
+            if (command.getName().equals(name)) {
+                boolean takesWords = command.getSignature().length > 0;
+                return (String) ManagementFactory.getPlatformMBeanServer().invoke(bean, name,
                         takesWords ? new Object[] {new String[0]} : null,
                         takesWords ? new String[] {String[].class.getName()} : null);
             }
