@@ -24,8 +24,8 @@ pub const COURSE: (&str, &str) = ("races/Course.java", include_str!("../java/rac
 /// For a suite's `guests`, with [`COURSE`].
 pub const STEPS: (&str, &str) = ("races/Steps.java", include_str!("../java/races/Steps.java"));
 
-/// A race gives up after a quarter of a wait's patience, so one that takes this long hangs.
-const TIMEOUT: Duration = Duration::from_secs(25);
+/// A race stops after 5 s at the latest, so one that takes this long hangs.
+const TIMEOUT: Duration = Duration::from_secs(15);
 
 /// A cell of the grid, as a case's parameter. It brings the guest, flags and capabilities.
 #[derive(Clone, Copy, Debug)]

@@ -6,26 +6,32 @@ import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** Collects and waits, and fails the case where that comes to nothing. */
 final class Collect {
     private static final long PATIENCE_MILLIS = 20_000;
     /** {@code System.gc()} promises only an effort. */
     private static final int ATTEMPTS = 10;
+    /** While another thread is in a critical region, the call may return at once. */
+    private static final int MOST_IGNORED = 100;
 
     private Collect() {}
 
     /** Collects until the reference is cleared. Returns whether it was. */
     static boolean untilCleared(Reference<?> reference) {
-        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(PATIENCE_MILLIS) / 4;
-        for (int collections = 0; collections < ATTEMPTS; ) {
+        int ignored = 0;
+        for (int collections = 0; collections < ATTEMPTS && ignored < MOST_IGNORED; ) {
             Reference<Object> witness = new WeakReference<>(new Object());
             System.gc();
             if (reference.get() == null) {
                 return true;
+            } else if (witness.get() == null) {
+                collections++;
+            } else {
+                ignored++;
+                LockSupport.parkNanos(1_000_000);
             }
-            // While another thread is in a critical region, the call may return at once.
-            collections += witness.get() == null || System.nanoTime() > deadline ? 1 : 0;
         }
         return false;
     }

@@ -15,10 +15,13 @@ use jvm_conform_races::{Operation, Race, Versions};
 fn new_version_holds_on_each_thread(vm: &Vm, race: Race) -> Outcome {
     let (versions, passing) = (Versions::of(vm, "Versioned")?, bytes_of("races/Steps$Passing")?);
     let (own_call, demand) = (versions.class.method("version")?, vm.method("demand")?);
+    // A transition may be changing these too.
+    let (shifting, course) = (vm.nested("Shifting")?, vm.guest()?);
     race.run(vm, |round| {
         match round.number % 4 {
             0 => vm.redefine_classes(&[(&round.passing()?, &passing)])?,
-            1 | 3 => vm.retransform_classes(&[&round.passing()?])?,
+            1 => vm.retransform_classes(&[&round.passing()?])?,
+            3 => vm.retransform_classes(&[&round.passing()?, &shifting, &course])?,
             _ => {
                 let version = versions.install(vm, round.number)?;
                 demand.call::<()>(version)?;
