@@ -31,7 +31,7 @@ const TIMEOUT: Duration = Duration::from_secs(15);
 #[derive(Clone, Copy, Debug)]
 pub struct Race {
     operation: Operation,
-    transition: Transition,
+    pub transition: Transition,
     gc: Option<Collector>,
 }
 

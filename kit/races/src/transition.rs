@@ -123,6 +123,7 @@ impl Transition {
                 let calls = "-XX:CompileCommand=dontinline,java/lang/Thread.*";
                 setup.add_flags_where("vm.hotspot", ["-XX:CompileCommand=quiet", calls]);
             }
+            Redefinition => setup.assumes.push(Assumption::NoObsoleteMethods),
             Compilation => setup.require("compiler.c1 | compiler.c2"),
             Collection => setup.add_flags(["-Xms16m", "-Xmn8m", "-Xmx256m"]),
             Inflation => {

@@ -79,7 +79,8 @@ class Steps {
         @Override
         void ofSubject(long turn) {
             Thread other = peer;
-            for (int count = 0; count < 32; count++) {
+            // A transition takes as long as a thousand questions.
+            for (int count = turn % 4 == 2 ? 4000 : 1; count > 0; count--) {
                 garbage = other.getState();
             }
             other.interrupt();

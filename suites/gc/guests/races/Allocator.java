@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Makes garbage beside what a race keeps. */
 final class Allocator implements Runnable {
-    private static final int HUGE = 2 << 20;
+    private static final int HUGE = (2 << 20) - 1024;
     private static final long[][] BALLAST = new long[64][];
     private static final AtomicLong REFUSALS = new AtomicLong();
 

@@ -38,15 +38,15 @@ fn forced_collection_takes_place(vm: &Vm, race: Race) -> Outcome {
     each(race = Operation::ALLOCATING.races_per_collector(&[CriticalRegion])),
 )]
 fn garbage_never_fills_the_heap(vm: &Vm, race: Race) -> Outcome {
-    // Each holds one array of 2 MB at most.
-    const RIVALS: i32 = 4;
+    // Each holds one array of 2 MB at most. Ten fill a young generation while one is held up.
+    let rivals = if race.transition == CriticalRegion { 10 } else { 3 };
     let (course, allocator) = (race.start(vm)?, Object::find_class("races/Allocator")?);
     if vm.release() < 16 && allocator.call_static("isUnderZgc", ())? {
         skip!("before JDK 16, ZGC holds back tens of MiB for relocation");
     }
     allocator.call_static::<()>("keep", 4096)?;
     let allocate = allocator.method("allocate")?;
-    allocator.call_static::<()>("startRivals", RIVALS)?;
+    allocator.call_static::<()>("startRivals", rivals)?;
     course.run(|_| {
         check!(allocate.call::<i64>(())? == 0, "OutOfMemoryError came in a heap of garbage");
         Ok(())

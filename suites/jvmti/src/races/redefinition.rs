@@ -2,6 +2,8 @@
 
 use crate::classes::definer::bytes_of;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::ClassFile;
+use jvm_conform_races::Transition::Redefinition;
 use jvm_conform_races::{Operation, Race, Versions};
 
 /// Once `RedefineClasses` has returned, each new call on any thread runs the new version. A class
@@ -29,6 +31,32 @@ fn new_version_holds_on_each_thread(vm: &Vm, race: Race) -> Outcome {
                 round.await_lap(round.begun()? + 1)?;
             }
         }
+        Ok(())
+    })
+}
+
+/// A class that one agent has transformed, and that another keeps redefining, is offered whole in
+/// each retransformation.
+#[jvm_test(
+    capabilities = [can_retransform_classes],
+    each(race = Operation::REDEFINITION.against(&[Redefinition])),
+    covers = ["RetransformClasses", "ClassFileLoadHook"],
+)]
+fn transformed_class_is_offered_whole(vm: &Vm, race: Race) -> Outcome {
+    let versions = Versions::of(vm, "Shifting")?;
+    let (class, own) = (versions.class.clone(), versions.nth(0).1);
+    let offers = Recorder::new("offers");
+    let (writer, changing) = (offers.clone(), class.clone());
+    vm.transform_classes(move |event| {
+        let is_due = event.class_being_redefined.as_ref() == Some(&changing);
+        Ok(is_due.then(|| {
+            writer.push(ClassFile::parse(&event.class_data).is_ok());
+            own.clone()
+        }))
+    })?;
+    race.run(vm, |_| {
+        vm.retransform_classes(&[&class])?;
+        check!(!offers.take().contains(&false), "what was offered is no class file");
         Ok(())
     })
 }
