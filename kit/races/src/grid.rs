@@ -44,7 +44,7 @@ impl Operation {
     pub const SAMPLING: Self = Self::new("sampling", 50);
     pub const BEANS: Self = Self::new("beans", 30);
     pub const COLLECTING: Self = Self::new("collecting", 12);
-    pub const ALLOCATING: Self = Self::new("allocating", 30);
+    pub const ALLOCATING: Self = Self::new("allocating", 12);
 
     const ALL: [Self; 12] = [
         Self::SUSPENSION,

@@ -92,7 +92,9 @@ fn count_pauses(vm: &Vm) -> Outcome {
 fn enter_critical_regions(vm: &Vm) -> Outcome {
     let array = u8::new_array(&[0; 4096])?;
     at_each_turn(vm, move |_, turn| {
-        step(|| Ok(array.hold_critical(Duration::from_micros(1 + turn * 37 % 100))?))
+        // A thread that is preempted stays for a whole time slice.
+        let micros = 1 + turn * 37 % if turn % 2 == 0 { 100 } else { 6000 };
+        step(|| Ok(array.hold_critical(Duration::from_micros(micros))?))
     });
     Ok(())
 }
