@@ -1,4 +1,4 @@
-//! Plants one JVMTI defect at a time, and lists those that no case notices.
+//! Plants one defect at a time, and lists those that no case notices.
 
 use anyhow::{Result, ensure};
 use jvm_conform::SUITES;
@@ -23,6 +23,9 @@ pub struct Mutate {
     /// Take the mutants of this function or event (repeatable)
     #[arg(long, value_name = "ITEM")]
     covers: Vec<String>,
+    /// Leave out the cases of `universal_errors`, which call each function from one table
+    #[arg(long)]
+    without_table: bool,
     /// Take only every Nth mutant
     #[arg(long, value_name = "N", default_value = "1")]
     every: NonZero<usize>,
@@ -61,8 +64,10 @@ struct Laboratory {
 
 impl Mutate {
     pub fn execute(self, checkout: &Path) -> Result<ExitCode> {
-        let laboratory =
+        let mut laboratory =
             Laboratory::new(&self.jdk.clone().map_or_else(default_home, Ok)?, checkout)?;
+        let is_of_table = |it: &Witness| it.case.name.starts_with("jvmti::universal_errors::");
+        laboratory.witnesses.retain(|it| !(self.without_table && is_of_table(it)));
         let wanted = |mutant: &Mutant| {
             mutant.since <= laboratory.jdk.version.release()
                 && (self.covers.is_empty() || self.covers.iter().any(|item| item == mutant.item))
@@ -101,8 +106,7 @@ impl Laboratory {
     fn new(home: &Path, checkout: &Path) -> Result<Self> {
         let cache = Cache::from_environment()?;
         let sound = Runner::new(Settings::new(&SUITES)?, cache.clone())?;
-        let cases =
-            Selection { suites: vec!["jvmti".into()], ..Selection::default() }.cases(&SUITES)?;
+        let cases = Selection::default().cases(&SUITES)?;
         let witnesses =
             cases.into_iter().map(|case| Witness { case: Arc::new(case), sound: OnceLock::new() });
         let library = build_agent(checkout)?;
@@ -124,6 +128,13 @@ impl Laboratory {
         if mutant.name.ends_with("swallowed-error") {
             witnesses.reverse();
         }
+        // Those that are likeliest to meet the occasion come first, and else the races come last.
+        let hint = match mutant.name.rsplit_once('@').map(|(_, occasion)| occasion) {
+            Some("virtual") => "Virtual",
+            Some("beside-redefinition") => "race=Redefinition",
+            _ => "no hint",
+        };
+        witnesses.sort_by_key(|it| (!it.case.name.contains(hint), it.case.name.contains("race=")));
         let mut observer = None;
         for Witness { case, sound } in witnesses {
             let measure =

@@ -25,11 +25,34 @@ pub struct SelectionArguments {
     /// Take cases that cover this function, event, method or flag (repeatable)
     #[arg(long, value_name = "ITEM")]
     covers: Vec<String>,
+    /// Leave out the cases whose name contains this (repeatable)
+    #[arg(long, value_name = "FILTER")]
+    except: Vec<String>,
+}
+
+/// A selection less its exceptions.
+pub(crate) struct Choice {
+    selection: Selection,
+    except: Vec<String>,
+}
+
+impl Choice {
+    pub fn takes(&self, name: &str, covers: &[String]) -> bool {
+        self.selection.takes(name, covers) && !self.except.iter().any(|part| name.contains(part))
+    }
+
+    pub fn cases(&self, suites: Suites) -> Result<Vec<Case>> {
+        let mut cases = self.selection.cases(suites)?;
+        cases.retain(|case| self.takes(&case.name, &case.setup.covers));
+        ensure!(!cases.is_empty(), "--except leaves no case");
+        Ok(cases)
+    }
 }
 
 impl SelectionArguments {
-    pub(crate) fn selection(self) -> Selection {
-        Selection { filters: self.filters, suites: self.suites, covers: self.covers }
+    pub(crate) fn selection(self) -> Choice {
+        let Self { filters, suites, covers, except } = self;
+        Choice { selection: Selection { filters, suites, covers }, except }
     }
 
     pub fn cases(self, suites: Suites) -> Result<Vec<Case>> {
@@ -42,7 +65,7 @@ impl SelectionArguments {
 
 /// A misspelt filter beside a right one would leave its cases out unnoticed.
 pub(crate) fn warn_of_idle_parts<'a>(
-    selection: &Selection,
+    Choice { selection, .. }: &Choice,
     taken: impl Iterator<Item = (&'a String, &'a Vec<String>)> + Clone,
 ) {
     for filter in &selection.filters {

@@ -1,8 +1,7 @@
-use crate::arguments::{ExecutionArguments, LaunchArguments, warn_of_idle_parts};
+use crate::arguments::{Choice, ExecutionArguments, LaunchArguments, warn_of_idle_parts};
 use crate::{INTERRUPTED, SelectionArguments, Suites};
 use anyhow::{Result, bail, ensure};
 use jvm_conform_core::jdk::find_home;
-use jvm_conform_core::plan::Selection;
 use jvm_conform_core::report::{Progress, differences, gaps, printable};
 use jvm_conform_core::results::{Cell, Column, Grid, ResultFile, Verdict};
 use jvm_conform_core::{Ending, Settings};
@@ -71,7 +70,7 @@ impl Diff {
 }
 
 /// The selected results of a result file, or none if the name is a JDK's.
-fn stored(name: &Path, selection: &Selection) -> Result<Option<ResultFile>> {
+fn stored(name: &Path, selection: &Choice) -> Result<Option<ResultFile>> {
     let is_file = name.exists() && !name.is_dir() || name.extension() == Some("json".as_ref());
     if !is_file || find_home(name).is_ok() {
         return Ok(None);

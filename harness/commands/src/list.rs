@@ -9,7 +9,7 @@ pub struct List {
     #[command(flatten)]
     selection: SelectionArguments,
     /// Name the conditions for `run --under` and `hunt`
-    #[arg(long, conflicts_with_all = ["filters", "suites", "covers"])]
+    #[arg(long, conflicts_with_all = ["filters", "suites", "covers", "except"])]
     conditions: bool,
 }
 

@@ -66,7 +66,10 @@ fn check_takes_no_breakpoint(vm: &Vm, id: MethodId) -> Outcome {
     assumes = [NoOtherTransformer],
     capabilities = [can_generate_breakpoint_events],
     each(fate = [Purged, Unloaded, RedefinedAndUnloaded]),
-    covers = ["GetMethodName", "GetMethodDeclaringClass", "IsMethodObsolete"],
+    covers = [
+        "GetMethodName", "GetMethodDeclaringClass", "IsMethodObsolete", "GetMaxLocals",
+        "GetLocalVariableTable", "GetLineNumberTable", "GetBytecodes", "SetBreakpoint",
+    ],
 )]
 fn method_id_is_right_or_invalid(vm: &Vm, fate: Fate) -> Outcome {
     let file = file_of(MORTAL)?;
@@ -120,7 +123,7 @@ fn stack_trace_outlives_its_methods(vm: &Vm, fate: Fate) -> Outcome {
     assumes = [NoOtherTransformer],
     capabilities = [can_tag_objects],
     each(fate = [Purged]),
-    covers = ["GetClassFields", "GetFieldName", "GetFieldDeclaringClass", "GetTag"],
+    covers = ["GetClassMethods", "GetClassFields", "GetFieldName", "GetFieldDeclaringClass", "GetTag"],
 )]
 fn ids_and_tags_outlive_each_version(vm: &Vm, fate: Fate) -> Outcome {
     let file = file_of(MORTAL)?;

@@ -114,7 +114,7 @@ fn queries_leave_nothing_behind(vm: &Vm) -> Outcome {
     guest = "repetition.Gauges",
     flags = [TRACKED],
     capabilities = [can_generate_breakpoint_events, can_generate_field_modification_events, can_generate_frame_pop_events],
-    covers = ["SetBreakpoint", "SetFieldModificationWatch", "NotifyFramePop"],
+    covers = ["SetBreakpoint", "ClearBreakpoint", "SetFieldModificationWatch", "NotifyFramePop"],
 )]
 fn debugging_leaves_nothing_behind(vm: &Vm) -> Outcome {
     let (guest, touch) = (vm.guest()?, vm.method("touch")?);

@@ -1,18 +1,27 @@
 //! Derives the defects from the functions' signatures.
 
+use crate::libraries::{BEANS, Fault, INSTRUMENTATION};
+use crate::occasion::Occasion;
 use jvm_conform_agent::events::EVENTS;
 use jvm_conform_agent::sys::*;
 use std::mem::offset_of;
 
+#[derive(Clone)]
 pub struct Mutant {
     /// The function or event, as cases cover it.
     pub item: &'static str,
     /// `item:defect`
     pub name: String,
     pub since: u32,
-    /// The position of the table entry to replace.
-    pub(crate) position: usize,
-    pub(crate) defect: Defect,
+    pub(crate) site: Site,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Site {
+    /// The entry of JVMTI's table that is replaced.
+    Table(&'static Function, Defect, Occasion),
+    /// A native method of the JDK.
+    Native(&'static str, Fault),
 }
 
 #[derive(Clone, Copy)]
@@ -65,33 +74,121 @@ use Change::*;
 /// Inputs for which the next number has the same visible effect.
 const INEXACT_INPUTS: [&str; 3] = ["millis", "size", "size_of_callbacks"];
 
+/// Those that take a thread, but no virtual one.
+const FOR_PLATFORM_THREADS: [&str; 2] = ["RunAgentThread", "GetThreadCpuTime"];
+
+/// The functions that get a defect for an occasion, beside those that take a thread.
+const OCCASIONAL: [(Occasion, &[&str]); 3] = [
+    (
+        Occasion::AfterARedefinition,
+        &[
+            "GetBytecodes",
+            "GetClassFields",
+            "GetClassMethods",
+            "GetFieldName",
+            "GetLineNumberTable",
+            "GetLocalVariableTable",
+            "GetMaxLocals",
+            "GetMethodName",
+            "GetSourceFileName",
+            "GetStackTrace",
+            "GetTag",
+            "SetBreakpoint",
+        ],
+    ),
+    (
+        Occasion::AfterAHundredCalls,
+        &[
+            "ClearBreakpoint",
+            "GetStackTrace",
+            "NotifyFramePop",
+            "ResumeThread",
+            "SetBreakpoint",
+            "SetFieldModificationWatch",
+            "SetTag",
+            "SuspendThread",
+        ],
+    ),
+    (
+        Occasion::BesideARedefinition,
+        &[
+            "ForceGarbageCollection",
+            "GetClassMethods",
+            "GetLocalLong",
+            "GetStackTrace",
+            "GetTag",
+            "SetBreakpoint",
+            "SetEventNotificationMode",
+            "SuspendThread",
+        ],
+    ),
+];
+
+impl Mutant {
+    fn in_table(
+        (item, since): (&'static str, u32),
+        function: &'static Function,
+        (label, defect): (String, Defect),
+        occasion: Occasion,
+    ) -> Self {
+        let name = format!("{item}:{label}{}", occasion.suffix());
+        Self { item, name, since, site: Site::Table(function, defect, occasion) }
+    }
+}
+
+fn function_named(name: &str) -> &'static Function {
+    FUNCTIONS.iter().find(|function| function.name == name).expect("the table has it")
+}
+
+fn defects_of(function: &Function) -> impl Iterator<Item = (String, Defect)> {
+    let plain = [
+        ("no-effect".into(), Defect::NoEffect),
+        ("swallowed-error".into(), Defect::SwallowedError),
+    ];
+    let specific = (0..function.parameters.len()).flat_map(|it| parameter_defects(function, it));
+    plain.into_iter().chain(specific)
+}
+
+/// Its first wrong output, or else no effect.
+fn on_occasion(function: &'static Function, occasion: Occasion) -> Mutant {
+    let output = defects_of(function).find(|it| matches!(it.1, Defect::WrongOutput { .. }));
+    let defect = output.or_else(|| defects_of(function).next()).expect("each has some");
+    let since = if occasion == Occasion::OnAVirtualThread { 21 } else { 0 };
+    Mutant::in_table((function.name, function.since.max(since)), function, defect, occasion)
+}
+
 pub fn catalogue() -> Vec<Mutant> {
     let mut mutants = Vec::new();
-    let mut add = |item, since, position, (label, defect): (String, Defect)| {
-        mutants.push(Mutant { item, name: format!("{item}:{label}"), since, position, defect });
-    };
     for function in FUNCTIONS {
-        let plain = [
-            ("no-effect".into(), Defect::NoEffect),
-            ("swallowed-error".into(), Defect::SwallowedError),
-        ];
-        let specific =
-            (0..function.parameters.len()).flat_map(|index| parameter_defects(function, index));
-        for defect in plain.into_iter().chain(specific) {
-            add(function.name, function.since, function.position, defect);
-        }
+        let item = (function.name, function.since);
+        let mutant = |defect| Mutant::in_table(item, function, defect, Occasion::Always);
+        mutants.extend(defects_of(function).map(mutant));
     }
-    let set_callbacks = FUNCTIONS.iter().find(|function| function.name == "SetEventCallbacks");
-    let position = set_callbacks.expect("the table has it").position;
     for event in EVENTS {
-        add(event.name, event.since, position, ("lost".into(), Defect::LostEvent(event.number)));
-        add(
-            event.name,
-            event.since,
-            position,
+        let (item, function) = ((event.name, event.since), function_named("SetEventCallbacks"));
+        let defects = [
+            ("lost".into(), Defect::LostEvent(event.number)),
             ("doubled".into(), Defect::DoubledEvent(event.number)),
-        );
+        ];
+        mutants.extend(defects.map(|it| Mutant::in_table(item, function, it, Occasion::Always)));
     }
+    let takes_virtual_threads = |function: &&Function| {
+        function.parameters.first().is_some_and(|(_, ty)| *ty == "jthread")
+            && !FOR_PLATFORM_THREADS.contains(&function.name)
+    };
+    let about_threads = FUNCTIONS.iter().filter(takes_virtual_threads);
+    mutants.extend(about_threads.map(|it| on_occasion(it, Occasion::OnAVirtualThread)));
+    for (occasion, names) in OCCASIONAL {
+        mutants.extend(names.iter().map(|name| on_occasion(function_named(name), occasion)));
+    }
+    for (item, cause) in INSTRUMENTATION {
+        let cause = mutants.iter().find(|it| it.name == cause).expect("it is one of those above");
+        mutants.push(Mutant { item, name: format!("{item}:{}", cause.name), ..cause.clone() });
+    }
+    mutants.extend(BEANS.map(|(item, native, fault)| {
+        let name = format!("{item}:{}", format!("{fault:?}").to_lowercase());
+        Mutant { item, name, since: 17, site: Site::Native(native, fault) }
+    }));
     mutants
 }
 

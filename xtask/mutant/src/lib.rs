@@ -2,6 +2,8 @@
 //! that rewrites an entry makes a defective JVM for the suite's agent.
 
 mod catalogue;
+mod libraries;
+mod occasion;
 mod plant;
 
 pub use catalogue::{Mutant, catalogue};

@@ -1,7 +1,9 @@
 //! Puts a defective function into the table.
 
-use crate::catalogue::{Change, Count, Defect, Place, catalogue};
-use jvm_conform_agent::sys::{JVMTI_MIN_EVENT_TYPE_VAL, jobject, jvmtiEventCallbacks};
+use crate::catalogue::{Change, Count, Defect, Place, Site, catalogue};
+use crate::libraries::plant_native;
+use crate::occasion::Occasion;
+use jvm_conform_agent::sys::{Function, JVMTI_MIN_EVENT_TYPE_VAL, jobject, jvmtiEventCallbacks};
 use jvm_conform_agent::{Error, Jni, Jvmti, Result};
 use std::ffi::{CStr, c_char, c_void};
 use std::mem::transmute;
@@ -10,28 +12,39 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// On the 64-bit Unix ABIs, integers and floating-point numbers travel in separate registers and
 /// the caller cleans up. So this one signature can forward any JVMTI function.
-type AnyFunction = unsafe extern "C" fn(usize, usize, usize, usize, usize, usize, f64) -> i32;
+pub(crate) type AnyFunction =
+    unsafe extern "C" fn(usize, usize, usize, usize, usize, usize, f64) -> i32;
 /// Likewise for callbacks, which have up to ten arguments.
 type AnyCallback =
     unsafe extern "C" fn(usize, usize, usize, usize, usize, usize, usize, usize, usize, usize);
 
-static PLANTED: OnceLock<(Defect, AnyFunction, bool)> = OnceLock::new();
+static PLANTED: OnceLock<(Defect, Occasion, AnyFunction, bool)> = OnceLock::new();
 static DOUBLED_CALLBACK: AtomicUsize = AtomicUsize::new(0);
 
 pub fn plant(name: &str) -> Result<()> {
     let mutant = catalogue().into_iter().find(|mutant| mutant.name == name);
     let mutant = mutant.ok_or_else(|| Error::Usage(format!("there is no mutant {name:?}")))?;
+    match mutant.site {
+        Site::Native(name, fault) => plant_native(name, fault),
+        Site::Table(function, defect, occasion) => {
+            occasion.prepare()?;
+            let takes_float = function.name.ends_with("Float") || function.name.ends_with("Double");
+            let original = replace(function, defective)?;
+            PLANTED.get_or_init(|| (defect, occasion, original, takes_float));
+            Ok(())
+        }
+    }
+}
+
+/// Gives the entry that was there.
+pub(crate) fn replace(function: &Function, entry: AnyFunction) -> Result<AnyFunction> {
     let env = Jvmti::new()?.raw;
-    let original = env.address(mutant.item, mutant.position, mutant.since)?;
-    let takes_float = mutant.item.ends_with("Float") || mutant.item.ends_with("Double");
+    let original = env.address(function.name, function.position, function.since)?;
     // SAFETY: see `AnyFunction`. HotSpot's table is writable, and no other thread uses it yet.
     unsafe {
-        PLANTED.get_or_init(|| {
-            (mutant.defect, transmute::<*const c_void, AnyFunction>(original), takes_float)
-        });
-        *(*env.pointer()).add(mutant.position - 1).cast_mut() = defective as *const c_void;
+        *(*env.pointer()).add(function.position - 1).cast_mut() = entry as *const c_void;
+        Ok(transmute::<*const c_void, AnyFunction>(original))
     }
-    Ok(())
 }
 
 unsafe extern "C" fn defective(
@@ -43,11 +56,15 @@ unsafe extern "C" fn defective(
     e: usize,
     float: f64,
 ) -> i32 {
-    let &(defect, original, takes_float) = PLANTED.get().expect("it is set before the entry is");
+    let &(defect, occasion, original, takes_float) = PLANTED.get().expect("it is set at load");
     let mut arguments = [a, b, c, d, e];
     // SAFETY: the arguments are the caller's, but for the planted change.
     let call =
         |[a, b, c, d, e]: [usize; 5], float: f64| unsafe { original(env, a, b, c, d, e, float) };
+    // SAFETY: only a function that takes a thread first has a defect for virtual ones.
+    if !unsafe { occasion.has_come(a) } {
+        return call(arguments, float);
+    }
     match defect {
         Defect::NoEffect => 0,
         Defect::SwallowedError => {

@@ -54,7 +54,7 @@ fn check_usage(usage: &MonitorUsage) -> Outcome {
 #[jvm_test(
     capabilities = [can_get_monitor_info, can_get_owned_monitor_info, can_get_current_contended_monitor],
     each(race = Operation::STATES.races()),
-    covers = ["GetThreadState", "GetObjectMonitorUsage", "GetOwnedMonitorInfo", "GetCurrentContendedMonitor"],
+    covers = ["GetThreadState", "GetObjectMonitorUsage", "GetOwnedMonitorInfo", "GetCurrentContendedMonitor", "SetThreadLocalStorage"],
 )]
 fn state_is_one_that_was_true(vm: &Vm, race: Race) -> Outcome {
     let own: Object = vm.get("OWN")?;
