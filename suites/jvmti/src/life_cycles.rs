@@ -48,7 +48,10 @@ fn sample_calls(vm: &Vm, file: &ClassFile, fate: Fate) -> Recorder<KeptId> {
             vm.redefine_classes(&[(&class, &next_version(&file))])?;
             check!(vm.is_method_obsolete(caller()?)?, "a replaced method is not obsolete");
         }
-        Ok(KeptId::of(vm, caller()?)?)
+        let method = caller()?;
+        check_eq!(vm.get_method_name(method)?.name, "work");
+        check_eq!(vm.get_max_locals(method)?, 2, "the number of slots, for a number and a string,");
+        Ok(KeptId::of(vm, method)?)
     })
 }
 
@@ -121,9 +124,9 @@ fn stack_trace_outlives_its_methods(vm: &Vm, fate: Fate) -> Outcome {
 /// through many versions and the collections that free the old ones.
 #[jvm_test(
     assumes = [NoOtherTransformer],
-    capabilities = [can_tag_objects],
+    capabilities = [can_tag_objects, can_get_source_file_name],
     each(fate = [Purged]),
-    covers = ["GetClassMethods", "GetClassFields", "GetFieldName", "GetFieldDeclaringClass", "GetTag"],
+    covers = ["GetClassMethods", "GetClassFields", "GetFieldName", "GetFieldDeclaringClass", "GetTag", "GetSourceFileName"],
 )]
 fn ids_and_tags_outlive_each_version(vm: &Vm, fate: Fate) -> Outcome {
     let file = file_of(MORTAL)?;
@@ -141,6 +144,7 @@ fn ids_and_tags_outlive_each_version(vm: &Vm, fate: Fate) -> Outcome {
             check_eq!(vm.get_field_modifiers(&class, *field)?, i32::from(declared.access));
             check_eq!(vm.get_field_declaring_class(&class, *field)?, class);
         }
+        check_eq!(vm.get_source_file_name(&class)?, "Mortal.java");
         let mut now = vm.get_class_methods(&class)?;
         now.sort_unstable();
         check_eq!((vm.get_class_fields(&class)?, now), (fields.clone(), methods.clone()));

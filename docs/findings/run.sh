@@ -1,0 +1,21 @@
+#!/bin/sh
+# Usage: run.sh JAVA_HOME FOLDER. Builds and runs one reproducer, which exits 0 on a right JVM.
+set -eu
+jdk=$(cd "$1" && pwd)
+source=$(cd "$2" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+"$jdk/bin/javac" -Xlint:all -Werror -d . "$source/Main.java"
+set --
+if [ -f "$source/agent.c" ]; then
+  cc -Wall -Werror -shared -fPIC -I"$jdk/include" -I"$jdk/include/linux" -o agent.so "$source/agent.c"
+  set -- "-agentpath:$work/agent.so"
+fi
+if grep -q 'void premain' "$source/Main.java"; then
+  printf 'Premain-Class: Main\nCan-Redefine-Classes: true\nCan-Retransform-Classes: true\n' >manifest
+  "$jdk/bin/jar" cfm agent.jar manifest manifest
+  set -- -javaagent:agent.jar
+fi
+# shellcheck disable=SC2046
+"$jdk/bin/java" "$@" $(sed -n 's|^// flags: ||p' "$source/Main.java") -cp . Main
