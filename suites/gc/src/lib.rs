@@ -29,6 +29,9 @@ jvm_conform_case::suite!(
             QuietHeap,
             &[
                 "beans::access",
+                "beans::verbosity",
+                "out_of_memory::exhaustion",
+                "out_of_memory::recovery",
                 "explicit",
                 "g1_pauses",
                 "pools",

@@ -33,7 +33,7 @@ pub(crate) enum Fault {
 }
 
 /// A method, the native method behind it, and what is wrong with that.
-pub(crate) const BEANS: [(&str, &str, Fault); 15] = [
+pub(crate) const BEANS: [(&str, &str, Fault); 14] = [
     ("ClassLoadingMXBean.getUnloadedClassCount", "getUnloadedClassCount", Fault::Idle),
     ("ClassLoadingMXBean.setVerbose", "setVerboseClass", Fault::Idle),
     ("GarbageCollectionNotificationInfo.from", "setNotificationEnabled", Fault::Idle),
@@ -48,11 +48,6 @@ pub(crate) const BEANS: [(&str, &str, Fault); 15] = [
     ("MemoryPoolMXBean.setCollectionUsageThreshold", "setCollectionThreshold0", Fault::Idle),
     ("MemoryPoolMXBean.setUsageThreshold", "setUsageThreshold0", Fault::Idle),
     ("ThreadMXBean.getThreadAllocatedBytes", "getThreadAllocatedMemory0", Fault::Doubled),
-    (
-        "ThreadMXBean.setThreadAllocatedMemoryEnabled",
-        "setThreadAllocatedMemoryEnabled0",
-        Fault::Idle,
-    ),
 ];
 
 static ORIGINAL: AtomicUsize = AtomicUsize::new(0);

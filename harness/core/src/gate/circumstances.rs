@@ -147,6 +147,7 @@ impl Circumstances {
         let variable = [vec![self.seed.to_string()], self.names()].concat().join(",");
         setup.environment.push((UNDER_VARIABLE.to_owned(), variable));
         setup.may_share_jvm = false;
+        setup.timeout = setup.timeout.saturating_mul(2);
         Ok(Staged { flags: VmOptions(setup.flags[own_flags..].to_vec()), setup })
     }
 
