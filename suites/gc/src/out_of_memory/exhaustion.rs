@@ -88,7 +88,7 @@ fn exhaust_metadata(jvm: &Jvm, pool: &str, message: &str, mib: u64) -> Outcome {
 /// Class metadata never takes more than `MaxMetaspaceSize`; the class that does not fit throws
 /// "Metaspace". The JVM unloads unreachable classes before it throws again.
 #[jvm_test(
-    assumes = [NoOtherJavaCode],
+    assumes = [NoOtherJavaCode, NoOtherRetransformation],
     guest = "out_of_memory.MetaspaceExhaustion",
     flags = ["-XX:MaxMetaspaceSize=10m"],
     each(gc = [G1, Shenandoah, Z]),
@@ -104,7 +104,7 @@ fn full_metaspace_throws_and_recovers(jvm: Jvm, gc: Collector) -> Outcome {
 /// `CompressedClassSpaceSize` is a ceiling of its own, with a message of its own.
 #[jvm_test(
     requires = "gc.serial & flag.CompressedClassSpaceSize & !(vm.zero & jdk <= 11)",
-    assumes = [NoOtherJavaCode],
+    assumes = [NoOtherJavaCode, NoOtherRetransformation],
     guest = "out_of_memory.MetaspaceExhaustion",
     flags = ["-XX:+UseSerialGC", "-XX:+UseCompressedOops"],
     covers = ["CompressedClassSpaceSize", "UseCompressedClassPointers", "ClassUnloading"],

@@ -25,7 +25,7 @@ fn check_habits(jvm: &Jvm, failures: &[(&str, &str)]) -> Outcome {
 /// Once the program has let go of what it held, an error leaves no mark: soft references last as
 /// `SoftRefLRUPolicyMSPerMB` says, and large arrays, direct buffers, classes and threads can be had.
 #[jvm_test(
-    assumes = [NoOtherJavaCode, Unset("NewSize")],
+    assumes = [NoOtherJavaCode, NoOtherRetransformation, Unset("NewSize")],
     guest = "out_of_memory.Recovery",
     flags = ["-XX:MaxMetaspaceSize=12m", "-XX:MaxDirectMemorySize=2m", "-XX:-UseGCOverheadLimit"],
     each(gc = Collector::RECLAIMING),

@@ -65,7 +65,10 @@ pub trait Eliding {
 
     /// Keeps other threads from aborting transactions, where that can be done.
     fn undisturbed(&self) -> Jvm {
+        // A safepoint aborts a transaction even then.
+        let quiet = [Assumption::Undisturbed, Assumption::Unset("SafepointALot")];
         self.ordering(Orders::always([Order::Undisturbed]))
+            .with(|setup| setup.assumes.extend(quiet))
     }
 
     /// How many of that many undisturbed transactions end as their code has it. The first may abort
