@@ -1,8 +1,8 @@
 use crate::{JdkArguments, SelectionArguments, Suites};
 use anyhow::Result;
-use jvm_conform_case::Case;
+use jvm_conform_case::{Case, Condition};
 use jvm_conform_core::Settings;
-use jvm_conform_core::gate::Gate;
+use jvm_conform_core::gate::{Circumstances, Gate};
 use jvm_conform_core::report::{counted, printable};
 use jvm_conform_requires::{CAPABILITIES, Facts, JVMTI_CAPABILITIES};
 use std::io::Write;
@@ -17,6 +17,9 @@ pub struct Doctor {
     /// Also name each case that would be skipped
     #[arg(long)]
     verbose: bool,
+    /// Also count the cases that can run under each condition
+    #[arg(long)]
+    conditions: bool,
 }
 
 impl Doctor {
@@ -34,6 +37,9 @@ impl Doctor {
             )?;
             write_capabilities(&mut out, runner.gate(jdk))?;
             write_skips(&mut out, runner.gate(jdk), &cases, self.verbose)?;
+            if self.conditions {
+                write_shares(&mut out, runner.gate(jdk), &cases)?;
+            }
         }
         writeln!(out, "Cache: {}", runner.cache().root().display())?;
         Ok(ExitCode::SUCCESS)
@@ -75,4 +81,15 @@ fn write_skips(out: &mut impl Write, gate: Gate, cases: &[Case], verbose: bool) 
         writeln!(out, "skip  {name}: {reason}")?;
     }
     Ok(())
+}
+
+fn write_shares(out: &mut impl Write, gate: Gate, cases: &[Case]) -> Result<()> {
+    let running = Vec::from_iter(cases.iter().filter(|case| gate.admit(&case.setup).is_ok()));
+    writeln!(out, "Of those that would run, so many can under a condition:")?;
+    for Condition { name, .. } in Condition::all() {
+        let under = Circumstances::named(&[name.to_string()], 0)?;
+        let count = running.iter().filter(|case| under.admits(case, gate)).count();
+        writeln!(out, "  {name:<24}{count:>5} {:>3}%", 100 * count / running.len().max(1))?;
+    }
+    Ok(writeln!(out)?)
 }

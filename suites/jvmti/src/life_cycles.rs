@@ -136,7 +136,7 @@ fn ids_and_tags_outlive_each_version(vm: &Vm, fate: Fate) -> Outcome {
     methods.sort_unstable();
     vm.set_tag(&class, 1)?;
     vm.set_tag(&object, 2)?;
-    for calls in 1..=6 {
+    for calls in 1..=6_i32 {
         work.call::<()>(1)?;
         vm.force_garbage_collection()?;
         for (field, declared) in fields.iter().zip(&file.fields) {
@@ -149,7 +149,7 @@ fn ids_and_tags_outlive_each_version(vm: &Vm, fate: Fate) -> Outcome {
         now.sort_unstable();
         check_eq!((vm.get_class_fields(&class)?, now), (fields.clone(), methods.clone()));
         check_eq!((vm.get_tag(&class)?, vm.get_tag(&object)?), (1, 2), "the pair of tags");
-        check_eq!((class.get_static("calls")?, object.get("weight")?), (calls as i32, 7_i64));
+        check_eq!((class.get_static("calls")?, object.get("weight")?), (calls, 7_i64));
     }
     Ok(())
 }

@@ -93,6 +93,11 @@ impl Circumstances {
         Narrowed { gate, flags: VmOptions(flags.collect()), conditions: &self.conditions }
     }
 
+    /// Whether the case can run under them, as far as its keys tell.
+    pub fn admits(&self, case: &Case, gate: Gate) -> bool {
+        self.stage(case, &case.setup, gate).is_ok_and(|staged| gate.admit(&staged.setup).is_ok())
+    }
+
     /// Applies the conditions to one launch of a case, or says why it is skipped.
     pub(crate) fn stage(&self, case: &Case, setup: &Setup, gate: Gate) -> Outcome<Staged> {
         let staged = self.combine(setup, gate)?;

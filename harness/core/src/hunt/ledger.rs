@@ -90,7 +90,8 @@ impl Ledger {
         for entry in listed.iter().filter(is_shown) {
             *self.record.known.entry(entry.summary()).or_default() += 1;
             if is_hang(&result) {
-                let case = (!entry.case.contains('*')).then(|| result.case.clone());
+                let is_common = entry.case == "*" && !entry.under.is_empty();
+                let case = (!is_common).then(|| result.case.clone());
                 self.retired.insert((case, entry.under.clone()));
             }
         }

@@ -168,7 +168,8 @@ impl Ground {
         let gate = self.runner.gate(&self.jdk);
         let trial = self.planner.lock().expect("nothing panics under this lock").next(gate);
         if !self.ledger().begin(&trial) {
-            return;
+            // Else a hunt in which each trial would hang spins.
+            return std::thread::sleep(Duration::from_millis(1));
         }
         let result = self.execute(&trial, HANG_LIMIT);
         let facts = trial.under.narrow(gate);

@@ -30,10 +30,6 @@ fn under(conditions: Vec<&'static Condition>) -> Circumstances {
     Circumstances { conditions, ..Circumstances::default() }
 }
 
-fn admits(case: &Case, under: &Circumstances, gate: Gate) -> bool {
-    under.stage(case, &case.setup, gate).is_ok_and(|staged| gate.admit(&staged.setup).is_ok())
-}
-
 impl Planner {
     pub fn new(hunt: &Hunt, gate: Gate) -> Result<Self> {
         let cases =
@@ -48,7 +44,7 @@ impl Planner {
         };
         let mut conditions = hunt.conditions.clone();
         conditions.retain(|it| {
-            can_be(&[it]) && cases.iter().any(|case| admits(case, &under(vec![it]), gate))
+            can_be(&[it]) && cases.iter().any(|case| under(vec![it]).admits(case, gate))
         });
         let indices =
             (0..conditions.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
@@ -120,7 +116,7 @@ impl Planner {
             let fitting = std::iter::from_fn(|| candidates.pop()).find_map(|candidate| {
                 let mut more = [&chosen[..], &[candidate]].concat();
                 more.sort_unstable();
-                admits(case, &circumstances(&more), gate).then_some(more)
+                circumstances(&more).admits(case, gate).then_some(more)
             });
             let Some(more) = fitting else { break };
             chosen = more;
