@@ -21,9 +21,11 @@ fn conditions_are_listed_and_a_wrong_name_gets_a_hint() {
 
 #[test]
 fn doctor_counts_the_cases_under_each_condition() {
-    let both = ["doctor", "--conditions", INSIDE, "gc::races::collections::garbage", "--except", "gc="];
+    let both =
+        ["doctor", "--conditions", INSIDE, "gc::races::collections::garbage", "--except", "gc="];
     let output = Sandbox::new().run(&both).expect(0, &["11 cases would run"]).stdout;
-    let share = |name| output.lines().find_map(|line| line.trim().strip_prefix(name)).unwrap().trim();
+    let share =
+        |name| output.lines().find_map(|line| line.trim().strip_prefix(name)).unwrap().trim();
     assert_eq!((share("full-gc"), share("check-jni")), ("1   9%", "11 100%"));
 }
 
@@ -32,7 +34,8 @@ fn a_race_counts_its_overlaps_and_takes_effort() {
     let sandbox = Sandbox::new();
     let overlaps = |effort| {
         let cell = ["run", "--covers=stacks/monitor", "trace_is", "--json=-", "--effort", effort];
-        let file: serde_json::Value = serde_json::from_str(&sandbox.run(&cell).expect(0, &[]).stdout).unwrap();
+        let file: serde_json::Value =
+            serde_json::from_str(&sandbox.run(&cell).expect(0, &[]).stdout).unwrap();
         file["results"][0]["did"]["overlaps"].as_u64().unwrap()
     };
     assert_eq!([overlaps("1"), overlaps("2")], [100, 200]);
@@ -47,10 +50,14 @@ fn own_jars_go_through_the_round_trip() {
     let jar = sandbox.path("my lib.jar").display().to_string();
     std::fs::write(&jar, "no jar").unwrap();
     sandbox.run(&["run", case, "--jar", &jar]).expect(2, &["cannot read the jar"]);
-    std::fs::write(sandbox.path("Own.java"), "class Own { long next(long n) { return n + 7; } }").unwrap();
-    for (tool, arguments) in [("javac", &["Own.java"][..]), ("jar", &["cf", "my lib.jar", "Own.class"])] {
+    std::fs::write(sandbox.path("Own.java"), "class Own { long next(long n) { return n + 7; } }")
+        .unwrap();
+    for (tool, arguments) in
+        [("javac", &["Own.java"][..]), ("jar", &["cf", "my lib.jar", "Own.class"])]
+    {
         let mut command = Command::new(REAL_JDK.join("bin").join(tool));
-        ran(command.args(arguments).env("LC_ALL", "C.UTF-8").current_dir(sandbox.path(""))).expect(0, &[]);
+        ran(command.args(arguments).env("LC_ALL", "C.UTF-8").current_dir(sandbox.path("")))
+            .expect(0, &[]);
     }
     sandbox.run(&["run", case, "--jar", &jar, "--deny=skip"]).expect(0, &[]);
 }

@@ -77,7 +77,12 @@ fn check_search(vm: &Vm, loader: Loader) -> Outcome {
 }
 
 /// In the live phase jars can be added. A reference that has failed to resolve goes on failing.
-#[jvm_test(guest = "class_search.Search", capabilities = [can_get_source_file_name], each(loader = [Bootstrap, System]))]
+#[jvm_test(
+    assumes = [LoadsOnUse],
+    guest = "class_search.Search",
+    capabilities = [can_get_source_file_name],
+    each(loader = [Bootstrap, System]),
+)]
 fn jars_are_searched_in_order(vm: &Vm, loader: Loader) -> Outcome {
     let referrer = file_of("class_search/Search$Referrer")?.replacing(SHADOWED, "added/First");
     let early = referrer.load()?;

@@ -136,6 +136,7 @@ fn status_follows_initialisation(vm: &Vm) -> Outcome {
 
 /// A class that is loaded but not prepared has no lists of members or interfaces yet.
 #[jvm_test(
+    assumes = [LoadsOnUse],
     guest = "classes.Lifecycle",
     covers = ["GetClassStatus", "GetClassMethods", "GetClassFields", "GetImplementedInterfaces"],
 )]

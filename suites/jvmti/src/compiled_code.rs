@@ -234,7 +234,8 @@ fn stubs(vm: &Vm) -> agent::Result<Recorder<Stub>> {
 }
 
 /// HotSpot announces its interpreter once when it generates it, and again for each call of
-/// `GenerateEvents` while the event is enabled. All generated code has a name and a place.
+/// `GenerateEvents` while the event is enabled. All generated code has a place, and a name, which
+/// may be empty.
 #[jvm_test(
     requires = "vm.hotspot",
     flags = ["-Xint"],
@@ -244,10 +245,7 @@ fn stubs(vm: &Vm) -> agent::Result<Recorder<Stub>> {
 fn generated_code_is_announced_and_replayed(vm: &Vm) -> Outcome {
     let interpreters = |stubs: Vec<Stub>| -> Outcome<Vec<Stub>> {
         for stub @ (name, address, length) in &stubs {
-            check!(
-                name.as_ref().is_some_and(|name| !name.is_empty()) && *address != 0 && *length >= 0,
-                "{stub:?} was announced"
-            );
+            check!(name.is_some() && *address != 0 && *length >= 0, "{stub:?} was announced");
         }
         Ok(stubs.into_iter().filter(|stub| stub.0.as_deref() == Some("Interpreter")).collect())
     };

@@ -8,7 +8,7 @@ use jvm_conform_classes::ClassFile;
 
 /// The loaded classes include, once each, arrays, classes of any loader and classes that are not
 /// yet linked. Primitive classes are left out, and so is a class until it is loaded.
-#[jvm_test(guest = "classes.Lifecycle", covers = ["GetLoadedClasses"])]
+#[jvm_test(assumes = [LoadsOnUse], guest = "classes.Lifecycle", covers = ["GetLoadedClasses"])]
 fn loaded_classes_are_listed_once(vm: &Vm) -> Outcome {
     let before = vm.get_loaded_classes()?;
     let twin = ClassFile::empty("Twin");
