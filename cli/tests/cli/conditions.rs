@@ -21,12 +21,11 @@ fn conditions_are_listed_and_a_wrong_name_gets_a_hint() {
 
 #[test]
 fn doctor_counts_the_cases_under_each_condition() {
-    let both =
-        ["doctor", "--conditions", INSIDE, "gc::races::collections::garbage", "--except", "gc="];
-    let output = Sandbox::new().run(&both).expect(0, &["11 cases would run"]).stdout;
+    let both = ["doctor", "--conditions", INSIDE, "heap[race=C", "--except=Cri", "--except=Com"];
+    let output = Sandbox::new().run(&both).expect(0, &["2 cases would run"]).stdout;
     let share =
         |name| output.lines().find_map(|line| line.trim().strip_prefix(name)).unwrap().trim();
-    assert_eq!((share("full-gc"), share("check-jni")), ("1   9%", "11 100%"));
+    assert_eq!((share("full-gc"), share("check-jni")), ("1  50%", "2 100%"));
 }
 
 #[test]
