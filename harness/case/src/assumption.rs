@@ -42,6 +42,8 @@ pub enum Assumption {
     QuietHeap,
     /// No activity goes on beside the case, which could stop its threads or discard their code.
     Undisturbed,
+    /// No other agent's callback runs on its threads while they only compute.
+    NoOtherMethodEvents,
 }
 
 impl fmt::Display for Assumption {
@@ -62,6 +64,7 @@ impl fmt::Display for Assumption {
             Self::LoadsOnUse => f.write_str("its classes are loaded when they are first used"),
             Self::QuietHeap => f.write_str("nobody else works on the heap"),
             Self::Undisturbed => f.write_str("nothing else goes on"),
+            Self::NoOtherMethodEvents => f.write_str("nobody else has method events on"),
             Self::Unset(flag) => write!(f, "{flag} has its default"),
         }
     }

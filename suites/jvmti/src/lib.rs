@@ -52,7 +52,9 @@ mod virtual_threads;
 mod watches;
 mod witnesses;
 
-use jvm_conform_case::Assumption::{NoOtherRetransformation, PlatformCaller};
+use jvm_conform_case::Assumption::{
+    NoOtherMethodEvents, NoOtherRetransformation, PlatformCaller, QuietHeap,
+};
 use jvm_conform_case::Specification;
 
 jvm_conform_case::suite!(
@@ -84,6 +86,8 @@ jvm_conform_case::suite!(
     ],
     assumptions = [
         (NoOtherRetransformation, &["compiled_code", "retransformation"]),
+        (NoOtherMethodEvents, &["threads::state"]),
+        (QuietHeap, &["allocation_events::exhaustion"]),
         (PlatformCaller, &["phases", "timers", "universal_errors"]),
     ],
     // The others change the whole JVM, or are about its start, its end or what it has done so far.

@@ -1,7 +1,7 @@
 //! Conditions in which another tool watches, stops or slows the case's threads.
 
 use super::stage;
-use crate::Assumption::{NoOtherAgent, NoOtherSuspension};
+use crate::Assumption::{NoOtherAgent, NoOtherMethodEvents, NoOtherSuspension};
 use crate::agent::events::{EVENTS, Event, EventKind, MethodEntry, MethodExit, SingleStep};
 use crate::agent::sys::jvmtiEventCallbacks;
 use crate::agent::{self, Code, Thread, ThreadState};
@@ -60,10 +60,10 @@ pub(super) const CONDITIONS: &[Condition] = &[
             }))
         },
     )
-    .breaking(&[NoOtherAgent]),
+    .breaking(&[NoOtherAgent, NoOtherMethodEvents]),
     Condition::activity("all-events", "A second environment has every event on", &[], listen)
         .wishing(EVENT_CAPABILITIES)
-        .breaking(&[NoOtherAgent]),
+        .breaking(&[NoOtherAgent, NoOtherMethodEvents]),
     Condition {
         family: Family::WhatElseGoesOn,
         ..Condition::setting("jfr", "A flight recording profiles the JVM", |setup| {
