@@ -89,6 +89,7 @@ impl Threshold {
 /// The usage threshold is counted and notified once each time the usage rises past it; the
 /// collection usage threshold at each collection of the pool that leaves it above. Zero disables both.
 #[jvm_test(
+    assumes = [NoOtherJavaCode, Undisturbed],
     requires = workload::requirement(gc),
     guest = "pools.Thresholds",
     flags = [workload::flags(gc)],

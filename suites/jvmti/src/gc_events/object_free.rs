@@ -28,6 +28,7 @@ fn collect(vm: &Vm, frees: &Recorder<i64>, due: usize) -> Outcome<Vec<i64>> {
 /// Each tagged object that is freed gives one event with its latest tag. An object that is alive,
 /// or whose tag was taken away, gives none.
 #[jvm_test(
+    assumes = [QuietHeap],
     guest = "gc_events.Garbage",
     capabilities = [can_tag_objects, can_generate_object_free_events],
     each(gc = Collector::RECLAIMING),
