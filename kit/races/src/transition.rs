@@ -124,7 +124,11 @@ impl Transition {
                 setup.add_flags_where("vm.hotspot", ["-XX:CompileCommand=quiet", calls]);
             }
             Redefinition => setup.assumes.push(Assumption::NoObsoleteMethods),
-            Compilation => setup.require("compiler.c1 | compiler.c2"),
+            Compilation => {
+                setup.require("compiler.c1 | compiler.c2");
+                // Under -Xcomp, code that was discarded is not compiled again.
+                setup.add_flags("-Xmixed");
+            }
             Collection => setup.add_flags(["-Xms16m", "-Xmn8m", "-Xmx256m"]),
             Inflation => {
                 for flag in ["AsyncDeflationInterval", "GuaranteedAsyncDeflationInterval"] {

@@ -12,7 +12,9 @@ use std::ops::Range;
 pub const FILE: &str = "gc.log";
 
 /// These would change the lines of JDK 8's log, or the name of its file.
-const FORMAT_ON_8: [&str; 7] = [
+const FORMAT_ON_8: [&str; 9] = [
+    "VerifyBeforeGC",
+    "VerifyAfterGC",
     "PrintGCDetails",
     "PrintGCDateStamps",
     "PrintGCID",

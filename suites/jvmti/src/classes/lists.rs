@@ -5,6 +5,7 @@ use super::specimens::{array_classes, occurrences, primitive_classes, specimens}
 use jvm_conform_case::agent::ClassSignature;
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::ClassFile;
+use std::collections::BTreeMap;
 
 /// The loaded classes include, once each, arrays, classes of any loader and classes that are not
 /// yet linked. Primitive classes are left out, and so is a class until it is loaded.
@@ -21,8 +22,14 @@ fn loaded_classes_are_listed_once(vm: &Vm) -> Outcome {
     }
     due.extend(vm.get_class_loader_classes(None)?);
     let listed = vm.get_loaded_classes()?;
+    // Comparing each with each takes half a minute under 8's -Xcheck:jni.
+    let mut by_hash: BTreeMap<i32, Vec<Class>> = BTreeMap::new();
+    for class in &listed {
+        by_hash.entry(vm.get_object_hash_code(class)?).or_default().push(class.clone());
+    }
     for class in due.iter().chain(&fresh) {
-        check_eq!(occurrences(class, &listed), 1, "the number of entries for {class:?}");
+        let alike = by_hash.entry(vm.get_object_hash_code(class)?).or_default();
+        check_eq!(occurrences(class, alike), 1, "the number of entries for {class:?}");
     }
     for class in &fresh {
         check!(!before.contains(class), "{class:?} was listed before it was loaded");
