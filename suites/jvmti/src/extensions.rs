@@ -157,6 +157,7 @@ fn hears_of_an_unload(vm: &Vm) -> Outcome<bool> {
 /// HotSpot lists its events with the parameters that they pass. `ClassUnload` reaches an
 /// environment with a callback, and not one that has set null since.
 #[jvm_test(
+    assumes = [QuietHeap],
     requires = "vm.hotspot & os.linux & gc.serial",
     guest = "universal_errors.Subject",
     flags = ["-XX:+UseSerialGC", "-XX:+ClassUnloading"],
@@ -177,6 +178,7 @@ fn null_callback_disables_the_event(vm: &Vm) -> Outcome {
 
 /// Setting the callback of an extension event is enough to enable it.
 #[jvm_test(
+    assumes = [QuietHeap],
     requires = "vm.hotspot & os.linux & gc.serial",
     guest = "universal_errors.Subject",
     flags = ["-XX:+UseSerialGC", "-XX:+ClassUnloading"],
