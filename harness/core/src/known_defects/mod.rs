@@ -156,8 +156,11 @@ impl KnownDefects {
 
     /// A message for each entry that names none of the cases, or no condition.
     pub fn strays(&self, cases: &[Case]) -> Vec<String> {
-        let strays =
-            self.0.iter().filter(|defect| !cases.iter().any(|case| defect.names(&case.name)));
+        let names = |defect: &Listed, case: &Case| {
+            defect.names(&case.name)
+                || case.setup.is_about_threads && defect.names(&twin_of(&case.name))
+        };
+        let strays = self.0.iter().filter(|defect| !cases.iter().any(|case| names(defect, case)));
         let hint = |name| did_you_mean(name, cases.iter().map(|case| case.name.as_str()));
         let mut names: Vec<&str> = strays.map(|stray| stray.case.as_str()).collect();
         names.dedup();
@@ -195,12 +198,17 @@ impl KnownDefects {
             .iter()
             .filter_map(|name| Condition::named(name))
             .any(|it| it.family == Family::WhoRuns);
-        let twin = match case.strip_suffix(']') {
-            Some(start) => format!("{start},{TWIN_LABEL}]"),
-            None => format!("{case}[{TWIN_LABEL}]"),
-        };
+        let twin = twin_of(case);
         let is_met = |defect: &Listed| defect.under.iter().all(|name| under.contains(name));
         let is_named = |defect: &Listed| defect.names(case) || as_twin && defect.names(&twin);
         self.0.iter().filter(|it| is_named(it) && is_met(it) && it.builds.holds(build)).collect()
+    }
+}
+
+/// The name of a case's twin, which also stands for the case under a condition of virtual threads.
+fn twin_of(case: &str) -> String {
+    match case.strip_suffix(']') {
+        Some(start) => format!("{start},{TWIN_LABEL}]"),
+        None => format!("{case}[{TWIN_LABEL}]"),
     }
 }
