@@ -151,9 +151,10 @@ impl Course {
             Ok(())
         })?;
         usher.enable::<VMDeath>(None)?;
+        let fatal_round = 2 + seed()? % 8;
         loop {
             let number = PLAYED.load(SeqCst);
-            if number == 2 + seed()? % 8 {
+            if number == fatal_round {
                 self.is_dying.store(true, SeqCst);
                 self.vm.run("exit", ())?;
             }

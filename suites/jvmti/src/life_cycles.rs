@@ -13,7 +13,7 @@ use jvm_conform_classes::ClassFile;
 use method_ids::{CAPABILITIES, KeptId};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-const MORTAL: &str = "life_cycles/Mortal";
+pub const MORTAL: &str = "life_cycles/Mortal";
 /// A JVM need never free a method. HotSpot does within a few collections.
 const MOST_ROUNDS: u32 = 40;
 

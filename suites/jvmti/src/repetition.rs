@@ -3,6 +3,7 @@
 mod costs;
 
 use crate::classes::definer::{Define, file_of};
+use crate::life_cycles::MORTAL;
 use jvm_conform_case::agent::{Capabilities, HeapCallbacks, HeapQuery, HeapVisit, Primitive};
 use jvm_conform_case::prelude::*;
 
@@ -68,7 +69,7 @@ const TRACKED: [&str; 4] =
 )]
 fn queries_leave_nothing_behind(vm: &Vm) -> Outcome {
     let (guest, touch) = (vm.guest()?, vm.method("touch")?.id());
-    let (mortal, run_thread) = (file_of("life_cycles/Mortal")?, vm.method("runThread")?);
+    let (mortal, run_thread) = (file_of(MORTAL)?, vm.method("runThread")?);
     let stores = vm.at_checkpoints(|vm| Ok(vm.set_thread_local_storage(None, 1)?));
     let environment = || -> Outcome {
         let env = Jvmti::new()?;
@@ -143,7 +144,7 @@ fn debugging_leaves_nothing_behind(vm: &Vm) -> Outcome {
     covers = ["RedefineClasses"],
 )]
 fn refusals_leave_nothing_behind(vm: &Vm) -> Outcome {
-    let file = file_of("life_cycles/Mortal")?;
+    let file = file_of(MORTAL)?;
     let (class, bytes) = (file.load()?, file.to_bytes());
     let version = || class.call_static::<Object>("work", 1)?.call::<String>("getMessage", ());
     let hits = vm.record(|_, _: Breakpoint| Ok(Some(())))?;

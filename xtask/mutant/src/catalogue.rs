@@ -136,7 +136,7 @@ impl Mutant {
     }
 }
 
-fn function_named(name: &str) -> &'static Function {
+pub(crate) fn function_named(name: &str) -> &'static Function {
     FUNCTIONS.iter().find(|function| function.name == name).expect("the table has it")
 }
 

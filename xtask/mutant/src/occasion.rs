@@ -1,7 +1,8 @@
 //! When a defect shows. The real ones seldom show in each call.
 
+use crate::catalogue::function_named;
 use crate::plant::{AnyFunction, replace};
-use jvm_conform_agent::sys::{FUNCTIONS, jobject};
+use jvm_conform_agent::sys::jobject;
 use jvm_conform_agent::{Jni, Result};
 use std::cell::Cell;
 use std::sync::OnceLock;
@@ -36,8 +37,7 @@ impl Occasion {
 
     pub fn prepare(self) -> Result<()> {
         if matches!(self, Self::AfterARedefinition | Self::BesideARedefinition) {
-            let function = FUNCTIONS.iter().find(|it| it.name == "RedefineClasses");
-            let original = replace(function.expect("the table has it"), redefine)?;
+            let original = replace(function_named("RedefineClasses"), redefine)?;
             REDEFINE.get_or_init(|| original);
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! Asking about classes and methods that are being loaded, linked, redefined or unloaded.
 
 use crate::classes::definer::file_of;
+use crate::classes::specimens::occurrences;
 use crate::life_cycles::method_ids::KeptId;
 use jvm_conform_case::agent::ClassStatus;
 use jvm_conform_case::prelude::*;
@@ -58,7 +59,7 @@ fn class_is_what_its_file_says(vm: &Vm, race: Race) -> Outcome {
             0 => vm.get_loaded_classes()?,
             _ => vm.get_class_loader_classes(&vm.get_class_loader(&passing)?)?,
         };
-        let count = |class: &Class| listed.iter().filter(|it| *it == class).count();
+        let count = |class: &Class| occurrences(class, &listed);
         check_eq!(count(&passing), 1, "how often a class that was just loaded is listed");
         check_eq!(count(&shifting), usize::from(round.number % 32 == 0), "an old class's count");
         listed.iter().try_for_each(|class| Ok(vm.get_class_signature(class).map(drop)?))

@@ -88,8 +88,7 @@ fn none_is_lost_or_doubled(vm: &Vm, race: Race) -> Outcome {
         let (event, (thread, whom)) = (round.in_turn(&events), scope(round, events.len()));
         marks.check_window(round, &format!("{} {whom}", event.name), |on| {
             vm.set_event_notification_mode(on, event.number, thread)
-        })?;
-        Ok(())
+        })
     })
 }
 
@@ -122,8 +121,7 @@ fn breakpoints_and_watches_report_each_pass(vm: &Vm, race: Race) -> Outcome {
                 (_, true) => vm.set_field_modification_watch(&class, field),
                 (_, false) => vm.clear_field_modification_watch(&class, field),
             }
-        })?;
-        Ok(())
+        })
     })
 }
 
