@@ -48,6 +48,14 @@ impl Jvm {
         self.host.effort()
     }
 
+    /// For a case that takes seconds.
+    pub fn skip_in_default_run(&self) -> Outcome {
+        if self.effort() < 2 {
+            crate::skip!("it takes long, so it runs in a hunt or with --effort 2");
+        }
+        Ok(())
+    }
+
     /// The jars that `--jar` names.
     pub fn users_jars(&self) -> &[PathBuf] {
         self.host.users_jars()

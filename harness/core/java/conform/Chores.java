@@ -1,6 +1,5 @@
 package conform;
 
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.management.GarbageCollectorMXBean;
@@ -60,11 +59,7 @@ final class Chores {
     }
 
     static int loadAndUnload(boolean collect) throws IOException, ReflectiveOperationException {
-        byte[] bytes;
-        try (DataInputStream file = new DataInputStream(Chores.class.getResourceAsStream("Chores$Passing.class"))) {
-            bytes = new byte[file.available()];
-            file.readFully(bytes);
-        }
+        byte[] bytes = ClassFiles.read(Chores.class, "conform.Chores$Passing");
         int count = 0;
         for (; count < 4; count++) {
             ((Runnable) new Loader().define(bytes).getConstructor().newInstance()).run();

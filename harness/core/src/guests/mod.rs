@@ -27,6 +27,7 @@ macro_rules! runtime {
 const RUNTIME: &[EmbeddedFile] = runtime![
     "conform/Agent.java",
     "conform/Chores.java",
+    "conform/ClassFiles.java",
     "conform/Flags.java",
     "conform/IdleTransformer.java",
     "conform/Main.java",

@@ -1,7 +1,7 @@
 package races;
 
 import conform.Agent;
-import java.io.DataInputStream;
+import conform.ClassFiles;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -54,11 +54,7 @@ class Steps {
 
     /** The file of a class of this package. */
     static byte[] file(String name) throws IOException {
-        try (DataInputStream input = new DataInputStream(Steps.class.getResourceAsStream(name.concat(".class")))) {
-            byte[] bytes = new byte[input.available()];
-            input.readFully(bytes);
-            return bytes;
-        }
+        return ClassFiles.read(Steps.class, "races.".concat(name));
     }
 
     void ofSubject(long turn) throws Exception {}

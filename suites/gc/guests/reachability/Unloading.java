@@ -1,7 +1,7 @@
 package reachability;
 
+import conform.ClassFiles;
 import conform.Report;
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
@@ -89,11 +89,8 @@ public final class Unloading {
         }
 
         void definePlugin() throws IOException {
-            try (DataInputStream in = new DataInputStream(Unloading.class.getResourceAsStream("Plugin.class"))) {
-                byte[] bytes = new byte[in.available()];
-                in.readFully(bytes);
-                defineClass(PLUGIN, bytes, 0, bytes.length);
-            }
+            byte[] bytes = ClassFiles.read(Unloading.class, PLUGIN);
+            defineClass(PLUGIN, bytes, 0, bytes.length);
         }
     }
 }

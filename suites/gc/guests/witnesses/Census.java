@@ -1,9 +1,8 @@
 package witnesses;
 
+import conform.ClassFiles;
 import conform.Subjects;
-import java.io.DataInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.locks.LockSupport;
 import javax.management.JMException;
@@ -47,11 +46,7 @@ public final class Census implements Runnable {
     }
 
     static byte[] fileOf(Class<?> type) throws IOException {
-        try (InputStream file = type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
-            byte[] bytes = new byte[file.available()];
-            new DataInputStream(file).readFully(bytes);
-            return bytes;
-        }
+        return ClassFiles.read(type, type.getName());
     }
 
     static String histogram() throws JMException {

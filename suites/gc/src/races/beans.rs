@@ -107,9 +107,7 @@ fn commands_answer_at_any_time(vm: &Vm, race: Race) -> Outcome {
     covers = ["ThreadMXBean.getThreadInfo"],
 )]
 fn busy_carriers_can_be_asked_about(jvm: Jvm) -> Outcome {
-    if jvm.effort() < 2 {
-        skip!("it takes long, so it runs in a hunt or with --effort 2");
-    }
+    jvm.skip_in_default_run()?;
     let run = jvm.args((4000 * jvm.effort()).to_string()).run()?;
     check_eq!(run.fact::<u32>("answers about another thread")?, 0);
     match run.fact::<u32>("overlaps")? {

@@ -1,6 +1,5 @@
-import java.io.ByteArrayOutputStream;
+import conform.ClassFiles;
 import java.io.File;
-import java.io.InputStream;
 
 /**
  * Takes "Save", "Identity" or "Redefinition", and the names of classes of the JDK. It saves their
@@ -12,24 +11,13 @@ public final class PlatformRoundTrip {
         for (int i = 0; i < classes.length; i++) {
             String name = arguments[i + 1];
             classes[i] = Class.forName(name.replace('/', '.'), false, null);
-            ClassVersions.save(ClassVersions.file(new File("original"), name), resource(name + ".class"));
+            ClassVersions.save(ClassVersions.file(new File("original"), name), ClassFiles.read(Object.class, name));
         }
         if (arguments[0].equals("Redefinition")) {
             ClassVersions.install("Redefine", "second", classes);
         }
         if (!arguments[0].equals("Save")) {
-            RoundTrip.retransform(classes, 2);
+            RoundTrip.retransform(classes);
         }
-    }
-
-    private static byte[] resource(String name) throws Exception {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (InputStream in = Object.class.getResourceAsStream("/" + name)) {
-            byte[] buffer = new byte[8192];
-            for (int count; (count = in.read(buffer)) > 0; ) {
-                bytes.write(buffer, 0, count);
-            }
-        }
-        return bytes.toByteArray();
     }
 }

@@ -84,7 +84,7 @@ public final class RealCode extends ClassLoader {
     /** After a refusal, halves the batch until the class is found. */
     private static void retransform(List<Class<?>> classes) throws Exception {
         try {
-            RoundTrip.retransform(classes.toArray(new Class<?>[0]), 3);
+            RoundTrip.retransform(classes.toArray(new Class<?>[0]));
         } catch (LinkageError | InternalError | UnsupportedOperationException refusal) {
             if (classes.size() == 1) {
                 Report.fact("refused", refusal.getClass().getName() + " " + classes.get(0).getName());

@@ -10,6 +10,8 @@ import java.util.List;
  * attributes to reflect on, with commas, and for each copy its package and whether to define it again.
  */
 public final class RoundTrip {
+    private static final int ROUNDS = Integer.getInteger("rounds");
+
     private static String[] classNames;
     private static String[] attributes;
 
@@ -31,7 +33,7 @@ public final class RoundTrip {
                     ClassVersions.install("Redefine", "second", classes);
                     describe("redefined", copy, classes);
                 }
-                retransform(classes, 2);
+                retransform(classes);
             } catch (Exception | LinkageError | InternalError refusal) {
                 Report.fact(copy + " installing threw", refusal);
                 continue;
@@ -47,9 +49,9 @@ public final class RoundTrip {
      * Saves what is offered in each round. The answer is a copy in the last and null before, since a JVM
      * that has had an answer offers the same bytes from then on.
      */
-    static void retransform(Class<?>[] classes, int rounds) throws Exception {
-        for (int round = 1; round <= rounds; round++) {
-            byte[][] answers = round == rounds ? null : new byte[classes.length][];
+    static void retransform(Class<?>[] classes) throws Exception {
+        for (int round = 1; round <= ROUNDS; round++) {
+            byte[][] answers = round == ROUNDS ? null : new byte[classes.length][];
             ClassVersions.Exchange exchange = new ClassVersions.Exchange(answers, classes);
             exchange.retransform();
             for (int i = 0; i < classes.length; i++) {
@@ -61,7 +63,7 @@ public final class RoundTrip {
 
     /** Has a new loader define, verify and initialise what was offered. */
     private static void define(String copy) throws Exception {
-        ClassLoader loader = new ClassVersions.Loader(new File("offered-2"));
+        ClassLoader loader = new ClassVersions.Loader(new File("offered-" + ROUNDS));
         try {
             Class<?>[] classes = load(copy, loader);
             initialise(classes);

@@ -26,6 +26,11 @@ const DISPENSABLE: [&str; 9] = [
     UNKNOWN_ATTRIBUTE,
 ];
 
+/// Tells `RoundTrip` how often to retransform.
+pub fn rounds_flag(rounds: u32) -> String {
+    format!("-Drounds={rounds}")
+}
+
 /// A class file, and what is to be found of it in the bytes that are offered.
 pub struct Expected<'a> {
     file: ClassFile,

@@ -1,6 +1,6 @@
 //! A sample of the JDK's own classes.
 
-use super::comparison::{Comparison, Expected, Origin, ROUNDS};
+use super::comparison::{Comparison, Expected, Origin, ROUNDS, rounds_flag};
 use super::trip::Start;
 use crate::agent_kit::require_agents;
 use crate::class_files::{Route, Versions, read_bytes};
@@ -59,7 +59,7 @@ impl Parameter for Part {}
     covers = ["Instrumentation.retransformClasses", "ClassFileTransformer.transform"],
 )]
 fn attributes_survive(jvm: Jvm, part: Part) -> Outcome {
-    let run = jvm.with(require_agents).run()?;
+    let run = jvm.with(require_agents).flags(rounds_flag(ROUNDS)).run()?;
     let wanted = |attribute: &str| (attribute == "StackMapTable") == (part == Part::StackMaps);
     compare(&jvm, &run, &run.directory.join("original"), &wanted)
 }
@@ -81,7 +81,7 @@ fn redefined_classes_survive(jvm: Jvm) -> Outcome {
         file.edit_all_code(|code| code.insert(0, &[Instruction::Nop], 0))?;
         versions.add("second", class, &file.to_bytes())?;
     }
-    let verifying = versions.jvm.flags("-Xverify:all");
+    let verifying = versions.jvm.flags("-Xverify:all").flags(rounds_flag(ROUNDS));
     let run = verifying.args(Start::Redefinition.label()).args(SAMPLE).run()?;
     compare(&jvm, &run, &versions.folder("second"), &|_| true)
 }

@@ -1,6 +1,6 @@
 //! The classes that real compilers have made.
 
-use super::comparison::{Comparison, Expected, Origin};
+use super::comparison::{Comparison, Expected, Origin, rounds_flag};
 use crate::class_files::read_bytes;
 use jvm_conform_case::prelude::*;
 use jvm_conform_case::{Artifact, Library};
@@ -74,8 +74,22 @@ impl Parameter for Language {
     }
 }
 
+/// What the last offer adds to a pool that had grown before. Nearly all offers are equal, and are
+/// not read here. The comparison reports malformed ones.
+fn steady_gains(offers: &[Vec<u8>]) -> Vec<String> {
+    let pool = |bytes: &[u8]| ClassFile::parse(bytes).ok().map(|file| file.pool);
+    if let [.., first, second, third] = offers
+        && second != third
+        && let (Some(first), Some(second), Some(third)) = (pool(first), pool(second), pool(third))
+        && !second.added_since(&first).is_empty()
+    {
+        return third.added_since(&second).iter().map(ToString::to_string).collect();
+    }
+    Vec::new()
+}
+
 fn check_round_trip(jvm: &Jvm, jars: Vec<String>) -> Outcome {
-    let run = jvm.args(jars).run()?;
+    let run = jvm.flags(rounds_flag(ROUNDS)).args(jars).run()?;
     if let Some(jar) = run.facts::<String>("unreadable")?.first() {
         return Err(Failure::harness(format_args!("cannot read the jar {jar}")));
     }
@@ -96,24 +110,14 @@ fn check_round_trip(jvm: &Jvm, jars: Vec<String>) -> Outcome {
     for class in classes {
         let read =
             |folder: &str| read_bytes(&run.directory.join(format!("{folder}/{class}.class")));
-        let (mut expected, mut pools) =
-            (Expected::new(&read("original")?, &is_specified)?, Vec::new());
-        for round in 1..=ROUNDS {
-            let offered = read(&format!("offered-{round}"))?;
-            // The comparison reports malformed bytes.
-            pools.extend(ClassFile::parse(&offered).map(|file| file.pool));
-            comparison.compare_offer(&mut expected, offered, &origin(&class));
+        let mut expected = Expected::new(&read("original")?, &is_specified)?;
+        let offers = (1..=ROUNDS).map(|round| read(&format!("offered-{round}")));
+        let (offers, origin) = (offers.collect::<Outcome<Vec<_>>>()?, origin(&class));
+        for constant in steady_gains(&offers) {
+            comparison.add(format!("a pool keeps gaining {constant}"), &origin, "unchanged");
         }
-        if let [first, second, third] = &pools[..]
-            && !second.added_since(first).is_empty()
-        {
-            for constant in third.added_since(second) {
-                comparison.add(
-                    format!("a pool keeps gaining {constant}"),
-                    &origin(&class),
-                    "unchanged",
-                );
-            }
+        for offered in offers {
+            comparison.compare_offer(&mut expected, offered, &origin);
         }
     }
     comparison.verdict(jvm)
@@ -135,9 +139,7 @@ fn is_specified(attribute: &str) -> bool {
     covers = ["Instrumentation.retransformClasses", "ClassFileTransformer.transform"],
 )]
 fn library_survives(jvm: Jvm, language: Language) -> Outcome {
-    if jvm.effort() < 2 {
-        skip!("it takes long, so it runs in a hunt or with --effort 2");
-    }
+    jvm.skip_in_default_run()?;
     check_round_trip(&jvm, language.library().jars.iter().map(Artifact::file_name).collect())
 }
 

@@ -1,6 +1,6 @@
 //! One launch, which takes copies of some classes of the corpus through retransformations.
 
-use super::comparison::{Comparison, Expected, Origin, ROUNDS};
+use super::comparison::{Comparison, Expected, Origin, ROUNDS, rounds_flag};
 use super::corpus::{self, PACKAGE};
 use super::replica::Replica;
 use crate::class_files::{Route, Versions, read_bytes, rearranged, reworded};
@@ -108,6 +108,7 @@ impl<'a> Trip<'a> {
             .with(|setup| setup.class_path.push(versions.folder("application")))
             .flags(format!("-Xbootclasspath/a:{}", versions.folder("boot").display()))
             .flags("-Xint")
+            .flags(rounds_flag(ROUNDS))
             .flags(self.is_preview.then_some("--enable-preview"))
             .args([self.start.label(), names.join(","), self.attributes.join(",")])
             .args(replicas.iter().map(order).collect::<Vec<_>>())

@@ -1,9 +1,8 @@
 package allocation_events;
 
 import conform.Agent;
-import java.io.ByteArrayOutputStream;
+import conform.ClassFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -45,16 +44,11 @@ public final class Exhauster {
 
     /** Defines up to this many classes, each in a loader of its own. */
     static boolean classes(int count) throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (InputStream in = Exhauster.class.getResourceAsStream("Exhauster.class")) {
-            for (int next = in.read(); next >= 0; next = in.read()) {
-                bytes.write(next);
-            }
-        }
+        byte[] bytes = ClassFiles.read(Exhauster.class, Exhauster.class.getName());
         List<Class<?>> classes = new ArrayList<>();
         try {
             while (classes.size() < count) {
-                classes.add(new OneClassLoader().define(bytes.toByteArray()));
+                classes.add(new OneClassLoader().define(bytes));
             }
             return false;
         } catch (OutOfMemoryError expected) {

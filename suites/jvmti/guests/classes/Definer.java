@@ -1,8 +1,7 @@
 package classes;
 
-import java.io.ByteArrayOutputStream;
+import conform.ClassFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.security.ProtectionDomain;
 
 /** A loader for class files that a case has made. */
@@ -19,14 +18,7 @@ public final class Definer extends ClassLoader {
 
     /** The file of a class such as {@code java/lang/String}. */
     public static byte[] read(String name) throws IOException {
-        try (InputStream input = Definer.class.getClassLoader().getResourceAsStream(name + ".class")) {
-            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            byte[] buffer = new byte[8192];
-            for (int length; (length = input.read(buffer)) >= 0; ) {
-                bytes.write(buffer, 0, length);
-            }
-            return bytes.toByteArray();
-        }
+        return ClassFiles.read(Definer.class, name);
     }
 
     public static void initialize(Class<?> type) throws ClassNotFoundException {

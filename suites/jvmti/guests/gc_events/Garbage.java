@@ -1,8 +1,7 @@
 package gc_events;
 
-import java.io.ByteArrayOutputStream;
+import conform.ClassFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
@@ -49,13 +48,8 @@ public final class Garbage {
 
     private static final class OneClassLoader extends ClassLoader {
         Class<?> define() throws IOException {
-            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            try (InputStream in = Garbage.class.getResourceAsStream("Garbage$Unloadable.class")) {
-                for (int next = in.read(); next >= 0; next = in.read()) {
-                    bytes.write(next);
-                }
-            }
-            return defineClass(null, bytes.toByteArray(), 0, bytes.size());
+            byte[] bytes = ClassFiles.read(Garbage.class, "gc_events.Garbage$Unloadable");
+            return defineClass(null, bytes, 0, bytes.length);
         }
     }
 }

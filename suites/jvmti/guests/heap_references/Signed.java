@@ -1,8 +1,7 @@
 package heap_references;
 
-import java.io.ByteArrayOutputStream;
+import conform.ClassFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.security.ProtectionDomain;
 
 /** Defines a class that has a loader, signers and a protection domain of its own. */
@@ -18,13 +17,8 @@ public final class Signed extends ClassLoader {
     }
 
     static void define() throws IOException, ReflectiveOperationException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (InputStream in = Signed.class.getResourceAsStream("Signed$Subject.class")) {
-            for (int next = in.read(); next >= 0; next = in.read()) {
-                bytes.write(next);
-            }
-        }
-        subject = loader.defineClass(null, bytes.toByteArray(), 0, bytes.size(), domain);
+        byte[] bytes = ClassFiles.read(Signed.class, "heap_references.Signed$Subject");
+        subject = loader.defineClass(null, bytes, 0, bytes.length, domain);
         loader.setSigners(subject, signers);
         literal = subject.getMethod("literal").invoke(null);
         subject.getMethod("classLiteral").invoke(null);

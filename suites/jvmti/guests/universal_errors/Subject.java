@@ -1,9 +1,8 @@
 package universal_errors;
 
 import conform.Agent;
-import java.io.ByteArrayOutputStream;
+import conform.ClassFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.concurrent.locks.LockSupport;
 
 /** Provides a valid argument of each kind. */
@@ -37,13 +36,7 @@ public final class Subject {
     }
 
     static byte[] spareBytes() throws IOException {
-        try (InputStream file = Subject.class.getResourceAsStream("Subject$Spare.class")) {
-            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            for (int octet = file.read(); octet >= 0; octet = file.read()) {
-                bytes.write(octet);
-            }
-            return bytes.toByteArray();
-        }
+        return ClassFiles.read(Subject.class, "universal_errors.Subject$Spare");
     }
 
     static Class<?> unloadableClass() throws IOException {
