@@ -1,8 +1,7 @@
 //! The extension mechanism, tried with the extensions of HotSpot that debuggers rely on.
 
 use crate::classes::definer::{Define, file_of};
-use crate::life_cycles::MORTAL;
-use crate::redefinition::revised;
+use crate::life_cycles::{MORTAL, replace_caller};
 use jvm_conform_case::agent::sys::{JNIEnv, jint, jvmtiEnv};
 use jvm_conform_case::agent::{
     ExtensionEvent, ExtensionParameter, boolean, journal, output, read_text,
@@ -223,11 +222,8 @@ fn event_outlives_new_standard_callbacks(vm: &Vm) -> Outcome {
 fn redefined_class_is_unloaded_once(vm: &Vm) -> Outcome {
     vm.set_event_notification_mode(true, listen_for_unloads(vm, **vm)?, None)?;
     let file = file_of(MORTAL)?;
-    let version = revised(&file).to_bytes();
-    let _redefinitions = vm.at_checkpoints(move |vm| {
-        let class = vm.get_method_declaring_class(vm.get_frame_location(None, 1)?.method)?;
-        Ok(vm.redefine_classes(&[(&class, &version)])?)
-    });
+    let original = file.clone();
+    let _redefinitions = vm.at_checkpoints(move |vm| replace_caller(vm, &original));
     file.load()?.call_static::<()>("work", 1)?;
     let mut names = Vec::new();
     // Events come in order, so that of a later collection shows that no other is to come.

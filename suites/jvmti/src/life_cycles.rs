@@ -39,17 +39,26 @@ fn next_version(file: &ClassFile) -> Vec<u8> {
     file.replacing(OLD, &format!("<{}>", VERSIONS.fetch_add(1, Relaxed))).to_bytes()
 }
 
+fn caller(vm: &Vm) -> Outcome<MethodId> {
+    Ok(vm.get_frame_location(None, 1)?.method)
+}
+
+/// At a checkpoint, gives the class that has reached it a new version.
+pub fn replace_caller(vm: &Vm, file: &ClassFile) -> Outcome {
+    let class = vm.get_method_declaring_class(caller(vm)?)?;
+    vm.redefine_classes(&[(&class, &next_version(file))])?;
+    check!(vm.is_method_obsolete(caller(vm)?)?, "a replaced method is not obsolete");
+    Ok(())
+}
+
 /// The id that a profiler sees in each call of `work`, just after its class has met that fate.
 fn sample_calls(vm: &Vm, file: &ClassFile, fate: Fate) -> Recorder<KeptId> {
     let file = file.clone();
     vm.at_checkpoints(move |vm| {
-        let caller = || vm.get_frame_location(None, 1).map(|frame| frame.method);
         if fate != Fate::Unloaded {
-            let class = vm.get_method_declaring_class(caller()?)?;
-            vm.redefine_classes(&[(&class, &next_version(&file))])?;
-            check!(vm.is_method_obsolete(caller()?)?, "a replaced method is not obsolete");
+            replace_caller(vm, &file)?;
         }
-        let method = caller()?;
+        let method = caller(vm)?;
         check_eq!(vm.get_method_name(method)?.name, "work");
         check_eq!(vm.get_max_locals(method)?, 2, "the number of slots, for a number and a string,");
         Ok(KeptId::of(vm, method)?)

@@ -42,6 +42,11 @@ impl Value {
         })
     }
 
+    /// The letter of its type in a descriptor, with `L` for arrays too.
+    pub fn letter(&self) -> char {
+        self.to_raw().0.into()
+    }
+
     /// The descriptor letter and the `jvalue`, which borrows any object from `self`.
     pub(crate) fn to_raw(&self) -> (u8, jvalue) {
         match *self {

@@ -75,8 +75,11 @@ impl Dump<'_> {
                 demand(serials.insert(root.thread), "the dump has two threads with one number");
                 demand(self.traces.contains_key(&root.place), "the dump lacks a thread's trace");
             } else if matches!(root.tag, JAVA_FRAME | JNI_LOCAL) {
-                demand(self.thread_of(root).is_some(), "the dump lacks the thread of a local");
-                let has_frame = root.place == NO_FRAME || !self.calls_around(root).is_empty();
+                let thread = self.thread_of(root);
+                demand(thread.is_some(), "the dump lacks the thread of a local");
+                let trace = thread.and_then(|thread| self.traces.get(&thread.place));
+                let has_frame =
+                    root.place == NO_FRAME || (root.place as usize) < trace.map_or(0, Vec::len);
                 demand(has_frame, "the dump lacks the frame of a local");
             }
         }

@@ -55,7 +55,8 @@ fn repeat(
 const HOTSPOT: &str = "vm.hotspot & gc.reclaims & (jdk == 8 | module.java.management)";
 
 /// After a hundred retransformations, or redefinitions back and forth, the classes give the same
-/// results. Their constant pools and metaspace have stopped growing.
+/// results. Their metaspace and the constant pools that are offered have stopped growing. HotSpot
+/// offers cached bytes once a transformer has answered, so `Identity` does not see its real pools.
 #[jvm_test(
     requires = HOTSPOT,
     assumes = [NoOtherTransformer, NoOtherJavaCode, Unset("ClassUnloading")],

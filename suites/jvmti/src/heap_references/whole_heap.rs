@@ -2,7 +2,7 @@
 
 use jvm_conform_case::agent::{
     ClassStatus, HeapDetail, HeapQuery, HeapReferenceKind, HeapReferrer, HeapReport, HeapVisit,
-    Result, Value,
+    Result,
 };
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::access::STATIC;
@@ -17,24 +17,10 @@ struct Slot {
     kind: char,
 }
 
-fn letter(value: &Value) -> char {
-    match value {
-        Value::Boolean(_) => 'Z',
-        Value::Byte(_) => 'B',
-        Value::Char(_) => 'C',
-        Value::Short(_) => 'S',
-        Value::Int(_) => 'I',
-        Value::Long(_) => 'J',
-        Value::Float(_) => 'F',
-        Value::Double(_) => 'D',
-        Value::Object(_) | Value::Void => 'L',
-    }
-}
-
 /// The field that is reported, if any, with the tag of the class whose fields the index counts.
 fn reported(report: &HeapReport) -> Option<(i64, Slot)> {
     let (reference, kind, tag, class_tag) = match &report.detail {
-        HeapDetail::Field { kind, value } => (kind, letter(value), report.tag, report.class_tag),
+        HeapDetail::Field { kind, value } => (kind, value.letter(), report.tag, report.class_tag),
         HeapDetail::Reference { kind, referrer, .. } => match *referrer {
             HeapReferrer::Object { tag, class_tag } => (kind, 'L', tag, class_tag),
             HeapReferrer::Itself { class_tag } => (kind, 'L', report.tag, class_tag),

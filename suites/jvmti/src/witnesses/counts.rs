@@ -56,7 +56,7 @@ fn bean_counts_the_loaded_classes(vm: &Vm) -> Outcome {
     requires = "jdk == 8 | module.java.management",
     assumes = [NoOtherAgent, NoOtherJavaCode],
     guest = "witnesses.Counts",
-    covers = ["ThreadStart", "ThreadMXBean.getThreadCount"],
+    covers = ["ThreadMXBean.getThreadCount"],
 )]
 fn bean_counts_the_live_threads(vm: &Vm) -> Outcome {
     let (read, start, end) = (vm.method("threads")?, vm.method("start")?, vm.method("end")?);

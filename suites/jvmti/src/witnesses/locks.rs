@@ -12,19 +12,45 @@ const CALLS: &str = "witnesses/Knot$Calls";
 /// The class behind a `ReentrantLock`.
 const SYNC: &str = "NonfairSync";
 
-/// A thread's name, its state, the lock that it waits for, that one's owner, and what it holds.
-type Role = (&'static str, &'static str, &'static str, &'static str, &'static [&'static str]);
+#[derive(Clone, Copy)]
+struct Role {
+    name: &'static str,
+    state: &'static str,
+    awaited: &'static str,
+    /// The thread that holds what is awaited.
+    owner: &'static str,
+    /// The first is a monitor.
+    held: &'static [&'static str],
+}
 
 /// The second of each pair is of the case's kind of thread.
 const ROLES: [Role; 8] = [
-    ("left", "BLOCKED", "Beta", "right", &["Alpha"]),
-    ("right", "BLOCKED", "Alpha", "left", &["Beta"]),
-    ("parker", "WAITING", SYNC, "locker", &["Gamma"]),
-    ("locker", "BLOCKED", "Gamma", "parker", &["Own", SYNC]),
-    ("returner", "BLOCKED", "Epsilon", "notifier", &["Delta"]),
-    ("notifier", "BLOCKED", "Delta", "returner", &["Epsilon"]),
-    ("follower", "BLOCKED", "Zeta", "waiter", &["Own"]),
-    ("waiter", "WAITING", "Eta", "", &["Zeta"]),
+    Role { name: "left", state: "BLOCKED", awaited: "Beta", owner: "right", held: &["Alpha"] },
+    Role { name: "right", state: "BLOCKED", awaited: "Alpha", owner: "left", held: &["Beta"] },
+    Role { name: "parker", state: "WAITING", awaited: SYNC, owner: "locker", held: &["Gamma"] },
+    Role {
+        name: "locker",
+        state: "BLOCKED",
+        awaited: "Gamma",
+        owner: "parker",
+        held: &["Own", SYNC],
+    },
+    Role {
+        name: "returner",
+        state: "BLOCKED",
+        awaited: "Epsilon",
+        owner: "notifier",
+        held: &["Delta"],
+    },
+    Role {
+        name: "notifier",
+        state: "BLOCKED",
+        awaited: "Delta",
+        owner: "returner",
+        held: &["Epsilon"],
+    },
+    Role { name: "follower", state: "BLOCKED", awaited: "Zeta", owner: "waiter", held: &["Own"] },
+    Role { name: "waiter", state: "WAITING", awaited: "Eta", owner: "", held: &["Zeta"] },
 ];
 
 /// For each of the first pairs, what it is, and whether it has only monitors.
@@ -44,7 +70,7 @@ fn class_of(vm: &Vm, object: &Object) -> Result<String> {
 
 /// JVMTI knows only monitors, and no virtual thread as an owner.
 fn check_by_jvmti(vm: &Vm, thread: &Thread, role: Role, names_owner: bool) -> Outcome {
-    let (_, state, awaited, owner, held) = role;
+    let Role { state, awaited, owner, held, .. } = role;
     let owned = vm.get_owned_monitor_info(thread)?;
     let owned = owned.iter().map(|it| class_of(vm, it)).collect::<Result<Vec<_>>>()?;
     check_eq!(owned, held[..1], "what is held");
@@ -63,7 +89,7 @@ fn check_by_jvmti(vm: &Vm, thread: &Thread, role: Role, names_owner: bool) -> Ou
 }
 
 fn check_by_bean(vm: &Vm, thread: &Thread, role: Role, names_owner: bool) -> Outcome {
-    let (_, state, awaited, owner, held) = role;
+    let Role { state, awaited, owner, held, .. } = role;
     let words: Vec<String> = vm.call("byBean", thread)?;
     check_eq!(words[0], state, "the state");
     check_eq!(simple(&words[1]), awaited, "what is awaited");
@@ -75,7 +101,7 @@ fn check_by_bean(vm: &Vm, thread: &Thread, role: Role, names_owner: bool) -> Out
 }
 
 /// A dump need not name the object of a `wait`, and may show its monitor as locked.
-fn check_in_dump(dump: &str, (name, _, awaited, _, held): Role) -> Outcome {
+fn check_in_dump(dump: &str, Role { name, awaited, held, .. }: Role) -> Outcome {
     let title = format!("\"{name}\" ");
     let Some(own) = dump.split("\n\n").find(|part| part.contains(&title)) else {
         fail!("the thread is missing");
@@ -97,7 +123,7 @@ fn check_in_dump(dump: &str, (name, _, awaited, _, held): Role) -> Outcome {
 /// `is_due` says by whether a cycle has only monitors if it is to be found.
 fn check_cycles(found: &[String], is_due: impl Fn(bool) -> bool) -> Outcome {
     let mut findings = Findings::default();
-    let members = Vec::from_iter(ROLES[..2 * CYCLES.len()].iter().map(|role| role.0));
+    let members = Vec::from_iter(ROLES[..2 * CYCLES.len()].iter().map(|role| role.name));
     for (pair, (cycle, has_only_monitors)) in members.chunks(2).zip(CYCLES) {
         let count = found.iter().filter(|name| pair.contains(&name.as_str())).count();
         match (is_due(has_only_monitors), count) {
@@ -133,10 +159,10 @@ fn all_see_who_waits_for_whom(vm: &Vm, kind: ThreadKind, frames: Frames) -> Outc
         .tier()
         .rehearse(vm, &[&enter], || Ok(calls.call_static("enterBoth", (&own, &own, ""))?))?;
     let is_virtual = |index: usize| kind == ThreadKind::Virtual && index % 2 == 1;
-    let start = |(index, role): (usize, &Role)| vm.call("start", (role.0, is_virtual(index)));
+    let start = |(index, role): (usize, &Role)| vm.call("start", (role.name, is_virtual(index)));
     let threads: Vec<Thread> = ROLES.iter().enumerate().map(start).collect::<Result<_>>()?;
     vm.wait_until("each thread holds its first lock", || vm.call("allHavePassed", ()))?;
-    for (thread, (name, state, ..)) in threads.iter().zip(ROLES) {
+    for (thread, Role { name, state, .. }) in threads.iter().zip(ROLES) {
         let flag = match state {
             "BLOCKED" => ThreadState::BLOCKED_ON_MONITOR_ENTER,
             _ => ThreadState::WAITING,
@@ -160,7 +186,7 @@ fn all_see_who_waits_for_whom(vm: &Vm, kind: ThreadKind, frames: Frames) -> Outc
         findings.check(|| outcome.map_err(|failure| failure.within(witness)));
     };
     for (index, (thread, role)) in threads.iter().zip(ROLES).enumerate() {
-        let (name, names_owner) = (role.0, !is_virtual(index ^ 1));
+        let (name, names_owner) = (role.name, !is_virtual(index ^ 1));
         if !is_virtual(index) {
             judge(&format!("the bean on {name}"), check_by_bean(vm, thread, role, names_owner));
             judge(&format!("Thread.print on {name}"), check_in_dump(&printed, role));
