@@ -217,6 +217,12 @@ impl Pool {
         self.add(DYNAMIC, words(&[bootstrap, name_and_type]))
     }
 
+    /// What an `invokedynamic` names, with the index of its bootstrap method.
+    pub fn add_call_site(&mut self, bootstrap: u16, name: &str, descriptor: &str) -> u16 {
+        let name_and_type = self.add_name_and_type(name, descriptor);
+        self.add(INVOKE_DYNAMIC, words(&[bootstrap, name_and_type]))
+    }
+
     /// The bytes of each text.
     pub(crate) fn texts(&mut self) -> impl Iterator<Item = &mut Vec<u8>> {
         self.0.iter_mut().flatten().filter(|it| it.tag == UTF8).map(|it| &mut it.data)

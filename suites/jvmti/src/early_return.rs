@@ -1,5 +1,7 @@
 //! The six `ForceEarlyReturn` functions.
 
+mod at_events;
+
 use crate::compiled::Proof;
 use crate::frames::listing::{Listing, op};
 use crate::frames::trace::{Seen, Trace};

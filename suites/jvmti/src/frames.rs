@@ -3,6 +3,7 @@
 
 pub(crate) mod listing;
 mod popping;
+mod recalls;
 mod snapshots;
 pub(crate) mod trace;
 pub(crate) mod worker;

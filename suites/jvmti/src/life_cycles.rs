@@ -4,7 +4,10 @@
 //! profilers resolve their samples later, and treats a crash there as its own bug.
 
 mod dying;
+mod failures;
+mod first_calls;
 pub mod method_ids;
+mod scarcity;
 
 use crate::classes::definer::{Define, file_of};
 use crate::redefinition::{NEW, OLD};

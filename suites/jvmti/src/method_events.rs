@@ -1,5 +1,7 @@
 //! The `MethodEntry` and `MethodExit` events.
 
+mod overflow;
+
 use crate::compiled::Proof;
 use crate::frames::listing::{Listing, Place, op, place_of};
 use crate::frames::trace::{Seen, Trace};

@@ -24,6 +24,12 @@ pub fn revised(file: &ClassFile) -> ClassFile {
     file.replacing(OLD, NEW)
 }
 
+/// A version with this word for [`OLD`], and with each constant in another place.
+pub fn rearranged(file: &ClassFile, word: &str) -> Outcome<ClassFile> {
+    let mut file = file.replacing(OLD, word);
+    file.reverse_constants().map(|()| file)
+}
+
 /// The guest's class `{name}Twin`, as a version of the class `name`.
 fn twin_file(name: &str) -> Outcome<ClassFile> {
     Ok(nested_file(&format!("{name}Twin"))?.replacing(&format!("{name}Twin"), name))

@@ -1,6 +1,6 @@
 //! Which bytes `RetransformClasses` starts from, and who gets to change them.
 
-mod equivalence;
+pub mod equivalence;
 
 use crate::classes::definer::{Define, new_loader};
 use crate::classes::specimens::{Specimen, check_same_items, guest_specimens, specimens};
@@ -21,7 +21,7 @@ fn is_retransformation(env: Jvmti, event: &ClassFileLoadHook) -> agent::Result<b
 }
 
 /// Retransforms a class without changing it, and returns the bytes that the hook was offered.
-fn offered(vm: &Vm, class: &Class) -> Outcome<Vec<u8>> {
+pub fn offered(vm: &Vm, class: &Class) -> Outcome<Vec<u8>> {
     let offers =
         vm.record(|env, event| Ok(is_retransformation(env, &event)?.then_some(event.class_data)))?;
     vm.retransform_classes(&[class])?;

@@ -64,10 +64,13 @@ pub struct Listing {
 impl Listing {
     /// The listing of a method of the guest.
     pub fn of(vm: &Vm, name: &str) -> Outcome<Self> {
-        let method = vm.method(name)?.id();
-        let code = vm.get_bytecodes(method)?;
+        Self::of_method(vm, vm.method(name)?.id())
+    }
+
+    pub fn of_method(vm: &Vm, method: MethodId) -> Outcome<Self> {
+        let (name, code) = (vm.get_method_name(method)?.name, vm.get_bytecodes(method)?);
         let instruction = |&[start, _]: &[u16; 2]| {
-            (code[usize::from(start)], Place { method: name.to_owned(), location: start.into() })
+            (code[usize::from(start)], Place { method: name.clone(), location: start.into() })
         };
         let instructions =
             Bytecodes::parse(&code)?.offsets.array_windows().map(instruction).collect();

@@ -134,7 +134,7 @@ pub trait Action: Fn(&Vm, &Stop) -> Outcome + Send + Sync + 'static {}
 impl<F: Fn(&Vm, &Stop) -> Outcome + Send + Sync + 'static> Action for F {}
 
 /// What a worker calls where it is to stop.
-type Halt = Arc<dyn Fn() -> Result<()> + Send + Sync>;
+pub type Halt = Arc<dyn Fn() -> Result<()> + Send + Sync>;
 
 impl Subject {
     pub fn both(kind: ThreadKind) -> [Self; 2] {
@@ -158,7 +158,7 @@ impl Subject {
     /// Runs the guest's `TASK`, which must reach `stops` checkpoints, and `action` at each.
     /// Returns the thread, which has ended.
     pub fn at_checkpoints(self, vm: &Vm, stops: usize, action: impl Action) -> Outcome<Thread> {
-        self.run(vm, stops, action, |halt| {
+        self.at_halts(vm, stops, action, |halt| {
             vm.at_checkpoints(move |_| Ok(halt()?));
             Ok(())
         })
@@ -166,13 +166,14 @@ impl Subject {
 
     /// Like [`Subject::at_checkpoints`], at the breakpoints that the case has set.
     pub fn at_breakpoints(self, vm: &Vm, stops: usize, action: impl Action) -> Outcome<Thread> {
-        self.run(vm, stops, action, |halt| {
+        self.at_halts(vm, stops, action, |halt| {
             vm.on(move |_, _: Breakpoint| halt())?;
             vm.enable::<Breakpoint>(None)
         })
     }
 
-    fn run(
+    /// Like [`Subject::at_checkpoints`], wherever `install` has the worker call the halt.
+    pub fn at_halts(
         self,
         vm: &Vm,
         stops: usize,

@@ -1,0 +1,58 @@
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.InvocationTargetException;
+
+public class Main {
+    static Instrumentation agent;
+
+    /** A class whose one method loads Long.NO_SUCH_FIELD as a dynamic constant, which javac cannot write. */
+    static byte[] classFile() throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(bytes);
+        String[] texts = {
+            "Unresolved", "java/lang/Object", "java/lang/invoke/ConstantBootstraps", "getStaticFinal",
+            "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/Class;)Ljava/lang/Object;",
+            "NO_SUCH_FIELD", "Ljava/lang/Long;", "()Ljava/lang/Long;", "Code", "BootstrapMethods",
+        };
+        // From 11 on: three classes, the bootstrap method and its handle, and the constant, which is 18.
+        int[][] constants = {{7, 1}, {7, 2}, {7, 3}, {12, 4, 5}, {10, 13, 14}, {15, 15}, {12, 6, 7}, {17, 0, 17}};
+        shorts(out, 0xcafe, 0xbabe, 0, 55, 1 + texts.length + constants.length);
+        for (String text : texts) {
+            out.write(1);
+            out.writeUTF(text);
+        }
+        for (int[] constant : constants) {
+            out.write(constant[0] == 15 ? new byte[] {15, 6} : new byte[] {(byte) constant[0]});
+            shorts(out, java.util.Arrays.copyOfRange(constant, 1, constant.length));
+        }
+        shorts(out, 0x21, 11, 12, 0, 0);
+        // public static Long NO_SUCH_FIELD() { ldc_w #18; areturn }
+        shorts(out, 1, 9, 6, 8, 1, 9, 0, 16, 2, 0, 0, 4, 0x1300, 0x12b0, 0, 0);
+        shorts(out, 1, 10, 0, 6, 1, 16, 0);
+        return bytes.toByteArray();
+    }
+
+    static void shorts(DataOutputStream out, int... values) throws IOException {
+        for (int value : values) {
+            out.writeShort(value);
+        }
+    }
+
+    public static void premain(String options, Instrumentation given) {
+        agent = given;
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        Class<?> type = MethodHandles.lookup().defineClass(classFile());
+        agent.retransformClasses(type);
+        try {
+            type.getMethod("NO_SUCH_FIELD").invoke(null);
+        } catch (InvocationTargetException expected) {
+            System.out.println("as expected: " + expected.getCause());
+        }
+        agent.retransformClasses(type);
+    }
+}

@@ -1,0 +1,82 @@
+//! `PopFrame` for each way to call a method, and as a debugger uses it after a redefinition.
+
+use super::listing::{Listing, op};
+use super::worker::Subject;
+use crate::classes::definer::file_of;
+use crate::compiled::Proof;
+use crate::redefinition::{OLD, rearranged};
+use jvm_conform_case::prelude::*;
+
+/// Each way, and the class and the method that it reaches.
+const WAYS: [(&str, &str, &str); 10] = [
+    ("statically", "Callee", "fixed"),
+    ("virtually", "Callee", "virtual"),
+    ("by an interface", "Callee", "virtual"),
+    ("by default", "Face", "byDefault"),
+    ("by super", "Callee", "virtual"),
+    ("by a constructor", "Made", "<init>"),
+    ("by a reference", "Callee", "fixed"),
+    ("by a static handle", "Callee", "fixed"),
+    ("by a virtual handle", "Callee", "virtual"),
+    ("by an interface's handle", "Callee", "virtual"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Popped {
+    Current,
+    /// Its class is redefined first.
+    Obsolete,
+}
+
+impl Parameter for Popped {
+    fn configure(self, setup: &mut Setup) {
+        // C2 gives up on a caller if this analysis has read a method with a breakpoint.
+        setup.add_flags_where("flag.DoEscapeAnalysis", "-XX:-DoEscapeAnalysis");
+        if self == Self::Obsolete {
+            setup.add_capability("can_redefine_classes");
+            setup.covers.push("RedefineClasses".to_owned());
+        }
+    }
+}
+
+/// However a method was called, popping its frame makes the call again with the same arguments, and
+/// in the version that is then the newest. The tier is the caller's.
+#[jvm_test(
+    assumes = [NoOtherTransformer],
+    guest = "frames.Recalled",
+    capabilities = [can_pop_frame, can_suspend, can_generate_breakpoint_events, can_get_bytecodes],
+    each(popped = [Current, Obsolete], tier = [Interpreted, C2]),
+    covers = ["PopFrame"],
+)]
+fn each_way_of_calling_is_repeated(vm: &Vm, popped: Popped, tier: Tier) -> Outcome {
+    let mut findings = Findings::default();
+    for (way, name, method) in WAYS {
+        let class = vm.nested(name)?;
+        let listing = Listing::of_method(vm, class.method(method)?.id())?;
+        let place = listing.break_at(vm, op::INVOKESTATIC)?;
+        vm.run("choose", way)?;
+        tier.rehearse(vm, &["call"], || Ok(vm.run("call", ())?))?;
+        vm.run("choose", way)?;
+        let word = match popped {
+            Popped::Current => OLD.to_owned(),
+            Popped::Obsolete => format!("<{way}>"),
+        };
+        let version = rearranged(&file_of(&format!("frames/Recalled${name}"))?, &word)?.to_bytes();
+        Subject::Suspended.at_breakpoints(vm, 1, move |vm, stop| {
+            tier.prove_frame(vm, &stop.worker, "call")?;
+            vm.clear_breakpoint(listing.method, place.location)?;
+            if popped == Popped::Obsolete {
+                vm.redefine_classes(&[(&class, &version)])?;
+            }
+            Ok(vm.pop_frame(&stop.worker)?)
+        })?;
+        vm.disable::<Breakpoint>(None)?;
+        findings.check(|| {
+            let due = format!("got -7 {word} 5 {} text", 1i64 << 40);
+            check_eq!(vm.get::<String>("result")?, due, "the result of the call {way}");
+            check_eq!(vm.get::<i32>("calls")?, 2, "the number of calls {way}");
+            Ok(())
+        });
+    }
+    findings.verdict()
+}
