@@ -310,8 +310,11 @@ impl CaseHost {
             let words = command.iter().chain(&options).chain(&result.after);
             shell_words::join(words.map(String::as_str).chain(subject))
         });
-        result.files =
-            state.folder.filter(|_| went_wrong).map(|folder| folder.keep().display().to_string());
+        let kept = state.folder.filter(|_| went_wrong).map(|folder| match result.verdict {
+            Verdict::KnownDefect => self.runner.cache.keep_while_there_is_room(folder),
+            _ => folder.keep(),
+        });
+        result.files = kept.map(|folder| folder.display().to_string());
         if let (Some(blessing), Some(text)) = (&self.runner.settings.blessing, state.snapshot)
             && result.verdict == Verdict::Pass
         {

@@ -1,6 +1,7 @@
 //! Copies what a case used into a reproducer's folder, and notes where each thing went.
 
 use super::paths::{HERE, Places, blank_build_folders};
+use crate::cache::runs::DISPENSABLE;
 use crate::{Cache, maven};
 use anyhow::{Context, Result, ensure};
 use jvm_conform_case::agent::journal;
@@ -137,7 +138,7 @@ impl<'a> Folder<'a> {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let is_output = ["stdout", "stderr", "hs_err", journal::FILE_NAME];
             let is_output = is_output.iter().any(|start| name.starts_with(start));
-            if path.metadata()?.len() > LARGEST_FILE {
+            if name == DISPENSABLE || path.metadata()?.len() > LARGEST_FILE {
                 continue;
             }
             let bytes = fs::read(&path)?;

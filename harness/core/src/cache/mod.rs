@@ -1,10 +1,11 @@
 //! The folder of build products and of the files of failed cases.
 
+pub(crate) mod runs;
+
 use anyhow::{Context, Result, ensure};
 use nix::sys::signal::{SigSet, Signal};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 /// Attaching takes paths of up to 1024 bytes, and those of a case add up to 250.
 const LONGEST_PATH: usize = 768;
@@ -12,7 +13,6 @@ const LONGEST_PATH: usize = 768;
 const CHECKSUM: &str = ".checksum";
 /// A file in an entry that has the next run build it again.
 const CONDEMNED: &str = ".damaged";
-const KEEP_RUNS_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 #[derive(Clone, Debug)]
 pub struct Cache {
@@ -165,27 +165,6 @@ impl Cache {
                 .with_context(|| format!("cannot write {name} to {}", self.root.display()))
         };
         Ok(self.entry("files", Key::default().add(name).add(bytes), write)?.join(name))
-    }
-
-    /// A new folder for the launches of one case.
-    pub(crate) fn new_run_folder(&self, name: &str) -> Result<tempfile::TempDir> {
-        let runs = self.section("runs")?;
-        let plain = |c: char| if c.is_ascii_alphanumeric() || c == '_' { c } else { '-' };
-        let prefix: String =
-            name.replace("::", "-").chars().map(plain).take(120).chain(['.']).collect();
-        (tempfile::Builder::new().prefix(&prefix).tempdir_in(&runs))
-            .with_context(|| format!("cannot create a folder in {}", runs.display()))
-    }
-
-    /// Removes the files of cases that failed more than a week ago.
-    pub(crate) fn prune_runs(&self) {
-        for run in fs::read_dir(self.root.join("runs")).into_iter().flatten().flatten() {
-            let age = run.metadata().and_then(|data| data.modified()).map(|time| time.elapsed());
-            if matches!(age, Ok(Ok(age)) if age > KEEP_RUNS_FOR) {
-                // Another run may be pruning too.
-                let _ = fs::remove_dir_all(run.path());
-            }
-        }
     }
 }
 
