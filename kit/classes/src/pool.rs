@@ -213,14 +213,17 @@ impl Pool {
 
     /// A constant that the bootstrap method with this index computes.
     pub fn add_dynamic(&mut self, bootstrap: u16, name: &str, descriptor: &str) -> u16 {
-        let name_and_type = self.add_name_and_type(name, descriptor);
-        self.add(DYNAMIC, words(&[bootstrap, name_and_type]))
+        self.add_bootstrapped(DYNAMIC, bootstrap, name, descriptor)
     }
 
     /// What an `invokedynamic` names, with the index of its bootstrap method.
     pub fn add_call_site(&mut self, bootstrap: u16, name: &str, descriptor: &str) -> u16 {
+        self.add_bootstrapped(INVOKE_DYNAMIC, bootstrap, name, descriptor)
+    }
+
+    fn add_bootstrapped(&mut self, tag: u8, bootstrap: u16, name: &str, descriptor: &str) -> u16 {
         let name_and_type = self.add_name_and_type(name, descriptor);
-        self.add(INVOKE_DYNAMIC, words(&[bootstrap, name_and_type]))
+        self.add(tag, words(&[bootstrap, name_and_type]))
     }
 
     /// The bytes of each text.

@@ -10,7 +10,7 @@ pub mod method_ids;
 mod scarcity;
 
 use crate::classes::definer::{Define, file_of};
-use crate::redefinition::{NEW, OLD, rearranged};
+use crate::redefinition::{NEW, OLD, with_moved_constants};
 use jvm_conform_case::agent::MethodId;
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::ClassFile;
@@ -174,7 +174,7 @@ fn full_pool_takes_a_version_or_refuses_it(vm: &Vm) -> Outcome {
     let file = file_of(MORTAL)?;
     let class = file.with(|full| full.pool.fill_up()).load()?;
     // The new text now comes before the constant that the code loads, and takes the last index.
-    let next = rearranged(&file, NEW)?;
+    let next = with_moved_constants(&file, NEW)?;
     let answer = vm.redefine_classes(&[(&class, &next.to_bytes())]);
     vm.observe("it takes the version", answer.is_ok());
     let version = class.call_static::<Object>("work", 1)?.call::<String>("getMessage", ())?;

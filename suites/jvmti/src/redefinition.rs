@@ -25,7 +25,7 @@ pub fn revised(file: &ClassFile) -> ClassFile {
 }
 
 /// A version with this word for [`OLD`], and with each constant in another place.
-pub fn rearranged(file: &ClassFile, word: &str) -> Outcome<ClassFile> {
+pub fn with_moved_constants(file: &ClassFile, word: &str) -> Outcome<ClassFile> {
     let mut file = file.replacing(OLD, word);
     file.reverse_constants().map(|()| file)
 }

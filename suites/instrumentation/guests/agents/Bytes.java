@@ -1,10 +1,9 @@
 package agents;
 
+import conform.ClassFiles;
 import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 
@@ -16,11 +15,7 @@ public final class Bytes {
 
     /** The file of a class, which is not loaded for this. */
     public static byte[] of(String name) throws IOException {
-        try (InputStream file = ClassLoader.getSystemResourceAsStream(name.replace('.', '/') + ".class")) {
-            byte[] bytes = new byte[file.available()];
-            new DataInputStream(file).readFully(bytes);
-            return bytes;
-        }
+        return ClassFiles.read(Bytes.class, name);
     }
 
     public static byte[] specimen() throws IOException {

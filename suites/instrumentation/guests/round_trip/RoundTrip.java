@@ -4,13 +4,14 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Retransforms copies of the corpus. It takes "Identity" or "Redefinition", the classes and the
  * attributes to reflect on, with commas, and for each copy its package and whether to define it again.
  */
 public final class RoundTrip {
-    private static final int ROUNDS = Integer.getInteger("rounds");
+    private static final int ROUNDS = Objects.requireNonNull(Integer.getInteger("rounds"), "-Drounds is missing");
 
     private static String[] classNames;
     private static String[] attributes;

@@ -11,23 +11,33 @@ public final class Ballast {
     private Ballast() {}
 
     static void fillHeap() {
-        fill(null, 64 << 10);
+        fillWithArrays(64 << 10);
         release(2);
-        fill(null, 256);
-        fill(null, 0);
+        fillWithArrays(256);
+        fillWithArrays(0);
     }
 
     static void fillMetaspace(byte[] largeClass, byte[] smallClass) {
-        fill(largeClass, 0);
+        fillWithClasses(largeClass);
         release(8);
-        fill(smallClass, 0);
+        fillWithClasses(smallClass);
     }
 
-    private static void fill(byte[] classFile, int length) {
+    // Two loops, since a lambda would need memory to be linked.
+    private static void fillWithArrays(int length) {
         try {
-            while (count < PIECES.length) {
-                PIECES[count] = classFile == null ? new byte[length] : Definer.create().define(null, classFile);
-                count++;
+            for (; count < PIECES.length; count++) {
+                PIECES[count] = new byte[length];
+            }
+        } catch (OutOfMemoryError full) {
+            // That is the aim.
+        }
+    }
+
+    private static void fillWithClasses(byte[] classFile) {
+        try {
+            for (; count < PIECES.length; count++) {
+                PIECES[count] = Definer.create().define(null, classFile);
             }
         } catch (OutOfMemoryError full) {
             // That is the aim.

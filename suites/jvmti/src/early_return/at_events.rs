@@ -44,16 +44,16 @@ impl At {
     fn install(self, vm: &Vm, inner: MethodId, halt: Halt) -> Result<()> {
         let (guest, late): (Class, Class) = (vm.guest()?, vm.call("loadLate", ())?);
         match self {
-            Self::Read => vm.set_field_access_watch(&guest, guest.field_id("watched")?)?,
-            Self::Write => vm.set_field_modification_watch(&guest, guest.field_id("watched")?)?,
-            Self::Escape => vm.run("letEscape", ())?,
-            _ => {}
-        }
-        match self {
             Self::Entry => halt_once(vm, halt, move |it: MethodEntry| it.method == inner),
             Self::Step => halt_once(vm, halt, move |it: SingleStep| it.method == inner),
-            Self::Read => halt_once(vm, halt, move |it: FieldAccess| it.method == inner),
-            Self::Write => halt_once(vm, halt, move |it: FieldModification| it.method == inner),
+            Self::Read => {
+                vm.set_field_access_watch(&guest, guest.field_id("watched")?)?;
+                halt_once(vm, halt, move |it: FieldAccess| it.method == inner)
+            }
+            Self::Write => {
+                vm.set_field_modification_watch(&guest, guest.field_id("watched")?)?;
+                halt_once(vm, halt, move |it: FieldModification| it.method == inner)
+            }
             Self::Prepare => halt_once(vm, halt, move |it: ClassPrepare| it.class == late),
             Self::Escape | Self::Throw => {
                 halt_once(vm, halt, move |it: Exception| it.method == inner)
@@ -92,9 +92,13 @@ fn halt_once<E: Event>(
     vm.enable::<E>(None)
 }
 
-/// Has the thread stop there, and gives whether the JVM took the request, which it need not.
+/// Has the thread stop there, and gives whether the JVM took the request. It may refuse, but must
+/// then leave the thread undisturbed.
 fn request(vm: &Vm, at: At, ask: fn(&Vm, &Stop) -> Result<()>) -> Outcome<bool> {
     let (inner, answers) = (vm.method("inner")?.id(), Recorder::new("answers"));
+    if at == At::Escape {
+        vm.run("letEscape", ())?;
+    }
     let answer = answers.clone();
     let action = move |vm: &Vm, stop: &Stop| {
         if vm.get_frame_location(&stop.worker, 0)?.method != inner {
@@ -111,13 +115,11 @@ fn request(vm: &Vm, at: At, ask: fn(&Vm, &Stop) -> Result<()>) -> Outcome<bool> 
     vm.observe("the request is taken", is_taken);
     check_eq!(vm.get::<i32>("outerCalls")?, 1, "the number of calls of the caller");
     check!(!vm.get::<bool>("holdsLock")?, "the thread kept the frame's monitor");
+    if !is_taken {
+        let due = if at == At::Escape { -1 } else { ADDED + OWN };
+        check_eq!(vm.get::<i64>("result")?, due, "the result after a refusal");
+    }
     Ok(is_taken)
-}
-
-fn check_undisturbed(vm: &Vm, at: At) -> Outcome {
-    let due = if at == At::Escape { -1 } else { ADDED + OWN };
-    check_eq!(vm.get::<i64>("result")?, due, "the result after a refusal");
-    Ok(())
 }
 
 /// At any event, a return that was forced without an error ends the topmost frame and no other. At
@@ -131,7 +133,7 @@ fn check_undisturbed(vm: &Vm, at: At) -> Outcome {
 )]
 fn forced_return_ends_that_frame(vm: &Vm, at: At) -> Outcome {
     if !request(vm, at, |vm, stop| vm.force_early_return_long(&stop.worker, FORCED))? {
-        return check_undisturbed(vm, at);
+        return Ok(());
     }
     let result: i64 = vm.get("result")?;
     if at != At::Exit || result != ADDED + OWN {
@@ -152,7 +154,7 @@ fn forced_return_ends_that_frame(vm: &Vm, at: At) -> Outcome {
 )]
 fn pop_repeats_that_frame(vm: &Vm, at: At) -> Outcome {
     if !request(vm, at, |vm, stop| vm.pop_frame(&stop.worker))? {
-        return check_undisturbed(vm, at);
+        return Ok(());
     }
     check_eq!(vm.get::<i64>("result")?, ADDED + OWN, "the result after a pop");
     check_eq!(vm.get::<i32>("initialised")?, 1, "the number of runs of an initialiser");
@@ -176,7 +178,7 @@ fn pop_repeats_that_frame(vm: &Vm, at: At) -> Outcome {
 fn sent_exception_is_thrown(vm: &Vm, at: At) -> Outcome {
     vm.run("awaitStop", NAPS)?;
     if !request(vm, at, |vm, stop| vm.stop_thread(&stop.worker, &vm.get::<Object>("STOP")?))? {
-        return check_undisturbed(vm, at);
+        return Ok(());
     }
     match vm.get::<Option<Object>>("stoppedBy")? {
         Some(thrown) if thrown == vm.get::<Object>("STOP")? => Ok(()),

@@ -4,7 +4,7 @@ use super::listing::{Listing, op};
 use super::worker::Subject;
 use crate::classes::definer::file_of;
 use crate::compiled::Proof;
-use crate::redefinition::{OLD, rearranged};
+use crate::redefinition::{OLD, with_moved_constants};
 use jvm_conform_case::prelude::*;
 
 /// Each way, and the class and the method that it reaches.
@@ -30,8 +30,6 @@ enum Popped {
 
 impl Parameter for Popped {
     fn configure(self, setup: &mut Setup) {
-        // C2 gives up on a caller if this analysis has read a method with a breakpoint.
-        setup.add_flags_where("flag.DoEscapeAnalysis", "-XX:-DoEscapeAnalysis");
         if self == Self::Obsolete {
             setup.add_capability("can_redefine_classes");
             setup.covers.push("RedefineClasses".to_owned());
@@ -45,6 +43,8 @@ impl Parameter for Popped {
     assumes = [NoOtherTransformer],
     guest = "frames.Recalled",
     capabilities = [can_pop_frame, can_suspend, can_generate_breakpoint_events, can_get_bytecodes],
+    // C2 gives up on a caller if this analysis has read a method with a breakpoint.
+    flags = [tier.is_c2().then_some("-XX:-DoEscapeAnalysis")],
     each(popped = [Current, Obsolete], tier = [Interpreted, C2]),
     covers = ["PopFrame"],
 )]
@@ -57,16 +57,20 @@ fn each_way_of_calling_is_repeated(vm: &Vm, popped: Popped, tier: Tier) -> Outco
         vm.run("choose", way)?;
         tier.rehearse(vm, &["call"], || Ok(vm.run("call", ())?))?;
         vm.run("choose", way)?;
-        let word = match popped {
-            Popped::Current => OLD.to_owned(),
-            Popped::Obsolete => format!("<{way}>"),
+        let (word, version) = match popped {
+            Popped::Current => (OLD.to_owned(), None),
+            Popped::Obsolete => {
+                let (word, file) =
+                    (format!("<{way}>"), file_of(&format!("frames/Recalled${name}"))?);
+                let version = with_moved_constants(&file, &word)?.to_bytes();
+                (word, Some(version))
+            }
         };
-        let version = rearranged(&file_of(&format!("frames/Recalled${name}"))?, &word)?.to_bytes();
         Subject::Suspended.at_breakpoints(vm, 1, move |vm, stop| {
             tier.prove_frame(vm, &stop.worker, "call")?;
             vm.clear_breakpoint(listing.method, place.location)?;
-            if popped == Popped::Obsolete {
-                vm.redefine_classes(&[(&class, &version)])?;
+            if let Some(version) = &version {
+                vm.redefine_classes(&[(&class, version)])?;
             }
             Ok(vm.pop_frame(&stop.worker)?)
         })?;

@@ -5,7 +5,7 @@
 use crate::classes::definer::{Define, file_of, new_loader};
 use crate::classes::specimens::Specimen;
 use crate::redefinition::route::Route;
-use crate::redefinition::{NEW, OLD, rearranged};
+use crate::redefinition::{NEW, OLD, with_moved_constants};
 use crate::retransformation::{equivalence::check_equivalent, offered};
 use jvm_conform_case::agent::{HeapQuery, HeapVisit, Result};
 use jvm_conform_case::prelude::*;
@@ -101,11 +101,11 @@ fn failed_resolution_leaves_the_class_whole(vm: &Vm, reference: Reference) -> Ou
     let fail = || methods.iter().map(|name| attempt(vm, &class, name)).collect::<Result<Vec<_>>>();
     let errors = fail()?;
     check!(errors.iter().all(|name| name.ends_with("Error")), "the methods gave {errors:?}");
-    let (moved, newest) = (rearranged(&file, NEW)?, file.replacing(OLD, "<newest>"));
+    let (moved, newest) = (with_moved_constants(&file, NEW)?, file.replacing(OLD, "<newest>"));
     let mut findings = Findings::default();
     for (file, word) in [(file, OLD), (moved, NEW), (newest, "<newest>")] {
         if word != OLD {
-            Route::Redefine.install(vm, &class, &file)?;
+            vm.redefine_classes(&[(&class, &file.to_bytes())])?;
         }
         check_eq!(attempt(vm, &class, "word")?, word);
         check_eq!(fail()?, errors, "the errors of version {word}");
@@ -125,7 +125,7 @@ fn failed_resolution_leaves_the_class_whole(vm: &Vm, reference: Reference) -> Ou
 /// JVM took them.
 fn install_beside_another(vm: &Vm, route: Route, class: &Class, file: &ClassFile) -> Outcome<bool> {
     let sound_file = with_a_word("Sound")?;
-    let (sound, next) = (sound_file.load()?, rearranged(&sound_file, NEW)?.to_bytes());
+    let (sound, next) = (sound_file.load()?, with_moved_constants(&sound_file, NEW)?.to_bytes());
     let answer = match route.install_all(vm, &[(&sound, &next), (class, &file.to_bytes())]) {
         Err(error) => Some(error.code().ok_or(error)?),
         Ok(()) => None,
@@ -149,7 +149,8 @@ fn failed_class_takes_a_version_or_refuses_it(vm: &Vm, route: Route) -> Outcome 
     let name = "life_cycles/Troubles$Broken";
     let broken: Class = vm.call("broken", ())?;
     check_eq!(attempt(vm, &broken, "word")?, "ExceptionInInitializerError");
-    let is_taken = install_beside_another(vm, route, &broken, &rearranged(&file_of(name)?, NEW)?)?;
+    let is_taken =
+        install_beside_another(vm, route, &broken, &with_moved_constants(&file_of(name)?, NEW)?)?;
     check_eq!(vm.call::<String>("askSurvivor", ())?, if is_taken { NEW } else { OLD });
     check_eq!(attempt(vm, &broken, "word")?, "NoClassDefFoundError");
 
@@ -157,7 +158,7 @@ fn failed_class_takes_a_version_or_refuses_it(vm: &Vm, route: Route) -> Outcome 
     add_method(&mut file, "number", Instruction::Iconst_0)?;
     let class = file.define_in(&new_loader()?)?;
     check_eq!(attempt(vm, &class, "word")?, "VerifyError");
-    let is_taken = install_beside_another(vm, route, &class, &rearranged(&file, NEW)?)?;
+    let is_taken = install_beside_another(vm, route, &class, &with_moved_constants(&file, NEW)?)?;
     check!(!is_taken, "a version that cannot be verified was taken");
     check!(attempt(vm, &class, "word")?.ends_with("Error"), "an unverified class has run");
     Ok(())

@@ -3,7 +3,7 @@
 //! It has often chosen the method by then, and what it stores for later calls must not be that one.
 
 use crate::classes::definer::file_of;
-use crate::redefinition::{NEW, OLD, rearranged};
+use crate::redefinition::{NEW, OLD, with_moved_constants};
 use jvm_conform_case::agent::Result;
 use jvm_conform_case::prelude::*;
 use std::collections::BTreeMap;
@@ -102,7 +102,10 @@ impl Director {
 )]
 fn next_call_runs_the_new_version(vm: &Vm, moment: Moment, tier: Tier) -> Outcome {
     let version = |name: &str| {
-        Ok((name.to_owned(), rearranged(&file_of(&format!("{NESTED}{name}"))?, NEW)?.to_bytes()))
+        Ok((
+            name.to_owned(),
+            with_moved_constants(&file_of(&format!("{NESTED}{name}"))?, NEW)?.to_bytes(),
+        ))
     };
     let versions = ["Caller", "Face", "Base", "Heir"].map(version).into_iter();
     let versions = versions.collect::<Outcome<_>>()?;

@@ -1,7 +1,7 @@
 //! A redefinition that runs out of memory, at a later stage each time.
 
 use crate::classes::definer::Define;
-use crate::redefinition::{NEW, OLD, rearranged};
+use crate::redefinition::{NEW, OLD, with_moved_constants};
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::Instruction::{self, Areturn, Iconst_0, Iconst_1, Ireturn};
 use jvm_conform_classes::access::{PUBLIC, STATIC};
@@ -29,17 +29,19 @@ impl Parameter for Scarce {
     }
 }
 
-/// `isNew` answers without memory.
-fn bulky(is_new: bool) -> Outcome<ClassFile> {
+/// The old and the new version. Their `isNew` answers without memory.
+fn bulky_versions() -> Outcome<(ClassFile, ClassFile)> {
     let mut file = ClassFile::empty("Bulky");
-    let answer = if is_new { Iconst_1 } else { Iconst_0 };
-    file.add_method(Member::new(PUBLIC | STATIC, "isNew", "()Z"), &[answer, Ireturn])?;
     for index in 0..METHODS {
         let word = Instruction::ldc(file.pool.add_string(&format!("{OLD} {index}")));
         let method = Member::new(PUBLIC | STATIC, &format!("word{index}"), "()Ljava/lang/String;");
         file.add_method(method, &[word, Areturn])?;
     }
-    if is_new { rearranged(&file, NEW) } else { Ok(file) }
+    let mut next = with_moved_constants(&file, NEW)?;
+    for (version, answer) in [(&mut file, Iconst_0), (&mut next, Iconst_1)] {
+        version.add_method(Member::new(PUBLIC | STATIC, "isNew", "()Z"), &[answer, Ireturn])?;
+    }
+    Ok((file, next))
 }
 
 /// However little memory is left, a new version is installed whole or is refused for that reason.
@@ -57,8 +59,8 @@ fn bulky(is_new: bool) -> Outcome<ClassFile> {
     covers = ["RedefineClasses"],
 )]
 fn version_is_whole_or_refused(vm: &Vm, scarce: Scarce) -> Outcome {
-    let (file, next) = (bulky(false)?, bulky(true)?.to_bytes());
-    let class = file.load()?;
+    let (file, next) = bulky_versions()?;
+    let (class, next) = (file.load()?, next.to_bytes());
     let (is_new, release) = (class.method("isNew")?, vm.method("release")?);
     match scarce {
         Scarce::Heap => vm.run("fillHeap", ())?,
