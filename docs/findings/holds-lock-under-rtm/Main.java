@@ -1,20 +1,23 @@
 // flags: -XX:+UnlockExperimentalVMOptions -XX:+UseRTMLocking -XX:+UseRTMForStackLocks -XX:UseAVX=0
-// flags: -Xcomp -XX:-TieredCompilation -XX:CompileCommand=compileonly,Main.holds
+// flags: -Xbatch -XX:-TieredCompilation -XX:CompileCommand=compileonly,Main.elided
 public class Main {
     private static final Object LOCK = new Object();
+    /** C2 compiles a method within about 10,000 calls. */
+    private static final int ROUNDS = 20_000;
 
-    private static boolean holds() {
+    private static boolean elided() {
         synchronized (LOCK) {
             return Thread.holdsLock(LOCK);
         }
     }
 
     public static void main(String[] arguments) {
-        int denials = 0;
-        for (int round = 0; round < 100; round++) {
-            denials += holds() ? 0 : 1;
+        for (int round = 1; round <= ROUNDS; round++) {
+            if (!elided()) {
+                System.out.println("holdsLock was false inside the lock, in call " + round);
+                System.exit(1);
+            }
         }
-        System.out.println("holdsLock was false inside " + denials + " of 100 locks");
-        System.exit(denials == 0 ? 0 : 1);
+        System.out.println("holdsLock was always true");
     }
 }
