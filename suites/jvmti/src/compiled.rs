@@ -1,4 +1,4 @@
-//! Proves that what a case is about runs as C2's code, since flags only ask for that.
+//! Proves that what a case is about runs as compiled code, since flags only ask for that.
 //!
 //! A proof reads HotSpot's memory as a debugger would, so it deoptimises nothing and needs no
 //! capability. Its look-ups through JNI do run Java code on the calling thread.
@@ -10,7 +10,7 @@ mod code_cache;
 mod stack;
 mod tables;
 
-use code_cache::CodeCache;
+use code_cache::{CodeCache, Compiler};
 use jvm_conform_case::agent::Capabilities;
 use jvm_conform_case::prelude::*;
 
@@ -82,7 +82,9 @@ pub fn prove_frames(vm: &Vm, thread: &Thread, outermost: &str) -> Outcome {
     let outermost = full_name(vm, outermost)?;
     let class = outermost.split(['.', '$']).next().unwrap_or_default();
     for frame in stack::frames_of(thread)? {
-        if frame.method.split(['.', '$']).next() == Some(class) && !frame.is_c2 {
+        if frame.method.split(['.', '$']).next() == Some(class)
+            && frame.compiler != Some(Compiler::C2)
+        {
             skip!("the frame of {} does not run C2's code", frame.method);
         }
         if frame.method == outermost {
@@ -96,9 +98,15 @@ pub fn prove_frames(vm: &Vm, thread: &Thread, outermost: &str) -> Outcome {
 pub fn prove_frame(vm: &Vm, thread: &Thread, method: &str) -> Outcome {
     let method = full_name(vm, method)?;
     match stack::frames_of(thread)?.into_iter().find(|frame| frame.method == method) {
-        Some(frame) if frame.is_c2 => Ok(()),
+        Some(frame) if frame.compiler == Some(Compiler::C2) => Ok(()),
         _ => skip!("{method} has no frame that runs C2's code"),
     }
+}
+
+/// Whether a frame of this method runs C1's code. The thread is as for [`prove_frames`].
+pub fn has_c1_frame(vm: &Vm, thread: &Thread, method: &str) -> Outcome<bool> {
+    let (method, frames) = (full_name(vm, method)?, stack::frames_of(thread)?);
+    Ok(frames.iter().any(|frame| frame.method == method && frame.compiler == Some(Compiler::C1)))
 }
 
 /// The compilation by C2, if any, to whose code the calls of each method lead.

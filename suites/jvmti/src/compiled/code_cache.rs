@@ -5,6 +5,12 @@ use jvm_conform_case::prelude::*;
 use std::collections::HashMap;
 use std::ops::Range;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Compiler {
+    C1,
+    C2,
+}
+
 struct Heap {
     memory: Range<usize>,
     segment_size: usize,
@@ -64,9 +70,13 @@ impl CodeCache {
         self.is_named(blob, "nmethod")?.then(method).transpose()
     }
 
-    pub fn is_from_c2(&self, blob: usize) -> Outcome<bool> {
-        const HIGHEST_LEVEL: usize = 4;
-        Ok(self.memory.field(blob, "nmethod::_comp_level", 1)? == HIGHEST_LEVEL)
+    /// The compiler that made a method's code. The wrapper of a native method has none.
+    pub fn compiler_of(&self, blob: usize) -> Outcome<Option<Compiler>> {
+        Ok(match self.memory.field(blob, "nmethod::_comp_level", 1)? {
+            1..=3 => Some(Compiler::C1),
+            4 => Some(Compiler::C2),
+            _ => None,
+        })
     }
 
     /// The methods whose calls now lead to C2's code, each with the number of its compilation.
@@ -89,7 +99,9 @@ impl CodeCache {
     fn installed_in(&self, block: usize) -> Outcome<Option<(String, usize)>> {
         let blob = block + layout("HeapBlock")?;
         let Some(method) = self.method_of(blob)? else { return Ok(None) };
-        if self.memory.pointer(method, "Method::_code")? != blob || !self.is_from_c2(blob)? {
+        if self.memory.pointer(method, "Method::_code")? != blob
+            || self.compiler_of(blob)? != Some(Compiler::C2)
+        {
             return Ok(None);
         }
         let number = self.memory.field(blob, "nmethod::_compile_id", 4)?;

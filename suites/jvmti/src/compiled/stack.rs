@@ -1,6 +1,6 @@
 //! Walks the machine's frames of a HotSpot thread, which look alike on x86-64 and AArch64.
 
-use super::code_cache::CodeCache;
+use super::code_cache::{CodeCache, Compiler};
 use super::tables::{Memory, WORD, layout, unreadable};
 use jvm_conform_case::prelude::*;
 
@@ -13,7 +13,8 @@ const CALL_WRAPPER: isize = if cfg!(target_arch = "aarch64") { -8 } else { -6 };
 /// A frame of a Java method, which stands for those inlined into it too.
 pub struct Frame {
     pub method: String,
-    pub is_c2: bool,
+    /// None if it is interpreted, or is due to be.
+    pub compiler: Option<Compiler>,
 }
 
 struct Registers {
@@ -58,15 +59,15 @@ pub fn frames_of(thread: &Thread) -> Outcome<Vec<Frame>> {
             anchored(memory, slot(memory, fp, CALL_WRAPPER)? + layout("JavaCallWrapper::_anchor")?)?
         } else if code.is_named(blob, "Interpreter")? {
             let method = memory.method_name(slot(memory, fp, INTERPRETED_METHOD)?)?;
-            frames.push(Frame { method, is_c2: false });
+            frames.push(Frame { method, compiler: None });
             let sp = slot(memory, fp, CALLERS_STACK_POINTER)?;
             Some(Registers { sp, fp: slot(memory, fp, 0)?, pc: slot(memory, fp, RETURN_ADDRESS)? })
         } else {
             if let Some(method) = code.method_of(blob)? {
                 // A frame that is due to be deoptimised returns to a stub behind the method's code.
                 let stubs = blob + memory.field(blob, "nmethod::_stub_offset", 4)?;
-                let is_c2 = pc < stubs && code.is_from_c2(blob)?;
-                frames.push(Frame { method: memory.method_name(method)?, is_c2 });
+                let compiler = code.compiler_of(blob)?.filter(|_| pc < stubs);
+                frames.push(Frame { method: memory.method_name(method)?, compiler });
             }
             match memory.field(blob, "CodeBlob::_frame_size", 2)? {
                 0 => None,

@@ -3,6 +3,7 @@
 //! It has often chosen the method by then, and what it stores for later calls must not be that one.
 
 use crate::classes::definer::file_of;
+use crate::compiled::has_c1_frame;
 use crate::redefinition::{NEW, OLD, with_moved_constants};
 use jvm_conform_case::agent::Result;
 use jvm_conform_case::prelude::*;
@@ -35,14 +36,18 @@ impl Parameter for Moment {}
 /// What has happened in one loader.
 #[derive(Default)]
 struct Play {
+    way: &'static str,
     /// So many moments pass before the one of the redefinition.
     to_pass: Option<usize>,
     loaded: Vec<(String, Class)>,
     redefined: Vec<String>,
+    /// Whether the caller ran C1's code at the redefinition, if that was asked for.
+    was_compiled: Option<Outcome<bool>>,
 }
 
 struct Director {
     vm: Vm,
+    tier: Tier,
     versions: BTreeMap<String, Vec<u8>>,
     play: Mutex<Play>,
 }
@@ -65,17 +70,26 @@ impl Director {
         if !is_due {
             return Ok(());
         }
-        let loaded = play.loaded.clone();
+        let (loaded, caller) = (play.loaded.clone(), format!("{NESTED}Caller.{}", play.way));
         play.redefined = loaded.iter().map(|(name, _)| name.clone()).collect();
         // The redefinition prepares classes, which leads back here.
         drop(play);
+        if self.tier == Tier::C1 {
+            let was_compiled = has_c1_frame(&self.vm, &self.vm.get_current_thread()?, &caller);
+            self.play().was_compiled = Some(was_compiled);
+        }
         let batch = loaded.iter().map(|(name, class)| (class, &self.versions[name][..]));
         self.vm.redefine_classes(&Vec::from_iter(batch))
     }
 
-    /// Gives whether the call has that many moments.
-    fn check_call(&self, way: &str, moment: Moment, to_pass: usize) -> Outcome<bool> {
-        *self.play() = Play { to_pass: Some(to_pass), ..Play::default() };
+    /// Gives what happened, if the call has that many moments.
+    fn check_call(
+        &self,
+        way: &'static str,
+        moment: Moment,
+        to_pass: usize,
+    ) -> Outcome<Option<Play>> {
+        *self.play() = Play { way, to_pass: Some(to_pass), ..Play::default() };
         let words: Vec<String> = self.vm.call("play", (way, &*moment.label()))?;
         let play = std::mem::take(&mut *self.play());
         let (owner, _) = words[1].split_once(' ').unwrap_or_default();
@@ -87,7 +101,7 @@ impl Director {
             format!("still {}", words[0]),
             "the frame of the call {way}, {subject},"
         );
-        Ok(play.to_pass.is_none())
+        Ok(play.to_pass.is_none().then_some(play))
     }
 }
 
@@ -109,7 +123,7 @@ fn next_call_runs_the_new_version(vm: &Vm, moment: Moment, tier: Tier) -> Outcom
     };
     let versions = ["Caller", "Face", "Base", "Heir"].map(version).into_iter();
     let versions = versions.collect::<Outcome<_>>()?;
-    let director = Arc::new(Director { vm: *vm, versions, play: Mutex::default() });
+    let director = Arc::new(Director { vm: *vm, tier, versions, play: Mutex::default() });
     let [at_checkpoint, at_load, at_prepare] = [(); 3].map(|()| Arc::clone(&director));
     vm.at_checkpoints(move |_| Ok(at_checkpoint.reach_moment()?));
     vm.on(move |_, event: ClassLoad| {
@@ -124,11 +138,15 @@ fn next_call_runs_the_new_version(vm: &Vm, moment: Moment, tier: Tier) -> Outcom
     vm.enable::<ClassLoad>(None)?;
     vm.enable::<ClassPrepare>(None)?;
     Findings::of(WAYS, |way| {
-        let mut moments = 0;
-        while director.check_call(way, moment, moments)? {
+        let (mut moments, mut was_compiled) = (0, false);
+        while let Some(play) = director.check_call(way, moment, moments)? {
             moments += 1;
+            was_compiled |= play.was_compiled.unwrap_or(Ok(false))?;
         }
         check!(moments > 0, "the call {way} has no moment {moment:?}");
+        if tier == Tier::C1 && !was_compiled {
+            skip!("the call {way} was never redefined in the midst of C1's code");
+        }
         Ok(())
     })
 }
