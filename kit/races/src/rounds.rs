@@ -1,7 +1,7 @@
 //! Repeats a round until enough of them have met the transition.
 
 use crate::course::MOMENT;
-use crate::{Course, DEPTH, Transition};
+use crate::{Course, DEPTH, Transition, steps};
 use jvm_conform_case::__private::{OVERLAPS_FACT, seed};
 use jvm_conform_case::agent::journal::{self, Kind};
 use jvm_conform_case::agent::{Phase, Result};
@@ -148,7 +148,9 @@ impl Course {
         let (mut rounds, mut overlaps, mut latest_met) = (0, 0, 0);
         while overlaps < wanted && started.elapsed() < patience() / 4 {
             let ended = self.steps_ended()?;
+            *steps::round_start() = Some(Instant::now());
             play(rounds)?;
+            *steps::round_start() = None;
             let begun = self.steps_begun()?;
             rounds += 1;
             if begun > ended.max(latest_met) {

@@ -1,14 +1,22 @@
 //! The steps that an agent takes, on the guest's threads, and those that only an agent sees.
 
+use crate::course::MOMENT;
 use crate::{Transition, Versions};
 use jvm_conform_case::agent::{Capabilities, HeapCallbacks, HeapQuery, HeapVisit, Primitive};
 use jvm_conform_case::prelude::*;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use std::time::Duration;
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
 
 /// With the guest's own counts, they tell whether a step was under way. A race has its own JVM.
 pub static BEGUN: AtomicU64 = AtomicU64::new(0);
 pub static ENDED: AtomicU64 = AtomicU64::new(0);
+
+/// When the round that is under way began.
+pub fn round_start() -> MutexGuard<'static, Option<Instant>> {
+    static START: Mutex<Option<Instant>> = Mutex::new(None);
+    START.lock().expect("nothing panics under this lock")
+}
 
 fn step(work: impl FnOnce() -> Outcome) -> Outcome {
     BEGUN.fetch_add(1, SeqCst);
@@ -90,8 +98,13 @@ fn count_pauses(vm: &Vm) -> Outcome {
 }
 
 fn enter_critical_regions(vm: &Vm) -> Outcome {
-    let array = u8::new_array(&[0; 4096])?;
+    let (array, long_round) = (u8::new_array(&[0; 4096])?, patience() / 100);
     at_each_turn(vm, move |_, turn| {
+        // A collection may wait for a moment with no thread in a region, and none need ever come.
+        if round_start().is_some_and(|start| start.elapsed() > long_round) {
+            std::thread::sleep(MOMENT);
+            return Ok(());
+        }
         // A thread that is preempted stays for a whole time slice.
         let micros = 1 + turn * 37 % if turn % 2 == 0 { 100 } else { 6000 };
         step(|| Ok(array.hold_critical(Duration::from_micros(micros))?))
