@@ -10,7 +10,7 @@ use crate::results::{CaseResult, ResultFile, Shard};
 use crate::timings::Timings;
 use crate::{Ending, Runner, interrupt};
 use anyhow::{Result, ensure};
-use jvm_conform_case::{Case, Condition};
+use jvm_conform_case::{Case, Condition, Setup};
 use ledger::Ledger;
 use planner::Planner;
 use std::num::NonZero;
@@ -148,6 +148,11 @@ impl Hunt {
     }
 }
 
+/// None for a case that asks for a long timeout. Its time may be unknown, or be that of other input.
+fn hang_limit(setup: &Setup, usual: Option<Duration>, least: Duration) -> Option<Duration> {
+    (setup.timeout <= Setup::default().timeout).then(|| least + usual.unwrap_or(USUAL) * SLOWDOWN)
+}
+
 impl Ground {
     fn goes_on(&self) -> bool {
         !self.is_over.load(SeqCst)
@@ -157,10 +162,11 @@ impl Ground {
         self.ledger.lock().expect("nothing panics under this lock")
     }
 
-    fn execute(&self, trial: &Trial, hang_limit: Duration) -> CaseResult {
-        let usual = self.timings.usual(&trial.case.name).unwrap_or(USUAL);
+    fn execute(&self, trial: &Trial, least_limit: Duration) -> CaseResult {
+        let usual = self.timings.usual(&trial.case.name);
         let mut under = trial.under.clone();
-        (under.hang_limit, under.drops_idle) = (Some(hang_limit + usual * SLOWDOWN), true);
+        under.hang_limit = hang_limit(&trial.case.setup, usual, least_limit);
+        under.drops_idle = true;
         self.runner.execute_under(&trial.case, &self.jdk, &under)
     }
 
@@ -181,4 +187,14 @@ impl Ground {
             self.ledger().settled += 1;
         }
     }
+}
+
+#[test]
+fn a_case_that_asks_for_a_long_timeout_keeps_it() {
+    let (mut setup, seconds) = (Setup::default(), Duration::from_secs);
+    assert_eq!(hang_limit(&setup, Some(seconds(1)), HANG_LIMIT), Some(seconds(40)));
+    assert_eq!(hang_limit(&setup, None, HANG_LIMIT), Some(seconds(30)));
+    setup.timeout += seconds(1);
+    assert_eq!(hang_limit(&setup, Some(seconds(1)), HANG_LIMIT), None);
+    assert_eq!(hang_limit(&setup, None, HANG_LIMIT), None);
 }
