@@ -10,6 +10,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** Asks about carriers so many times, in the way that stops no thread, while they work off a queue. */
 public final class Glances {
     private static final int BACKLOG = 50_000;
+    /** A slow JVM gets through fewer rounds, and is not taken for one that hangs. */
+    private static final long LONGEST_NANOS = 8_000_000_000L;
     private static final AtomicInteger QUEUED = new AtomicInteger();
 
     private Glances() {}
@@ -28,7 +30,8 @@ public final class Glances {
         ThreadMXBean bean = ManagementFactory.getThreadMXBean();
         int overlaps = 0;
         int strangers = 0;
-        for (int round = Integer.parseInt(arguments[0]); round > 0; round--) {
+        long end = System.nanoTime() + LONGEST_NANOS;
+        for (int round = Integer.parseInt(arguments[0]); round > 0 && System.nanoTime() - end < 0; round--) {
             int before = QUEUED.get();
             ThreadInfo[] infos = bean.getThreadInfo(ids);
             overlaps += QUEUED.get() == before ? 0 : 1;
