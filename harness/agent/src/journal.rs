@@ -27,7 +27,10 @@ pub enum Kind {
     Finished,
     /// A check inside the JVM failed: its place, a newline and the message.
     Failed,
+    /// The rule could not be checked.
     Skipped,
+    /// The rule does not apply to this JVM.
+    Inapplicable,
     /// Something went wrong that no check expected.
     Error,
     /// `key = value`, for the case's body.
@@ -37,12 +40,13 @@ pub enum Kind {
 }
 
 impl Kind {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::Loaded,
         Self::Passed,
         Self::Finished,
         Self::Failed,
         Self::Skipped,
+        Self::Inapplicable,
         Self::Error,
         Self::Fact,
         Self::Observed,

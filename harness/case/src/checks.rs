@@ -12,7 +12,13 @@ macro_rules! fail {
     ($($message:tt)+) => { return Err($crate::Failure::check(format!($($message)+))) };
 }
 
-/// Skips the case, for a reason that shows only while it runs.
+/// Skips the case because its rule does not apply to this JVM, which shows only while it runs.
+#[macro_export]
+macro_rules! not_applicable {
+    ($($reason:tt)+) => { return Err($crate::Failure::inapplicable(format!($($reason)+))) };
+}
+
+/// Skips the case because this run could not check its rule.
 #[macro_export]
 macro_rules! skip {
     ($($reason:tt)+) => { return Err($crate::Failure::skip(format!($($reason)+))) };

@@ -28,6 +28,7 @@ struct Detail {
     stack: Vec<String>,
     /// The parts of the message, if it has several.
     findings: Vec<String>,
+    is_inapplicable: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,8 +58,21 @@ impl Failure {
         Self { place, ..Self::new(FailureKind::Check, message) }
     }
 
+    /// A skip because the rule could not be checked here, although it may apply to this JVM.
     pub fn skip(reason: impl Display) -> Self {
         Self::new(FailureKind::Skip, reason)
+    }
+
+    /// A skip because the rule does not apply to this JVM, on any machine and with any options.
+    pub fn inapplicable(reason: impl Display) -> Self {
+        let mut failure = Self::skip(reason);
+        failure.detail.is_inapplicable = true;
+        failure
+    }
+
+    /// Whether it came from [`inapplicable`](Self::inapplicable).
+    pub fn is_inapplicable(&self) -> bool {
+        self.detail.is_inapplicable
     }
 
     pub fn harness(message: impl Display) -> Self {

@@ -51,7 +51,7 @@ pub mod prelude {
     pub use crate::{
         Agent, Assumption, Collector, DebugInfo, Exit, Failure, Findings, JavaAgent, Jvm, Outcome,
         Parameter, Run, Setup, ThreadKind, Tier, Vm, agent, check, check_contains, check_eq,
-        check_err, check_within, fail, jvm_test, observe_err, skip,
+        check_err, check_within, fail, jvm_test, not_applicable, observe_err, skip,
     };
 }
 

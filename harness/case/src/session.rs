@@ -56,6 +56,7 @@ pub(crate) fn report(checks: impl FnOnce() -> Outcome) -> bool {
         return true;
     };
     match failure.kind {
+        _ if failure.is_inapplicable() => journal::record(Kind::Inapplicable, failure.message),
         FailureKind::Skip => journal::record(Kind::Skipped, failure.message),
         _ => journal::record(Kind::Failed, failure.to_record()),
     }

@@ -55,7 +55,7 @@ fn with_archive(jvm: &Jvm, classes: &[&str], class_path: Option<&str>) -> Outcom
     let run = launch(&dumper.args(class_path.map(|jar| ["-cp", jar])))?;
     for refusal in ["Shared spaces are not supported", "Cannot dump shared archive when"] {
         if let Some(line) = run.jvm_output().lines().find(|line| line.contains(refusal)) {
-            skip!("this JVM has no class data sharing: {line}");
+            not_applicable!("this JVM has no class data sharing: {line}");
         }
     }
     check_eq!(run.fact::<i32>("status")?, 0, "the exit code of -Xshare:dump");

@@ -144,7 +144,7 @@ fn unprepared_class_has_no_members(vm: &Vm) -> Outcome {
     let prepared = vm.record(|_, event: ClassPrepare| Ok(Some(event.class)))?;
     let class: Class = vm.call("load", "Succeeds")?;
     if prepared.take().contains(&class) {
-        skip!("this JVM prepares a class when it loads it");
+        not_applicable!("this JVM prepares a class when it loads it");
     }
     check_eq!(vm.get_class_status(&class)? - ClassStatus::VERIFIED, ClassStatus::empty());
     check_err!(vm.get_class_methods(&class), CLASS_NOT_PREPARED);

@@ -194,7 +194,7 @@ fn other_events_cannot_be_generated(vm: &Vm) -> Outcome {
 )]
 fn unloaded_code_is_announced(vm: &Vm, gc: Collector) -> Outcome {
     if gc == Collector::Z && vm.release() < 12 {
-        skip!("ZGC unloads no classes before 12");
+        not_applicable!("ZGC unloads no classes before 12");
     }
     let (deaf, file) = (listener()?, file_of("compiled_code/Compiled")?);
     let unheard = deaf.record(|_, event: CompiledMethodUnload| Ok(Some(event)))?;

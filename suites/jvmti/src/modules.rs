@@ -114,7 +114,7 @@ fn reads_can_be_added(vm: &Vm) -> Outcome {
 fn require_modifiable(vm: &Vm, module: &Object) -> Outcome {
     if !vm.is_modifiable_module(module)? {
         check_err!(vm.add_module_reads(module, module), UNMODIFIABLE_MODULE);
-        skip!("this JVM does not modify named modules");
+        not_applicable!("this JVM does not modify named modules");
     }
     Ok(())
 }

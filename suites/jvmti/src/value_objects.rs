@@ -17,7 +17,7 @@ fn boxed(number: i32) -> Outcome<Object> {
 fn value_class() -> Outcome<Class> {
     let class = Object::find_class("java/lang/Integer")?;
     if !class.call::<bool>("isValue", ())? {
-        skip!("Integer is no value class");
+        not_applicable!("Integer is no value class");
     }
     Ok(class)
 }
@@ -54,7 +54,7 @@ where
 
     let capability = Capabilities::named(["can_support_value_objects"])?;
     if capability - vm.get_potential_capabilities()? == capability {
-        skip!("can_support_value_objects is not on offer in the live phase");
+        not_applicable!("can_support_value_objects is not on offer in the live phase");
     }
     vm.add_capabilities(capability)?;
     boxed(NUMBER)?;

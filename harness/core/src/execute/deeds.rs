@@ -50,7 +50,7 @@ impl Deeds {
                 result.under.retain(|name| !is_idle(name));
             } else if let Some(idle) = result.under.iter().find(|name| is_idle(name)) {
                 result.reason = format!("the condition {idle} did nothing while the case ran");
-                result.verdict = Verdict::Skip;
+                (result.verdict, result.unchecked) = (Verdict::Skip, true);
             }
         }
         result.did = did;

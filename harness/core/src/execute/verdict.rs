@@ -22,6 +22,7 @@ pub fn decide(result: &mut CaseResult, outcome: Outcome, defects: &[&Listed]) {
         FailureKind::Harness => Verdict::Error,
         _ => Verdict::Fail,
     };
+    result.unchecked = result.verdict == Verdict::Skip && !failure.is_inapplicable();
     if let FailureKind::Snapshot { expected, actual } = &failure.kind {
         result.diff = Some(snapshots::diff(expected, actual));
     }

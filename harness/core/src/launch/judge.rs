@@ -136,6 +136,7 @@ impl Observation {
         let verdict = |(kind, text)| match kind {
             Kind::Failed => Some(Failure::from_record(text)),
             Kind::Skipped => Some(Failure::skip(text)),
+            Kind::Inapplicable => Some(Failure::inapplicable(text)),
             _ => None,
         };
         journal::parse(&self.journal).find_map(verdict).map_or(Ok(()), Err)

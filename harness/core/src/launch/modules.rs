@@ -37,7 +37,7 @@ pub fn excuse_missing_module(jdk: &dyn Facts, finished: &Finished, journal: &str
         ];
         let texts = [&finished.stdout, &finished.stderr, journal];
         if signs.iter().any(|sign| texts.iter().any(|text| text.contains(sign))) {
-            return Err(Failure::skip(format_args!("needs module.{module}: {why}")));
+            return Err(Failure::inapplicable(format_args!("needs module.{module}: {why}")));
         }
     }
     Ok(())

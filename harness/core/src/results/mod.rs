@@ -92,6 +92,10 @@ pub struct CaseResult {
     pub jdk: String,
     pub verdict: Verdict,
     pub reason: String,
+    /// Whether a skip means that the rule could not be checked here. Otherwise it does not apply to
+    /// this JVM.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unchecked: bool,
     pub covers: Vec<String>,
     pub seconds: f64,
     pub launches: Vec<Launch>,

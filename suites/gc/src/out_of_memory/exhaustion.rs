@@ -96,7 +96,7 @@ fn exhaust_metadata(jvm: &Jvm, pool: &str, message: &str, mib: u64) -> Outcome {
 )]
 fn full_metaspace_throws_and_recovers(jvm: Jvm, gc: Collector) -> Outcome {
     if gc == Collector::Z && jvm.release() < 12 {
-        skip!("ZGC unloads classes from JDK 12 on");
+        not_applicable!("ZGC unloads classes from JDK 12 on");
     }
     exhaust_metadata(&jvm, "Metaspace", "Metaspace", 10)
 }

@@ -20,7 +20,7 @@ const TIES: [&str; 8] =
 )]
 fn class_goes_with_its_loader(jvm: Jvm, gc: Collector) -> Outcome {
     if gc == Collector::Z && jvm.release() == 11 {
-        skip!("ZGC unloads classes from 12 on");
+        not_applicable!("ZGC unloads classes from 12 on");
     }
     let run = jvm.run()?;
     let mut findings = Findings::default();

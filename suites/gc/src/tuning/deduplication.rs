@@ -32,7 +32,7 @@ fn arrays(jvm: &Jvm, steps: &str) -> Outcome<Vec<usize>> {
 
 fn require_support(jvm: &Jvm, gc: Collector) -> Outcome {
     if jvm.release() < 18 && !matches!(gc, Collector::G1 | Collector::Shenandoah) {
-        skip!("{gc:?} deduplicates strings from JDK 18 on");
+        not_applicable!("{gc:?} deduplicates strings from JDK 18 on");
     }
     Ok(())
 }

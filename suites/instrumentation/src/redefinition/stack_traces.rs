@@ -7,7 +7,9 @@ const OLD_SOURCE: &str = "TracedFrames.java";
 
 fn frame(run: &Run, key: &str) -> Outcome<String> {
     if run.facts::<String>(key)?.is_empty() {
-        skip!("this JVM leaves the frame out of a stack trace, as `getStackTrace` allows");
+        not_applicable!(
+            "this JVM leaves the frame out of a stack trace, as `getStackTrace` allows"
+        );
     }
     run.fact(key)
 }

@@ -102,7 +102,7 @@ fn request(vm: &Vm, at: At, ask: fn(&Vm, &Stop) -> Result<()>) -> Outcome<bool> 
     let answer = answers.clone();
     let action = move |vm: &Vm, stop: &Stop| {
         if vm.get_frame_location(&stop.worker, 0)?.method != inner {
-            skip!("the JVM has a frame of its own on top at this event");
+            not_applicable!("the JVM has a frame of its own on top at this event");
         }
         answer.push(match ask(vm, stop) {
             Err(error) if error.code() == Some(Code::OPAQUE_FRAME) => false,

@@ -39,7 +39,7 @@ fn ask_during_a_cycle(
 )]
 fn returned_class_is_alive(vm: &Vm, gc: Collector) -> Outcome {
     if gc == Collector::Z && vm.release() < 12 {
-        skip!("ZGC unloads classes from JDK 12 on");
+        not_applicable!("ZGC unloads classes from JDK 12 on");
     }
     let (file, mut split_cycles) = (file_of(MORTAL)?, 0);
     for _ in 0..CYCLES * vm.effort() {

@@ -176,7 +176,7 @@ fn refused_calls_leave_nothing_behind(vm: &Vm) -> Outcome {
     let mut refused = Call::faulty(vm)?;
     refused.retain(|call| call.is_refused(vm, &fixture));
     if refused.is_empty() {
-        skip!("this JVM detects none of the faults");
+        not_applicable!("this JVM detects none of the faults");
     }
     let repeat = || {
         Findings::of(&refused, |call| {
