@@ -30,7 +30,7 @@ enum CommandLine {
 
 pub fn main() -> ExitCode {
     jvm_conform_core::serve_software_tsx();
-    exit_code(match CommandLine::parse() {
+    exit_code(match commands::parse::<CommandLine>() {
         CommandLine::OnCases(command) => command.execute(&SUITES),
         #[cfg(feature = "scan")]
         CommandLine::Scan(scan) => scan.execute(),

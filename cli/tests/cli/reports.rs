@@ -1,5 +1,8 @@
 //! The summary, JUnit XML and TAP, drawn from result files.
 
+mod lost_files;
+mod secrets;
+
 use crate::support::*;
 use quick_junit::{Report, TestCaseStatus};
 use serde_json::{Value, json};

@@ -43,7 +43,7 @@ impl Hunt {
         let selection = self.selection.words();
         let cases = Vec::from_iter(self.selection.cases(suites)?.into_iter().map(Arc::new));
         let among = Circumstances::named(&self.among, 0)?.conditions;
-        self.outputs.check()?;
+        self.outputs.check(&[], &[self.jdks.launch.words(), self.judging.words()].concat())?;
         let mut settings = Settings::new(suites)?;
         (settings.effort, settings.selection) = (EFFORT, Some(selection));
         let mut settings = self.judging.configure(settings, suites)?;

@@ -23,6 +23,8 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use jvm_conform_case::Suite;
 use jvm_conform_core::Settings;
+use jvm_conform_core::report::printable;
+use jvm_conform_core::secrets::Secrets;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -94,10 +96,28 @@ enum OwnCommandLine {
 /// `snapshots`.
 pub fn main(suites: Suites, snapshots: impl AsRef<Path>) -> ExitCode {
     jvm_conform_core::serve_software_tsx();
-    exit_code(match OwnCommandLine::parse() {
+    exit_code(match parse::<OwnCommandLine>() {
         OwnCommandLine::Common(command) => command.execute(suites),
         OwnCommandLine::Bless(run) => run.bless(suites, snapshots.as_ref()),
     })
+}
+
+/// As [`Parser::parse`], but a message about a wrong argument repeats no secret.
+pub fn parse<T: Parser>() -> T {
+    T::try_parse().unwrap_or_else(|error| {
+        let message = error.to_string();
+        if !error.use_stderr() || masked(&message) == message {
+            error.exit();
+        }
+        eprint!("{}", masked(&message));
+        std::process::exit(error.exit_code())
+    })
+}
+
+/// Without the secrets of this process's arguments.
+fn masked(text: &str) -> String {
+    let arguments = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    Secrets::of(&Vec::from_iter(arguments)).mask(text)
 }
 
 /// Prints an error, which exits 2. A reader that has left, as `head` does, is none.
@@ -105,7 +125,7 @@ pub fn exit_code(result: Result<ExitCode>) -> ExitCode {
     result.unwrap_or_else(|error| match error.downcast_ref::<std::io::Error>() {
         Some(io) if io.kind() == std::io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         _ => {
-            eprintln!("error: {}", jvm_conform_core::report::printable(&format!("{error:#}")));
+            eprintln!("error: {}", printable(&masked(&format!("{error:#}"))));
             ExitCode::from(2)
         }
     })

@@ -1,12 +1,13 @@
 //! What `run` and `report` make of results: a summary, files and an exit code.
 
 use crate::one_of;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use console::Term;
+use jvm_conform_core::guard::{ReportKind, check_outputs};
 use jvm_conform_core::report::{write_html, write_junit, write_tap};
-use jvm_conform_core::results::{ResultFile, Verdict, check_writable, is_stdout, replace_file};
+use jvm_conform_core::results::{ResultFile, Verdict, is_stdout, replace_file};
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Outputs {
@@ -15,7 +16,7 @@ pub struct Outputs {
     pub deny: Vec<Verdict>,
     /// Write the result file here; - is standard output
     #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
+    pub json: Option<PathBuf>,
     /// Write JUnit XML here
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -28,25 +29,29 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    /// Finds out before a long run that its reports could not be written.
-    pub fn check(&self) -> Result<()> {
-        let mut paths = Vec::new();
-        for path in self.paths() {
-            check_writable(path)?;
-            let absolute = std::path::absolute(path)?;
-            ensure!(!paths.contains(&absolute), "two reports would go to {}", path.display());
-            paths.push(absolute);
-        }
-        Ok(())
+    /// Finds out before any work that a report could not be written, or would cost a file. The
+    /// inputs are `files` and those that `options` name.
+    pub fn check(&self, files: &[&Path], options: &[String]) -> Result<()> {
+        check_outputs(&self.reports(), files, options)
     }
 
     /// Where text for people goes, so that it does not end up in a report.
     pub fn terminal(&self) -> Term {
-        if self.paths().any(|path| is_stdout(path)) { Term::stderr() } else { Term::stdout() }
+        if self.reports().iter().any(|(_, path)| is_stdout(path)) {
+            Term::stderr()
+        } else {
+            Term::stdout()
+        }
     }
 
-    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.json, &self.junit, &self.tap, &self.html].into_iter().flatten()
+    fn reports(&self) -> Vec<(ReportKind, &Path)> {
+        let all = [
+            (ReportKind::Results, &self.json),
+            (ReportKind::Junit, &self.junit),
+            (ReportKind::Tap, &self.tap),
+            (ReportKind::Html, &self.html),
+        ];
+        all.into_iter().filter_map(|(kind, path)| Some((kind, path.as_deref()?))).collect()
     }
 
     /// Returns the exit code. One file that cannot be written does not cost the others.

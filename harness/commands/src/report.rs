@@ -1,7 +1,8 @@
 use crate::outputs::Outputs;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use jvm_conform_core::report::summary;
 use jvm_conform_core::results::ResultFile;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -19,12 +20,13 @@ pub struct Report {
 
 impl Report {
     pub fn execute(self) -> Result<ExitCode> {
-        self.outputs.check()?;
+        self.outputs.check(&Vec::from_iter(self.files.iter().map(PathBuf::as_path)), &[])?;
         let mut merged = ResultFile::new(Vec::new(), 0);
         for path in &self.files {
             (merged.merge(ResultFile::read(path)?))
                 .with_context(|| format!("cannot merge {}", path.display()))?;
         }
+        self.check_pattern(&merged)?;
         if merged.shards.len() > 1 {
             // Shards take the cases in turn, which scatters each topic.
             merged.results.sort_by(|a, b| a.case.cmp(&b.case));
@@ -33,5 +35,28 @@ impl Report {
         // After --fail-fast, the failure is what counts.
         let is_incomplete = !merged.missing_shards().is_empty() || merged.not_run > 0 && code == 0;
         Ok(if is_incomplete { INCOMPLETE } else { code }.into())
+    }
+
+    /// In `--json results/*.json`, the shell makes the first result file the output. An earlier
+    /// merge of the same files differs from that in having all that they have.
+    fn check_pattern(&self, merged: &ResultFile) -> Result<()> {
+        let Some(output) = self.outputs.json.as_ref().filter(|it| it.is_file()) else {
+            return Ok(());
+        };
+        let words = Vec::from_iter(std::env::args_os());
+        let is_first = words.windows(2).any(|pair| *output == pair[0] && self.files[0] == pair[1]);
+        let Some(Ok(earlier)) = is_first.then(|| ResultFile::read(output)) else { return Ok(()) };
+        let [had, has] = [&earlier, merged].map(|file| {
+            BTreeSet::from_iter(file.results.iter().map(|it| (&it.case, &it.jdk_version)))
+        });
+        ensure!(
+            self.files.len() > 1
+                && had.is_superset(&has)
+                && earlier.results.len() >= merged.results.len(),
+            "will not write {0}: it is a result file that stands first among the inputs, as after \
+             `--json *.json`; to replace it, write --json={0}",
+            output.display()
+        );
+        Ok(())
     }
 }

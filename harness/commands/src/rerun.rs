@@ -69,7 +69,8 @@ impl Failures {
 
     /// A case may pass merely because an option is gone.
     pub fn mention_other_options(&self, runner: &Runner) {
-        let now = &runner.settings.vm_options.0;
+        let now = runner.settings.vm_options.0.iter().map(|option| runner.secrets.mask(option));
+        let now = Vec::from_iter(now);
         for option in self.0.vm_options.iter().filter(|option| !now.contains(option)) {
             eprintln!("note: that run had --vm-option {}, and this one has not", printable(option));
         }

@@ -41,7 +41,8 @@ impl Run {
         settings.selection = Some(self.selection.words().into_iter().chain(failed).collect());
         let mut cases: Vec<Arc<Case>> =
             self.selection.cases(suites)?.into_iter().map(Arc::new).collect();
-        self.outputs.check()?;
+        let options = [self.jdks.launch.words(), self.execution.words()].concat();
+        self.outputs.check(self.rerun_failed.as_deref().as_slice(), &options)?;
         let failures = self.rerun_failed.as_deref().map(Failures::read).transpose()?;
         let failing_jdks = match &failures {
             Some(failures) => {

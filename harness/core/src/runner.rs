@@ -7,6 +7,7 @@ use crate::known_defects::KnownDefects;
 use crate::launch::{self, Supplies};
 use crate::libraries::{self, Fetched};
 use crate::results::RunRecord;
+use crate::secrets::Secrets;
 use crate::snapshots::Blessing;
 use crate::{Cache, guests};
 use anyhow::{Result, ensure};
@@ -78,11 +79,6 @@ impl Settings {
         let seconds = timeout.as_secs_f64() * self.factor_on(jdk);
         Duration::try_from_secs_f64(seconds).unwrap_or(LONGEST_TIMEOUT).min(LONGEST_TIMEOUT)
     }
-
-    pub(crate) fn record(&self) -> RunRecord {
-        let (vm_options, selection) = (self.vm_options.0.clone(), self.selection.clone());
-        RunRecord { vm_options, selection, ..RunRecord::default() }
-    }
 }
 
 type FlagsOnJdk = (PathBuf, Vec<String>);
@@ -90,6 +86,8 @@ type Product = Arc<OnceLock<Outcome<PathBuf>>>;
 
 pub struct Runner {
     pub settings: Settings,
+    /// Those of the options, which each result is made without.
+    pub secrets: Secrets,
     pub(crate) cache: Cache,
     /// Remembers failures too, so that a broken build is tried once.
     products: Mutex<HashMap<String, Product>>,
@@ -104,12 +102,19 @@ impl Runner {
         launch::forbid_core_dumps()?;
         cache.prune_runs();
         Ok(Arc::new(Self {
+            secrets: Secrets::of(&settings.vm_options.0),
             settings,
             cache,
             products: Mutex::default(),
             seen_to_start: Mutex::default(),
             overruled: Mutex::default(),
         }))
+    }
+
+    pub(crate) fn record(&self) -> RunRecord {
+        let mut vm_options = self.settings.vm_options.0.clone();
+        self.secrets.mask_each(&mut vm_options);
+        RunRecord { vm_options, selection: self.settings.selection.clone(), ..RunRecord::default() }
     }
 
     /// What to tell the user, once, about variables that no JVM under test will see.

@@ -133,7 +133,7 @@ impl Schedule {
         results.sort_by_key(|(index, _)| *index);
         let mut file =
             ResultFile::new(results.into_iter().map(|(_, result)| result).collect(), not_run);
-        file.ran_as(RunRecord { under: runner.settings.under.names(), ..runner.settings.record() });
+        file.ran_as(RunRecord { under: runner.settings.under.names(), ..runner.record() });
         if let Some(timings) = timings {
             timings.store(&file.results);
         }

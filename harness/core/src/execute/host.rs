@@ -286,17 +286,20 @@ impl CaseHost {
     }
 
     /// Rules out the machine, adds the launches to the result, and keeps their files if the case
-    /// went wrong or met a known defect.
+    /// went wrong or met a known defect. No secret is left in either.
     pub fn finish(&self, result: &mut CaseResult) {
         if let Some(fault) = self.fault_behind(result.verdict) {
             verdict::blame_machine(result, &fault);
         }
         let state = std::mem::take(&mut *self.state());
         state.deeds.qualify(result, &self.under);
+        let secrets = &self.runner.secrets;
+        // The cause is cut from the reason, and half a secret could not be found.
+        secrets.mask_result(result);
         result.cause = cause::of(result);
         let went_wrong = result.verdict.went_wrong() || result.verdict == Verdict::KnownDefect;
         result.launches =
-            state.launches.iter().map(|launched| launched.record(went_wrong)).collect();
+            state.launches.iter().map(|launched| launched.record(went_wrong, secrets)).collect();
         result.observed = state.observed;
         let rerun = self.runner.settings.rerun_command.as_ref().filter(|_| went_wrong);
         result.rerun = rerun.map(|command| {
@@ -314,6 +317,8 @@ impl CaseHost {
             Verdict::KnownDefect => self.runner.cache.keep_while_there_is_room(folder),
             _ => folder.keep(),
         });
+        kept.iter().for_each(|folder| secrets.mask_folder(folder));
+        secrets.mask_result(result);
         result.files = kept.map(|folder| folder.display().to_string());
         if let (Some(blessing), Some(text)) = (&self.runner.settings.blessing, state.snapshot)
             && result.verdict == Verdict::Pass

@@ -2,6 +2,7 @@
 
 use crate::launch::{Command, Observation};
 use crate::results::Launch;
+use crate::secrets::Secrets;
 use std::fs;
 
 pub struct Launched {
@@ -14,7 +15,7 @@ impl Launched {
         self.command.input.is_some()
     }
 
-    pub fn record(&self, keep_output: bool) -> Launch {
+    pub fn record(&self, keep_output: bool, secrets: &Secrets) -> Launch {
         let finished = &self.observation.finished;
         let mut launch = Launch {
             argv: self.command.argv.clone(),
@@ -29,7 +30,8 @@ impl Launched {
                 if let Err(error) = fs::write(self.command.directory.join(name), text) {
                     output += &format!("[cannot keep {name}: {error}]\n");
                 }
-                output += &excerpt(name, text);
+                // The excerpt may cut a secret in two.
+                output += &excerpt(name, &secrets.mask(text));
             }
             launch.output = Some(output);
             launch.rerun = Some(self.command.shell_line());

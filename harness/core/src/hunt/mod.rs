@@ -142,7 +142,7 @@ impl Hunt {
         let _ = report();
         ensure!(!has_lost_workers, "a worker died");
         let mut file = ResultFile::new(Vec::new(), 0);
-        file.ran_as(crate::results::RunRecord { is_hunt: true, ..runner.settings.record() });
+        file.ran_as(crate::results::RunRecord { is_hunt: true, ..runner.record() });
         grounds.iter().for_each(|ground| ground.ledger().close(started.elapsed(), &mut file));
         Ok((file, if is_interrupted.load(SeqCst) { Ending::Interrupted } else { Ending::Complete }))
     }

@@ -73,13 +73,14 @@ impl ResultFile {
         let text = utf8(&bytes)?;
         let Header { format } = serde_json::from_str(text)?;
         ensure!(format == FORMAT, "it has format {format}, not {FORMAT}; upgrade jvm-conform");
-        let file: Self = serde_json::from_str(text)?;
+        let mut file: Self = serde_json::from_str(text)?;
         let nameless = file.results.iter().position(|result| result.case.is_empty());
         nameless
             .map_or(Ok(()), |index| Err(anyhow::anyhow!("result {} names no case", index + 1)))?;
         let has_run = |result: &CaseResult| result.run < file.runs.len().max(1);
         ensure!(file.results.iter().all(has_run), "a result names a run that the file lacks");
         file.shards.iter().try_for_each(|shard| shard.shard.check())?;
+        file.mask_secrets();
         Ok(file)
     }
 

@@ -19,6 +19,7 @@ pub use mention::Mention;
 pub use run::RunRecord;
 pub use shards::{Shard, ShardOfRun};
 pub use writing::{check_writable, is_stdout, replace_file};
+pub(crate) use writing::{is_stream, target_of};
 
 use crate::gate::Tsx;
 use serde::{Deserialize, Serialize};

@@ -1,0 +1,148 @@
+//! Masks passwords, tokens and keys, since results are made to be shared.
+//!
+//! A result is masked when it is made and when it is read from a file, so reporters need not care.
+//! Text that does not come from a result goes through [`Secrets::mask`].
+
+mod machine;
+mod names;
+mod patterns;
+mod places;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+/// What stands in place of a secret.
+pub const MASK: &str = "***";
+
+/// A shorter value would be found all over a text, so it is masked only after its name.
+const SHORTEST_ALONE: usize = 4;
+/// A shorter value, or one of mere letters, is masked only where it is a word of its own.
+const SHORTEST_INSIDE_A_WORD: usize = 8;
+const LONGEST_WORD: usize = 15;
+/// How much of what precedes a value in its option identifies it there.
+const CONTEXT: usize = 8;
+
+/// The secrets of some options. The default knows none, and masks only what it can recognise.
+#[derive(Clone, Default)]
+pub struct Secrets {
+    /// Each value with what must precede it, which may be nothing.
+    values: BTreeSet<(String, String)>,
+}
+
+/// The options, and those in the files of options that they name.
+pub(crate) fn with_those_in_files(options: &[String]) -> Vec<String> {
+    let mut all = options.to_vec();
+    let mut index = 0;
+    while let Some(option) = all.get(index).filter(|_| index < 10_000) {
+        let option = unwrapped(option);
+        let file = ["@", "-XX:VMOptionsFile="].iter().find_map(|it| option.strip_prefix(it));
+        let file = file.filter(|it| std::path::Path::new(it).is_file());
+        let text = file.and_then(|it| std::fs::read_to_string(it).ok()).unwrap_or_default();
+        all.extend(shell_words::split(&text).unwrap_or_default());
+        index += 1;
+    }
+    all
+}
+
+/// The JVM's option in `--vm-option=OPTION` or `--agent=OPTION`.
+fn unwrapped(option: &str) -> &str {
+    ["--vm-option=", "--agent="].iter().find_map(|it| option.strip_prefix(it)).unwrap_or(option)
+}
+
+impl Secrets {
+    /// Learns the secrets in these options of a JVM, a program or this tool, and in the files of
+    /// options that they name.
+    pub fn of(options: &[String]) -> Self {
+        Self::in_words(&with_those_in_files(options))
+    }
+
+    /// Reads no file, since these words may come from another machine.
+    fn in_words<'a>(words: impl IntoIterator<Item = &'a String>) -> Self {
+        let (mut secrets, mut previous) = (Self::default(), "");
+        for word in words.into_iter().map(|word| unwrapped(word)) {
+            for span in patterns::in_option(word) {
+                let start = word.floor_char_boundary(span.start.saturating_sub(CONTEXT));
+                secrets.learn(&word[start..span.start], &word[span]);
+            }
+            let is_flag = previous.starts_with("--") && !previous.contains('=');
+            if is_flag && names::is_secret(previous) && !word.starts_with('-') {
+                secrets.learn(&format!("{previous} "), word);
+            }
+            previous = word;
+        }
+        secrets
+    }
+
+    fn learn(&mut self, before: &str, value: &str) {
+        // As a shell line, a string literal, a file of properties and HotSpot's XML log spell it.
+        let entities = [('&', "amp"), ('<', "lt"), ('>', "gt"), ('"', "quot"), ('\'', "apos")];
+        let escape = |text: String, (c, name): (char, &str)| text.replace(c, &format!("&{name};"));
+        let spellings = [
+            value.to_owned(),
+            value.replace('\'', r"'\''"),
+            value.escape_debug().to_string().replace(r"\'", "'"),
+            value.replace(':', r"\:").replace('=', r"\="),
+            entities.into_iter().fold(value.to_owned(), escape),
+        ];
+        self.values.extend(spellings.iter().map(|it| (before.to_owned(), it.clone())));
+        // A program may print just the token of `Bearer TOKEN`, or just the first item of a list.
+        let items = value.split(patterns::SEPARATORS).take(1).chain(value.lines());
+        let tokens = value.split([' ', '=', ',', '\'', '"']).filter(|it| !is_like_a_word(it));
+        let alone = spellings.iter().map(String::as_str).chain(items).chain(tokens);
+        let is_telling = |it: &&str| {
+            let is_number = it.chars().all(|c| c.is_ascii_digit());
+            it.trim().len() >= if is_number { SHORTEST_INSIDE_A_WORD } else { SHORTEST_ALONE }
+        };
+        self.values.extend(alone.filter(is_telling).map(|it| (String::new(), it.to_owned())));
+    }
+
+    /// The text without these secrets, without any other that its name or a URL gives away, and
+    /// without the user's `PATH`.
+    pub fn mask(&self, text: &str) -> String {
+        let mut spans = self.find(text.as_bytes());
+        spans.extend(patterns::in_text(text));
+        spans.sort_by_key(|span| span.start);
+        let (mut masked, mut done) = (String::new(), 0);
+        for span in spans {
+            if span.start > done || masked.is_empty() {
+                masked += &text[done..span.start];
+                masked += MASK;
+            }
+            done = done.max(span.end);
+        }
+        machine::without_search_paths(&(masked + &text[done..]))
+    }
+
+    /// The places of the values that were learnt.
+    fn find(&self, bytes: &[u8]) -> Vec<Range<usize>> {
+        let mut spans = Vec::new();
+        for (before, value) in &self.values {
+            let needle = format!("{before}{value}");
+            let found = memchr::memmem::find_iter(bytes, &needle);
+            let found = found.map(|at| at + before.len()..at + needle.len());
+            let is_anywhere = !before.is_empty() || !is_like_a_word(value);
+            spans.extend(found.filter(|span| is_anywhere || stands_alone(bytes, span)));
+        }
+        spans
+    }
+}
+
+fn is_like_a_word(value: &str) -> bool {
+    value.len() < SHORTEST_INSIDE_A_WORD
+        || value.len() <= LONGEST_WORD && value.chars().all(|c| c.is_alphabetic() || c == '-')
+}
+
+/// With the password `root`, neither `/root/jdk` nor `a.root` nor `root=` is to change.
+fn stands_alone(bytes: &[u8], span: &Range<usize>) -> bool {
+    let joins = |byte: &u8| byte.is_ascii_alphanumeric() || b"/_-".contains(byte);
+    let is_joined_before = matches!(&bytes[..span.start], [.., b'.'] | [.., b':', b':'])
+        || bytes[..span.start].last().is_some_and(joins);
+    let is_joined_after = match &bytes[span.end..] {
+        [b'=', ..] | [b':', b':', ..] => true,
+        [b'.', next, ..] | [next, ..] => joins(next),
+        [] => false,
+    };
+    !is_joined_before && !is_joined_after
+}

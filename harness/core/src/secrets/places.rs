@@ -1,0 +1,82 @@
+//! Masks each part of a result, of a result file and of a folder that is kept.
+
+use super::Secrets;
+use crate::results::{CaseResult, ResultFile};
+use std::fs;
+use std::io;
+use std::path::Path;
+
+/// A larger file is a dump or a recording, in which only a value that is known can be found.
+const LARGEST_TEXT: u64 = 16 << 20;
+
+impl Secrets {
+    pub(crate) fn mask_each<'a>(&self, texts: impl IntoIterator<Item = &'a mut String>) {
+        texts.into_iter().for_each(|text| *text = self.mask(text));
+    }
+
+    /// Leaves alone what identifies the case and the JDK.
+    pub(crate) fn mask_result(&self, result: &mut CaseResult) {
+        let CaseResult { reason, cause, diff, findings, stack, observed, rerun, .. } = result;
+        self.mask_each([reason].into_iter().chain(cause).chain(diff).chain(rerun));
+        self.mask_each(findings.iter_mut().chain(stack).chain(observed.values_mut()));
+        for launch in &mut result.launches {
+            let commands = launch.command.iter_mut().flat_map(|command| &mut command.argv);
+            self.mask_each(launch.argv.iter_mut().chain(commands));
+            self.mask_each(launch.rerun.iter_mut().chain(&mut launch.output));
+        }
+    }
+
+    /// Masks the text of a file, or overwrites the values in any other so that it keeps its layout.
+    pub(crate) fn mask_bytes(&self, bytes: &[u8], is_text: bool) -> Vec<u8> {
+        if is_text {
+            let chunks = bytes.utf8_chunks();
+            return chunks
+                .flat_map(|it| [self.mask(it.valid()).as_bytes(), it.invalid()].concat())
+                .collect();
+        }
+        let mut masked = bytes.to_vec();
+        self.find(bytes).into_iter().for_each(|span| masked[span].fill(b'*'));
+        masked
+    }
+
+    /// A file that cannot be masked is removed.
+    pub(crate) fn mask_folder(&self, folder: &Path) {
+        let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+        for file in entries.filter(|entry| entry.file_type().is_file()) {
+            if self.mask_file(file.path()).is_err() {
+                let _ = fs::remove_file(file.path());
+            }
+        }
+    }
+
+    fn mask_file(&self, path: &Path) -> io::Result<()> {
+        let is_small = path.metadata()?.len() <= LARGEST_TEXT;
+        if is_small || !self.values.is_empty() {
+            let bytes = fs::read(path)?;
+            // Text may have a zero byte, as a JVM's output does, but other files have one early.
+            let masked =
+                self.mask_bytes(&bytes, is_small && !bytes.iter().take(16).any(|it| *it == 0));
+            if masked != bytes {
+                fs::write(path, masked)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl ResultFile {
+    /// An older release has left the secrets in its files.
+    pub(crate) fn mask_secrets(&mut self) {
+        let options = self.runs.iter().flat_map(|run| &run.vm_options).chain(&self.vm_options);
+        let launches = self.results.iter().flat_map(|result| &result.launches);
+        let words: std::collections::BTreeSet<&String> =
+            options.chain(launches.flat_map(|launch| &launch.argv)).collect();
+        // Only here are the words out of their order, so none may be taken for another's value.
+        let secrets = Secrets::in_words(words.into_iter().filter(|word| word.contains(['=', '@'])));
+        secrets.mask_each(&mut self.vm_options);
+        secrets.mask_each(self.runs.iter_mut().flat_map(|run| &mut run.vm_options));
+        let findings = self.hunts.iter_mut().flat_map(|hunt| &mut hunt.findings);
+        secrets.mask_each(findings.map(|finding| &mut finding.cause));
+        self.results.iter_mut().for_each(|result| secrets.mask_result(result));
+    }
+}
