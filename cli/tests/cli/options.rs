@@ -39,3 +39,20 @@ fn flags_that_the_jvm_takes_only_apart_are_a_skip() {
         .run(&["run", G1_CASE, "--jdk", "jdk", "--vm-option=-Dpicky"])
         .expect(0, &["refuses the case's flags beside the --vm-options: Not with G1"]);
 }
+
+#[test]
+fn doctor_tells_what_the_build_lacks_from_what_cannot_be_checked_here() {
+    let [never, not_here] = ["Does not apply to this JVM (", "Could not be checked here ("];
+    let expect = |arguments: &[&str], group: &str, other: &str| {
+        let said = Sandbox::new().run(&[&["doctor"], arguments].concat()).expect(0, &[group]);
+        assert!(!said.stdout.contains(other), "{}", said.stdout);
+    };
+    expect(&[G1_CASE, "--vm-option=-XX:+UseSerialGC"], not_here, never);
+    let has_rtm = Sandbox::new().run(&["doctor", CASE]).stdout.contains("vm.rtm          yes");
+    let (group, other) = if has_rtm { (not_here, never) } else { (never, not_here) };
+    expect(&["rtm::statistics::count_each_abort_kind", "--rtm=off"], group, other);
+    if real_release() != 25 {
+        // The option rules it out too, but no other option would help.
+        expect(&["counts_stay_exact", "--vm-option=-Xint"], never, not_here);
+    }
+}

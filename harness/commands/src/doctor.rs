@@ -1,6 +1,6 @@
 use crate::{JdkArguments, SelectionArguments, Suites};
 use anyhow::Result;
-use jvm_conform_case::{Case, Condition};
+use jvm_conform_case::{Case, Condition, Failure};
 use jvm_conform_core::Settings;
 use jvm_conform_core::gate::{Circumstances, Gate};
 use jvm_conform_core::report::{counted, printable};
@@ -66,9 +66,9 @@ fn write_capabilities(out: &mut impl Write, gate: Gate) -> Result<()> {
 }
 
 fn write_skips(out: &mut impl Write, gate: Gate, cases: &[Case], verbose: bool) -> Result<()> {
-    let skips: Vec<(&str, String)> = cases
+    let skips: Vec<(&str, Failure)> = cases
         .iter()
-        .filter_map(|case| Some((case.name.as_str(), gate.admit(&case.setup).err()?.message)))
+        .filter_map(|case| Some((case.name.as_str(), gate.admit(&case.setup).err()?)))
         .collect();
     writeln!(
         out,
@@ -76,11 +76,18 @@ fn write_skips(out: &mut impl Write, gate: Gate, cases: &[Case], verbose: bool) 
         cases.len() - skips.len(),
         skips.len()
     )?;
-    writeln!(out, "{}", counted(skips.iter().map(|(_, reason)| reason.as_str())))?;
-    for (name, reason) in skips.iter().filter(|_| verbose) {
-        writeln!(out, "skip  {name}: {reason}")?;
+    let (inapplicable, unchecked): (Vec<_>, Vec<_>) =
+        skips.iter().partition(|(_, skip)| skip.is_inapplicable());
+    let groups =
+        [("Does not apply to this JVM", inapplicable), ("Could not be checked here", unchecked)];
+    for (title, skips) in groups.iter().filter(|(_, skips)| !skips.is_empty()) {
+        let reasons = counted(skips.iter().map(|(_, skip)| skip.message.as_str()));
+        write!(out, "{title} ({}):\n{reasons}", skips.len())?;
+        for (name, skip) in skips.iter().filter(|_| verbose) {
+            writeln!(out, "skip  {name}: {}", printable(&skip.message))?;
+        }
     }
-    Ok(())
+    Ok(writeln!(out)?)
 }
 
 fn write_shares(out: &mut impl Write, gate: Gate, cases: &[Case]) -> Result<()> {

@@ -4,7 +4,7 @@ use super::{Gate, Terms, VmOptions, parse};
 use anyhow::{Context, Result};
 use jvm_conform_case::__private::{UNDER_VARIABLE, WITNESS_VARIABLE};
 use jvm_conform_case::{Case, Condition, Failure, Outcome, Setup};
-use jvm_conform_requires::{Facts, Version, did_you_mean};
+use jvm_conform_requires::{Facts, Requirement, Version, did_you_mean};
 use std::time::Duration;
 
 #[derive(Clone, Default)]
@@ -52,9 +52,12 @@ fn holds(gate: &Gate) -> impl Fn(&str) -> bool {
     |requirement| parse(requirement).is_ok_and(|parsed| parsed.holds(gate))
 }
 
-fn meet(setup: &Setup, facts: &dyn Facts) -> Outcome {
-    let unmet = Terms::of(setup)?.requirements.iter().find_map(|it| it.unmet(facts));
-    unmet.map_or(Ok(()), |unmet| Err(Failure::skip(format_args!("needs {unmet}"))))
+/// What the gate has and only flags or conditions take away can never go together with them.
+fn meet(setup: &Setup, facts: &Narrowed) -> Outcome {
+    let requirement = Requirement::All(Terms::of(setup)?.requirements);
+    facts.gate.require(&requirement)?;
+    let unmet = requirement.unmet(facts);
+    unmet.map_or(Ok(()), |unmet| Err(Failure::inapplicable(format_args!("needs {unmet}"))))
 }
 
 /// What a condition alone asks of a launch with this guest.
@@ -116,7 +119,7 @@ impl Circumstances {
             } else {
                 continue;
             };
-            return Err(Failure::skip(format_args!("under {name}: {obstacle}")));
+            return Err(Failure::inapplicable(format_args!("under {name}: {obstacle}")));
         }
         Ok(staged)
     }
@@ -129,7 +132,7 @@ impl Circumstances {
         }
         gate.admit(original)?;
         if original.flags.iter().any(|flag| ["-jar", "-cp"].contains(&flag.as_str())) {
-            return Err(Failure::skip(
+            return Err(Failure::inapplicable(
                 "no condition reaches a program that the case starts itself",
             ));
         }
@@ -163,7 +166,7 @@ impl Circumstances {
             .capabilities
             .extend(activities.flat_map(|it| it.capabilities).map(|it| it.to_string()));
         gate.profile().start_only(&wanted).first().map_or(Ok(()), |can| {
-            Err(Failure::skip(format_args!("an agent that is attached does not get {can}")))
+            Err(Failure::inapplicable(format_args!("an agent that is attached does not get {can}")))
         })
     }
 }
@@ -171,11 +174,10 @@ impl Circumstances {
 fn admit(condition: &Condition, original: &Setup, so_far: &Setup, gate: Gate) -> Outcome {
     let own = own_part(condition, &so_far.guest, &gate);
     if let Some(objection) = (condition.objection)(so_far) {
-        return Err(Failure::skip(objection));
+        return Err(Failure::inapplicable(objection));
     }
     meet(&own, &Narrowed { gate, flags: VmOptions(so_far.flags.clone()), conditions: &[] })?;
-    gate.admit(&own)?;
-    let flags = VmOptions(own.flags);
+    let flags = VmOptions(own.flags.clone());
     let broken =
         original.assumes.iter().find_map(|assumption| match condition.is_against(*assumption) {
             true => Some(format!("assumes that {assumption}")),
@@ -183,5 +185,6 @@ fn admit(condition: &Condition, original: &Setup, so_far: &Setup, gate: Gate) ->
         });
     let terms = Terms::of(so_far)?;
     let reason = broken.or_else(|| flags.contradiction(&terms, "its flag"));
-    reason.map_or(Ok(()), |reason| Err(Failure::skip(reason)))
+    reason.map_or(Ok(()), |reason| Err(Failure::inapplicable(reason)))?;
+    gate.admit(&own)
 }

@@ -1,5 +1,6 @@
 //! Decides whether a case can run on a JDK, and says why not.
 
+mod applicability;
 mod assumptions;
 mod circumstances;
 pub mod cpu;
@@ -31,14 +32,16 @@ pub struct Gate<'a> {
 }
 
 impl Gate<'_> {
-    /// Fails with a skip if a requirement is missing or a `--vm-option` contradicts the case.
+    /// Fails with a skip if a requirement is missing or a `--vm-option` contradicts the case. The
+    /// skip is [inapplicable](Failure::inapplicable) if the build itself lacks what is required.
     pub fn admit(&self, setup: &Setup) -> Outcome {
         let terms = Terms::of(setup)?;
-        terms.requirements.iter().try_for_each(|requirement| self.require(requirement))?;
+        let mut requirements = terms.requirements.clone();
         // Without the module, older releases say only that a library is missing.
         if terms.loads_java_agent && self.lacks("module.java.base").is_none() {
-            self.require(&parse("module.java.instrument")?)?;
+            requirements.push(parse("module.java.instrument")?);
         }
+        self.require(&Requirement::All(requirements))?;
         let options = self.options_in_force();
         let broken =
             terms.assumptions.iter().find_map(|assumption| options.breaks(*assumption, USER));
@@ -91,8 +94,11 @@ impl Gate<'_> {
         if let Some(name) = requirement.demanded().into_iter().find(is_undeclared) {
             return Err(Failure::harness(format_args!("no suite! declares the {name}")));
         }
-        let unmet = requirement.unmet(self);
-        unmet.map_or(Ok(()), |unmet| Err(Failure::skip(format_args!("needs {unmet}"))))
+        let Some(unmet) = requirement.unmet(self) else { return Ok(()) };
+        Err(match self.never_met(requirement).and_then(|part| part.unmet(self)) {
+            Some(unmet) => Failure::inapplicable(format_args!("needs {unmet}")),
+            None => Failure::skip(format_args!("needs {unmet}")),
+        })
     }
 
     /// What executes the transactions of a case that was admitted, if it requires any.
