@@ -70,7 +70,7 @@ fn a_contradicting_option_skips_with_its_reason() {
     let arguments = [G1_CASE, "--vm-option", "-XX:+UseSerialGC"];
     let counted = format!("1  {reason}");
     ran(sandbox.command(&["run"]).args(arguments))
-        .expect(0, &[&format!("skip  {G1_CASE}: {reason}"), &counted]);
+        .expect(2, &[&format!("skip  {G1_CASE}: {reason}"), &counted, "nothing was checked"]);
     ran(sandbox.command(&["run", "--deny", "skip"]).args(arguments)).expect(1, &[]);
     ran(sandbox.command(&["doctor"]).args(arguments)).expect(0, &["1 would be skipped", &counted]);
 }
@@ -79,8 +79,8 @@ fn a_contradicting_option_skips_with_its_reason() {
 fn rtm_off_skips_and_a_result_says_which_tsx_ran() {
     let sandbox = Sandbox::new();
     let case = "rtm::elision::uncontended_lock_is_a_transaction[lock=Inflated]";
-    sandbox.run(&["run", case, "--rtm", "off"]).expect(0, &[&format!("skip  {case}: needs rtm: ")]);
-    sandbox.run(&["run", case, "--rtm", "software", "--json", "results.json"]).expect(0, &[]);
+    sandbox.run(&["run", case, "--rtm", "off"]).expect(2, &[&format!("skip  {case}: needs rtm: ")]);
+    sandbox.run(&["run", case, CASE, "--rtm", "software", "--json", "results.json"]).expect(0, &[]);
     let result = sandbox.first_result();
     // The JDK may have no RTM locking, or the machine no ptrace.
     assert_eq!(result["rtm"] == "software", result["verdict"] == "pass", "{result}");

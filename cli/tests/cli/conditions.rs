@@ -1,9 +1,16 @@
 //! `run --under` and `hunt`.
 
 use crate::support::*;
+use jvm_conform_core::hunt::Hunt;
+use jvm_conform_core::plan::all_cases;
+use jvm_conform_core::{Cache, Runner, Settings};
 use serde_json::json;
 use std::io::{BufRead, BufReader};
+use std::num::NonZero;
+use std::ops::ControlFlow;
 use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
 
 const INSIDE: &str = "jvmti::methods::ids_from_jni_name_the_declaration";
 
@@ -44,7 +51,7 @@ fn a_race_counts_its_overlaps_and_takes_effort() {
 #[test]
 fn own_jars_go_through_the_round_trip() {
     let (sandbox, case) = (Sandbox::new(), "real_code::own_jars_survive");
-    sandbox.run(&["run", case]).expect(0, &["name yours with --jar"]);
+    sandbox.run(&["run", case]).expect(2, &["name yours with --jar"]);
     sandbox.run(&["run", case, "--jar", "absent.jar"]).expect(2, &["--jar absent.jar is no file"]);
     let jar = sandbox.path("my lib.jar").display().to_string();
     std::fs::write(&jar, "no jar").unwrap();
@@ -66,18 +73,18 @@ fn each_activity_does_something_while_a_case_runs() {
     let sandbox = Sandbox::new();
     for condition in jvm_conform_case::Condition::built_in().filter(|it| it.activity.is_some()) {
         let name = condition.name;
-        sandbox
-            .run(&["run", INSIDE, "--under", name, "--seed", "5", "--json", "results.json"])
-            .expect(0, &[]);
+        let ran =
+            sandbox.run(&["run", INSIDE, "--under", name, "--seed", "5", "--json", "results.json"]);
         let result = sandbox.first_result();
         let lacks_release = result["reason"].as_str().unwrap().contains("needs jdk");
+        ran.expect(if lacks_release { 2 } else { 0 }, &[]);
         assert!(lacks_release || result["did"][name].as_u64() > Some(0), "{result:#}");
         assert_eq!((&result["under"], &result["seed"]), (&json!([name]), &json!(5)));
     }
 }
 
 #[test]
-fn shards_of_a_hunt_merge_into_one_report() {
+fn shards_of_a_hunt_merge_into_one_report_that_tells_if_they_were_cut_short() {
     let sandbox = Sandbox::new();
     for index in ["1", "2"] {
         let (shard, file) = (format!("{index}/2"), format!("{index}.json"));
@@ -95,7 +102,32 @@ fn shards_of_a_hunt_merge_into_one_report() {
         assert_eq!(hunt.wait().unwrap().code(), Some(130));
     }
     let merged = ["report", "1.json", "2.json", "--json", "results.json", "--html", "hunt.html"];
-    sandbox.run(&merged).expect(0, &["with seed 3", "3 of 3 pairs of conditions were exercised"]);
+    let told = ["with seed 3", "3 of 3 pairs of conditions were exercised", "was cut short after"];
+    sandbox.run(&merged).expect(2, &told);
     assert_eq!(sandbox.result_file()["hunts"].as_array().unwrap().len(), 2);
     sandbox.run(&["report", "1.json"]).expect(2, &["missing: shard 2/2"]);
+}
+
+#[test]
+fn a_hunt_whose_time_is_up_waits_for_a_jvm_that_hangs() {
+    let sandbox = Sandbox::new();
+    let second_launch_hangs = r#"case "$*" in *conform.Main*)
+        if [ -e "$0.ran" ]; then : > "$0.hangs"; exec /bin/sleep 600; fi; : > "$0.ran";; esac"#;
+    make_stand_in(&sandbox.path("jdk"), second_launch_hangs);
+    let mut settings = Settings::new(&jvm_conform::SUITES).unwrap();
+    settings.timeout_factor = 0.15;
+    let runner = Runner::new(settings, Cache::at(&shared_cache()).unwrap()).unwrap();
+    let jdks = vec![runner.open_jdk(&sandbox.path("jdk")).unwrap()];
+    let cases = all_cases(&jvm_conform::SUITES).unwrap().into_iter().filter(|it| it.name == CASE);
+    let time = Duration::from_secs(2);
+    let mut hunt = Hunt::new(cases.map(Arc::new).collect(), jdks, time, 1, NonZero::<usize>::MIN);
+    hunt.conditions.clear();
+    // The hunt looks at the clock only between two of these calls.
+    let hold_until_it_hangs = |_, _: &[_]| {
+        wait_until("a JVM hangs", || sandbox.path("jdk/bin/java.hangs").exists());
+        ControlFlow::Continue(())
+    };
+    let (file, _) = hunt.run(&runner, hold_until_it_hangs).unwrap();
+    assert_eq!(file.exit_code(&[]), 1, "{file:#?}");
+    assert!(file.results[0].reason.contains("the JVM hung"), "{file:#?}");
 }

@@ -1,5 +1,6 @@
 //! The summary, JUnit XML and TAP, drawn from result files.
 
+mod gaps;
 mod lost_files;
 mod secrets;
 
@@ -104,33 +105,38 @@ fn a_missing_shard_turns_the_merged_reports_red_but_not_a_shards_own() {
     let sandbox = Sandbox::new();
     one_shard_of_two(&sandbox);
     let merged = sandbox.run(&["report", "r.json", "--junit", "junit.xml", "--tap", "-"]);
-    merged.expect(2, &["1..2\n", "not ok 2 - missing: shard 2/2 on JDK 21\n"]);
+    merged.expect(2, &["1..2\n", "not ok 2 - missing_shard_2_2_on_JDK_21\n"]);
     assert_eq!((junit(&sandbox).tests, junit(&sandbox).errors), (2, 1));
     sandbox.run(&["run", CASE, "--shard", "1/2", "--junit", "junit.xml"]).expect(0, &[]);
     assert_eq!((junit(&sandbox).tests, junit(&sandbox).errors), (1, 0));
 }
 
 #[test]
-fn tap_has_a_line_per_result_whatever_a_reason_holds() {
+fn tap_has_one_word_for_a_name_and_one_duration_per_result_whatever_a_reason_holds() {
     let sandbox = Sandbox::new();
-    let results = ["pass", "skip", "known-defect", "fail", "error"].map(|verdict| {
-        let mut result = result(&format!("gc::{verdict} # TODO"), "21", verdict);
-        result["reason"] = "a\nok 9\n  ...\nBail out!".into();
+    let results = ["pass", "pass", "skip", "known-defect", "fail", "error"].map(|verdict| {
+        let mut result = result(&format!("gc::{verdict}[a=b] # TODO"), "21.0.1", verdict);
+        result["reason"] = "a\nok 9\n  ...\nBail out!\u{2028}duration_ms".into();
+        result["repetition"] = 2.into();
         result
     });
     write_results(&sandbox, "r.json", results);
     let tap = sandbox.run(&["report", "r.json", "--tap", "-"]).expect(2, &[]).stdout;
+    let (rest, reason) = ("a_b_TODO_2_on_JDK_21_0_1", "a ok 9   ... Bail out! duration__ms");
     assert_eq!(
         Vec::from_iter(tap.lines().filter(|line| !line.starts_with(' '))),
         [
             "TAP version 13",
-            "1..5",
-            r"ok 1 - gc::pass \# TODO on JDK 21",
-            r"ok 2 - gc::skip \# TODO on JDK 21 # SKIP a ok 9   ... Bail out!",
-            r"ok 3 - gc::known-defect \# TODO on JDK 21 # SKIP known defect: a ok 9   ... Bail out!",
-            r"not ok 4 - gc::fail \# TODO on JDK 21",
-            r"not ok 5 - gc::error \# TODO on JDK 21",
+            "1..6",
+            &format!("ok 1 - gc_pass_{rest}"),
+            &format!("ok 2 - gc_pass_{rest}_2"),
+            &format!("ok 3 - gc_skip_{rest} # SKIP does not apply to this JVM: {reason}"),
+            &format!("ok 4 - gc_known_defect_{rest} # SKIP known defect: {reason}"),
+            &format!("not ok 5 - gc_fail_{rest}"),
+            &format!("not ok 6 - gc_error_{rest}"),
         ]
     );
-    assert_eq!(tap.lines().filter(|line| *line == "  ...").count(), 2);
+    assert_eq!(tap.matches("duration_ms").count(), 6);
+    assert_eq!(tap.matches("\n  duration_ms: 0\n  ...\n").count(), 6);
+    assert!(tap.contains(r#"  name: "gc::fail[a=b] # TODO #2 on JDK 21.0.1""#), "{tap}");
 }

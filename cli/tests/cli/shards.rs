@@ -24,8 +24,7 @@ fn shards_cover_each_case_once_and_a_missing_one_is_named() {
     fs::write(sandbox.path("2.json"), second.replace(REAL_JDK.to_str().unwrap(), "/there"))
         .unwrap();
 
-    let report =
-        |files: &[&str]| ran(sandbox.command(&["report", "--json", "all.json"]).args(files));
+    let report = |files: &[&str]| ran(sandbox.command(&["report", "--json=all.json"]).args(files));
     let merged = report(&["1.json", "2.json", "3.json"]).expect(0, &[]);
     assert!(!merged.stdout.contains("/there"));
     let listed = sandbox.run(&["list", TOPIC]).stdout;
@@ -34,9 +33,51 @@ fn shards_cover_each_case_once_and_a_missing_one_is_named() {
     assert_eq!(cases_in(&sandbox, "all.json"), listed);
 
     report(&["3.json", "1.json"]).expect(2, &["missing: shard 2/3"]);
-    report(&["all.json", "2.json"]).expect(0, &[]);
-    report(&["all.json", "2.json"]).expect(2, &["shard 2/3", "given twice"]);
+    fs::rename(sandbox.path("all.json"), sandbox.path("two.json")).unwrap();
+    report(&["two.json", "2.json"]).expect(0, &[]);
+    sandbox.run(&["report", "all.json", "2.json"]).expect(2, &["shard 2/3", "given twice"]);
     assert_eq!(cases_in(&sandbox, "all.json"), listed);
+}
+
+#[test]
+fn shards_are_of_one_run_only_if_their_options_agree() {
+    let sandbox = Sandbox::new();
+    let shard = |file: &str, part: &str, options: &[&str]| {
+        let mut run = sandbox.command(&["run", CASE, "--shard", part, "--json", file]);
+        ran(run.args(options)).expect(0, &[]);
+    };
+    let report = |files: &[&str]| ran(sandbox.command(&["report"]).args(files));
+    shard("1", "1/2", &[]);
+    // The second shard is dealt no case, and so costs no launch.
+    shard("2", "2/2", &["--timeout-factor=3", "--jobs=1"]);
+    report(&["1", "2"]).expect(0, &[]);
+    for option in ["--effort=2", "--under=serial", "--repeat=2", "--rtm=off", "--vm-option=-Xint"] {
+        shard("other-2", "2/2", &[option]);
+        let named = option.trim_start_matches("--vm-option=");
+        report(&["1", "other-2"]).expect(2, &["missing: shard 1/2", "with no options", named]);
+    }
+    shard("other-1", "1/2", &["--vm-option=-Xint"]);
+    report(&["1", "other-1", "2", "other-2"]).expect(0, &["Run: with -Xint"]);
+
+    for name in ["1", "2", "other-1", "other-2"] {
+        let text = fs::read_to_string(sandbox.path(name)).unwrap();
+        let mut older: serde_json::Value = serde_json::from_str(&text).unwrap();
+        older["shards"][0].as_object_mut().unwrap().remove("options").unwrap();
+        fs::write(sandbox.path(name), older.to_string()).unwrap();
+    }
+    report(&["1", "other-1", "2", "other-2"]).expect(0, &[]);
+    report(&["1", "other-2", "--json=merged"]).expect(2, &["missing: shard 1/2"]);
+    report(&["merged"]).expect(2, &["missing: shard 1/2"]);
+}
+
+#[test]
+fn a_shard_of_only_skips_is_green_only_if_another_has_something_to_check() {
+    let sandbox = Sandbox::new();
+    let skipped = ["run", "uncontended_lock_is_a_transaction[lock=Inflated]", "--rtm=off"];
+    let first_shard = |more: &[&str]| ran(sandbox.command(&skipped).arg("--shard=1/2").args(more));
+    first_shard(&[CASE, "--json=results.json"]).expect(0, &[]);
+    assert_eq!(sandbox.first_result()["verdict"], "skip");
+    first_shard(&["uncontended_lock_is_a_transaction"]).expect(2, &["nothing was checked"]);
 }
 
 #[test]

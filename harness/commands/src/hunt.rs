@@ -1,9 +1,10 @@
 use crate::arguments::JudgingArguments;
 use crate::outputs::Outputs;
+use crate::shard::common_options;
 use crate::{INTERRUPTED, JdkArguments, SelectionArguments, Suites};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use jvm_conform_core::gate::Circumstances;
-use jvm_conform_core::report::{HuntProgress, summary_of_own_run};
+use jvm_conform_core::report::{HuntProgress, summary};
 use jvm_conform_core::results::{Shard, ShardOfRun};
 use jvm_conform_core::{Ending, Settings, hunt};
 use std::ops::ControlFlow;
@@ -43,20 +44,25 @@ impl Hunt {
         let selection = self.selection.words();
         let cases = Vec::from_iter(self.selection.cases(suites)?.into_iter().map(Arc::new));
         let among = Circumstances::named(&self.among, 0)?.conditions;
-        self.outputs.check(&[], &[self.jdks.launch.words(), self.judging.words()].concat())?;
+        let options = [self.jdks.launch.words(), self.judging.words()].concat();
+        self.outputs.check(&[], &options)?;
         let mut settings = Settings::new(suites)?;
         (settings.effort, settings.selection) = (EFFORT, Some(selection));
         let mut settings = self.judging.configure(settings, suites)?;
         let run = vec![std::env::current_exe()?.display().to_string(), "run".to_owned()];
-        settings.rerun_command =
-            Some([run, self.jdks.launch.words(), self.judging.words()].concat());
+        settings.rerun_command = Some([run, options.clone()].concat());
         let (runner, jdks) = self.jdks.open(settings)?;
-        let shard = self.shard.map(|shard| ShardOfRun::new(shard, &cases, &jdks));
         let seed = self.seed.map_or_else(
             || SystemTime::UNIX_EPOCH.elapsed().map(|it| it.subsec_nanos().into()),
             Ok,
         )?;
         eprintln!("note: the seed is {seed}");
+        let shard = self.shard.map(|shard| {
+            let mut options = common_options(options, &runner.settings, EFFORT);
+            options.extend(among.iter().map(|condition| format!("--among={}", condition.name)));
+            options.push(format!("--seed={seed}"));
+            ShardOfRun::new(shard, &cases, &jdks, &runner, options)
+        });
         let mut hunt = hunt::Hunt::new(cases, jdks, self.time, seed, self.judging.workers()?);
         hunt.shard = self.shard;
         if !among.is_empty() {
@@ -69,12 +75,8 @@ impl Hunt {
         })?;
         drop(progress);
         file.shards.extend(shard);
-        let code = self.outputs.publish(&file, &summary_of_own_run(&file))?;
-        if ending == Ending::Interrupted {
-            return Ok(INTERRUPTED.into());
-        }
-        ensure!(!file.results.is_empty(), "no trial came to a verdict; give the hunt more --time");
-        Ok(code.into())
+        let code = self.outputs.publish(&file, &summary(&file))?;
+        Ok(if ending == Ending::Interrupted { INTERRUPTED } else { code }.into())
     }
 }
 

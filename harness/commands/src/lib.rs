@@ -14,6 +14,7 @@ mod report;
 mod repro;
 mod rerun;
 mod run;
+mod shard;
 
 pub use arguments::{JdkArguments, SelectionArguments, one_of};
 pub use hunt::Hunt;

@@ -6,9 +6,6 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-/// The exit code for results that lack a part of their run.
-const INCOMPLETE: u8 = 2;
-
 #[derive(clap::Args)]
 pub struct Report {
     /// Result files, such as those of all shards
@@ -31,10 +28,7 @@ impl Report {
             // Shards take the cases in turn, which scatters each topic.
             merged.results.sort_by(|a, b| a.case.cmp(&b.case));
         }
-        let code = self.outputs.publish(&merged, &summary(&merged))?;
-        // After --fail-fast, the failure is what counts.
-        let is_incomplete = !merged.missing_shards().is_empty() || merged.not_run > 0 && code == 0;
-        Ok(if is_incomplete { INCOMPLETE } else { code }.into())
+        Ok(self.outputs.publish(&merged, &summary(&merged))?.into())
     }
 
     /// In `--json results/*.json`, the shell makes the first result file the output. An earlier

@@ -1,11 +1,12 @@
 use crate::arguments::ExecutionArguments;
 use crate::outputs::Outputs;
 use crate::rerun::Failures;
+use crate::shard::common_options;
 use crate::{INTERRUPTED, JdkArguments, SelectionArguments, Suites};
 use anyhow::Result;
 use jvm_conform_case::Case;
-use jvm_conform_core::report::{Progress, summary_of_own_run};
-use jvm_conform_core::results::{Shard, ShardOfRun, Verdict};
+use jvm_conform_core::report::{Progress, summary};
+use jvm_conform_core::results::{RunRecord, Shard, ShardOfRun, Verdict};
 use jvm_conform_core::snapshots::Blessing;
 use jvm_conform_core::{Ending, Runner, Settings};
 use std::path::{Path, PathBuf};
@@ -37,7 +38,7 @@ impl Run {
     /// Returns the runner that was used, and the exit code.
     pub fn execute(mut self, suites: Suites, mut settings: Settings) -> Result<(Arc<Runner>, u8)> {
         settings.rerun_command = self.rerun_command();
-        let failed = self.rerun_failed.as_ref().map(|_| "--rerun-failed".to_owned());
+        let failed = self.rerun_failed.as_ref().map(|_| RunRecord::RERUN.to_owned());
         settings.selection = Some(self.selection.words().into_iter().chain(failed).collect());
         let mut cases: Vec<Arc<Case>> =
             self.selection.cases(suites)?.into_iter().map(Arc::new).collect();
@@ -54,7 +55,11 @@ impl Run {
         self.jdks.names.extend(failing_jdks.iter().flatten().map(|jdk| jdk.home.clone()));
         let (runner, jdks) = self.jdks.open(self.execution.configure(settings, suites)?)?;
         failures.inspect(|failures| failures.mention_other_options(&runner));
-        let shard = self.shard.map(|shard| ShardOfRun::new(shard, &cases, &jdks));
+        let shard = self.shard.map(|shard| {
+            let words = [options, self.execution.portable_words(&runner.settings)].concat();
+            let options = common_options(words, &runner.settings, 1);
+            ShardOfRun::new(shard, &cases, &jdks, &runner, options)
+        });
         if let Some(shard) = self.shard {
             cases = shard.take(cases);
         }
@@ -72,7 +77,7 @@ impl Run {
             schedule.run_jobs(jobs, &runner, |result| progress.show(result))?;
         drop(progress);
         file.shards.extend(shard);
-        let code = self.outputs.publish(&file, &summary_of_own_run(&file))?;
+        let code = self.outputs.publish(&file, &summary(&file))?;
         Ok((runner, if ending == Ending::Interrupted { INTERRUPTED } else { code }))
     }
 

@@ -7,6 +7,7 @@ pub mod agent_check;
 mod batch;
 mod cache;
 mod execute;
+mod gaps;
 pub mod gate;
 pub mod guard;
 mod guests;

@@ -21,6 +21,8 @@ pub struct Ledger {
     /// How many of them were reported.
     reported: usize,
     pub settled: usize,
+    /// The trials that are running, and would soon count as hung.
+    pub due: usize,
     /// Each case's gravest result that is no failure.
     others: BTreeMap<String, CaseResult>,
     cases_under: BTreeMap<&'static str, BTreeSet<String>>,
@@ -56,6 +58,7 @@ impl Ledger {
             failures: Vec::new(),
             reported: 0,
             settled: 0,
+            due: 0,
             others: BTreeMap::new(),
             cases_under: planner.conditions().map(|name| (name, BTreeSet::new())).collect(),
             retired: BTreeSet::new(),
@@ -70,7 +73,13 @@ impl Ledger {
                 && under.iter().all(|it| names.contains(it))
         });
         self.record.cut_off += u64::from(!is_retired);
+        self.record.retired += u64::from(is_retired);
         !is_retired
+    }
+
+    /// Whether the hunt would be green if it ended now, although a trial that is running may hang.
+    pub fn awaits_verdict(&self) -> bool {
+        self.due > 0 && self.record.trials > 0 && self.failures.is_empty()
     }
 
     /// Gives the index and the result of a finding that is new.
@@ -85,6 +94,7 @@ impl Ledger {
         if result.verdict.went_wrong() {
             return self.enter_failure(result);
         }
+        self.record.hung += u64::from(is_hang(&result));
         let is_shown =
             |entry: &&&Listed| result.each_finding().iter().any(|it| entry.describes(it, &result));
         for entry in listed.iter().filter(is_shown) {
@@ -164,9 +174,10 @@ impl Ledger {
         self.failures[std::mem::replace(&mut self.reported, self.failures.len())..].to_vec()
     }
 
-    pub fn close(&self, elapsed: Duration, file: &mut ResultFile) {
+    pub fn close(&self, elapsed: Duration, is_cut_short: bool, file: &mut ResultFile) {
         let mut record = HuntRecord {
             seconds: elapsed.as_secs_f64(),
+            is_cut_short,
             findings: Vec::new(),
             ..self.record.clone()
         };

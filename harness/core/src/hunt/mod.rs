@@ -90,7 +90,8 @@ impl Hunt {
     }
 
     /// `show` gets the status several times a second, with the failures of a new cause since.
-    /// It may end the hunt early.
+    /// It may end the hunt early. A hunt that has found nothing lets its last trials end, so that
+    /// a JVM that hangs is not taken for a slow one.
     pub fn run(
         self,
         runner: &Arc<Runner>,
@@ -130,20 +131,26 @@ impl Hunt {
                 grounds.iter().flat_map(|it| it.ledger().report(&mut status)).collect();
             show(status, &news)
         };
-        while started.elapsed() < self.time && !is_interrupted.load(SeqCst) {
+        let is_unfinished = || {
+            started.elapsed() < self.time || grounds.iter().any(|it| it.ledger().awaits_verdict())
+        };
+        while is_unfinished() && !is_interrupted.load(SeqCst) {
             is_over.store(started.elapsed() + LAST_CALL.min(self.time / 10) >= self.time, SeqCst);
             if report().is_break() {
                 break;
             }
             std::thread::sleep(TICK);
         }
+        let is_cut_short = is_interrupted.load(SeqCst) || started.elapsed() < self.time;
         let has_lost_workers =
             !is_over.swap(true, SeqCst) && workers.iter().any(|it| it.is_finished());
         let _ = report();
         ensure!(!has_lost_workers, "a worker died");
         let mut file = ResultFile::new(Vec::new(), 0);
         file.ran_as(crate::results::RunRecord { is_hunt: true, ..runner.record() });
-        grounds.iter().for_each(|ground| ground.ledger().close(started.elapsed(), &mut file));
+        grounds
+            .iter()
+            .for_each(|ground| ground.ledger().close(started.elapsed(), is_cut_short, &mut file));
         Ok((file, if is_interrupted.load(SeqCst) { Ending::Interrupted } else { Ending::Complete }))
     }
 }
@@ -177,15 +184,33 @@ impl Ground {
             // Else a hunt in which each trial would hang spins.
             return std::thread::sleep(Duration::from_millis(1));
         }
+        let due = hang_limit(&trial.case.setup, None, HANG_LIMIT).map(|_| Due::on(self));
         let result = self.execute(&trial, HANG_LIMIT);
         let facts = trial.under.narrow(gate);
         let listed =
             self.runner.settings.known_defects.listed_under(&result.case, &facts, &result.under);
         let new = self.ledger().enter(result, &listed);
+        drop(due);
         if let Some((finding, result)) = new {
             self.look_into(finding, trial, &result);
             self.ledger().settled += 1;
         }
+    }
+}
+
+/// Counts a trial that the hunt waits for, until it ends, even by a panic.
+struct Due<'a>(&'a Ground);
+
+impl<'a> Due<'a> {
+    fn on(ground: &'a Ground) -> Self {
+        ground.ledger().due += 1;
+        Self(ground)
+    }
+}
+
+impl Drop for Due<'_> {
+    fn drop(&mut self) {
+        self.0.ledger().due -= 1;
     }
 }
 

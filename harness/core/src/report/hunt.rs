@@ -108,6 +108,10 @@ impl<'a> Hunted<'a> {
         Self { records, findings }
     }
 
+    pub fn jdk_version(&self) -> &str {
+        &self.records[0].jdk_version
+    }
+
     pub fn title(&self) -> String {
         format!("Hunt on JDK {} with seed {}", self.records[0].jdk_version, self.records[0].seed)
     }
@@ -122,11 +126,14 @@ impl<'a> Hunted<'a> {
             Vec::from_iter(pairs.iter().filter(|(_, count)| **count == 0).map(|(pair, _)| *pair));
         let mut text = format!(
             "{} trials in {} s; {} more were skipped, and {} were still running at the end.\n\
+             {} ended in a known hang, and {} were left out since they would hang again.\n\
              {} of {} pairs of conditions were exercised.",
             total(|it| it.trials),
             total(|it| it.seconds.round() as u64),
             total(|it| it.skipped),
             total(|it| it.cut_off),
+            total(|it| it.hung),
+            total(|it| it.retired),
             pairs.len() - missed.len(),
             pairs.len()
         );
@@ -137,6 +144,21 @@ impl<'a> Hunted<'a> {
             text += &format!("\nNot exercised: {named}{rest}.");
         }
         text
+    }
+
+    /// Its title and its effort, for a format that has no place for a hunt.
+    pub fn account(&self) -> String {
+        format!("{}\n{}", self.title(), self.effort())
+    }
+
+    /// What to say if it has no findings.
+    pub fn conclusion(&self) -> &'static str {
+        let cannot_tell = |hunt: &&HuntRecord| hunt.trials == 0 || hunt.is_inconclusive();
+        if self.records.iter().any(cannot_tell) {
+            "The hunt is inconclusive."
+        } else {
+            "No findings."
+        }
     }
 
     /// How often each known defect showed.
@@ -166,7 +188,8 @@ impl<'a> Hunted<'a> {
                 known.iter().map(|(what, count)| format!("  {count:>4}  {}\n", printable(what))),
             );
         }
-        text += if self.findings.is_empty() { "\nNo findings.\n" } else { "\nFindings:\n" };
+        let opening = if self.findings.is_empty() { self.conclusion() } else { "Findings:" };
+        text += &format!("\n{opening}\n");
         for (finding, result) in &self.findings {
             let rate = Self::rate(finding, result);
             let own = fields(&[("case", Some(&result.case)), ("seen", Some(&rate))]);

@@ -1,6 +1,7 @@
 //! JUnit XML, with a `testsuite` per suite and JDK.
 
-use super::{details, gaps, printable, test_name};
+use super::hunt::Hunted;
+use super::{details, gaps, printable, skip_message, test_name};
 use crate::results::{CaseResult, Grid, ResultFile, Verdict};
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
@@ -8,7 +9,7 @@ use std::io::Write;
 use std::time::Duration;
 
 pub fn write_junit(file: &ResultFile, out: &mut dyn Write) -> Result<()> {
-    let grid = Grid::of(file);
+    let (grid, hunts) = (Grid::of(file), Hunted::all(file));
     let mut report = Report::new("jvm-conform");
     for jdk in &grid.jdks {
         // Servers tell tests apart by class and name, and read a dot as the end of a package.
@@ -21,6 +22,9 @@ pub fn write_junit(file: &ResultFile, out: &mut dyn Write) -> Result<()> {
             suite.add_property(("jdk", printable(jdk.home).as_str()));
             suite.set_time(duration(results.iter().map(|result| result.seconds).sum()));
             suite.add_test_cases(results.iter().map(|result| test_case(result, &package)));
+            if let Some(hunt) = hunts.iter().find(|hunt| hunt.jdk_version() == jdk.version) {
+                suite.set_system_out(printable(&hunt.account()));
+            }
             report.add_test_suite(suite);
         }
     }
@@ -54,10 +58,7 @@ fn test_case(result: &CaseResult, package: &str) -> TestCase {
         Verdict::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
     let reason = printable(&result.reason);
-    match result.verdict {
-        Verdict::KnownDefect => status.set_message(format!("known defect: {reason}")),
-        _ => status.set_message(&reason),
-    };
+    status.set_message(skip_message(result).map_or(reason.clone(), |message| printable(&message)));
     if result.verdict.went_wrong() {
         status.set_type(result.verdict.name());
         // Any escape that is left is one of our own colours.

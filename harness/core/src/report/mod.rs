@@ -19,10 +19,10 @@ pub use html::{write_html, write_html_comparing};
 pub use hunt::{HuntProgress, hunt_summary};
 pub use junit::write_junit;
 pub use progress::Progress;
-pub use summary::{counted, gaps, summary, summary_of_own_run};
+pub use summary::{counted, summary};
 pub use tap::write_tap;
 
-use crate::results::{CaseResult, Verdict};
+use crate::results::{CaseResult, ResultFile, Verdict};
 use console::Style;
 
 fn verdict_style(verdict: Verdict) -> Style {
@@ -32,6 +32,22 @@ fn verdict_style(verdict: Verdict) -> Style {
         Verdict::KnownDefect | Verdict::UnexpectedPass => Style::new().magenta(),
         Verdict::Fail | Verdict::Error => Style::new().red().bold(),
     }
+}
+
+/// What the file lacks: cases that did not run, a shard, or any verdict on one of its JDKs.
+pub fn gaps(file: &ResultFile) -> Vec<String> {
+    file.gaps().into_iter().map(|gap| gap.text).collect()
+}
+
+/// For a format that has one kind of skip: which of ours it is, and why.
+fn skip_message(result: &CaseResult) -> Option<String> {
+    let kind = match result.verdict {
+        Verdict::KnownDefect => "known defect",
+        Verdict::Skip if result.unchecked => "could not be checked here",
+        Verdict::Skip => "does not apply to this JVM",
+        _ => return None,
+    };
+    Some(format!("{kind}: {}", result.reason))
 }
 
 /// Tells a case's results on one JDK apart.

@@ -1,5 +1,6 @@
 //! The end of a run: skips by reason, what went wrong, and one table of counts.
 
+pub(super) use super::gaps;
 use super::{hunt_summary, printable, verdict_style};
 use crate::gate::Tsx;
 use crate::results::{CaseResult, Column, Grid, ResultFile, Verdict, verdict_counts};
@@ -9,18 +10,10 @@ use std::collections::BTreeMap;
 const REASON_WIDTH: usize = 300;
 
 pub fn summary(file: &ResultFile) -> String {
-    with_gaps(file, &gaps(file))
-}
-
-/// For the end of a run, which is not meant to have its sibling shards.
-pub fn summary_of_own_run(file: &ResultFile) -> String {
-    let shards = file.shards.iter().map(|own| format!("This was shard {}.", own.shard));
-    with_gaps(file, &not_run(file).into_iter().chain(shards).collect::<Vec<_>>())
-}
-
-fn with_gaps(file: &ResultFile, gaps: &[String]) -> String {
     let text = if file.hunts.is_empty() { of_a_run(file) } else { hunt_summary(file) };
-    gaps.iter().fold(text, |text, gap| format!("{text}\n{}\n", printable(gap)))
+    let own = file.shards.iter().filter(|_| file.is_fresh);
+    let notes = own.map(|own| format!("This was shard {}.", own.shard)).chain(gaps(file));
+    notes.fold(text, |text, note| format!("{text}\n{}\n", printable(&note)))
 }
 
 fn of_a_run(file: &ResultFile) -> String {
@@ -37,8 +30,14 @@ fn of_a_run(file: &ResultFile) -> String {
                 text += &format!("RTM ran on {tsx} in {count} cases.\n");
             }
         }
-        let skips = jdk.results.iter().filter(|result| result.verdict == Verdict::Skip);
-        text += &section("Skipped", counted(skips.map(|result| result.reason.as_str())));
+        for (heading, unchecked) in [
+            ("Skipped, since they do not apply to this JVM", false),
+            ("Skipped, since they could not be checked here", true),
+        ] {
+            let skips = jdk.results.iter().filter(|result| result.verdict == Verdict::Skip);
+            let skips = skips.filter(|result| result.unchecked == unchecked);
+            text += &section(heading, counted(skips.map(|result| result.reason.as_str())));
+        }
         text += &section("Unstable across repetitions", unstable(&grid, index));
     }
     text += &section("\nWent wrong", went_wrong(&grid));
@@ -46,17 +45,6 @@ fn of_a_run(file: &ResultFile) -> String {
         text += &format!("\n{}", table(&grid.jdks));
     }
     text
-}
-
-/// What the file lacks of its run.
-pub fn gaps(file: &ResultFile) -> Vec<String> {
-    let shards = file.missing_shards().into_iter().filter(|_| !file.is_fresh);
-    let shards = shards.map(|shard| format!("missing: {shard}"));
-    not_run(file).into_iter().chain(shards).collect()
-}
-
-fn not_run(file: &ResultFile) -> Option<String> {
-    (file.not_run > 0).then(|| format!("{} not run", file.not_run))
 }
 
 /// A line per distinct reason with its count, the most frequent first.

@@ -1,6 +1,6 @@
 //! The result file, from which all reports are drawn.
 
-use super::{CaseResult, HuntRecord, RunRecord, ShardOfRun, Verdict, replace_file};
+use super::{CaseResult, HuntRecord, RunRecord, ShardOfRun, replace_file};
 use crate::cache::utf8;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -89,10 +89,5 @@ impl ResultFile {
             serde_json::to_writer_pretty(&mut *file, self)?;
             Ok(writeln!(file)?)
         })
-    }
-
-    /// The highest exit code of any result.
-    pub fn exit_code(&self, denied: &[Verdict]) -> u8 {
-        self.results.iter().map(|result| result.verdict.exit_code(denied)).max().unwrap_or(0)
     }
 }

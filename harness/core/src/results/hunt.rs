@@ -3,6 +3,10 @@
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
+/// A hunt says nothing about a JVM if one in so many of its trials could not show a new defect.
+/// The known hangs of a sound JDK cost far fewer.
+const ONE_IN: u64 = 5;
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -15,6 +19,12 @@ pub struct HuntRecord {
     pub skipped: u64,
     /// Those that were still running at the end.
     pub cut_off: u64,
+    /// The trials that ended in a known hang.
+    pub hung: u64,
+    /// Those that were left out, since their case or their conditions had hung before.
+    pub retired: u64,
+    /// Whether it ended before its time, as after Ctrl-C.
+    pub is_cut_short: bool,
     /// For each pair that the JDK allows, as `a + b`, the trials in which both did something.
     pub pairs: BTreeMap<String, u64>,
     /// For each condition that the JDK allows, the cases in which it did something.
@@ -22,6 +32,22 @@ pub struct HuntRecord {
     /// How often each known defect showed.
     pub known: BTreeMap<String, u64>,
     pub findings: Vec<Finding>,
+}
+
+impl HuntRecord {
+    /// How many trials could not show a new defect, and of how many.
+    pub(crate) fn undecided(&self) -> (u64, u64) {
+        let unfinished = self.retired.saturating_add(self.cut_off);
+        (unfinished.saturating_add(self.hung), unfinished.saturating_add(self.trials))
+    }
+
+    /// Whether it had all its time and found nothing, but too many trials could not tell.
+    pub(crate) fn is_inconclusive(&self) -> bool {
+        let (undecided, planned) = self.undecided();
+        !self.is_cut_short
+            && self.findings.is_empty()
+            && undecided.saturating_mul(ONE_IN) >= planned
+    }
 }
 
 /// The failures with one cause. The result that stands for them has the same `cause`.

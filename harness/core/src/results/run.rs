@@ -20,6 +20,13 @@ pub struct RunRecord {
 }
 
 impl RunRecord {
+    /// The word in `selection` for a run of the cases that failed in another.
+    pub const RERUN: &str = "--rerun-failed";
+
+    pub(crate) fn is_rerun(&self) -> bool {
+        self.selection.iter().flatten().any(|word| word == Self::RERUN)
+    }
+
     /// Whether the other fields of a file say as much, so that an older file stays as it was.
     pub(super) fn are_implied(runs: &[Self]) -> bool {
         matches!(runs, [] | [Self { selection: None, .. }])

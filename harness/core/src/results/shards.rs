@@ -1,8 +1,10 @@
 //! Splits a run between machines, and puts the parts together again.
 
 use super::ResultFile;
+use crate::Runner;
 use crate::cache::Key;
 use crate::jdk::Jdk;
+use crate::secrets::with_those_in_files;
 use anyhow::{Context, Result, ensure};
 use jvm_conform_case::Case;
 use serde::{Deserialize, Serialize};
@@ -66,11 +68,30 @@ pub struct ShardOfRun {
     /// The homes of the JDKs, in the order given.
     pub jdks: Vec<String>,
     pub jdk_versions: Vec<String>,
+    /// Those that bear on a verdict, in which the shards of one run agree. Older files do not tell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub options: Option<Vec<String>>,
+    /// The homes of the JDKs on which another shard has a case to check.
+    #[serde(skip)]
+    pub(crate) checked_elsewhere: Vec<String>,
 }
 
 impl ShardOfRun {
-    /// Takes the cases of the whole run.
-    pub fn new(shard: Shard, cases: &[Arc<Case>], jdks: &[Arc<Jdk>]) -> Self {
+    /// Takes the cases of the whole run, and the options that the runner's settings do not have.
+    pub fn new(
+        shard: Shard,
+        cases: &[Arc<Case>],
+        jdks: &[Arc<Jdk>],
+        runner: &Runner,
+        more_options: Vec<String>,
+    ) -> Self {
+        let others = (0..).zip(cases).filter(|(place, _)| !shard.has(*place));
+        let has_work = |jdk: &&Arc<Jdk>| {
+            others.clone().any(|(_, case)| runner.settings.under.admits(case, runner.gate(jdk)))
+        };
+        let home = |jdk: &Arc<Jdk>| jdk.home.display().to_string();
+        let mut options = with_those_in_files(&runner.settings.vm_options.0);
+        runner.secrets.mask_each(&mut options);
         let mut key = Key::default();
         key.add(shard.count.to_string());
         let builds = jdks.iter().map(|jdk| &jdk.profile.vm);
@@ -80,9 +101,16 @@ impl ShardOfRun {
         Self {
             shard,
             run: key.hex(),
-            jdks: jdks.iter().map(|jdk| jdk.home.display().to_string()).collect(),
+            jdks: jdks.iter().map(home).collect(),
             jdk_versions: jdks.iter().map(|jdk| jdk.version.to_string()).collect(),
+            options: Some([options, more_options].concat()),
+            checked_elsewhere: jdks.iter().filter(has_work).map(home).collect(),
         }
+    }
+
+    /// Equal for the shards of one run.
+    fn identity(&self) -> (&str, &[String]) {
+        (&self.run, self.options.as_deref().unwrap_or_default())
     }
 
     fn describe(&self, index: usize) -> String {
@@ -94,9 +122,14 @@ impl ShardOfRun {
 impl ResultFile {
     /// Adds another file's results. A JDK keeps the home that it has in its run's first shard.
     pub fn merge(&mut self, mut other: Self) -> Result<()> {
+        if !self.runs.is_empty() || !self.shards.is_empty() {
+            self.imply_shard_options();
+            other.imply_shard_options();
+        }
         self.adopt_runs(&mut other);
         for mut shard in other.shards {
-            let mut siblings = self.shards.iter().filter(|earlier| earlier.run == shard.run);
+            let mut siblings =
+                self.shards.iter().filter(|earlier| earlier.identity() == shard.identity());
             ensure!(
                 siblings.clone().all(|earlier| earlier.shard != shard.shard),
                 "{} is given twice",
@@ -122,15 +155,35 @@ impl ResultFile {
         Ok(())
     }
 
+    /// Gives the shards of an older release the options that the rest of their file has.
+    fn imply_shard_options(&mut self) {
+        self.imply_run();
+        let under = self.runs.iter().flat_map(|run| &run.under).map(|it| format!("--under={it}"));
+        let seeds = self.hunts.iter().map(|hunt| hunt.seed);
+        let seed = seeds.chain(self.results.iter().filter_map(|result| result.seed)).next();
+        let mut options = self.vm_options.clone();
+        options.extend(BTreeSet::from_iter(under));
+        options.extend(seed.map(|seed| format!("--seed={seed}")));
+        for shard in &mut self.shards {
+            shard.options.get_or_insert_with(|| options.clone());
+        }
+    }
+
     /// Names each shard that is absent although another of its run is here.
     pub fn missing_shards(&self) -> Vec<String> {
-        let mut runs: BTreeMap<&str, (&ShardOfRun, BTreeSet<usize>)> = BTreeMap::new();
+        let mut runs: BTreeMap<_, (&ShardOfRun, BTreeSet<usize>)> = BTreeMap::new();
         for shard in &self.shards {
-            runs.entry(&shard.run).or_insert((shard, BTreeSet::new())).1.insert(shard.shard.index);
+            let (_, present) = runs.entry(shard.identity()).or_insert((shard, BTreeSet::new()));
+            present.insert(shard.shard.index);
         }
-        let missing = runs.into_values().flat_map(|(any, present)| {
+        let missing = runs.iter().flat_map(|((run, options), (any, present))| {
+            let setting = match options {
+                _ if runs.keys().filter(|(other, _)| other == run).count() == 1 => String::new(),
+                [] => " with no options".to_owned(),
+                options => format!(" with {}", options.join(" ")),
+            };
             let absent = (1..=any.shard.count).filter(move |index| !present.contains(index));
-            absent.map(|index| any.describe(index))
+            absent.map(move |index| any.describe(index) + &setting)
         });
         missing.collect()
     }

@@ -75,6 +75,7 @@ impl ResultFile {
         let secrets = Secrets::in_words(words.into_iter().filter(|word| word.contains(['=', '@'])));
         secrets.mask_each(&mut self.vm_options);
         secrets.mask_each(self.runs.iter_mut().flat_map(|run| &mut run.vm_options));
+        secrets.mask_each(self.shards.iter_mut().flat_map(|it| it.options.iter_mut().flatten()));
         let findings = self.hunts.iter_mut().flat_map(|hunt| &mut hunt.findings);
         secrets.mask_each(findings.map(|finding| &mut finding.cause));
         self.results.iter_mut().for_each(|result| secrets.mask_result(result));
