@@ -8,9 +8,9 @@ jobs:
   archives:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
-      - uses: actions/setup-java@v4
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
+      - uses: actions/setup-java@v6
         with: {distribution: temurin, java-version: "21"}
       - name: Build
         run: |
