@@ -4,11 +4,18 @@ use jvm_conform_case::prelude::*;
 use jvm_conform_races::Transition::Collection;
 use jvm_conform_races::{Operation, Race};
 
+/// A thread takes up a new interval only at its next sample, and a carrier of the subject may be
+/// older than the race.
+fn sample_everything(vm: &Vm) -> Outcome {
+    Ok(vm.set_heap_sampling_interval(0)?)
+}
+
 /// With an interval of 0, each of the subject's objects is sampled once, with its class and size,
 /// on the thread and in the method that allocated it.
 #[jvm_test(
     capabilities = [can_generate_sampled_object_alloc_events],
     assumes = [NoObsoleteMethods, NoOtherAgent],
+    on_load = sample_everything,
     each(race = Operation::SAMPLING.races_per_collector(&[Collection])),
     covers = ["SampledObjectAlloc", "SetHeapSamplingInterval"],
 )]
@@ -25,11 +32,12 @@ fn each_object_is_sampled_once(vm: &Vm, race: Race) -> Outcome {
         Ok((begun.call::<i64>(())?, rules.iter().find(|rule| !rule.1).map(|rule| rule.0)))
     };
     let own = vm.get_current_thread()?;
-    vm.set_heap_sampling_interval(0)?;
     let samples = vm.record(move |env, event: SampledObjectAlloc| {
         let is_wanted = event.class == specimen && event.thread != own;
         is_wanted.then(|| examine(env, event)).transpose()
     })?;
+    // Nor is a thread sampled in an allocation buffer that it got before the event was enabled.
+    vm.force_garbage_collection()?;
     let mut latest = None;
     race.run(vm, |round| {
         let lap = round.begun()? + 1;
