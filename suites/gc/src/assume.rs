@@ -9,6 +9,25 @@ pub const SURVIVAL: [&str; 3] =
 /// G1 does not collect by the clock, and `System.gc()` is a full pause.
 const PLAIN_G1: [&str; 2] = ["G1PeriodicGCInterval", "ExplicitGCInvokesConcurrent"];
 
+/// The flags that move the heap's sizes or how they change, and the collectors that heed each.
+const SIZING: [(&[Collector], &[&str]); 6] = [
+    (&Collector::ALL, &["MinHeapSize", "MinHeapDeltaBytes", "AggressiveHeap", "ErgoHeapSizeLimit"]),
+    (
+        &[Collector::Serial, Collector::Parallel, Collector::G1, Collector::Cms],
+        &["NewSize", "MaxNewSize", "OldSize", "NewRatio", "SurvivorRatio"],
+    ),
+    (
+        &[Collector::Parallel],
+        &["UseAdaptiveSizePolicy", "InitialSurvivorRatio", "MinSurvivorRatio", "UseNUMA"],
+    ),
+    (&[Collector::G1], &["G1HeapRegionSize"]),
+    (&[Collector::Z], &["ZUncommit"]),
+    (
+        &[Collector::Shenandoah],
+        &["ShenandoahUncommit", "ShenandoahRegionSize", "ShenandoahMinRegionSize"],
+    ),
+];
+
 fn sets(setup: &Setup, name: &str) -> bool {
     let settings = setup.flags.iter().filter_map(|flag| flag.strip_prefix("-XX:"));
     settings
@@ -32,6 +51,17 @@ pub fn plain_g1(jvm: &Jvm) -> Jvm {
     jvm.with(|setup| {
         if sets(setup, "UseG1GC") {
             assume_defaults(setup, &PLAIN_G1);
+        }
+    })
+}
+
+/// The case's own flags are all that size the heap of its collector.
+pub fn own_sizes(jvm: &Jvm) -> Jvm {
+    jvm.with(|setup| {
+        for (collectors, names) in SIZING {
+            if collectors.iter().any(|gc| sets(setup, &gc.flag_name())) {
+                assume_defaults(setup, names);
+            }
         }
     })
 }

@@ -128,8 +128,8 @@ fn shenandoah_can_stop_the_world_instead(jvm: Jvm) -> Outcome {
     Ok(())
 }
 
-/// From JDK 10 on, `jcmd GC.run` collects in spite of `DisableExplicitGC`. Before, it is ignored as
-/// `System.gc()` is. Shenandoah has a rule of its own, which no document states.
+/// From JDK 10 on, `jcmd GC.run` collects in spite of `DisableExplicitGC` (JDK-8186902). Before, it
+/// is ignored as `System.gc()` is. Shenandoah has a rule of its own, which no document states.
 #[jvm_test(
     requires = "tool.jcmd",
     assumes = [Unset("DisableAttachMechanism")],
@@ -137,7 +137,6 @@ fn shenandoah_can_stop_the_world_instead(jvm: Jvm) -> Outcome {
     flags = [QUIET, "-XX:+StartAttachListener", "-XX:+DisableExplicitGC"],
     each(gc = [G1, Shenandoah]),
     covers = ["DisableExplicitGC"],
-    bug = "JDK-8186902",
 )]
 fn gc_run_overrides_disabling_from_10(jvm: Jvm, gc: Collector) -> Outcome {
     let jvm = jvm.flags((gc == Collector::G1).then_some(SETTLE));

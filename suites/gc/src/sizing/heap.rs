@@ -21,7 +21,6 @@ fn check_initial_size(start: &Sample, gc: Collector, mib: u64) -> Outcome {
     flags = ["-Xms20m", "-Xmx64m"],
     each(gc = Collector::RECLAIMING),
     covers = ["InitialHeapSize", "MaxHeapSize", "Runtime.totalMemory", "Runtime.maxMemory"],
-    bug = "JDK-8272364",
 )]
 fn stays_between_xms_and_xmx(jvm: Jvm, gc: Collector) -> Outcome {
     script::require_small_heaps(&jvm, gc)?;
@@ -49,7 +48,6 @@ fn stays_between_xms_and_xmx(jvm: Jvm, gc: Collector) -> Outcome {
     flags = ["-Xms32m", "-Xmx32m"],
     each(gc = [Serial, Parallel, G1]),
     covers = ["InitialHeapSize", "MaxHeapSize"],
-    bug = "JDK-8329223",
 )]
 fn equal_xms_and_xmx_fix_the_size(jvm: Jvm, gc: Collector) -> Outcome {
     let steps = format!("hold=4 Full {RELEASE} Young Full");
@@ -64,7 +62,6 @@ fn equal_xms_and_xmx_fix_the_size(jvm: Jvm, gc: Collector) -> Outcome {
     flags = ["-XX:MinHeapSize=24m", "-XX:InitialHeapSize=48m", "-XX:MaxHeapSize=64m"],
     each(gc = [Parallel, G1]),
     covers = ["MinHeapSize", "InitialHeapSize", "MaxHeapSize"],
-    bug = "JDK-8272364",
 )]
 fn min_heap_size_is_the_floor(jvm: Jvm, gc: Collector) -> Outcome {
     let steps = format!("{RELEASE} Young Full");
@@ -140,7 +137,6 @@ fn idle_g1_gives_memory_back(jvm: Jvm) -> Outcome {
     flags = ["-Xms96m", "-Xmx96m", "-XX:+AlwaysPreTouch"],
     each(gc = [Parallel, G1]),
     covers = ["AlwaysPreTouch"],
-    bug = "JDK-8324817",
 )]
 fn pretouched_heap_is_resident(jvm: Jvm, gc: Collector) -> Outcome {
     let resident: u64 = script::run(&jvm, "resident")?.fact("resident KiB")?;

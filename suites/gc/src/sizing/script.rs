@@ -72,7 +72,7 @@ impl Sample {
 pub fn run(jvm: &Jvm, steps: &str) -> Outcome<Run> {
     let exports = ["sun.management", "sun.management.counter"]
         .map(|package| format!("--add-exports=java.management/{package}=ALL-UNNAMED"));
-    assume::small_pages(&assume::plain_g1(jvm))
+    assume::own_sizes(&assume::small_pages(&assume::plain_g1(jvm)))
         .with(|setup| setup.guest = Some("sizing.HeapScript".into()))
         .flags(LEAN)
         .flags(["-XX:+UsePerfData", "-XX:-DisableExplicitGC"])
