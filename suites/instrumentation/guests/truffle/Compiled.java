@@ -7,6 +7,7 @@ import com.oracle.truffle.api.instrumentation.EventBinding;
 import com.oracle.truffle.api.instrumentation.EventContext;
 import com.oracle.truffle.api.instrumentation.ExecutionEventListener;
 import com.oracle.truffle.api.instrumentation.ExecutionEventNode;
+import com.oracle.truffle.api.nodes.RootNode;
 import com.oracle.truffle.compiler.TruffleCompilerListener.CompilationResultInfo;
 import com.oracle.truffle.compiler.TruffleCompilerListener.GraphInfo;
 import com.oracle.truffle.runtime.AbstractCompilationTask;
@@ -15,6 +16,7 @@ import com.oracle.truffle.runtime.OptimizedTruffleRuntime;
 import com.oracle.truffle.runtime.OptimizedTruffleRuntimeListener;
 import conform.Report;
 import java.util.concurrent.atomic.AtomicLong;
+import org.graalvm.polyglot.Context;
 
 /** Instruments that come and go while the program is partially evaluated and compiled. */
 final class Compiled {
@@ -25,6 +27,15 @@ final class Compiled {
     private static final int MOST_CALLS = 100_000;
 
     private Compiled() {}
+
+    /** Graal starts, or refuses to, at the first compilation. */
+    static void startCompiler(Context context) {
+        context.enter();
+        OptimizedCallTarget constant = (OptimizedCallTarget) RootNode.createConstantNode(0).getCallTarget();
+        constant.call();
+        constant.compile(true);
+        context.leave();
+    }
 
     /** For the condition, which counts the call targets that were compiled. */
     static void countCompilations() {

@@ -58,6 +58,11 @@ public final class Lab {
 
     /** Takes scenarios, each a static method in this package, and gives each an engine of its own. */
     public static void main(String[] scenarios) throws Throwable {
+        String refusal = Refusal.find();
+        if (refusal != null) {
+            Report.fact("refusal", refusal.replaceAll("\\s+", " "));
+            return;
+        }
         Report.fact("runtime", Truffle.getRuntime().getName() + " " + version());
         if (Boolean.getBoolean("tiny.counts")) {
             Class.forName("truffle.Compiled").getDeclaredMethod("countCompilations").invoke(null);

@@ -31,6 +31,7 @@ fn optimize(setup: &mut Setup) {
     setup.add_flags([
         "-XX:+UnlockExperimentalVMOptions",
         "-XX:+EnableJVMCI",
+        "-Dtiny.compiles=true",
         "-Dpolyglot.engine.AllowExperimentalOptions=true",
         "-Dpolyglot.engine.BackgroundCompilation=false",
     ]);

@@ -33,6 +33,9 @@ pub fn scenarios_with_defaults<const N: usize>(
         ])
         .args(names)
         .run()?;
+    if let Some(refusal) = run.facts::<String>("refusal")?.first() {
+        skip!("Truffle or its compiler refuses this JVM: {refusal}");
+    }
     jvm.observe("truffle runtime", run.fact::<String>("runtime")?);
     Ok(names.map(|name| Scenario { name, run: run.clone() }))
 }
