@@ -11,7 +11,16 @@ pub struct Target {
 
 impl Target {
     /// Gives none for another platform without a linker, where `cargo check` is all that can work.
+    /// Ends the build for a platform on which no agent would load.
     pub fn linkable() -> Option<Self> {
+        if var("CARGO_CFG_TARGET_ENV").is_ok_and(|library| library == "musl") {
+            eprintln!(
+                "error: jvm-conform does not build for musl, as on Alpine Linux, since its JVMTI \
+                 agents need glibc. Build it for a `-linux-gnu` target, and run it on a system \
+                 with glibc, such as a Debian container."
+            );
+            std::process::exit(1);
+        }
         let triple = var("TARGET").ok().filter(|target| var("HOST").as_ref() != Ok(target));
         let linker = var_os("RUSTC_LINKER");
         if triple.is_some() && linker.is_none() {
