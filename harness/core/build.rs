@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 fn main() {
-    println!("cargo::rerun-if-changed=probe/agent.rs");
+    println!("cargo::rerun-if-changed=probe");
     let library = PathBuf::from(var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("probe-agent");
     match Target::linkable() {
         Some(target) => compile_probe(&target, &library),

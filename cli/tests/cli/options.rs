@@ -1,6 +1,9 @@
 //! The user's options, with which the JVM is probed as it will run.
 
+mod agents;
+
 use crate::support::*;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 const G1_CASE: &str = "gc::g1_pauses::log_shows_the_pause[pause=Full]";
@@ -22,10 +25,13 @@ fn options_from_a_wrapper_or_a_file_are_seen() {
         r#"case "$*" in -XshowSettings*|*conform.Main*) set -- -XX:+UseSerialGC "$@";; esac"#;
     make_stand_in(&sandbox.path("jdk"), guests_and_probe);
     sandbox.run(&["run", G1_CASE, "--jdk", "jdk"]).expect(0, &[reason]);
-    if real_release() >= 9 {
-        fs::write(sandbox.path("options"), "-XX:+UseSerialGC\n").unwrap();
-        let file = format!("@{}", sandbox.path("options").display());
-        sandbox.run(&["run", G1_CASE, "--vm-option", &file]).expect(0, &[reason]);
+    for (option, text) in [
+        ("@options", "-XX:+UseSerialGC\n"),
+        ("-XX:VMOptionsFile=options", "-XX:+UseSerialGC\n"),
+        ("-XX:Flags=options", "+UseSerialGC\n"),
+    ] {
+        fs::write(sandbox.path("options"), text).unwrap();
+        sandbox.run(&["doctor", G1_CASE, "--vm-option", option]).expect(0, &[reason]);
     }
 }
 
@@ -55,4 +61,55 @@ fn doctor_tells_what_the_build_lacks_from_what_cannot_be_checked_here() {
         // The option rules it out too, but no other option would help.
         expect(&["counts_stay_exact", "--vm-option=-Xint"], never, not_here);
     }
+}
+
+#[test]
+fn a_jvmci_compiler_is_not_c2() {
+    let options = ["-XX:+UnlockExperimentalVMOptions", "-XX:+UseJVMCICompiler"];
+    if real_release() < 11 || real_release() > 25 {
+        return eprintln!("skipped: this release has no JVMCI");
+    }
+    let sandbox = Sandbox::new();
+    // As in GraalVM, where no option of the user's says so. A stock JDK has no compiler to start.
+    let by_default =
+        format!(r#"case "$*" in *PrintFlagsFinal*) set -- {} "$@";; esac"#, options.join(" "));
+    make_stand_in(&sandbox.path("jdk"), &by_default);
+    sandbox
+        .run(&["doctor", CASE, "--jdk", "jdk"])
+        .expect(0, &["compiler.c1     yes", "compiler.c2     no"]);
+}
+
+#[test]
+fn a_sizing_option_skips_just_the_cases_of_the_collectors_that_heed_it() {
+    let floor = "gc::sizing::heap::min_heap_size_is_the_floor";
+    let [g1, serial] =
+        ["G1", "Serial"].map(|gc| format!("equal_xms_and_xmx_fix_the_size[gc={gc}]"));
+    Sandbox::new()
+        .run(&[
+            "run",
+            &format!("{floor}[gc=G1]"),
+            &g1,
+            &serial,
+            "--vm-option=-XX:G1HeapRegionSize=16m",
+        ])
+        .expect(
+            0,
+            &[
+                "assumes that G1HeapRegionSize has its default",
+                &format!("pass  gc::sizing::heap::{serial}"),
+            ],
+        );
+}
+
+#[test]
+fn no_bug_labels_the_cases_of_several_collectors() {
+    let cases = jvm_conform_core::plan::all_cases(&jvm_conform::SUITES).unwrap();
+    let mut collectors = BTreeMap::<_, BTreeSet<_>>::new();
+    for case in cases.iter().filter(|case| case.declaration.bug.is_some()) {
+        let (function, parameters) = case.name.split_once('[').unwrap_or((&case.name, ""));
+        let collector = parameters.split([',', ']']).filter(|it| it.starts_with("gc="));
+        collectors.entry(function).or_default().extend(collector);
+    }
+    collectors.retain(|_, collectors| collectors.len() > 1);
+    assert!(collectors.is_empty(), "give the bug in a known-defect entry: {collectors:?}");
 }

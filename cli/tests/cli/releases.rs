@@ -68,6 +68,49 @@ fn a_version_takes_the_newest_installed_match() {
 }
 
 #[test]
+fn a_vendors_name_takes_only_that_vendors_build() {
+    let sandbox = Sandbox::new();
+    let sdkman = |vendor: &str| format!(".sdkman/candidates/java/{}{vendor}", version(1));
+    let homes = [sdkman("-amzn"), sdkman(".fx-zulu"), ".jdks/other".to_owned()];
+    homes.iter().for_each(|home| make_release(&sandbox.path("home").join(home), 1, UNUSABLE));
+    offer(&sandbox, &[(1, "")]);
+    let expect = |suffix: &str, text: &str| {
+        let name = version(1) + suffix;
+        ran(&mut as_new_user(&sandbox, &["doctor", "--jdk", &name])).expect(2, &[text]);
+    };
+    expect("-tem", &format!("no JDK {} from `tem` is installed", version(1)));
+    expect("+7-corretto", "from `corretto` is installed");
+    expect("-amzn", &format!("{} is unusable", homes[0]));
+    expect(".fx-zulu", &format!("{} is unusable", homes[1]));
+    let release = format!("IMPLEMENTOR=\"Eclipse Adoptium\"\nJAVA_VERSION=\"{}\"\n", version(1));
+    fs::write(sandbox.path("home/.jdks/other/release"), release).unwrap();
+    expect("-tem", ".jdks/other is unusable");
+    assert!(!sandbox.path("channel.log").exists(), "conda-forge has no vendor's build");
+}
+
+#[test]
+fn a_jdk_for_musl_is_refused_by_name() {
+    let sandbox = Sandbox::new();
+    make_stand_in(&sandbox.path("jdk"), "");
+    fs::write(sandbox.path("jdk/release"), "LIBC=\"musl\"\n").unwrap();
+    sandbox.run(&["doctor", "--jdk", "jdk"]).expect(2, &["built for musl", "need glibc"]);
+}
+
+#[test]
+fn offline_the_network_is_named_as_the_cause() {
+    let sandbox = Sandbox::new();
+    // Like micromamba, it has its list in a cache, and prints no error if told to be quiet.
+    let script = format!(
+        r#"case "$*" in search*) echo '{{"openjdk": [{{"version": "{}"}}]}}'; exit;; *--quiet*) exit 1;; esac
+           echo 'critical libmamba Download error (6) Could not resolve hostname' >&2; exit 1"#,
+        version(1)
+    );
+    write_script(&sandbox.path("bin/micromamba"), &script);
+    ran(&mut as_new_user(&sandbox, &["doctor", "--jdk", &version(1)]))
+        .expect(2, &["the network is unreachable (critical libmamba Download error (6)"]);
+}
+
+#[test]
 fn a_version_that_is_not_installed_is_installed_once() {
     let sandbox = Sandbox::new();
     offer(&sandbox, &[(9, UNUSABLE), (10, "")]);

@@ -1,4 +1,5 @@
-//! How Truffle's jars reach the cache, with a script in place of Maven.
+//! How Truffle's jars reach the cache, with a script in place of Maven, and what follows if
+//! Truffle refuses a JVM.
 
 use crate::support::*;
 
@@ -18,8 +19,25 @@ fn no_maven_or_no_network_is_a_skip_and_a_wrong_jar_an_error() {
     run().expect(0, &["needs truffle: ", "no mvn on PATH"]);
     write_script(&sandbox.path("bin/mvn"), "echo '[ERROR] the mirror is down'; exit 1");
     run().expect(0, &["needs truffle: Maven could not fetch its jars: [ERROR] the mirror is down"]);
+    let offline = r#"case "$*" in *' dependency:copy') echo '[ERROR] No plugin found for prefix';;
+        *) echo '[ERROR] Could not transfer artifact: Unknown host repo -> [Help 1]';; esac; exit 1"#;
+    write_script(&sandbox.path("bin/mvn"), offline);
+    let said = run().stdout;
+    assert!(said.contains("the network is unreachable (Unknown host repo)"), "{said}");
     let wrong_jars = r#"while IFS='<>' read -r _ tag _ _ _ _ _ _ name _ _ _ version _; do
         if [ "$tag" = artifactItem ]; then echo wrong > "$name-$version.jar"; fi; done < pom.xml"#;
     write_script(&sandbox.path("bin/mvn"), wrong_jars);
     run().expect(2, &["SHA-256", "check the mirror"]);
+}
+
+#[test]
+fn truffles_refusal_to_compile_is_a_skip_with_its_reason() {
+    // The guest expects the compiler then, and this case has none on its class path.
+    let run = ["run", "truffle::splicing::counter", "--vm-option=-Dtiny.compiles=true"];
+    let said = Sandbox::new().run(&run).stdout;
+    if said.contains("needs truffle: ") {
+        return eprintln!("skipped: {said}");
+    }
+    let skip = said.lines().find(|line| line.starts_with("skip  ")).expect(&said);
+    assert!(skip.contains("refuses this JVM: ") && !skip.ends_with("null"), "{skip}");
 }

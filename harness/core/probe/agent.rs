@@ -1,7 +1,9 @@
-//! Prints the JVMTI capabilities that a JVM offers at start-up, and once it is live. It has no
-//! dependencies, so that plain rustc builds it.
+//! Prints the JVMTI capabilities that a JVM offers at start-up, and once it is live. With options,
+//! it watches other agents instead. It has no dependencies, so that plain rustc builds it.
 
-use std::ffi::{c_char, c_void};
+mod watch;
+
+use std::ffi::{CStr, c_char, c_void};
 use std::mem::transmute;
 use std::ptr::null_mut;
 
@@ -46,14 +48,29 @@ unsafe extern "C" fn vm_init(jvmti: Env, _: *mut c_void, _: *mut c_void) {
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "system" fn Agent_OnLoad(java_vm: Env, _: *const c_char, _: *mut c_void) -> i32 {
-    eprintln!("os.page = {}", getpagesize());
+unsafe extern "system" fn Agent_OnLoad(java_vm: Env, text: *const c_char, _: *mut c_void) -> i32 {
+    // SAFETY: the JVM passes null or a string.
+    let options = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_string_lossy());
+    let options = options.unwrap_or_default();
+    match &*options {
+        "" => eprintln!("os.page = {}", getpagesize()),
+        "loaded" => {
+            watch::end_loading();
+            return 0;
+        }
+        _ => {}
+    }
     let mut jvmti = null_mut();
     // SAFETY: the JNI and JVMTI specifications fix these table entries and their signatures.
-    // VMInit is the first callback, so it alone makes a table.
+    // VMInit is the first callback, so it alone makes a table. The harness has only HotSpot
+    // watched, which loads its agents on one thread.
     unsafe {
         let get_env = transmute::<*const c_void, GetEnv>(*(*java_vm).add(GET_ENV));
         if get_env(java_vm, &mut jvmti, JVMTI_VERSION_1_2) == 0 {
+            if let Some(options) = options.strip_prefix("watch=") {
+                watch::begin(jvmti, options);
+                return 0;
+            }
             print_capabilities(jvmti, "jvmti.capabilities");
             let [set, enable] = [SET_EVENT_CALLBACKS, SET_EVENT_NOTIFICATION_MODE]
                 .map(|index| *(*jvmti).add(index));

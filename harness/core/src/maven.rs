@@ -1,6 +1,7 @@
 //! Fetches pinned jars through the user's Maven, so that their mirrors and proxies hold.
 
 use crate::cache::{Cache, Key};
+use crate::jdk::network;
 use crate::launch::Command;
 use anyhow::{Context, Result, ensure};
 use jvm_conform_case::Artifact;
@@ -66,13 +67,16 @@ pub fn fetch(artifacts: &[Artifact], spare_java: &Path, cache: &Cache) -> Result
             command.environment.push(("JAVA_HOME".into(), spare_java.display().to_string()));
         }
         fs::write(folder.join("pom.xml"), project(artifacts))?;
-        command.arguments(["--batch-mode", "--quiet", "--update-snapshots", "dependency:copy"]);
+        // Where Maven cannot look a short name up, it does not say why.
+        let goal = format!("org.apache.maven.plugins:{PLUGIN}:{PLUGIN_VERSION}:copy");
+        command.arguments(["--batch-mode", "--quiet", "--update-snapshots", &goal]);
         let finished = command.run(TIMEOUT)?;
         if !finished.succeeded() {
             let output =
                 console::strip_ansi_codes(&format!("{}{}", finished.stdout, finished.stderr))
                     .into_owned();
-            let cause = output.lines().find(|line| !line.trim().is_empty()).unwrap_or("no output");
+            let first = output.lines().find(|line| !line.trim().is_empty()).unwrap_or("no output");
+            let cause = network::fault(&output).unwrap_or_else(|| first.to_owned());
             return Err(Unavailable(format!("Maven could not fetch its jars: {cause}")).into());
         }
         artifacts.iter().try_for_each(|artifact| verify(artifact, folder))

@@ -44,7 +44,7 @@ impl Runner {
         }
         // An archive takes classes only from jars, and remembers where those are.
         let jar = build("guests.jar", &|path| Ok(fs::write(path, jar_of(&classes, &[])?)?))?;
-        let layout = layout(jdk, self.settings.vm_options.0.iter().chain(&setup.flags));
+        let layout = layout(jdk, self.gate(jdk).options_in_force().0.iter().chain(&setup.flags));
         let archiver = Archiver { jdk, classes: &classes, jar: &jar, layout: &layout };
         let name = format!("guests{}", layout.concat().replace("-XX:", ""));
         let (flag, archive) = match provision {

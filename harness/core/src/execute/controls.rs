@@ -1,11 +1,12 @@
 //! Rules out the machine and the user's options before a JVM gets the blame, or the credit.
 
 use crate::Runner;
-use crate::gate::VmOptions;
+use crate::gate::{AGENT_REASON, Relocated, VmOptions};
 use crate::jdk::{FLAG_TABLE, Jdk, probe_agent_option};
 use crate::launch::{Command, Finished, Observation, machine};
 use anyhow::{Context, Result};
 use jvm_conform_case::Setup;
+use jvm_conform_case::agent::journal::Kind;
 use jvm_conform_requires::Facts;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -38,33 +39,42 @@ pub struct Controls<'a> {
 }
 
 impl Controls<'_> {
-    fn start<'a>(&self, options: impl IntoIterator<Item = &'a String>) -> Result<Finished> {
+    /// Starts a JVM with the user's options and then these.
+    fn start<'a>(&self, flags: impl IntoIterator<Item = &'a String>) -> Result<Finished> {
+        self.start_with(&self.runner.gate(self.jdk).launch_options(), flags)
+    }
+
+    fn start_with<'a>(
+        &self,
+        options: &Relocated,
+        flags: impl IntoIterator<Item = &'a String>,
+    ) -> Result<Finished> {
         // What a control leaves behind must not pass for the case's.
         let folder = tempfile::tempdir_in(self.directory)?;
         let mut command = Command::new(&self.jdk.tool("java"), folder.path());
-        command.arguments(options.into_iter().map(String::as_str).chain(["-version"]));
+        options.add_to(&mut command)?;
+        command.arguments(flags.into_iter().map(String::as_str).chain(["-version"]));
         command.run(TIMEOUT)
     }
 
-    fn user_options(&self) -> &[String] {
-        &self.runner.settings.vm_options.0
-    }
-
-    /// Why the case is skipped, if the JVM takes its flags only without the user's and those of
-    /// the conditions.
+    /// Why a launch that failed is skipped: one of the user's agents broke an assumption in it, or
+    /// the JVM takes its flags only without the user's and those of the conditions.
     pub fn refused_mix(
         &self,
         setup: &Setup,
         added: &VmOptions,
         launch: &Observation,
     ) -> Option<String> {
-        if self.user_options().is_empty() && added.0.is_empty() || !is_refusal(&launch.finished) {
+        if let Some(reason) = launch.records(Kind::Skipped).find(|it| it.contains(AGENT_REASON)) {
+            return Some(reason.to_owned());
+        }
+        if self.runner.settings.vm_options.0.is_empty() && added.0.is_empty()
+            || !is_refusal(&launch.finished)
+        {
             return None;
         }
-        let cause = refusal(
-            &self.start(self.user_options().iter().chain(&setup.flags).chain(&added.0)).ok()?,
-        )?;
-        self.start(&setup.flags).ok().filter(Finished::succeeded)?;
+        let cause = refusal(&self.start(setup.flags.iter().chain(&added.0)).ok()?)?;
+        self.start_with(&Relocated::default(), &setup.flags).ok().filter(Finished::succeeded)?;
         let others =
             if added.0.is_empty() { "the --vm-options" } else { "those of the conditions" };
         Some(format!("the JVM refuses the case's flags beside {others}: {cause}"))
@@ -84,7 +94,7 @@ impl Controls<'_> {
             return Ok(answer.clone());
         }
         let table = FLAG_TABLE.map(str::to_owned);
-        let control = self.start(table.iter().chain(self.user_options()).chain(&key.1))?;
+        let control = self.start(table.iter().chain(&key.1))?;
         let answer = match refusal(&control) {
             Some(cause) => Some(format!("the JVM refuses the conditions' flags: {cause}")),
             // The case's own launch will show why.
@@ -126,7 +136,7 @@ impl Controls<'_> {
         products.iter().try_for_each(|product| cache.verify(product))?;
         let has_jvmti = self.runner.gate(self.jdk).profile().capabilities.contains("jvmti");
         let agent = has_jvmti.then(|| probe_agent_option(cache)).transpose()?;
-        let control = self.start(self.user_options().iter().chain(&agent));
+        let control = self.start(&agent);
         (control.and_then(|control| control.into_success("java -version")).map(drop))
             .with_context(|| format!("no JVM starts here{}", machine::limits()))
     }

@@ -16,7 +16,7 @@ pub(super) fn is_java_agent(option: &str) -> bool {
     option.starts_with("-javaagent:") || option.starts_with("-agentlib:instrument")
 }
 
-fn is_agent(option: &str) -> bool {
+pub(crate) fn is_agent(option: &str) -> bool {
     ["-javaagent:", "-agentlib:", "-agentpath:", "-Xrun"].iter().any(|it| option.starts_with(it))
 }
 
@@ -31,6 +31,7 @@ fn runs_java_code(option: &str) -> bool {
             .any(|start| option.starts_with(start))
 }
 
+/// For an agent this assumes the worst. The gate knows better where it has seen what that does.
 pub(crate) fn breaks(option: &str, assumption: Assumption) -> bool {
     let setting = Setting::parse(option);
     match assumption {

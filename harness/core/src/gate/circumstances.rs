@@ -103,7 +103,9 @@ impl Circumstances {
 
     /// Applies the conditions to one launch of a case, or says why it is skipped.
     pub(crate) fn stage(&self, case: &Case, setup: &Setup, gate: Gate) -> Outcome<Staged> {
-        let staged = self.combine(setup, gate)?;
+        let mut staged = self.combine(setup, gate)?;
+        // A shared JVM would be watched only for what its first case assumes.
+        staged.setup.may_share_jvm &= gate.watch_for(&staged.setup).is_none();
         let is_own = |name: &str| case.suite.manifest().conditions.iter().any(|it| it.name == name);
         for condition in &self.conditions {
             let name = condition.name;

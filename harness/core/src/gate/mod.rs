@@ -1,26 +1,33 @@
 //! Decides whether a case can run on a JDK, and says why not.
 
+mod agents;
 mod applicability;
 mod assumptions;
 mod circumstances;
 pub mod cpu;
+mod option_files;
 mod options;
+mod relocation;
 mod rtm;
 mod terms;
 
-pub(crate) use assumptions::breaks as option_breaks;
+pub(crate) use agents::{AGENT_REASON, Conduct, Seen, Watch};
+pub(crate) use assumptions::{breaks as option_breaks, is_agent};
 pub use circumstances::Circumstances;
 pub(crate) use circumstances::{Narrowed, Staged};
 pub use jvm_conform_tsx::model::Strictness;
+pub(crate) use option_files::expanded as with_files_expanded;
 pub use options::VmOptions;
+pub(crate) use relocation::Relocated;
 pub use rtm::{RtmMode, Tsx};
 pub(crate) use terms::Terms;
 
 use crate::jdk::{Answers, Jdk, Profile};
 use crate::libraries;
-use jvm_conform_case::{Failure, Outcome, Setup};
+use jvm_conform_case::{Assumption, Failure, Outcome, Setup};
 use jvm_conform_requires::{Facts, LIBRARY_FAMILY, Requirement, Version};
 use options::USER;
+use std::borrow::Cow;
 use terms::Supply;
 
 /// A JDK as this run uses it: on this CPU, with the user's options.
@@ -42,11 +49,37 @@ impl Gate<'_> {
             requirements.push(parse("module.java.instrument")?);
         }
         self.require(&Requirement::All(requirements))?;
-        let options = self.options_in_force();
-        let broken =
-            terms.assumptions.iter().find_map(|assumption| options.breaks(*assumption, USER));
-        let reason = broken.or_else(|| options.contradiction(&terms, USER));
+        let broken = terms.assumptions.iter().find_map(|assumption| self.breaks(*assumption));
+        let reason = broken.or_else(|| self.options_in_force().contradiction(&terms, USER));
         reason.map_or(Ok(()), |reason| Err(Failure::skip(reason)))
+    }
+
+    /// Why the assumption does not hold with the user's options.
+    pub(crate) fn breaks(&self, assumption: Assumption) -> Option<String> {
+        match Conduct::against(assumption).zip(self.agents_seen()) {
+            Some((conduct, seen)) => Some(agents::opening(assumption) + seen.get(&conduct)?),
+            None => self.options_in_force().breaks(assumption, USER),
+        }
+    }
+
+    fn agents_seen(&self) -> Option<&Seen> {
+        self.as_run()?.agents.as_ref()
+    }
+
+    /// What the user's agents must not begin to do during a launch that was admitted.
+    pub(crate) fn watch_for(&self, setup: &Setup) -> Option<Watch> {
+        self.agents_seen()?;
+        let at_stake = setup.assumes.iter().filter_map(|it| Some((Conduct::against(*it)?, *it)));
+        let (conduct, assumption) = at_stake.min_by_key(|(conduct, _)| *conduct)?;
+        Some(Watch { conduct, opening: agents::opening(assumption), own_libraries: Vec::new() })
+    }
+
+    /// The user's options as a launch gets them.
+    pub(crate) fn launch_options(&self) -> Cow<'_, Relocated> {
+        match self.as_run() {
+            Some(_) => Cow::Borrowed(&self.jdk.relocated),
+            None => Cow::Owned(Relocated::verbatim(&self.options.0)),
+        }
     }
 
     /// What the JVM said when it was asked with this run's options.
@@ -55,7 +88,8 @@ impl Gate<'_> {
         (asked_with == self.options).then_some(answers)
     }
 
-    fn options_in_force(&self) -> &VmOptions {
+    /// The options that reach the JVM, also from a wrapper or a file.
+    pub(crate) fn options_in_force(&self) -> &VmOptions {
         self.as_run().map_or(self.options, |answers| &answers.options)
     }
 

@@ -37,8 +37,13 @@ const SWITCHES: [(&str, &str); 7] = [
     ("-Xverify:all", "-XX:+BytecodeVerificationLocal"),
 ];
 /// Pairs of sizes of which the first must not exceed the second.
-const ORDERED_SIZES: [(&str, &str); 2] =
-    [("InitialHeapSize", "MaxHeapSize"), ("NewSize", "MaxHeapSize")];
+const ORDERED_SIZES: [(&str, &str); 5] = [
+    ("InitialHeapSize", "MaxHeapSize"),
+    ("MinHeapSize", "InitialHeapSize"),
+    ("MinHeapSize", "MaxHeapSize"),
+    ("NewSize", "MaxHeapSize"),
+    ("MaxNewSize", "MaxHeapSize"),
+];
 
 impl<'a> Setting<'a> {
     pub fn parse(written: &'a str) -> Option<Self> {
@@ -102,6 +107,7 @@ impl<'a> Setting<'a> {
             | ("compiler.c1", "TieredStopAtLevel", "0")
             | ("compiler.c1", "CompilationMode", "high-only")
             | ("compiler.c2", "CompilationMode", "quick-only")
+            | ("compiler.c2", "UseJVMCICompiler" | "UseGraalJIT", "+")
             | ("compiler.c2", "NeverActAsServerClassMachine", "+")
             | ("compiler.c2", "TieredStopAtLevel", "0" | "1" | "2" | "3") => true,
             (_, name, "-") => collector.is_some_and(|gc| gc.flag_name() == name),
@@ -192,6 +198,7 @@ mod tests {
             ("-XX:MaxHeapSize=1g", "-Xmx64m"),
             ("-Xms1g", "-Xmx64m"),
             ("-Xmx8m", "-Xmn16m"),
+            ("-XX:MaxNewSize=256m", "-Xmx64m"),
             ("-Da=1", "-Da=2"),
             ("-XX:RTMRetryCount=1", "-Xint"),
         ] {

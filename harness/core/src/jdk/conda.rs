@@ -1,9 +1,9 @@
 //! Installs conda-forge's builds of OpenJDK into the cache.
 
-use super::find_home;
+use super::{find_home, network};
 use crate::Cache;
 use crate::launch::Command;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use jvm_conform_requires::Version;
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -18,7 +18,8 @@ const CHANNEL: [&str; 3] = ["--override-channels", "--channel", "conda-forge"];
 const SMALLEST_JDK: u64 = 1 << 20;
 const TIMEOUT: Duration = Duration::from_secs(30 * 60);
 
-/// Runs the first client on `PATH`, and returns what it printed.
+/// Runs the first client on `PATH`, and returns what it printed. With `--quiet`, micromamba would
+/// not print its errors either.
 fn ask(subcommand: &str, arguments: &[&str], folder: &Path) -> Result<String> {
     let client = CLIENTS.iter().find_map(|name| which::which(name).ok()).context(
         "there is no micromamba, mamba or conda on PATH to fetch it from conda-forge; install \
@@ -26,7 +27,13 @@ fn ask(subcommand: &str, arguments: &[&str], folder: &Path) -> Result<String> {
     )?;
     let mut command = Command::in_user_environment(&client, folder);
     command.arguments([subcommand].iter().chain(&CHANNEL).chain(arguments));
-    Ok(command.run(TIMEOUT)?.into_success(&format!("{} {subcommand}", client.display()))?.stdout)
+    let finished = command.run(TIMEOUT)?;
+    if !finished.succeeded()
+        && let Some(fault) = network::fault(&format!("{}\n{}", finished.stderr, finished.stdout))
+    {
+        bail!("{} cannot fetch from conda-forge: {fault}", client.display());
+    }
+    Ok(finished.into_success(&format!("{} {subcommand}", client.display()))?.stdout)
 }
 
 /// The prefix of another package, which the first call installs into the cache.
@@ -34,12 +41,7 @@ pub fn package(name: &str, version: &str, cache: &Cache) -> Result<PathBuf> {
     let entry = cache.named_entry("tools", &format!("{name}-{version}"), |folder| {
         eprintln!("note: installing {name} {version} from conda-forge into the cache");
         let (prefix, package) = (folder.join("prefix"), format!("{name}=={version}"));
-        ask(
-            "create",
-            &["--yes", "--quiet", "--prefix", &prefix.to_string_lossy(), &package],
-            folder,
-        )
-        .map(drop)
+        ask("create", &["--yes", "--prefix", &prefix.to_string_lossy(), &package], folder).map(drop)
     })?;
     Ok(entry.join("prefix"))
 }
@@ -76,8 +78,7 @@ pub(super) fn install(version: &Version, cache: &Cache) -> Result<PathBuf> {
         eprintln!("note: installing JDK {version} from conda-forge into the cache");
         let (prefix, package) = (folder.join("prefix"), format!("openjdk=={version}"));
         // Its dependencies are for graphics and sound, and many times its size.
-        let options =
-            ["--quiet", "--yes", "--no-deps", "--prefix", &prefix.to_string_lossy(), &package];
+        let options = ["--yes", "--no-deps", "--prefix", &prefix.to_string_lossy(), &package];
         ask("create", &options, folder)?;
         home_in(folder).map(drop)
     })?;

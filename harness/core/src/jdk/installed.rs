@@ -1,7 +1,8 @@
 //! The JDKs that are already on this machine, found without starting any.
 
-use super::{conda, default_home, find_home};
+use super::{conda, default_home, find_home, vendor};
 use crate::Cache;
+use anyhow::{Result, ensure};
 use jvm_conform_requires::Version;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -18,13 +19,30 @@ const SYSTEM_FOLDERS: [&str; 5] = [
 pub(super) struct Installed {
     pub version: Version,
     pub home: PathBuf,
+    /// The name of the folder in which it was found, which is its name in SDKMAN or IntelliJ.
+    pub name: String,
 }
 
 impl Installed {
-    /// Whether its `release` file has this suffix of a version, such as `+7` or `-ea`.
-    pub fn declares(&self, suffix: &str) -> bool {
-        fs::read_to_string(self.home.join("release")).unwrap_or_default().contains(suffix)
+    /// Whether its name or its `release` file has each of these marks, such as `7` or `tem`.
+    pub fn answers_to(&self, marks: &[String]) -> bool {
+        let own = vendor::marks_of(&self.name, &release_file(&self.home));
+        marks.iter().all(|mark| own.contains(mark))
     }
+}
+
+fn release_file(home: &Path) -> String {
+    fs::read_to_string(home.join("release")).unwrap_or_default()
+}
+
+/// The loader would only say that `java` or an agent does not exist.
+pub(super) fn check_c_library(home: &Path) -> Result<()> {
+    ensure!(
+        !release_file(home).contains(r#"LIBC="musl""#),
+        "it is built for musl, as on Alpine Linux, and jvm-conform's agents need glibc; use a \
+         build of that JDK for glibc"
+    );
+    Ok(())
 }
 
 /// The user's default JDK, those of the system, SDKMAN, Gradle and IntelliJ, and ours.
@@ -43,12 +61,13 @@ pub(super) fn all(cache: &Cache) -> Vec<Installed> {
         .chain(folders.flat_map(|folder| children(&folder)))
         .filter_map(|path| {
             let home = find_home(&path).ok()?;
-            Some(Installed { version: declared_version(&home)?, home })
+            let name = path.file_name()?.to_string_lossy().into_owned();
+            Some(Installed { version: declared_version(&home)?, home, name })
         });
     // Many of conda-forge's builds have no `release` file.
     let ours = children(&cache.root().join(conda::SECTION)).into_iter().filter_map(|prefix| {
-        let version = prefix.file_name()?.to_str()?.parse().ok()?;
-        Some(Installed { version, home: conda::home_in(&prefix).ok()? })
+        let name = prefix.file_name()?.to_str()?.to_owned();
+        Some(Installed { version: name.parse().ok()?, home: conda::home_in(&prefix).ok()?, name })
     });
     theirs.chain(ours).collect()
 }
@@ -61,7 +80,7 @@ fn children(folder: &Path) -> Vec<PathBuf> {
 }
 
 pub(super) fn declared_version(home: &Path) -> Option<Version> {
-    let release = fs::read_to_string(home.join("release")).ok()?;
+    let release = release_file(home);
     let (_, rest) = release.split_once("JAVA_VERSION=\"")?;
     Version::from_property(rest.split('"').next()?)
 }

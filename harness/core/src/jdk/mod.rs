@@ -4,7 +4,9 @@ mod conda;
 mod home;
 mod installed;
 mod name;
+pub(crate) mod network;
 mod probe;
+mod vendor;
 
 pub use conda::package as conda_package;
 pub use home::{default_home, find_home};
@@ -13,7 +15,7 @@ pub use probe::Profile;
 pub(crate) use probe::{Answers, FLAG_TABLE, agent_option as probe_agent_option};
 
 use crate::Cache;
-use crate::gate::VmOptions;
+use crate::gate::{Relocated, VmOptions};
 use crate::results::Vm;
 use anyhow::{Context, Result, ensure};
 use jvm_conform_requires::Version;
@@ -31,6 +33,8 @@ pub struct Jdk {
     pub profile: Profile,
     /// The user's options, and what it said with them.
     pub(crate) as_run: (VmOptions, Answers),
+    /// Those options as a launch gets them.
+    pub(crate) relocated: Relocated,
     /// Changes whenever the build does.
     pub(crate) fingerprint: String,
     /// Where what is built or fetched for it goes.
@@ -45,6 +49,7 @@ impl Jdk {
         let home = find_home(path)?;
         let unusable = || format!("the JDK at {} is unusable", home.display());
         let ask = || {
+            installed::check_c_library(&home)?;
             let fingerprint = home::fingerprint(&home, cache)?;
             let answers = Answers::cached(&home, &fingerprint, cache)?;
             let profile = answers.profile.clone();
@@ -56,7 +61,8 @@ impl Jdk {
             );
             let (home, cache, as_run) =
                 (home.clone(), cache.clone(), (VmOptions::default(), answers));
-            Ok(Self { home, version, profile, as_run, fingerprint, cache, compile_jdk: None })
+            let (relocated, compile_jdk) = (Relocated::default(), None);
+            Ok(Self { home, version, profile, as_run, relocated, fingerprint, cache, compile_jdk })
         };
         ask().map_err(|error: anyhow::Error| {
             let fault = crate::launch::machine::signs(&[&format!("{error:#}")]).err();
@@ -67,11 +73,15 @@ impl Jdk {
     /// Asks again with the user's options, which may choose another VM or take capabilities away.
     pub(crate) fn ask_with(&mut self, options: &VmOptions) -> Result<()> {
         if *options != self.as_run.0 {
+            let folder = std::env::current_dir().context("cannot tell the current folder")?;
+            self.relocated = Relocated::new(&options.0, &folder);
             let answers =
-                self.as_run.1.with(options, &self.home, &self.cache).with_context(|| {
-                    let options = options.0.join(" ");
-                    format!("the JDK at {} does not start with {options}", self.home.display())
-                })?;
+                self.as_run.1.with(&self.relocated, &self.home, &self.cache).with_context(
+                    || {
+                        let options = options.0.join(" ");
+                        format!("the JDK at {} does not start with {options}", self.home.display())
+                    },
+                )?;
             self.as_run = (options.clone(), answers);
         }
         Ok(())

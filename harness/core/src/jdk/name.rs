@@ -1,7 +1,7 @@
 //! Turns what a user calls a JDK, a path or a version, into its home.
 
 use super::installed::{self, Installed};
-use super::{OLDEST_RELEASE, conda, default_home, find_home};
+use super::{OLDEST_RELEASE, conda, default_home, find_home, vendor};
 use crate::Cache;
 use anyhow::{Context, Result, bail, ensure};
 use jvm_conform_requires::Version;
@@ -14,10 +14,16 @@ const NEWEST_REFERENCE: &str = "25.0.2";
 
 /// A path that holds a JDK is that JDK, even if it reads as a version.
 pub fn locate(name: &Path, cache: &Cache) -> Result<PathBuf> {
-    match (find_home(name), name.to_str().and_then(version_named)) {
-        (Err(_), Some((version, suffix))) => by_version(&version, suffix, cache),
-        (found, _) => found,
+    let Err(no_path) = find_home(name) else { return find_home(name) };
+    let version = name.to_str().and_then(version_named);
+    // Not each name that a version manager gives reads as a version: `21.0.10.fx-zulu`.
+    if version.as_ref().is_none_or(|(_, suffix)| !suffix.is_empty())
+        && let Some(jdk) = installed::all(cache).into_iter().find(|jdk| name == &jdk.name)
+    {
+        return Ok(jdk.home);
     }
+    let (version, suffix) = version.ok_or(no_path)?;
+    by_version(&version, suffix, cache)
 }
 
 /// The version that a name stands for, without a JVM or a download. Only a bare release stays bare.
@@ -42,7 +48,7 @@ pub fn locate_default(cache: &Cache) -> Result<PathBuf> {
     {
         return default_home();
     }
-    match best(installed::all(cache).into_iter()) {
+    match best(installed::all(cache).iter()) {
         Some(home) => Ok(home),
         None => locate(NEWEST_REFERENCE.as_ref(), cache).context("found no JDK on this machine"),
     }
@@ -70,22 +76,37 @@ fn version_named(name: &str) -> Option<(Version, &str)> {
 }
 
 /// The newest full JDK, and of equals the first.
-fn best(candidates: impl DoubleEndedIterator<Item = Installed>) -> Option<PathBuf> {
+fn best<'a>(candidates: impl DoubleEndedIterator<Item = &'a Installed>) -> Option<PathBuf> {
     let full = candidates.filter(|jdk| jdk.home.join("bin/javac").exists());
-    full.rev().max_by_key(|jdk| jdk.version.with_update()).map(|jdk| jdk.home)
+    full.rev().max_by_key(|jdk| jdk.version.with_update()).map(|jdk| jdk.home.clone())
 }
 
 fn by_version(wanted: &Version, suffix: &str, cache: &Cache) -> Result<PathBuf> {
     let matches = |version: &Version| version.compare_with_bound(wanted).is_eq();
-    let installed = installed::all(cache).into_iter().filter(|jdk| matches(&jdk.version));
-    let (same_build, others): (Vec<_>, Vec<_>) = installed.partition(|jdk| jdk.declares(suffix));
-    if let Some(home) = best(same_build.into_iter()) {
+    let mut installed = installed::all(cache);
+    installed.retain(|jdk| matches(&jdk.version));
+    let with = |marks: &[String]| best(installed.iter().filter(|jdk| jdk.answers_to(marks)));
+    let mut marks = vendor::marks(suffix);
+    if let Some(home) = with(&marks) {
         return Ok(home);
     }
-    if !suffix.is_empty() {
-        eprintln!("note: no installed JDK calls itself {suffix}; taking any build of {wanted}");
+    marks.retain(|mark| vendor::is_vendor(mark));
+    let of_vendor = with(&marks);
+    if of_vendor.is_none() && !marks.is_empty() {
+        let homes =
+            BTreeSet::from_iter(installed.iter().map(|jdk| format!("\n  {}", jdk.home.display())));
+        let others = if homes.is_empty() { "" } else { ". These are from other vendors:" };
+        bail!(
+            "no JDK {wanted} from `{}` is installed; install it, pass its path, or pass --jdk \
+             {wanted} to take any vendor's build{others}{}",
+            marks.join("-"),
+            String::from_iter(homes)
+        );
     }
-    if let Some(home) = best(others.into_iter()) {
+    if !suffix.is_empty() {
+        eprintln!("note: no installed JDK calls itself {suffix}; taking another build of {wanted}");
+    }
+    if let Some(home) = of_vendor {
         return Ok(home);
     }
     let conda::Offer { versions: offered, empty } =

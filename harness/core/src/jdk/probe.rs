@@ -1,11 +1,12 @@
 //! Asks a JVM what it is and what it can do.
 
 use crate::cache::{Cache, Key};
-use crate::gate::VmOptions;
+use crate::gate::{Conduct, Relocated, Seen, VmOptions, Watch, is_agent, with_files_expanded};
 use crate::launch::{Command, Finished};
 use crate::results::Vm;
 use anyhow::{Context, Result, anyhow};
 use jvm_conform_case::agent::Capabilities;
+use jvm_conform_case::agent::journal::{self, Kind};
 use jvm_conform_case::{Collector, Setup, platform};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -53,8 +54,10 @@ impl Profile {
 pub(crate) struct Answers {
     pub profile: Profile,
     pub vm: Vm,
-    /// The options that reached it, also from a wrapper or an `@` file.
+    /// The options that reached it, also from a wrapper or a file of options.
     pub options: VmOptions,
+    /// What the agents among those did, if there are any and they can be watched.
+    pub agents: Option<Seen>,
 }
 
 impl Answers {
@@ -65,7 +68,8 @@ impl Answers {
         key.add(fingerprint).add(include_str!("probe.rs"));
         let mut doubtful = None;
         let entry = cache.entry("jdks", &key, |folder| {
-            let prober = Prober::new(home, &[], folder, cache);
+            let no_options = Relocated::default();
+            let prober = Prober::new(home, &no_options, folder, cache);
             let answers = prober.answers(None)?;
             if prober.is_in_doubt.into_inner() {
                 doubtful = Some(answers);
@@ -83,9 +87,9 @@ impl Answers {
     }
 
     /// Never cached, since the files that options name may change.
-    pub(super) fn with(&self, options: &VmOptions, home: &Path, cache: &Cache) -> Result<Self> {
+    pub(super) fn with(&self, options: &Relocated, home: &Path, cache: &Cache) -> Result<Self> {
         let folder = cache.new_run_folder("options")?;
-        Prober::new(home, &options.0, folder.path(), cache).answers(Some(self))
+        Prober::new(home, options, folder.path(), cache).answers(Some(self))
     }
 }
 
@@ -106,31 +110,31 @@ pub(crate) fn agent_option(cache: &Cache) -> Result<String> {
 
 struct Prober<'a> {
     home: &'a Path,
-    options: &'a [String],
+    options: &'a Relocated,
     folder: &'a Path,
     cache: &'a Cache,
     is_in_doubt: AtomicBool,
 }
 
 impl<'a> Prober<'a> {
-    fn new(home: &'a Path, options: &'a [String], folder: &'a Path, cache: &'a Cache) -> Self {
+    fn new(home: &'a Path, options: &'a Relocated, folder: &'a Path, cache: &'a Cache) -> Self {
         Self { home, options, folder, cache, is_in_doubt: AtomicBool::new(false) }
     }
 
-    fn command(&self, arguments: &[impl ToString]) -> Command {
+    fn command(&self, arguments: &[impl ToString]) -> Result<Command> {
         let mut command = Command::new(&self.home.join("bin/java"), self.folder);
-        command.arguments(self.options);
+        self.options.add_to(&mut command)?;
         command.arguments(arguments.iter().map(ToString::to_string));
-        command
+        Ok(command)
     }
 
     fn java(&self, arguments: &[impl ToString]) -> Result<Finished> {
-        self.command(arguments).run(TIMEOUT)
+        self.command(arguments)?.run(TIMEOUT)
     }
 
     /// `bare` is what the same JDK said without options.
     fn answers(&self, bare: Option<&Answers>) -> Result<Answers> {
-        let mut first = self.command(&[SETTINGS, "-version"]);
+        let mut first = self.command(&[SETTINGS, "-version"])?;
         // Has the launcher list the options that it hands to the JVM.
         first.environment.push(("_JAVA_LAUNCHER_DEBUG".into(), "1".into()));
         let mut settings = first.run(TIMEOUT)?;
@@ -173,7 +177,31 @@ impl<'a> Prober<'a> {
             capabilities.insert(format!("tool.{}", tool?.file_name().to_string_lossy()));
         }
         let options = self.options_in(&settings.stdout);
-        Ok(Answers { profile: Profile { version, vm: title, capabilities }, vm, options })
+        let agents_in = |options: &[String]| options.iter().filter(|it| is_agent(it)).count();
+        // Only HotSpot is known to have one function table, and a wrapper's agents load too soon.
+        let can_watch = is_hotspot && agents_in(&options.0) == agents_in(&self.options.words);
+        let agents = (can_watch && agents_in(&options.0) > 0).then(|| self.agents()).transpose()?;
+        Ok(Answers { profile: Profile { version, vm: title, capabilities }, vm, options, agents })
+    }
+
+    /// What the user's agents do in a JVM that only starts and ends.
+    fn agents(&self) -> Result<Seen> {
+        let mut seen = Seen::new();
+        for conduct in [Conduct::Acts, Conduct::Transforms] {
+            let folder = tempfile::tempdir_in(self.folder)?;
+            let mut command = Command::new(&self.home.join("bin/java"), folder.path());
+            let watch = Watch { conduct, opening: String::new(), own_libraries: Vec::new() };
+            watch.add_around(self.options, &agent_option(self.cache)?, &mut command)?;
+            command.arguments(["-version"]);
+            command.run(TIMEOUT)?.into_success("java -version, with its agents watched,")?;
+            let records = fs::read(folder.path().join(journal::FILE_NAME)).unwrap_or_default();
+            let records = String::from_utf8_lossy(&records);
+            match journal::parse(&records).find(|(kind, _)| *kind == Kind::Skipped) {
+                Some((_, call)) => seen.insert(conduct, call.to_owned()),
+                None => break,
+            };
+        }
+        Ok(seen)
     }
 
     /// From lines such as `option[ 2] = '-Xint'`, which only OpenJDK's launcher prints.
@@ -183,7 +211,8 @@ impl<'a> Prober<'a> {
             option.strip_suffix('\'').map(str::to_owned)
         });
         let listed: Vec<String> = listed.collect();
-        VmOptions(if listed.is_empty() { self.options.to_vec() } else { listed })
+        let options = if listed.is_empty() { &self.options.words } else { &listed };
+        VmOptions(with_files_expanded(options, self.folder))
     }
 
     fn hotspot(&self, same_vm: Option<&Answers>) -> Answer {
@@ -193,9 +222,12 @@ impl<'a> Prober<'a> {
         let flags: BTreeSet<&str> = rows.filter_map(|row| row.split_whitespace().nth(1)).collect();
         let mut capabilities: Vec<String> =
             flags.iter().map(|name| format!("flag.{name}")).collect();
+        // A JVMCI compiler takes the place of C2, and does so by default in GraalVM.
+        let is_replaced =
+            VmOptions(vec!["-XX:+UseJVMCICompiler".into()]).overruled_in(&table).is_none();
         capabilities.extend(present([
             ("compiler.c1", table.contains("{C1 ")),
-            ("compiler.c2", table.contains("{C2 ")),
+            ("compiler.c2", table.contains("{C2 ") && !is_replaced),
             ("vm.rtm", flags.contains("UseRTMLocking")),
         ]));
         // A build has the flag of a collector that was left out of it, so try each.
@@ -255,7 +287,7 @@ impl<'a> Prober<'a> {
     /// No case can start before the last answer, so the other cores would idle. But the user's
     /// options may name a port, which only one JVM can have.
     fn ask<Question: Fn() -> Answer + Sync>(&self, questions: &[Question]) -> Answer {
-        if !self.options.is_empty() {
+        if !self.options.words.is_empty() {
             return Ok(questions.iter().map(|ask| ask()).collect::<Result<Vec<_>>>()?.concat());
         }
         std::thread::scope(|scope| {

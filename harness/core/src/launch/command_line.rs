@@ -2,9 +2,9 @@
 
 use super::Command;
 use crate::Settings;
-use crate::gate::{Strictness, Tsx};
+use crate::gate::{Gate, Strictness, Tsx, Watch};
 use crate::guests::company_classes;
-use crate::jdk::Jdk;
+use crate::jdk::{Jdk, probe_agent_option};
 use anyhow::{Context, Result, ensure};
 use jvm_conform_case::__private::{COMPANY_OPTION, EFFORT_VARIABLE, LATE_OPTION};
 use jvm_conform_case::agent::events::PATIENCE_VARIABLE;
@@ -76,7 +76,7 @@ impl JavaLine<'_> {
 
     /// All up to the class path.
     fn java(&self, directory: &Path, agent_options: &String) -> Result<Command> {
-        let (setup, jdk, options) = (self.setup, self.jdk, &self.settings.vm_options);
+        let (setup, jdk) = (self.setup, self.jdk);
         let mut command = Command::new(&jdk.tool("java"), directory);
         if self.supplies.tsx == Some(Tsx::Software) {
             let supervisor = jvm_conform_tsx::launcher::prefix().map_err(anyhow::Error::msg)?;
@@ -93,8 +93,9 @@ impl JavaLine<'_> {
             command.environment.push((EFFORT_VARIABLE.to_owned(), factor));
         }
         command.environment.extend(setup.environment.iter().cloned());
-        command
-            .arguments(self.settings.planted_options.iter().chain(&options.0).chain(&setup.flags));
+        command.arguments(&self.settings.planted_options);
+        self.add_users_options(&mut command)?;
+        command.arguments(&setup.flags);
         if !self.supplies.upgrades.is_empty() {
             let path = join_paths(&self.supplies.upgrades)?;
             command.argv.push(format!("--upgrade-module-path={}", path.to_string_lossy()));
@@ -127,6 +128,21 @@ impl JavaLine<'_> {
             });
         }
         Ok(command)
+    }
+
+    fn add_users_options(&self, command: &mut Command) -> Result<()> {
+        let (jdk, settings) = (self.jdk, self.settings);
+        let gate = Gate { jdk, options: &settings.vm_options, rtm: settings.rtm };
+        let options = gate.launch_options();
+        let Some(watch) = gate.watch_for(self.setup) else { return options.add_to(command) };
+        let natives = self.setup.agents.iter().filter_map(|agent| match agent {
+            Agent::Native { path, .. } => Some(path),
+            _ => None,
+        });
+        let names = natives.chain(&self.supplies.suite_agent).filter_map(|path| path.file_name());
+        let own_libraries = names.map(|name| name.to_string_lossy().into_owned()).collect();
+        let probe = probe_agent_option(&jdk.cache)?;
+        Watch { own_libraries, ..watch }.add_around(&options, &probe, command)
     }
 
     fn guest(&self) -> Result<&str> {
