@@ -54,22 +54,93 @@ fn a_defect_shows_on_its_jdk_and_not_on_another() {
 }
 
 #[test]
-fn a_race_keeps_its_conditions_and_the_users_files() {
+fn a_race_keeps_its_conditions() {
     let sandbox = Sandbox::new();
-    fs::write(sandbox.path("flags"), "-Dsome=thing").unwrap();
-    let file = format!("--vm-option=-Dfile={}", sandbox.path("flags").display());
     let case = "races::beans::each_answer_was_true_at_some_moment[race=Inflation]";
     let folder = export(
         &sandbox,
-        &[case, &file, "--under", "stack-sampling", "--seed", "5", "--tries", "2"],
+        &[case, "--vm-option=-Da=b", "--under", "stack-sampling", "--seed", "5", "--tries", "2"],
     );
     let script = fs::read_to_string(folder.join("run.sh")).unwrap();
-    assert!(script.contains("--under=stack-sampling") && script.contains("--seed=5"), "{script}");
-    assert!(
-        script.contains("\"$HERE\"/files/flags") && folder.join("files/flags").exists(),
-        "{script}"
-    );
+    for option in ["--under=stack-sampling", "--seed=5", "--vm-option=-Da=b"] {
+        assert!(script.contains(option), "{script}");
+    }
     ran(Command::new(folder.join("run.sh")).arg(&*REAL_JDK).env("TRIES", "3")).expect(0, &["pass"]);
+}
+
+/// The names of the files in the folder that hold this text.
+fn files_with(text: &str, folder: &Path) -> String {
+    let mut grep = Command::new("grep");
+    ran(grep.args(["-rlF", "--exclude-dir=bin", "-e", text]).current_dir(folder)).stdout
+}
+
+/// A JDK whose guests run out of Metaspace and crash, if `condition` holds. That has the options
+/// as `$*`, and what the files of `-Dconfig` and `-Dstore` hold as `$read`.
+fn make_crashing(sandbox: &Sandbox, condition: &str) {
+    let prelude = format!(
+        r#"for word; do case $word in -Dconfig=*|-Dstore=*)
+            read="$read$(/bin/cat "${{word#*=}}" 2>/dev/null)";; esac; done
+        case "$*" in *conform.Main*) {condition} &&
+            set -- -XX:MaxMetaspaceSize=128k -Xshare:off -XX:+CrashOnOutOfMemoryError "$@";; esac"#
+    );
+    make_stand_in(&sandbox.path("bad"), &prelude);
+}
+
+#[test]
+fn only_what_the_defect_needs_is_taken_and_nothing_that_is_private() {
+    let sandbox = Sandbox::new();
+    let needs = r#"case "$* $read" in *=https://host/v1/traces*keyStore=*mode=bad*) true;; *) false;; esac"#;
+    make_crashing(&sandbox, needs);
+    for (name, text) in [
+        ("flags", "-Dx=https://host/v1/traces\n-Dunrelated=Zq7-option\n"),
+        ("app.properties", "mode=bad\ndb.password = Zq7-setting\n"),
+        ("a.p12", "Zq7-key"),
+    ] {
+        fs::write(sandbox.path(name), text).unwrap();
+    }
+    let options = [
+        "--vm-option=-XX:VMOptionsFile=flags",
+        "--vm-option=-Djavax.net.ssl.keyStore=a.p12",
+        "--vm-option=-Dconfig=app.properties",
+    ];
+    let folder = export(&sandbox, &[&[CASE, "--jdk", "bad"], &options[..]].concat());
+    assert_eq!(files_with("Zq7", &folder), "");
+    let report = fs::read_to_string(folder.join("report.md")).unwrap();
+    for part in [
+        "Took the option `-Dx=https://host/v1/traces`",
+        "Took the file `files/app.properties`",
+        "Left out the file `a.p12`",
+        "Left out 1 option",
+    ] {
+        assert!(report.contains(part), "no {part} in {report}");
+    }
+    assert!(files_with("jvm_args:", &folder).contains("hs_err"));
+    let [login, host] = [["id", "-un"], ["uname", "-n"]]
+        .map(|[program, option]| ran(Command::new(program).arg(option)).stdout.trim().to_owned());
+    for private in
+        [&format!("hsperfdata_{login}"), &format!("Host: {host}"), "Environment Var", "PATH="]
+    {
+        assert_eq!(files_with(private, &folder.join("evidence")), "", "{private}");
+    }
+    for name in ["flags", "app.properties", "a.p12"] {
+        fs::remove_file(sandbox.path(name)).unwrap();
+    }
+    run(&sandbox, "bad".as_ref()).expect(1, &["The defect is there"]);
+}
+
+#[test]
+fn a_secret_or_a_key_store_that_the_defect_needs_is_asked_for() {
+    let sandbox = Sandbox::new();
+    make_crashing(&sandbox, r#"case "$* $read" in *=Zq7-word*Zq7-key*) true;; *) false;; esac"#);
+    fs::write(sandbox.path("a.jks"), "Zq7-key").unwrap();
+    let options = ["-Ddb.password=Zq7-word", "-Dstore=a.jks"];
+    let [first, second] = options.map(|option| format!("--vm-option={option}"));
+    let folder = export(&sandbox, &[CASE, "--jdk", "bad", &first, &second]);
+    assert_eq!(files_with("Zq7", &folder), "");
+    run(&sandbox, "bad".as_ref()).expect(2, &["set OPTION_1 to your own -Ddb.password=***"]);
+    let mut script = Command::new(folder.join("run.sh"));
+    script.arg("bad").current_dir(sandbox.path("")).env("TMPDIR", sandbox.path(""));
+    ran(script.env("OPTION_1", options[0]).env("OPTION_2", options[1])).expect(1, &["is there"]);
 }
 
 #[test]

@@ -2,12 +2,12 @@
 
 use crate::arguments::{ExecutionArguments, LaunchArguments, one_case};
 use crate::{INTERRUPTED, JdkArguments, Suites};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use jvm_conform_case::Case;
 use jvm_conform_core::jdk::{Jdk, find_home};
 use jvm_conform_core::report::{details, printable};
-use jvm_conform_core::repro::Reproducer;
-use jvm_conform_core::results::{CaseResult, Cell, Verdict};
+use jvm_conform_core::repro::{JAR, Needs, Reproducer};
+use jvm_conform_core::results::{CaseResult, Cell, Mention, Verdict};
 use jvm_conform_core::{Cache, Ending, Runner, Settings};
 use std::io::Write;
 use std::num::NonZero;
@@ -76,54 +76,114 @@ impl Subject {
     }
 }
 
+/// The case as it came out with some of the user's options.
+struct Attempt {
+    runner: Arc<Runner>,
+    jdk: Arc<Jdk>,
+    result: CaseResult,
+    runs: u32,
+}
+
+impl Attempt {
+    fn first(
+        subject: &Subject,
+        cases: &[Arc<Case>],
+        runner: Arc<Runner>,
+        jdk: Arc<Jdk>,
+    ) -> Result<Self> {
+        Ok(Self { result: subject.run(cases, &runner, &jdk)?, runner, jdk, runs: 1 })
+    }
+
+    /// Runs the case again until it is as wanted, or has had its tries.
+    fn repeat(
+        &mut self,
+        subject: &Subject,
+        cases: &[Arc<Case>],
+        tries: u32,
+        is_wanted: impl Fn(&CaseResult) -> bool,
+    ) -> Result<()> {
+        while self.runs < tries && !is_wanted(&self.result) && !self.result.launches.is_empty() {
+            let next = subject.run(cases, &self.runner, &self.jdk)?;
+            if next.verdict != Verdict::Skip {
+                self.result = next;
+            }
+            self.runs += 1;
+        }
+        Ok(())
+    }
+}
+
+/// Whether the second shows the defect of the first, or holds the rule as that did.
+fn is_alike(first: &CaseResult, second: &CaseResult) -> bool {
+    let has = |defect: &Mention| second.defects.iter().any(|it| it.identity() == defect.identity());
+    match first.verdict {
+        Verdict::KnownDefect => first.defects.iter().all(has),
+        Verdict::Fail => second.verdict == Verdict::Fail && first.cause == second.cause,
+        _ => second.verdict.rule_held() == Some(true),
+    }
+}
+
 impl Repro {
     pub fn execute(self, suites: Suites) -> Result<ExitCode> {
         let Self { subject, jdks, out } = self;
         ensure!(jdks.names.len() <= 1, "a reproducer is made on one JDK; give --jdk once");
         Reproducer::check_target(&out)?;
-        let cases = subject.cases(suites)?;
-        let mut options = jdks.launch.words();
-        options.retain(|option| !option.starts_with("--compile-jdk"));
-        let (runner, jdks) =
-            jdks.open(subject.execution.configure(Settings::new(suites)?, suites)?)?;
-        options.extend(subject.execution.portable_words(&runner.settings));
+        let (cases, launch) = (subject.cases(suites)?, jdks.launch.clone());
+        let settings = || subject.execution.configure(Settings::new(suites)?, suites);
+        let (runner, jdks) = jdks.open(settings()?)?;
         let (jdk, case) = (&jdks[0], cases.last().expect("clap requires one"));
 
-        let (mut result, mut runs) = (subject.run(&cases, &runner, jdk)?, 1);
+        let mut best = Attempt::first(&subject, &cases, Arc::clone(&runner), Arc::clone(jdk))?;
         let entries = runner.settings.known_defects.listed_for(&case.name, &runner.gate(jdk));
-
-        let is_chancy = !result.under.is_empty()
+        let is_chancy = !best.result.under.is_empty()
             || case.setup.covers.iter().any(|item| is_in_a_grid(item))
             || entries.iter().any(|entry| entry.intermittent);
         let tries = subject.tries.map_or(if is_chancy { CHANCY_TRIES } else { 1 }, NonZero::get);
-        while runs < tries
-            && result.verdict.rule_held() != Some(false)
-            && !result.launches.is_empty()
-        {
-            let next = subject.run(&cases, &runner, jdk)?;
-            result = if next.verdict == Verdict::Skip { result } else { next };
-            runs += 1;
+        best.repeat(&subject, &cases, tries, |it| it.verdict.rule_held() == Some(false))?;
+        let first = best.result.clone();
+        let (version, CaseResult { verdict, reason, .. }) = (&jdk.version, &first);
+        let held = verdict.rule_held().with_context(|| {
+            format!("there is nothing to reproduce: JDK {version} gives {verdict}: {reason}")
+        })?;
+        if held {
+            eprintln!("warning: the rule held on JDK {version}, so the report shows no defect");
         }
-        let CaseResult { verdict, reason, .. } = &result;
-        match verdict.rule_held() {
-            None => bail!(
-                "there is nothing to reproduce: JDK {} gives {verdict}: {reason}",
-                jdk.version
-            ),
-            Some(true) => eprintln!(
-                "warning: the rule held on JDK {}, so the report shows no defect",
-                jdk.version
-            ),
-            Some(false) => {}
-        }
-        Reproducer { runner: &runner, case, jdk, result: &result, options, runs, tries }
-            .write(&out)?;
-        let text = format!(
-            "{verdict} {}\nWrote {}; report.md tells what is in it.",
-            case.name,
-            out.display()
-        );
-        writeln!(std::io::stdout(), "{}", printable(&text))?;
+
+        let jars = runner.settings.jars.iter().map(|jar| format!("{JAR}{}", jar.display()));
+        let own = Vec::from_iter(launch.vm_options.iter().cloned().chain(jars));
+        let needs = Needs::find(&own, jdk, !held, &mut |options| {
+            let (mut launch, mut settings) = (launch.clone(), settings()?);
+            launch.vm_options = options.iter().filter(|it| !it.starts_with(JAR)).cloned().collect();
+            settings.jars =
+                options.iter().filter_map(|it| it.strip_prefix(JAR)).map(PathBuf::from).collect();
+            let runner = launch.runner(settings)?;
+            // The JVM may not start without an option or a file.
+            let Ok(jdk) = runner.open_jdk(&jdk.home) else { return Ok(false) };
+            let mut attempt = Attempt::first(&subject, &cases, runner, jdk)?;
+            attempt.repeat(&subject, &cases, tries, |it| is_alike(&first, it))?;
+            let stands = is_alike(&first, &attempt.result);
+            if stands {
+                best = attempt;
+            }
+            Ok(stands)
+        })?;
+
+        let mut options =
+            [launch.words(), subject.execution.portable_words(&runner.settings)].concat();
+        options.retain(|it| {
+            !["--compile-jdk", "--vm-option", JAR].iter().any(|own| it.starts_with(own))
+        });
+        let Attempt { runner, jdk, result, runs } = &best;
+        let inventory =
+            Reproducer { runner, case, jdk, result, needs: &needs, options, runs: *runs, tries }
+                .write(&out)?;
+        let lines = [format!("{} {}", result.verdict, case.name)].into_iter().chain(inventory);
+        let last = format!("Wrote {}; report.md tells what is in it.", out.display());
+        writeln!(
+            std::io::stdout(),
+            "{}",
+            printable(&Vec::from_iter(lines.chain([last])).join("\n"))
+        )?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -39,6 +39,29 @@ pub(crate) fn existing(option: &str) -> Vec<Range<usize>> {
     found
 }
 
+/// As [`existing`], and also each absolute path at which a file could be made.
+pub(crate) fn readable_or_writable(option: &str) -> Vec<Range<usize>> {
+    let mut found = existing(option);
+    for part in parts(option) {
+        let folder = Path::new(&option[part.clone()]).parent();
+        // `/orders` is more likely a path of a web server.
+        let is_in_a_folder =
+            folder.is_some_and(|it| it.is_absolute() && it.parent().is_some() && it.is_dir());
+        if is_in_a_folder && found.iter().all(|span| !span.contains(&part.start)) {
+            found.push(part);
+        }
+    }
+    found.sort_by_key(|span| span.start);
+    found
+}
+
+/// The name of the setting whose value follows this start of an option, or nothing.
+pub(crate) fn setting_before(start: &str) -> &str {
+    let start = start.trim_end_matches('/').trim_end_matches("file:");
+    let name = start.strip_suffix('=').unwrap_or_default().rsplit(SEPARATORS).next();
+    name.map_or("", |name| name.trim_start_matches("-D"))
+}
+
 #[test]
 fn a_path_may_hold_separators_and_a_url_is_none() {
     let folder = tempfile::tempdir().unwrap();

@@ -1,9 +1,10 @@
 //! Copies what a case used into a reproducer's folder, and notes where each thing went.
 
+use super::Needs;
 use super::paths::{HERE, Places, blank_build_folders};
 use crate::cache::runs::DISPENSABLE;
 use crate::{Cache, maven};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use jvm_conform_case::agent::journal;
 use std::collections::BTreeSet;
 use std::fs;
@@ -11,6 +12,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 pub const PROGRAM: &str = "bin/jvm-conform";
+pub const FILES: &str = "files";
 /// Laid out as the cache's section of fetched jars.
 pub const LIBRARIES: &str = "libraries";
 /// A larger file of a launch is a dump or a recording, which the next run writes again.
@@ -73,29 +75,15 @@ impl<'a> Folder<'a> {
         self.write_script(PROGRAM, bytes)
     }
 
-    /// Takes the files that a user's option names, and gives it with their new places.
-    pub fn take_users_files(&mut self, option: &str) -> Result<String> {
-        for part in option.split(['=', ':', ',', '@']).filter(|part| part.starts_with('/')) {
-            let path = Path::new(part);
-            let is_everywhere = path.starts_with("/dev") || path == Path::new("/tmp");
-            if is_everywhere || self.places.marked(part).starts_with([HERE, super::paths::JDK]) {
-                continue;
-            }
-            ensure!(
-                !path.is_dir(),
-                "{option} names a folder, which a reproducer cannot take along"
-            );
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            if path.is_file() {
-                let to = format!("{}/{name}", self.free("files"));
-                self.copy(path, &to)?;
-                self.note(path, &to);
-            } else {
-                // The JVM writes it, and can as well do so in its working directory.
-                self.places.add(path, name.into_owned());
-            }
+    /// Takes the copies of the user's files.
+    pub fn take_users_files(&mut self, needs: &Needs) -> Result<()> {
+        for place in &needs.taken {
+            self.copy(&needs.copies().join(place), &format!("{FILES}/{place}"))?;
         }
-        Ok(self.places.marked(option))
+        self.note(&needs.copies(), FILES);
+        // What the JVM writes can as well go to its working directory.
+        self.places.add(&needs.absent(), ".".to_owned());
+        Ok(())
     }
 
     /// Takes the parts of the cache that these words name. Gives whether all work elsewhere.
@@ -132,7 +120,7 @@ impl<'a> Folder<'a> {
     }
 
     /// What the JVMs left goes to `evidence`, and what they started with to `launches`.
-    pub fn take_files_of_the_case(&mut self, folder: &Path) -> Result<()> {
+    pub fn take_files_of_the_case(&mut self, folder: &Path, only_evidence: bool) -> Result<()> {
         self.note(folder, "launches");
         for (relative, path) in files_in(folder)? {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -145,7 +133,7 @@ impl<'a> Folder<'a> {
             if is_output && !name.ends_with(".jfr") {
                 let text = self.places.scrubbed(&String::from_utf8_lossy(&bytes)).replace('\0', "");
                 self.write(Path::new("evidence").join(relative), text.as_bytes())?;
-            } else if !self.places.occur_in(&bytes) {
+            } else if !only_evidence && !self.places.occur_in(&bytes) {
                 self.write(Path::new("launches").join(relative), &bytes)?;
             }
         }

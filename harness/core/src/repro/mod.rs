@@ -4,9 +4,13 @@
 //! this program for its verdict, and beside that the one launch as it was, for people.
 
 mod folder;
+mod identity;
+mod needs;
 mod paths;
 mod report;
 mod scripts;
+
+pub use needs::{JAR, Needs};
 
 use crate::Runner;
 use crate::jdk::Jdk;
@@ -24,7 +28,9 @@ pub struct Reproducer<'a> {
     pub case: &'a Case,
     pub jdk: &'a Jdk,
     pub result: &'a CaseResult,
-    /// The options that bear on the verdict, as they would be typed.
+    /// The user's options and jars with which it ran.
+    pub needs: &'a Needs,
+    /// The other options that bear on the verdict, as they would be typed.
     pub options: Vec<String>,
     /// How many runs it took to get this result.
     pub runs: u32,
@@ -40,42 +46,47 @@ impl Reproducer<'_> {
         Ok(())
     }
 
-    /// A failure leaves no part of the folder.
-    pub fn write(&self, target: &Path) -> Result<()> {
-        let write = || -> Result<()> {
+    /// Gives a list of what it took of the user's. A failure leaves no part of the folder.
+    pub fn write(&self, target: &Path) -> Result<Vec<String>> {
+        let write = || -> Result<Vec<String>> {
             let target = target.canonicalize().or_else(|_| std::path::absolute(target))?;
             let parent = target.parent().context("it has no parent")?;
             fs::create_dir_all(parent)?;
             let draft = tempfile::tempdir_in(parent)?;
             let root = draft.path().join("folder");
-            self.fill(Folder::new(&root, Places::of_this_machine(self.jdk, self.runner.cache())))?;
+            let inventory = self
+                .fill(Folder::new(&root, Places::of_this_machine(self.jdk, self.runner.cache())))?;
             // An empty folder may be somebody's working directory, so it stays the same one.
             fs::create_dir_all(&target)?;
             for entry in fs::read_dir(&root)? {
                 let name = entry?.file_name();
                 fs::rename(root.join(&name), target.join(&name))?;
             }
-            Ok(())
+            Ok(inventory)
         };
         write().with_context(|| format!("cannot write {}", target.display()))
     }
 
-    fn fill(&self, mut folder: Folder) -> Result<()> {
-        let options = self.options.iter().map(|option| folder.take_users_files(option));
-        let options = options.collect::<Result<Vec<_>>>()?;
+    fn fill(&self, mut folder: Folder) -> Result<Vec<String>> {
+        folder.take_users_files(self.needs)?;
+        let is_private = self.needs.names_users_files();
         folder.take_program()?;
         let mut is_movable = true;
         for launch in &self.result.launches {
             is_movable = folder.take_products(&launch.argv, self.runner.cache())?;
         }
-        let last = self.result.launches.last().filter(|launch| is_movable && !launch.shared);
+        let last = self
+            .result
+            .launches
+            .last()
+            .filter(|launch| is_movable && !launch.shared && !is_private);
         let launch = last.and_then(|launch| launch.command.as_ref());
         if let Some(command) = launch {
             let values = Vec::from_iter(command.environment.iter().map(|(_, value)| value.clone()));
             folder.take_products(&values, self.runner.cache())?;
         }
         if let Some(files) = &self.result.files {
-            folder.take_files_of_the_case(files.as_ref())?;
+            folder.take_files_of_the_case(files.as_ref(), is_private)?;
         }
         let sources = self.case.suite.manifest().sources.iter();
         let mut check =
@@ -84,11 +95,12 @@ impl Reproducer<'_> {
         if let Some((path, bytes)) = &check {
             folder.write(path, bytes)?;
         }
-        folder.write_script("run.sh", scripts::run(self, &options, &folder.places))?;
+        folder.write_script("run.sh", scripts::run(self, &folder.places))?;
         if let Some(command) = launch {
             folder.write_script("launch.sh", scripts::launch(command, &folder.places))?;
         }
         let report = report::markdown(self, &folder, check.as_ref().map(|(path, _)| path.as_str()));
-        folder.write("report.md", report.as_bytes())
+        folder.write("report.md", report.as_bytes())?;
+        Ok(report::inventory(self.needs, &folder.places, str::to_owned))
     }
 }

@@ -1,5 +1,6 @@
 //! Takes this machine's paths out of what a reproducer holds.
 
+use super::identity::Identity;
 use crate::Cache;
 use crate::jdk::Jdk;
 use std::cmp::Reverse;
@@ -10,18 +11,14 @@ pub const HERE: char = '\u{e000}';
 pub const JDK: char = '\u{e001}';
 
 /// Each path, and what takes its place.
-pub struct Places(Vec<(String, String)>);
+#[derive(Default)]
+pub struct Places(Vec<(String, String)>, Identity);
 
 impl Places {
     pub fn of_this_machine(jdk: &Jdk, cache: &Cache) -> Self {
-        let mut places = Self(Vec::new());
+        let mut places = Self(Vec::new(), Identity::of_this_machine());
         places.add(&jdk.home, JDK.to_string());
         places.add(cache.root(), "$CACHE".to_owned());
-        // A crash report quotes the environment.
-        for name in crate::launch::INHERITED_VARIABLES {
-            let value = std::env::var(name).ok();
-            places.0.extend(value.map(|value| (format!("{name}={value}"), format!("{name}=..."))));
-        }
         let others = [(dirs::home_dir(), "$HOME"), (std::env::current_dir().ok(), "$PWD")];
         for (path, name) in others {
             path.inspect(|path| places.add(path, name.to_owned()));
@@ -55,14 +52,14 @@ impl Places {
         marked
     }
 
-    /// For people to read.
+    /// For people to read, and without the user's and the machine's names.
     pub fn scrubbed(&self, text: &str) -> String {
-        self.marked(text).replace(HERE, "$HERE").replace(JDK, "$JAVA_HOME")
+        self.1.removed_from(&self.marked(text)).replace(HERE, "$HERE").replace(JDK, "$JAVA_HOME")
     }
 
     pub fn occur_in(&self, bytes: &[u8]) -> bool {
         let text = String::from_utf8_lossy(bytes);
-        self.marked(&text) != text
+        self.scrubbed(&text) != text
     }
 }
 
@@ -96,7 +93,7 @@ pub fn blank_build_folders(binary: &mut [u8]) {
 
 #[test]
 fn only_whole_paths_are_replaced_and_a_word_keeps_its_quotes() {
-    let mut places = Places(Vec::new());
+    let mut places = Places::default();
     places.add("/no/jo".as_ref(), "$HOME".to_owned());
     places.add("/no/jo/a b".as_ref(), format!("{HERE}/files"));
     assert_eq!(

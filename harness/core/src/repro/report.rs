@@ -1,7 +1,10 @@
 //! The text of a bug report.
 
-use super::Reproducer;
-use super::folder::Folder;
+use super::folder::{FILES, Folder};
+use super::needs::Needed;
+use super::paths::Places;
+use super::scripts::variable;
+use super::{Needs, Reproducer};
 use crate::report::markdown::{block, bug, code, text};
 use std::env::consts::{ARCH, OS};
 
@@ -14,9 +17,37 @@ const PARTS: [(&str, &str); 9] = [
     ("evidence", "What each JVM printed, and its crash report"),
     ("launches", "Each JVM's working directory, with the jars of its Java agents"),
     ("libraries", "The jars that the case needs"),
-    ("files", "The files that the options name"),
+    (FILES, "The files that the options need"),
     ("bin", "The runner that `run.sh` calls, which has its own copy of the guests and agents"),
 ];
+
+/// A line for each option and file of the user's that was taken, and for what was not. `literal`
+/// sets a name apart from the sentence.
+pub fn inventory(needs: &Needs, places: &Places, literal: fn(&str) -> String) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (index, Needed { option, lacks }) in needs.options.iter().enumerate() {
+        let option = literal(&places.scrubbed(&needs.secrets.mask(option)));
+        lines.push(match lacks {
+            None => format!("Took the option {option}."),
+            Some(what) => format!(
+                "Could not take the option {option}, which needs {what}. For {}, set {} to your own.",
+                literal("run.sh"),
+                literal(&variable(index))
+            ),
+        });
+    }
+    let taken = needs.taken.iter().map(|place| literal(&format!("{FILES}/{place}")));
+    lines.extend(taken.map(|path| format!("Took the file {path}.")));
+    let spared = needs.spared.iter().map(|name| literal(name));
+    lines
+        .extend(spared.map(|name| format!("Left out the file {name}, which makes no difference.")));
+    match needs.left_out {
+        0 => {}
+        1 => lines.push("Left out 1 option that the defect does not need.".to_owned()),
+        count => lines.push(format!("Left out {count} options that the defect does not need.")),
+    }
+    lines
+}
 
 pub fn markdown(reproducer: &Reproducer, folder: &Folder, check: Option<&str>) -> String {
     let Reproducer { result, case, jdk, runs, tries, .. } = reproducer;
@@ -69,6 +100,11 @@ pub fn markdown(reproducer: &Reproducer, folder: &Folder, check: Option<&str>) -
     }
     if let Some(launch) = result.launches.last() {
         page += &format!("\n{}", block("", &scrubbed(&launch.argv.join("\n  "))));
+    }
+
+    if let lines @ [_, ..] = inventory(reproducer.needs, &folder.places, code).as_slice() {
+        page += "\n## The reporter's options and files\n\n";
+        page.extend(lines.iter().map(|line| format!("- {line}\n")));
     }
 
     page += &format!(

@@ -1,8 +1,9 @@
 //! A reproducer's two scripts.
 
-use super::Reproducer;
 use super::folder::{LIBRARIES, PROGRAM};
+use super::needs::Needed;
 use super::paths::{Places, shell_word};
+use super::{JAR, Reproducer};
 use crate::launch::{Command, INHERITED_VARIABLES};
 use shell_words::quote;
 
@@ -11,19 +12,37 @@ const OPENING: &str = r#"[ $# = 1 ] || { echo "usage: $0 JAVA_HOME" >&2; exit 2;
 case $0 in */*) HERE=${0%/*} ;; *) HERE=. ;; esac
 HERE=$(CDPATH= cd -- "$HERE" && pwd) && JAVA_HOME=$(CDPATH= cd -- "$1" && pwd) || exit 2"#;
 
-/// Takes the options with their places marked.
-pub fn run(reproducer: &Reproducer, options: &[String], places: &Places) -> String {
-    let Reproducer { result, tries, .. } = reproducer;
+/// The variable in which `run.sh` expects an option that the reproducer could not hold.
+pub fn variable(index: usize) -> String {
+    format!("OPTION_{}", index + 1)
+}
+
+pub fn run(reproducer: &Reproducer, places: &Places) -> String {
+    let Reproducer { result, tries, needs, options, .. } = reproducer;
+    let (mut checks, mut own) = (String::new(), Vec::new());
+    for (index, Needed { option, lacks }) in needs.options.iter().enumerate() {
+        let opening = if option.starts_with(JAR) { "" } else { "--vm-option=" };
+        if lacks.is_none() {
+            own.push(shell_word(&places.marked(&format!("{opening}{option}"))));
+            continue;
+        }
+        let (name, option) = (variable(index), places.scrubbed(&needs.secrets.mask(option)));
+        let message =
+            quote(&format!("set {name} to your own {option}; see report.md")).into_owned();
+        checks += &format!("[ -n \"${name}\" ] || {{ printf '%s\\n' {message} >&2; exit 2; }}\n");
+        own.push(format!("{opening}\"${name}\""));
+    }
     let defects = result.defects.iter().map(|defect| format!("--defect={}", defect.identity()));
     let cause = result.cause.iter().map(|cause| format!("--cause={}", places.scrubbed(cause)));
     let cases = result.after.iter().chain([&result.case]).cloned();
     let words = options.iter().cloned().chain(defects).chain(cause).chain(cases);
-    let words = Vec::from_iter(words.map(|word| shell_word(&word))).join(" \\\n  ");
+    let words =
+        Vec::from_iter(own.into_iter().chain(words.map(|word| shell_word(&word)))).join(" \\\n  ");
     format!(
         r#"#!/bin/sh
 # Exits 1 if the JDK has the defect, 0 if it has not, and 2 if there is no verdict.
 {OPENING}
-# A zip archive forgets who may execute a file.
+{checks}# A zip archive forgets who may execute a file.
 [ -x "$HERE/{PROGRAM}" ] || chmod +x "$HERE/{PROGRAM}"
 "$HERE/{PROGRAM}" replay --jdk "$JAVA_HOME" --libraries "$HERE/{LIBRARIES}" \
   --tries "${{TRIES:-{tries}}}" \

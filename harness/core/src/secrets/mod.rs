@@ -3,6 +3,7 @@
 //! A result is masked when it is made and when it is read from a file, so reporters need not care.
 //! Text that does not come from a result goes through [`Secrets::mask`].
 
+mod credentials;
 mod machine;
 mod names;
 mod patterns;
@@ -10,8 +11,13 @@ mod places;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use credentials::is_credential;
+
+use crate::gate::with_files_expanded;
+use crate::named_files;
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::path::Path;
 
 /// What stands in place of a secret.
 pub const MASK: &str = "***";
@@ -23,6 +29,9 @@ const SHORTEST_INSIDE_A_WORD: usize = 8;
 const LONGEST_WORD: usize = 15;
 /// How much of what precedes a value in its option identifies it there.
 const CONTEXT: usize = 8;
+/// A larger file holds no settings, and one larger than a page holds no mere token.
+const LARGEST_SETTINGS: u64 = 1 << 20;
+const LARGEST_TOKEN: usize = 4096;
 
 /// The secrets of some options. The default knows none, and masks only what it can recognise.
 #[derive(Clone, Default)]
@@ -33,15 +42,10 @@ pub struct Secrets {
 
 /// The options, and those in the files of options that they name.
 pub(crate) fn with_those_in_files(options: &[String]) -> Vec<String> {
-    let mut all = options.to_vec();
-    let mut index = 0;
-    while let Some(option) = all.get(index).filter(|_| index < 10_000) {
-        let option = unwrapped(option);
-        let file = ["@", "-XX:VMOptionsFile="].iter().find_map(|it| option.strip_prefix(it));
-        let file = file.filter(|it| std::path::Path::new(it).is_file());
-        let text = file.and_then(|it| std::fs::read_to_string(it).ok()).unwrap_or_default();
-        all.extend(shell_words::split(&text).unwrap_or_default());
-        index += 1;
+    let mut all = Vec::new();
+    for option in options.iter().map(|option| vec![unwrapped(option).to_owned()]) {
+        let inside = Some(with_files_expanded(&option, Path::new(""))).filter(|it| *it != option);
+        all.extend(option.into_iter().chain(inside.into_iter().flatten()));
     }
     all
 }
@@ -53,19 +57,46 @@ fn unwrapped(option: &str) -> &str {
 
 impl Secrets {
     /// Learns the secrets in these options of a JVM, a program or this tool, and in the files of
-    /// options that they name.
+    /// options and of settings that they name.
     pub fn of(options: &[String]) -> Self {
-        Self::in_words(&with_those_in_files(options))
+        let options = with_those_in_files(options);
+        let mut secrets = Self::in_words(&options);
+        let has_settings =
+            |it: &&String| ["-D", "-agent", "-javaagent"].iter().any(|start| it.starts_with(start));
+        for option in options.iter().filter(has_settings) {
+            for span in named_files::existing(option) {
+                let setting = named_files::setting_before(&option[..span.start]);
+                secrets.learn_from_file(setting, Path::new(&option[span]));
+            }
+        }
+        secrets
+    }
+
+    fn learn_from_file(&mut self, setting: &str, path: &Path) {
+        let is_small = path.metadata().is_ok_and(|it| it.is_file() && it.len() <= LARGEST_SETTINGS);
+        let Some(Ok(bytes)) = is_small.then(|| std::fs::read(path)) else { return };
+        if !places::is_text(&bytes) {
+            return;
+        }
+        let text = String::from_utf8_lossy(crate::cache::without_bom(&bytes));
+        if text.len() <= LARGEST_TOKEN && !text.trim().is_empty() && is_credential(setting, path) {
+            text.lines().for_each(|line| self.learn_alone(line.trim()));
+        }
+        text.lines().for_each(|line| self.learn_in(line, patterns::in_settings(line)));
+    }
+
+    fn learn_in(&mut self, text: &str, spans: Vec<Range<usize>>) {
+        for span in spans {
+            let start = text.floor_char_boundary(span.start.saturating_sub(CONTEXT));
+            self.learn(&text[start..span.start], &text[span]);
+        }
     }
 
     /// Reads no file, since these words may come from another machine.
     fn in_words<'a>(words: impl IntoIterator<Item = &'a String>) -> Self {
         let (mut secrets, mut previous) = (Self::default(), "");
         for word in words.into_iter().map(|word| unwrapped(word)) {
-            for span in patterns::in_option(word) {
-                let start = word.floor_char_boundary(span.start.saturating_sub(CONTEXT));
-                secrets.learn(&word[start..span.start], &word[span]);
-            }
+            secrets.learn_in(word, patterns::in_option(word));
             let is_flag = previous.starts_with("--") && !previous.contains('=');
             if is_flag && names::is_secret(previous) && !word.starts_with('-') {
                 secrets.learn(&format!("{previous} "), word);
@@ -86,11 +117,18 @@ impl Secrets {
             value.replace(':', r"\:").replace('=', r"\="),
             entities.into_iter().fold(value.to_owned(), escape),
         ];
-        self.values.extend(spellings.iter().map(|it| (before.to_owned(), it.clone())));
+        for spelling in spellings {
+            self.learn_alone(&spelling);
+            self.values.insert((before.to_owned(), spelling));
+        }
+    }
+
+    /// For where the value stands without its name.
+    fn learn_alone(&mut self, value: &str) {
         // A program may print just the token of `Bearer TOKEN`, or just the first item of a list.
         let items = value.split(patterns::SEPARATORS).take(1).chain(value.lines());
         let tokens = value.split([' ', '=', ',', '\'', '"']).filter(|it| !is_like_a_word(it));
-        let alone = spellings.iter().map(String::as_str).chain(items).chain(tokens);
+        let alone = [value].into_iter().chain(items).chain(tokens);
         let is_telling = |it: &&str| {
             let is_number = it.chars().all(|c| c.is_ascii_digit());
             it.trim().len() >= if is_number { SHORTEST_INSIDE_A_WORD } else { SHORTEST_ALONE }

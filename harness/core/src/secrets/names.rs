@@ -59,7 +59,7 @@ const ATTRIBUTES: [&str; 24] = [
 ];
 
 /// The words of `db.password`, `DB_PASSWORD` or `dbPassword`, in lower case.
-pub(crate) fn words(name: &str) -> Vec<String> {
+fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut previous = ' ';
     for c in name.chars() {
@@ -80,6 +80,11 @@ fn says_secret(word: &str) -> bool {
     is_plain(word)
         || WORDS.contains(&word)
         || ENDINGS.iter().any(|end| word.ends_with(end)) && !HARMLESS.contains(&word)
+}
+
+/// Whether the name is that of a secret or of anything about one, such as its file.
+pub(super) fn mentions_secret(name: &str) -> bool {
+    words(name).iter().any(|word| says_secret(word))
 }
 
 pub(super) fn is_secret(name: &str) -> bool {

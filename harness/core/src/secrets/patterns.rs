@@ -16,7 +16,7 @@ fn ends_word(c: char) -> bool {
 }
 
 /// The name that a text ends with.
-pub(crate) fn last_name(text: &str) -> &str {
+fn last_name(text: &str) -> &str {
     &text[text.trim_end_matches(is_in_name).len()..]
 }
 
@@ -59,6 +59,30 @@ pub(super) fn in_option(option: &str) -> Vec<Range<usize>> {
         }
     }
     found.retain(|span| is_worth_masking(&option[span.clone()]));
+    found
+}
+
+/// The secrets in one line of a file of settings, in the syntax of properties, YAML, JSON or XML.
+pub(super) fn in_settings(line: &str) -> Vec<Range<usize>> {
+    let mut found = in_urls(line, ends_word);
+    for (at, separator) in line.match_indices(['=', ':', '>']) {
+        let before = line[..at].trim_end().trim_end_matches(QUOTES);
+        let name = last_name(before);
+        if before[..before.len() - name.len()].ends_with(['/', '@']) || !is_secret_in_any_text(name)
+        {
+            continue;
+        }
+        let rest = line[at + 1..].trim_start();
+        let value = match quoted(rest) {
+            Some(inner) => inner,
+            None if separator == ">" => 0..rest.find('<').unwrap_or(rest.len()),
+            None => 0..rest.trim_end().len(),
+        };
+        let start = line.len() - rest.len();
+        found.push(start + value.start..start + value.end);
+    }
+    // A bracket opens a group of settings.
+    found.retain(|span| is_worth_masking(line[span.clone()].trim_start_matches(['{', '['])));
     found
 }
 

@@ -1,13 +1,20 @@
 //! Masks each part of a result, of a result file and of a folder that is kept.
 
 use super::Secrets;
+use super::credentials::holds_keys;
 use crate::results::{CaseResult, ResultFile};
+use std::collections::BTreeSet;
 use std::fs;
 use std::io;
 use std::path::Path;
 
 /// A larger file is a dump or a recording, in which only a value that is known can be found.
-const LARGEST_TEXT: u64 = 16 << 20;
+const LARGEST_TEXT: usize = 16 << 20;
+
+/// Text may have a zero byte, as a JVM's output does, but other files have one early.
+pub(super) fn is_text(bytes: &[u8]) -> bool {
+    bytes.len() <= LARGEST_TEXT && !bytes.iter().take(16).any(|byte| *byte == 0)
+}
 
 impl Secrets {
     pub(crate) fn mask_each<'a>(&self, texts: impl IntoIterator<Item = &'a mut String>) {
@@ -20,15 +27,18 @@ impl Secrets {
         self.mask_each([reason].into_iter().chain(cause).chain(diff).chain(rerun));
         self.mask_each(findings.iter_mut().chain(stack).chain(observed.values_mut()));
         for launch in &mut result.launches {
-            let commands = launch.command.iter_mut().flat_map(|command| &mut command.argv);
-            self.mask_each(launch.argv.iter_mut().chain(commands));
+            if let Some(command) = &mut launch.command {
+                let values = command.environment.iter_mut().map(|(_, value)| value);
+                self.mask_each(command.argv.iter_mut().chain(values));
+            }
+            self.mask_each(&mut launch.argv);
             self.mask_each(launch.rerun.iter_mut().chain(&mut launch.output));
         }
     }
 
     /// Masks the text of a file, or overwrites the values in any other so that it keeps its layout.
-    pub(crate) fn mask_bytes(&self, bytes: &[u8], is_text: bool) -> Vec<u8> {
-        if is_text {
+    pub(crate) fn mask_bytes(&self, bytes: &[u8]) -> Vec<u8> {
+        if is_text(bytes) {
             let chunks = bytes.utf8_chunks();
             return chunks
                 .flat_map(|it| [self.mask(it.valid()).as_bytes(), it.invalid()].concat())
@@ -39,23 +49,24 @@ impl Secrets {
         masked
     }
 
-    /// A file that cannot be masked is removed.
+    /// A file of keys, and one that cannot be masked, is removed.
     pub(crate) fn mask_folder(&self, folder: &Path) {
         let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
         for file in entries.filter(|entry| entry.file_type().is_file()) {
-            if self.mask_file(file.path()).is_err() {
+            // A JVM's output may merely speak of a key.
+            let is_output = |name: &str| ["std", "hs_err"].iter().any(|it| name.starts_with(it));
+            let is_secret =
+                !is_output(&file.file_name().to_string_lossy()) && holds_keys(file.path());
+            if is_secret || self.mask_file(file.path()).is_err() {
                 let _ = fs::remove_file(file.path());
             }
         }
     }
 
     fn mask_file(&self, path: &Path) -> io::Result<()> {
-        let is_small = path.metadata()?.len() <= LARGEST_TEXT;
-        if is_small || !self.values.is_empty() {
+        if path.metadata()?.len() <= LARGEST_TEXT as u64 || !self.values.is_empty() {
             let bytes = fs::read(path)?;
-            // Text may have a zero byte, as a JVM's output does, but other files have one early.
-            let masked =
-                self.mask_bytes(&bytes, is_small && !bytes.iter().take(16).any(|it| *it == 0));
+            let masked = self.mask_bytes(&bytes);
             if masked != bytes {
                 fs::write(path, masked)?;
             }
@@ -69,7 +80,7 @@ impl ResultFile {
     pub(crate) fn mask_secrets(&mut self) {
         let options = self.runs.iter().flat_map(|run| &run.vm_options).chain(&self.vm_options);
         let launches = self.results.iter().flat_map(|result| &result.launches);
-        let words: std::collections::BTreeSet<&String> =
+        let words: BTreeSet<&String> =
             options.chain(launches.flat_map(|launch| &launch.argv)).collect();
         // Only here are the words out of their order, so none may be taken for another's value.
         let secrets = Secrets::in_words(words.into_iter().filter(|word| word.contains(['=', '@'])));

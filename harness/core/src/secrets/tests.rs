@@ -87,8 +87,47 @@ fn a_password_that_is_a_common_word_spares_paths_and_names() {
 
 #[test]
 fn a_file_that_is_no_text_keeps_its_layout() {
-    let masked = of("-Dtoken=a1b2c3d4").mask_bytes(b"\0\xff\x08a1b2c3d4\x01", false);
+    let masked = of("-Dtoken=a1b2c3d4").mask_bytes(b"\0\xff\x08a1b2c3d4\x01");
     assert_eq!(masked, b"\0\xff\x08********\x01");
+}
+
+#[test]
+fn a_file_of_settings_that_an_option_names_gives_up_its_secrets() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for (setting, marked) in [
+        ("config", "\u{feff}port = 1\r\ndb.password = |a b|\r\n"),
+        ("config", "key: name\nauth:\n  token: '|abc|'\n"),
+        ("config", r#"{"credentials": {"#),
+        ("config", r#"{"user": "jo", "apiKey": "|abc|", "port": 1}"#),
+        ("config", "<db><password>|abc|</password><user>jo</user></db>"),
+        ("token.file", "|a1b2c3|\n"),
+    ] {
+        let parts = Vec::from_iter(marked.split('|'));
+        std::fs::write(&file, parts.concat()).unwrap();
+        let secrets = of(&format!("-D{setting}={}", file.path().display()));
+        let rest = Vec::from_iter(parts.iter().copied().step_by(2));
+        assert_eq!(secrets.mask(&parts.concat()), rest.join(MASK));
+    }
+}
+
+#[test]
+fn credentials_are_told_by_their_content_their_name_or_their_setting() {
+    let folder = tempfile::tempdir().unwrap();
+    for (setting, name, content, expected) in [
+        ("config", "a.bin", &b"\xfe\xed\xfe\xed\0"[..], true),
+        ("config", "a.bin", b"\x30\x82\x0a\x01", true),
+        ("config", "id", b"-----BEGIN OPENSSH PRIVATE KEY-----", true),
+        ("config", "a.P12", b"", true),
+        ("config", ".netrc", b"", true),
+        ("config", "jmxremote.password", b"", true),
+        ("javax.net.ssl.trustStore", "a", b"", true),
+        ("config", "a.yaml", b"port: 1", false),
+        ("", "token-agent.jar", b"PK", false),
+    ] {
+        let path = folder.path().join(name);
+        std::fs::write(&path, content).unwrap();
+        assert_eq!(is_credential(setting, &path), expected, "{setting}={name}");
+    }
 }
 
 #[test]
