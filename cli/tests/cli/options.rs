@@ -14,7 +14,7 @@ fn a_capability_that_another_agent_holds_is_a_skip() {
     let reason = format!("needs jvmti.can_suspend: --vm-option {DEBUGGER} rules it out");
     Sandbox::new()
         .run(&["run", "suspension::list_may_hold_the_caller", "--vm-option", DEBUGGER])
-        .expect(0, &[&reason]);
+        .expect(2, &[&reason]);
 }
 
 #[test]
@@ -24,7 +24,7 @@ fn options_from_a_wrapper_or_a_file_are_seen() {
     let guests_and_probe =
         r#"case "$*" in -XshowSettings*|*conform.Main*) set -- -XX:+UseSerialGC "$@";; esac"#;
     make_stand_in(&sandbox.path("jdk"), guests_and_probe);
-    sandbox.run(&["run", G1_CASE, "--jdk", "jdk"]).expect(0, &[reason]);
+    sandbox.run(&["run", G1_CASE, "--jdk", "jdk"]).expect(2, &[reason]);
     for (option, text) in [
         ("@options", "-XX:+UseSerialGC\n"),
         ("-XX:VMOptionsFile=options", "-XX:+UseSerialGC\n"),
@@ -43,7 +43,7 @@ fn flags_that_the_jvm_takes_only_apart_are_a_skip() {
     make_stand_in(&sandbox.path("jdk"), refusal);
     sandbox
         .run(&["run", G1_CASE, "--jdk", "jdk", "--vm-option=-Dpicky"])
-        .expect(0, &["refuses the case's flags beside the --vm-options: Not with G1"]);
+        .expect(2, &["refuses the case's flags beside the --vm-options: Not with G1"]);
 }
 
 #[test]
@@ -77,6 +77,10 @@ fn a_jvmci_compiler_is_not_c2() {
     sandbox
         .run(&["doctor", CASE, "--jdk", "jdk"])
         .expect(0, &["compiler.c1     yes", "compiler.c2     no"]);
+    let [unlock, replace] = options.map(|option| format!("--vm-option={option}"));
+    if !REAL_JDK.join("lib/libjvmcicompiler.so").exists() && real_release() >= 17 {
+        sandbox.run(&["run", CASE, &unlock, &replace]).expect(2, &["Cannot use JVMCI compiler"]);
+    }
 }
 
 #[test]

@@ -148,7 +148,7 @@ fn a_module_that_an_image_lacks_is_a_skip() {
     let sandbox = Sandbox::new();
     make_stand_in(&sandbox.path("image"), r#"set -- --limit-modules java.base "$@""#);
     let needs = ["needs module.java.instrument", "needs module.java.management"];
-    sandbox.run(&["run", CASE, "timers_agree_with_java", "--jdk", "image"]).expect(0, &needs);
+    sandbox.run(&["run", CASE, "timers_agree_with_java", "--jdk", "image"]).expect(2, &needs);
 }
 
 #[test]

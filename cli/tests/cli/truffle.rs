@@ -13,21 +13,20 @@ fn no_maven_or_no_network_is_a_skip_and_a_wrong_jar_an_error() {
         ran(command.env("PATH", sandbox.path("bin")).env("JVM_CONFORM_CACHE", "cache"))
     };
     if real_release() < 17 {
-        run().expect(0, &["needs truffle: ", "needs jdk >= 17"]);
+        run().expect(2, &["needs truffle: ", "needs jdk >= 17"]);
         return;
     }
-    run().expect(0, &["needs truffle: ", "no mvn on PATH"]);
+    run().expect(2, &["needs truffle: ", "no mvn on PATH"]);
     write_script(&sandbox.path("bin/mvn"), "echo '[ERROR] the mirror is down'; exit 1");
-    run().expect(0, &["needs truffle: Maven could not fetch its jars: [ERROR] the mirror is down"]);
+    run().expect(2, &["needs truffle: Maven could not fetch its jars: [ERROR] the mirror is down"]);
     let offline = r#"case "$*" in *' dependency:copy') echo '[ERROR] No plugin found for prefix';;
         *) echo '[ERROR] Could not transfer artifact: Unknown host repo -> [Help 1]';; esac; exit 1"#;
     write_script(&sandbox.path("bin/mvn"), offline);
-    let said = run().stdout;
-    assert!(said.contains("the network is unreachable (Unknown host repo)"), "{said}");
+    run().expect(2, &["the network is unreachable (Unknown host repo)"]);
     let wrong_jars = r#"while IFS='<>' read -r _ tag _ _ _ _ _ _ name _ _ _ version _; do
         if [ "$tag" = artifactItem ]; then echo wrong > "$name-$version.jar"; fi; done < pom.xml"#;
     write_script(&sandbox.path("bin/mvn"), wrong_jars);
-    run().expect(2, &["SHA-256", "check the mirror"]);
+    run().expect(2, &["error ", "SHA-256", "check the mirror"]);
 }
 
 #[test]

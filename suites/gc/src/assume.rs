@@ -10,8 +10,10 @@ pub const SURVIVAL: [&str; 3] =
 const PLAIN_G1: [&str; 2] = ["G1PeriodicGCInterval", "ExplicitGCInvokesConcurrent"];
 
 /// The flags that move the heap's sizes or how they change, and the collectors that heed each.
-const SIZING: [(&[Collector], &[&str]); 6] = [
+const SIZING: [(&[Collector], &[&str]); 8] = [
     (&Collector::ALL, &["MinHeapSize", "MinHeapDeltaBytes", "AggressiveHeap", "ErgoHeapSizeLimit"]),
+    (&Collector::ALL, &["TLABSize", "MinTLABSize"]),
+    (&[Collector::Serial], &["PretenureSizeThreshold"]),
     (
         &[Collector::Serial, Collector::Parallel, Collector::G1, Collector::Cms],
         &["NewSize", "MaxNewSize", "OldSize", "NewRatio", "SurvivorRatio"],

@@ -99,10 +99,11 @@ impl Gate<'_> {
     }
 
     fn lacks_as_run(&self, capability: &str) -> Option<String> {
+        let taken_away = self.options_in_force().takes_away(capability, USER);
         if self.profile().capabilities.contains(capability) {
-            return self.options_in_force().takes_away(capability, USER);
+            return taken_away;
         }
-        self.jdk.lacks(capability).or_else(|| {
+        self.jdk.lacks(capability).or(taken_away).or_else(|| {
             Some(match self.options.0.as_slice() {
                 [only] => format!("--vm-option {only} rules it out"),
                 _ => "the JVM lacks it with these --vm-options".to_owned(),

@@ -225,6 +225,9 @@ impl<'a> Prober<'a> {
         // A JVMCI compiler takes the place of C2, and does so by default in GraalVM.
         let is_replaced =
             VmOptions(vec!["-XX:+UseJVMCICompiler".into()]).overruled_in(&table).is_none();
+        if is_replaced {
+            self.check_jvmci_compiler()?;
+        }
         capabilities.extend(present([
             ("compiler.c1", table.contains("{C1 ")),
             ("compiler.c2", table.contains("{C2 ") && !is_replaced),
@@ -244,6 +247,18 @@ impl<'a> Prober<'a> {
         });
         capabilities.extend(self.ask(&trials)?);
         Ok(capabilities)
+    }
+
+    /// A JVM that has none may start, and exit at the first hot method of a case.
+    fn check_jvmci_compiler(&self) -> Result<()> {
+        const REFUSAL: &str = "Cannot use JVMCI compiler";
+        // JVMCI compiles nothing before start-up has ended, and this class then prints the version.
+        let one_class = "-XX:CompileCommand=compileonly,java.lang.VersionProps::*";
+        let trial = self.java(&["-XX:-TieredCompilation", "-Xcomp", one_class, "-version"])?;
+        match trial.stdout.lines().find(|line| line.contains(REFUSAL)) {
+            Some(refusal) => Err(anyhow!("{refusal}")),
+            None => Ok(()),
+        }
     }
 
     /// Only a JVM that says so is without a collector. After any other failure the cases that
