@@ -23,7 +23,7 @@ pub const LEAN: [&str; 2] = ["-Xint", "-XX:ParallelGCThreads=2"];
 /// Skips a ZGC that is too old for a small heap.
 pub fn require_small_heaps(jvm: &Jvm, gc: Collector) -> Outcome {
     if gc == Collector::Z && jvm.release() < 16 {
-        skip!("before JDK 16, ZGC holds back tens of MiB for relocation");
+        not_applicable!("before JDK 16, ZGC holds back tens of MiB for relocation");
     }
     Ok(())
 }
