@@ -1,10 +1,12 @@
 use crate::arguments::ExecutionArguments;
-use crate::{INTERRUPTED, JdkArguments, SelectionArguments, Suites};
-use anyhow::{Context, Result, bail, ensure};
-use jvm_conform_core::Settings;
-use jvm_conform_core::agent_check::{CaseCheck, ProgramCheck, Side, agent_option};
-use jvm_conform_core::report::Progress;
+use crate::{INTERRUPTED, JdkArguments, SelectionArguments, Suites, masked};
+use anyhow::{Result, ensure};
+use jvm_conform_core::agent_check::{CaseCheck, ProgramCheck, Side, StartCrash, agent_option};
+use jvm_conform_core::jdk::Jdk;
+use jvm_conform_core::report::{Progress, printable};
+use jvm_conform_core::{Runner, Settings};
 use std::io::Write;
+use std::num::NonZero;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -19,68 +21,101 @@ pub struct CheckAgent {
     jdks: JdkArguments,
     #[command(flatten)]
     execution: ExecutionArguments,
+    /// Look for differences in this many runs of the program with the agent
+    /// [default: 30, or down to 10 if the program is slow]
+    #[arg(long, value_name = "N", requires = "program")]
+    runs: Option<NonZero<usize>>,
     /// What follows `java` for a program of yours, which runs in place of the cases unless some are selected
     #[arg(value_name = "JAVA_ARGUMENTS", last = true)]
     program: Vec<String>,
+}
+
+/// What the checks have found so far.
+#[derive(Default)]
+struct Tally {
+    has_changes: bool,
+    /// Why the agent is not cleared.
+    doubts: Vec<String>,
+}
+
+impl Tally {
+    fn add(&mut self, jdk: &Jdk, text: &str, has_changes: bool, doubt: Option<String>) {
+        // With the reader gone, the exit code still counts.
+        let _ = writeln!(std::io::stdout(), "{}", masked(text));
+        self.has_changes |= has_changes;
+        doubt.filter(|_| !has_changes).into_iter().for_each(|doubt| self.doubt(jdk, &doubt));
+    }
+
+    fn doubt(&mut self, jdk: &Jdk, doubt: &str) {
+        self.doubts.push(format!("on JDK {}: {doubt}", jdk.version));
+    }
+
+    fn exit_code(self) -> Result<ExitCode> {
+        let doubts = self.doubts.join("\n");
+        if self.has_changes && !doubts.is_empty() {
+            eprintln!("warning: {}", printable(&masked(&doubts)));
+        }
+        ensure!(self.has_changes || doubts.is_empty(), "{doubts}");
+        Ok(if self.has_changes { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
 }
 
 impl CheckAgent {
     pub fn execute(self, suites: Suites) -> Result<ExitCode> {
         let has_cases = self.program.is_empty() || !self.selection.words().is_empty();
         self.selection.clone().cases(suites)?;
-        let (mut changes, mut trouble) = (false, Ok(()));
-        for sides in self.sides(suites)? {
-            let label = sides[0].jdk.version.to_string();
-            let mut texts = Vec::new();
+        let settings = self.settings(suites)?;
+        ensure!(
+            has_cases || settings.jars.is_empty(),
+            "--jar is for the case own_jars_survive, which runs beside a program only if selected"
+        );
+        let (runner, jdks) = self.jdks.clone().open(settings)?;
+        let (with_agent, mut tally) = (self.runner_with_agent(suites)?, Tally::default());
+        for jdk in jdks {
+            let label = jdk.version.to_string();
+            let with = match with_agent.open_jdk(&jdk.home) {
+                Ok(jdk) => Side { runner: Arc::clone(&with_agent), jdk },
+                Err(error) => {
+                    match StartCrash::behind(&error, &with_agent, &jdk)? {
+                        Some(crash) => tally.add(&jdk, &crash.to_text(&label), true, None),
+                        None => tally.doubt(&jdk, &format!("{error:#}")),
+                    }
+                    continue;
+                }
+            };
+            let sides = &[Side { runner: Arc::clone(&runner), jdk: Arc::clone(&jdk) }, with];
             if has_cases {
                 let (repeat, workers) = self.execution.pace()?;
-                let check = CaseCheck { sides: &sides, agents: &self.agents, repeat, workers };
+                let check = CaseCheck { sides, agents: &self.agents, repeat, workers };
                 let (cases, progress) =
                     (self.selection.clone().selection().cases(suites)?, Progress::bar_only(0));
                 let found = check.run(cases, |more| progress.plan(more), |it| progress.show(it))?;
-                let Some(findings) = found else { return Ok(INTERRUPTED.into()) };
-                changes |= findings.changed() > 0;
-                trouble = trouble.and_then(|()| match &findings.first_error {
-                    Some(it) => bail!("{} has no judgement on JDK {label}: {}", it.case, it.reason),
-                    None => {
-                        let ran = findings.compared > 0 || !findings.effects.is_empty();
-                        ensure!(ran, "JDK {label} skips each selected case");
-                        Ok(())
-                    }
-                });
-                texts.push(findings.to_text(&label));
+                drop(progress);
+                let Some(it) = found else { return Ok(INTERRUPTED.into()) };
+                tally.add(&jdk, &it.to_text(&label), it.changed() > 0, it.doubt());
             }
             if !self.program.is_empty() {
-                let check = ProgramCheck { sides: &sides, suites, arguments: &self.program };
-                let findings = check.run().with_context(|| format!("on JDK {label}"))?;
-                changes |= !findings.changes.is_empty();
-                texts.push(findings.to_text(&label));
+                let (arguments, runs) = (&self.program, self.runs);
+                match (ProgramCheck { sides, suites, arguments, runs }).run() {
+                    Ok(it) => tally.add(&jdk, &it.to_text(&label), it.has_changes(), it.doubt()),
+                    Err(error) => tally.doubt(&jdk, &format!("{error:#}")),
+                }
             }
-            // With the reader gone, the exit code still counts.
-            let _ = writeln!(std::io::stdout(), "{}", texts.join("\n"));
         }
-        if changes { Ok(ExitCode::FAILURE) } else { trouble.map(|()| ExitCode::SUCCESS) }
+        tally.exit_code()
     }
 
-    /// Each JDK without the agent and with it.
-    fn sides(&self, suites: Suites) -> Result<Vec<[Side; 2]>> {
-        let settings = || self.execution.configure(Settings::new(suites)?, suites);
-        let (runner, jdks) = self.jdks.clone().open(settings()?)?;
-        let (mut launch, mut settings) = (self.jdks.launch.clone(), settings()?);
+    fn settings(&self, suites: Suites) -> Result<Settings> {
+        self.execution.configure(Settings::new(suites)?, suites)
+    }
+
+    fn runner_with_agent(&self, suites: Suites) -> Result<Arc<Runner>> {
+        let (mut launch, mut settings) = (self.jdks.launch.clone(), self.settings(suites)?);
         let program = [std::env::current_exe()?.display().to_string(), "check-agent".to_owned()];
         let agents = self.agents.iter().map(|agent| format!("--agent={agent}"));
         let words = program.into_iter().chain(agents).chain(launch.words());
         settings.rerun_command = Some(words.chain(self.execution.words()).collect());
         launch.vm_options.extend(self.agents.iter().cloned());
-        let with_agent = launch.runner(settings)?;
-        let sides = |jdk: Arc<_>| {
-            let without = Side { runner: Arc::clone(&runner), jdk };
-            let with = Side {
-                jdk: with_agent.open_jdk(&without.jdk.home)?,
-                runner: Arc::clone(&with_agent),
-            };
-            Ok([without, with])
-        };
-        jdks.into_iter().map(sides).collect()
+        launch.runner(settings)
     }
 }

@@ -1,13 +1,17 @@
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
+import java.lang.reflect.Field;
 import java.nio.charset.StandardCharsets;
 import java.security.ProtectionDomain;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** An agent with the fault that its option names. */
+/** An agent with the fault that its first option names. */
 public final class Meddler implements ClassFileTransformer {
     /** The code of {@code Program.Unused.answer}, and the same with a return of another type. */
     private static final String RETURNS_INT = "\u0010\u002a\u00ac";
     private static final String RETURNS_OBJECT = "\u0010\u002a\u00b0";
+    private static final Queue<ClassLoader> LOADERS = new ConcurrentLinkedQueue<>();
 
     private final String fault;
 
@@ -15,8 +19,17 @@ public final class Meddler implements ClassFileTransformer {
         this.fault = fault;
     }
 
-    public static void premain(String fault, Instrumentation instrumentation) {
-        System.err.println("meddler 1.0 is here");
+    public static void premain(String options, Instrumentation instrumentation) throws ReflectiveOperationException {
+        System.err.println("meddler 1.0 is here with " + options);
+        String fault = options.split(",")[0];
+        if (fault.equals("crashes") || fault.equals("crashes-programs") && System.getProperty("sun.java.command") != null) {
+            crash();
+        }
+        if (fault.equals("skews-at-times") && Math.random() < 0.8) {
+            System.setProperty("sum", "8");
+        }
+        // Any agent shifts the identity hashes and the thread ids that follow.
+        new Thread("unused").hashCode();
         instrumentation.addTransformer(new Meddler(fault), true);
     }
 
@@ -26,8 +39,9 @@ public final class Meddler implements ClassFileTransformer {
             return null;
         }
         switch (fault) {
-            case "output":
-                return replace(bytes, "sum=", "SUM=");
+            case "leaks":
+                LOADERS.add(loader);
+                return null;
             case "invalid":
                 return replace(bytes, RETURNS_INT, RETURNS_OBJECT);
             case "forgets":
@@ -39,6 +53,13 @@ public final class Meddler implements ClassFileTransformer {
             default:
                 return null;
         }
+    }
+
+    private static void crash() throws ReflectiveOperationException {
+        Class<?> unsafe = Class.forName("sun.misc.Unsafe");
+        Field instance = unsafe.getDeclaredField("theUnsafe");
+        instance.setAccessible(true);
+        unsafe.getMethod("putAddress", long.class, long.class).invoke(instance.get(null), 8L, 0L);
     }
 
     private static byte[] replace(byte[] bytes, String old, String replacement) {

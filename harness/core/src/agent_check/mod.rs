@@ -1,12 +1,14 @@
 //! Finds what a user's agent changes, by running the same thing without it and with it.
 
 mod cases;
-mod inspection;
-mod norm;
+mod crash_reports;
+mod frequency;
 mod program;
 
-pub use cases::{CaseCheck, CaseFindings, Effect};
-pub use program::{ProgramCheck, ProgramFindings};
+pub use cases::{CaseCheck, CaseFindings, Effect, Instance};
+pub use crash_reports::StartCrash;
+pub use frequency::{Conclusion, Frequency, detectable_percentage};
+pub use program::{Difference, ProgramCheck, ProgramFindings};
 
 use crate::Runner;
 use crate::jdk::Jdk;

@@ -45,7 +45,7 @@ const RUNTIME: &[EmbeddedFile] = runtime![
 pub static PROGRAM_AIDS: Suite = Suite {
     name: "program",
     crate_name: "",
-    guests: runtime!["conform/Beside.java", "conform/Inspector.java"],
+    guests: runtime!["conform/Beside.java", "conform/Inspector.java", "conform/Shuffle.java"],
     snapshots: &[],
     known_defects: &[],
     agent: &[],

@@ -2,21 +2,42 @@
 
 use super::details::fields;
 use super::{difference, printable};
-use crate::agent_check::{CaseFindings, Effect, ProgramFindings};
-use crate::results::{CaseResult, Cell};
+use crate::agent_check::{
+    CaseFindings, Conclusion, Difference, Effect, Instance, ProgramFindings, StartCrash,
+    detectable_percentage,
+};
+use crate::results::Cell;
 use console::style;
+use std::path::PathBuf;
 
 const LABELS: [&str; 2] = ["the JDK alone", "the JDK with the agent"];
-const LINES_SHOWN: usize = 20;
+const NAMES_SHOWN: usize = 20;
+/// Enough for a `VerifyError` with its frames and bytecodes.
+const LINES_SHOWN: usize = 60;
+const UNDECIDED: &str = "Undecided";
+const CHANCE: &str = "Seen with the agent, but no more often than chance explains";
+
+fn headline(text: &str) -> String {
+    format!("{}\n", style(printable(text)).bold())
+}
 
 fn heading(text: &str) -> String {
     format!("\n{}\n", style(text).bold().underlined())
 }
 
-fn listed(lines: impl ExactSizeIterator<Item = impl AsRef<str>>) -> String {
-    let omitted = lines.len().saturating_sub(LINES_SHOWN);
-    let shown = lines.take(LINES_SHOWN).map(|line| format!("    {}\n", printable(line.as_ref())));
+fn listed(lines: impl ExactSizeIterator<Item = impl AsRef<str>>, most: usize) -> String {
+    let omitted = lines.len().saturating_sub(most);
+    let shown = lines.take(most).map(|line| format!("    {}\n", printable(line.as_ref())));
     shown.chain((omitted > 0).then(|| format!("    and {omitted} more\n"))).collect()
+}
+
+/// Nothing if there are no lines.
+fn section(title: &str, lines: impl ExactSizeIterator<Item = impl AsRef<str>>) -> String {
+    if lines.len() == 0 { String::new() } else { heading(title) + &listed(lines, NAMES_SHOWN) }
+}
+
+fn crash_reports(paths: &[PathBuf]) -> String {
+    section("Crash reports", paths.iter().map(|path| path.display().to_string()))
 }
 
 impl Effect {
@@ -24,30 +45,37 @@ impl Effect {
         match self {
             Self::Breaks(_) => "Rules that break with the agent",
             Self::Shifts(_) => "Behaviour that differs with the agent",
-            Self::Takes(_) | Self::Intrudes(_) => "What such an agent must change",
-            Self::Unsteady(_) => "Seen once with the agent, and not again",
-            Self::Undecided(_) => "Without a verdict with the agent",
+            Self::Undecided(_) => UNDECIDED,
+            Self::Takes(_) | Self::Intrudes(_) => "Expected with any agent of this kind",
+            Self::Chance(_) => CHANCE,
+            Self::NotCompared(_) => "Not compared",
         }
     }
 
-    fn to_text(&self, cases: &[[CaseResult; 2]]) -> String {
-        let (Self::Breaks(what)
-        | Self::Shifts(what)
-        | Self::Takes(what)
-        | Self::Intrudes(what)
-        | Self::Unsteady(what)
-        | Self::Undecided(what)) = self;
+    fn to_text(&self, cases: &[Instance]) -> String {
+        let what = match self {
+            Self::Breaks(what)
+            | Self::Shifts(what)
+            | Self::Undecided(what)
+            | Self::Takes(what)
+            | Self::Intrudes(what)
+            | Self::Chance(what) => what.as_str(),
+            Self::NotCompared(why) => why,
+        };
         let title = printable(&format!("{:>4}  {}\n", cases.len(), what.replace('\n', " ")));
-        let names = |cases: &[[CaseResult; 2]]| listed(cases.iter().map(|[it, _]| &it.case));
+        let names = |cases: &[Instance]| listed(cases.iter().map(Instance::case), NAMES_SHOWN);
         match self {
-            Self::Takes(_) | Self::Undecided(_) => title,
-            Self::Intrudes(_) => title + &names(cases),
+            Self::Takes(_) | Self::NotCompared(_) => title,
+            Self::Intrudes(_) | Self::Chance(_) => title + &names(cases),
             _ => {
-                let [_, with] = &cases[0];
-                let first = difference(LABELS, &cases[0].each_ref().map(|it| Cell(vec![it])));
+                let Instance { results, frequency, refusals } = &cases[0];
+                let first = difference(LABELS, &results.each_ref().map(|it| Cell(vec![it])));
                 let more = fields(&[
-                    ("stack", Some(&with.stack.join("\n"))),
-                    ("again", with.rerun.as_deref()),
+                    ("class", Some(&refusals.join("\n"))),
+                    ("seen", frequency.map(|it| it.to_string()).as_deref()),
+                    ("stack", Some(&results[1].stack.join("\n"))),
+                    ("files", results[1].files.as_deref()),
+                    ("again", results[1].rerun.as_deref()),
                 ]);
                 format!("\n{}{first}{more}{}", style(title).bold(), names(&cases[1..]))
             }
@@ -56,54 +84,87 @@ impl Effect {
 }
 
 impl CaseFindings {
-    pub fn changed(&self) -> usize {
-        self.effects.iter().filter(|(effect, _)| effect.is_a_change()).map(|(_, it)| it.len()).sum()
-    }
-
+    /// The report for the JDK of this version.
     pub fn to_text(&self, jdk: &str) -> String {
-        let changed = match self.changed() {
-            0 => "none".to_owned(),
-            count => count.to_string(),
-        };
-        let headline =
-            format!("On JDK {jdk}, the agent changes {changed} of {} cases.", self.compared);
-        let (mut text, mut last) = (format!("{}\n", style(printable(&headline)).bold()), "");
+        let (compared, selected) = (self.compared, self.selected);
+        let mut text = headline(&match (self.changed(), self.doubt()) {
+            (0, Some(_)) => format!("On JDK {jdk}, the agent could not be cleared on the cases."),
+            (0, None) => format!("On JDK {jdk}, the agent changes none of {compared} cases."),
+            (count, _) => format!("On JDK {jdk}, the agent changes {count} of {compared} cases."),
+        });
+        if compared < selected {
+            text += &format!("Cases compared: {compared} of the {selected} that are selected.\n");
+        }
+        let mut last = "";
         for (effect, cases) in &self.effects {
             if std::mem::replace(&mut last, effect.heading()) != effect.heading() {
                 text += &heading(last);
             }
             text += &effect.to_text(cases);
         }
-        if !self.taken.is_empty() {
-            text += &heading("Capabilities that the agent holds, and that no other can then have");
-            text += &listed(self.taken.iter());
-        }
-        text
+        let taken = "Capabilities that the agent holds, and that no other can then have";
+        text + &section(taken, self.taken.iter())
+    }
+}
+
+impl Difference {
+    fn to_text(&self) -> String {
+        let frequency = self.frequency.map(|it| format!(" {it}")).unwrap_or_default();
+        let title = style(printable(&format!("{}{frequency}", self.title))).bold();
+        // Many missing lines must not crowd out the new ones, which tell the cause.
+        let (missing, new) = self.lines.iter().partition::<Vec<_>, _>(|it| it.starts_with('-'));
+        let lines = listed(missing.iter(), NAMES_SHOWN) + &listed(new.iter(), LINES_SHOWN);
+        format!("\n* {title}\n{lines}")
     }
 }
 
 impl ProgramFindings {
+    /// The report for the JDK of this version.
     pub fn to_text(&self, jdk: &str) -> String {
-        let verb = if self.changes.is_empty() { "does not change" } else { "changes" };
-        let headline = format!("On JDK {jdk}, the agent {verb} the program.");
-        let [without, with] = self.runs;
-        let mut text = format!("{}\n", style(printable(&headline)).bold());
+        let is_clean = !self.has_changes() && self.doubt().is_none();
+        let verdict = match self.has_changes() {
+            true => "changes",
+            false if is_clean => "does not change",
+            false => "could not be cleared on",
+        };
+        let ([without, with], [compared, all]) = (self.runs, self.lines);
+        let mut text = headline(&format!("On JDK {jdk}, the agent {verdict} the program."));
         text += &format!("Runs compared: {without} without the agent, {with} with it.\n");
+        if is_clean {
+            text += &format!(
+                "A change that comes in at least {}% of the runs would have shown, with a \
+                 probability of 95%.\n",
+                detectable_percentage(self.searched)
+            );
+        }
+        text += &format!("Lines compared, without what varies by itself: {compared} of {all}.\n");
         if let Some((changed, inspected)) = self.classes {
             text += &format!(
                 "Classes verified and retransformed: {inspected}, of which it transforms {changed}.\n"
             );
         }
-        for (title, lines) in &self.changes {
-            text += &format!("\n* {}\n{}", style(printable(title)).bold(), listed(lines.iter()));
+        for (conclusion, title) in [
+            (Conclusion::Proven, None),
+            (Conclusion::Undecided, Some(UNDECIDED)),
+            (Conclusion::Chance, Some(CHANCE)),
+        ] {
+            let own = self.differences.iter().filter(|it| it.conclusion == conclusion);
+            let own = String::from_iter(own.map(Difference::to_text));
+            text.extend(title.filter(|_| !own.is_empty()).map(heading));
+            text += &own;
         }
-        if !self.own_output.is_empty() {
-            text += &heading("What the agent writes to stderr with any program");
-            text += &listed(self.own_output.iter());
-        }
-        if !self.gaps.is_empty() {
-            text += &(heading("Not checked") + &listed(self.gaps.iter()));
-        }
-        text
+        text += &crash_reports(&self.crash_reports);
+        text +=
+            &section("What the agent writes to stderr with any program", self.own_output.iter());
+        text + &section("Not checked", self.gaps.iter())
+    }
+}
+
+impl StartCrash {
+    /// The report for the JDK of this version.
+    pub fn to_text(&self, jdk: &str) -> String {
+        headline(&format!("On JDK {jdk}, the JVM crashes as it starts with the agent."))
+            + &fields(&[("reason", Some(&self.headline)), ("stack", Some(&self.stack.join("\n")))])
+            + &crash_reports(&self.reports)
     }
 }

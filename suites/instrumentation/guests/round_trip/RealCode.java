@@ -75,7 +75,7 @@ public final class RealCode extends ClassLoader {
                     classes.add(type);
                 }
             } catch (ClassNotFoundException | LinkageError | SecurityException unfit) {
-                Report.fact("left out", name);
+                Report.fact("left out", name + ": " + unfit.getClass().getName());
             }
         }
         return classes;

@@ -99,6 +99,9 @@ fn check_round_trip(jvm: &Jvm, jars: Vec<String>) -> Outcome {
         "classes",
         format_args!("{}, and {} that do not link", classes.len(), left_out.len()),
     );
+    if !left_out.is_empty() {
+        jvm.observe("classes that do not link", left_out.join("\n"));
+    }
     let origin = |class: &str| Origin { description: class.to_owned(), in_boot_loader: false };
     let (mut comparison, refusals) = (Comparison::default(), run.facts::<String>("refused")?);
     for (error, class) in refusals.iter().filter_map(|refusal| refusal.split_once(' ')) {
