@@ -70,7 +70,7 @@ impl CheckAgent {
             "--jar is for the case own_jars_survive, which runs beside a program only if selected"
         );
         let (runner, jdks) = self.jdks.clone().open(settings)?;
-        let (with_agent, mut tally) = (self.runner_with_agent(suites)?, Tally::default());
+        let (with_agent, mut tally) = (self.runner_with(&self.agents, suites)?, Tally::default());
         for jdk in jdks {
             let label = jdk.version.to_string();
             let with = match with_agent.open_jdk(&jdk.home) {
@@ -86,7 +86,11 @@ impl CheckAgent {
             let sides = &[Side { runner: Arc::clone(&runner), jdk: Arc::clone(&jdk) }, with];
             if has_cases {
                 let (repeat, workers) = self.execution.pace()?;
-                let check = CaseCheck { sides, agents: &self.agents, repeat, workers };
+                let side_with = &|agent| {
+                    let runner = self.runner_with(&[agent], suites)?;
+                    Ok(Side { jdk: runner.open_jdk(&jdk.home)?, runner })
+                };
+                let check = CaseCheck { sides, agents: &self.agents, side_with, repeat, workers };
                 let (cases, progress) =
                     (self.selection.clone().selection().cases(suites)?, Progress::bar_only(0));
                 let found = check.run(cases, |more| progress.plan(more), |it| progress.show(it))?;
@@ -109,13 +113,13 @@ impl CheckAgent {
         self.execution.configure(Settings::new(suites)?, suites)
     }
 
-    fn runner_with_agent(&self, suites: Suites) -> Result<Arc<Runner>> {
+    fn runner_with(&self, agents: &[String], suites: Suites) -> Result<Arc<Runner>> {
         let (mut launch, mut settings) = (self.jdks.launch.clone(), self.settings(suites)?);
         let program = [std::env::current_exe()?.display().to_string(), "check-agent".to_owned()];
-        let agents = self.agents.iter().map(|agent| format!("--agent={agent}"));
-        let words = program.into_iter().chain(agents).chain(launch.words());
+        let options = agents.iter().map(|agent| format!("--agent={agent}"));
+        let words = program.into_iter().chain(options).chain(launch.words());
         settings.rerun_command = Some(words.chain(self.execution.words()).collect());
-        launch.vm_options.extend(self.agents.iter().cloned());
+        launch.vm_options.extend_from_slice(agents);
         launch.runner(settings)
     }
 }

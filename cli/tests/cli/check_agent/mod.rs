@@ -122,6 +122,12 @@ fn a_leak_is_a_change_although_the_case_assumes_no_agent() {
 }
 
 #[test]
+fn a_failure_that_an_idle_agent_causes_too_is_expected() {
+    check("none", &["custom_system_loader_may_not_support_it", CASE])
+        .expect(0, &["changes none of 1", "with a Java agent that does nothing"]);
+}
+
+#[test]
 fn a_pass_that_becomes_a_known_defect_is_a_change() {
     let sandbox = Sandbox::new();
     let list = sandbox.path("known.toml");

@@ -10,16 +10,26 @@ pub use crash_reports::StartCrash;
 pub use frequency::{Conclusion, Frequency, detectable_percentage};
 pub use program::{Difference, ProgramCheck, ProgramFindings};
 
-use crate::Runner;
 use crate::jdk::Jdk;
+use crate::{Runner, guests};
 use anyhow::{Context, Result, bail, ensure};
+use jvm_conform_case::Agent;
 use std::path::Path;
 use std::sync::Arc;
+
+/// A Java agent that takes a number, and does nothing if that is 0.
+const SHUFFLE: &str = "conform.Shuffle";
 
 /// A JDK with the agent among its options, or without.
 pub struct Side {
     pub runner: Arc<Runner>,
     pub jdk: Arc<Jdk>,
+}
+
+/// The option that loads one of the harness's own Java agents.
+fn own_agent(class: &str, jdk: &Jdk) -> Result<String> {
+    let Agent::Java(agent) = Agent::java(class) else { unreachable!() };
+    Ok(format!("-javaagent:{}", guests::runtime_agent(&agent, jdk)?.display()))
 }
 
 /// The option with an absolute path, since each case has a working directory of its own.

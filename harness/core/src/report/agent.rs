@@ -132,8 +132,8 @@ impl ProgramFindings {
         text += &format!("Runs compared: {without} without the agent, {with} with it.\n");
         if is_clean {
             text += &format!(
-                "A change that comes in at least {}% of the runs would have shown, with a \
-                 probability of 95%.\n",
+                "A change of its output or its ending that comes in at least {}% of the runs \
+                 would have shown, with a probability of 95%.\n",
                 detectable_percentage(self.searched)
             );
         }

@@ -23,7 +23,7 @@ pub enum Effect {
     Undecided(String),
     /// The case needs a capability that the agent holds, or another thing that it rules out.
     Takes(String),
-    /// A value differs, but the case assumes what no such agent can grant.
+    /// The case differs, but assumes what no such agent can grant.
     Intrudes(String),
     /// This showed with the agent, but no more often than chance explains.
     Chance(String),
@@ -60,6 +60,8 @@ impl Instance {
 pub struct CaseRuns {
     /// Its results without the agent, and with it.
     pub sides: [Vec<CaseResult>; 2],
+    /// Its result with a Java agent that does nothing, if it has needed one.
+    pub control: Vec<CaseResult>,
     /// Its assumptions that the agent may break.
     waived: Vec<Assumption>,
     is_about_memory: bool,
@@ -82,7 +84,7 @@ impl CaseRuns {
         let mut named =
             [&setup.requires, &setup.flags, &setup.covers, &assumed].into_iter().flatten();
         let is_about_memory = named.any(|text| FREEING.iter().any(|name| text.contains(name)));
-        Self { sides: Default::default(), waived, is_about_memory }
+        Self { sides: Default::default(), control: Vec::new(), waived, is_about_memory }
     }
 
     pub fn is_compared(&self) -> bool {
@@ -99,6 +101,15 @@ impl CaseRuns {
             _ => (symptoms(&self.sides).iter())
                 .any(|it| self.excuse(it, taken).is_none() && it.needs_more_runs()),
         }
+    }
+
+    /// Whether it fails with the agent in a way that only a control can excuse.
+    pub fn needs_control(&self, taken: &[String]) -> bool {
+        let is_unexcused =
+            |it: &Symptom| matches!(it.kind, Kind::Failure(_)) && self.excuse(it, taken).is_none();
+        self.control.is_empty()
+            && !self.waived.is_empty()
+            && symptoms(&self.sides).iter().any(is_unexcused)
     }
 
     /// The gravest, if the case differs or was not compared.
@@ -138,6 +149,10 @@ impl CaseRuns {
 
     /// Why the symptom is expected with any agent of this kind.
     fn excuse(&self, symptom: &Symptom, taken: &[String]) -> Option<Effect> {
+        if self.control.iter().any(|control| symptom.is_shown_by(control)) {
+            let why = "fails in the same way with a Java agent that does nothing";
+            return Some(Effect::Intrudes(why.to_owned()));
+        }
         if !symptom.is_only_a_value(self.is_about_memory) {
             return None;
         }

@@ -7,7 +7,7 @@ mod tests;
 
 pub use effect::{Effect, Instance};
 
-use super::Side;
+use super::{SHUFFLE, Side, own_agent};
 use crate::gate::option_breaks;
 use crate::results::{CaseResult, Verdict};
 use crate::{Ending, Schedule};
@@ -27,6 +27,8 @@ pub struct CaseCheck<'a> {
     pub sides: &'a [Side; 2],
     /// The options that load the agent.
     pub agents: &'a [String],
+    /// Opens the JDK with this option in place of the agent.
+    pub side_with: &'a dyn Fn(String) -> Result<Side>,
     /// How often each case runs at least on each side.
     pub repeat: NonZero<u32>,
     /// How many cases run at once.
@@ -98,21 +100,29 @@ impl CaseCheck<'_> {
         }
         let mut findings = CaseFindings { taken: self.taken(), ..CaseFindings::default() };
         let mut cases = Vec::from_iter(cases.into_iter().map(Arc::new));
-        for repeat in
-            [self.repeat].into_iter().chain(FURTHER_RUNS.into_iter().flat_map(NonZero::new))
-        {
-            plan(2 * cases.len() * repeat.get() as usize);
-            for (index, Side { runner, jdk }) in self.sides.iter().enumerate() {
-                let (cases, jdks, workers) = (cases.clone(), vec![Arc::clone(jdk)], self.workers);
-                let schedule = Schedule { cases, jdks, repeat, workers, stop_at: Vec::new() };
-                let (file, ending) = schedule.run(runner, &mut report)?;
-                if ending == Ending::Interrupted {
-                    return Ok(None);
-                }
-                for result in file.results {
-                    let own = runs.get_mut(&result.case).expect("only these cases have run");
-                    own.sides[index].push(result);
-                }
+        let mut run_on = |Side { runner, jdk }: &Side, cases: &[Arc<Case>], repeat| {
+            let (cases, jdks, workers) = (cases.to_vec(), vec![Arc::clone(jdk)], self.workers);
+            let schedule = Schedule { cases, jdks, repeat, workers, stop_at: Vec::new() };
+            plan(schedule.planned());
+            let (file, ending) = schedule.run(runner, &mut report)?;
+            anyhow::Ok((ending != Ending::Interrupted).then_some(file.results))
+        };
+        let has_java_agent = self.agents.iter().any(|agent| agent.starts_with("-javaagent:"));
+        let further = FURTHER_RUNS.into_iter().flat_map(NonZero::new);
+        for repeat in [self.repeat].into_iter().chain(further) {
+            for (index, side) in self.sides.iter().enumerate() {
+                let Some(results) = run_on(side, &cases, repeat)? else { return Ok(None) };
+                results.into_iter().for_each(|it| of(&mut runs, &it).sides[index].push(it));
+            }
+            // Some cases go wrong as soon as the JVM has to load any Java agent.
+            let mut failing = cases.clone();
+            failing
+                .retain(|case| has_java_agent && runs[&case.name].needs_control(&findings.taken));
+            if !failing.is_empty() {
+                let idle = format!("{}=0", own_agent(SHUFFLE, &self.sides[0].jdk)?);
+                let results = run_on(&(self.side_with)(idle)?, &failing, NonZero::<u32>::MIN)?;
+                let Some(results) = results else { return Ok(None) };
+                results.into_iter().for_each(|it| of(&mut runs, &it).control.push(it));
             }
             cases.retain(|case| runs[&case.name].needs_more_runs(&findings.taken));
             if cases.is_empty() {
@@ -128,4 +138,8 @@ impl CaseCheck<'_> {
         let gone = without.profile().capabilities.difference(&with.profile().capabilities);
         gone.filter_map(|name| name.strip_prefix("jvmti.")).map(str::to_owned).collect()
     }
+}
+
+fn of<'a>(runs: &'a mut BTreeMap<String, CaseRuns>, result: &CaseResult) -> &'a mut CaseRuns {
+    runs.get_mut(&result.case).expect("only these cases have run")
 }

@@ -150,6 +150,13 @@ impl Symptom<'_> {
         })
     }
 
+    /// Whether it is a failure of which the other result has each finding too.
+    pub fn is_shown_by(&self, other: &CaseResult) -> bool {
+        let others = Vec::from_iter(other.each_finding().iter().map(|finding| shape(finding)));
+        let mut own = self.results.iter().flat_map(|result| result.each_finding());
+        matches!(self.kind, Kind::Failure(_)) && own.all(|it| others.contains(&shape(it)))
+    }
+
     /// A text that is equal for the cases that go wrong in the same way.
     pub fn cause(&self) -> String {
         let result = self.results[0];

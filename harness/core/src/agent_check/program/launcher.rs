@@ -2,8 +2,8 @@
 
 use super::ProgramCheck;
 use super::sampling::Ending;
-use crate::agent_check::Side;
 use crate::agent_check::crash_reports::{error_file_option, opening};
+use crate::agent_check::{SHUFFLE, Side, own_agent};
 use crate::guests;
 use crate::launch::{Command, Finished, IGNORED_VARIABLES, crash};
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -88,18 +88,11 @@ impl<'a> Launcher<'a> {
         Ok(command.run(self.timeout(has_agent))?.stderr)
     }
 
-    /// The option that loads one of the harness's Java agents.
-    pub fn own_agent(&self, class: &str) -> Result<String> {
-        let Agent::Java(agent) = Agent::java(class) else { unreachable!() };
-        let jar = guests::runtime_agent(&agent, &self.check.sides[0].jdk)?;
-        Ok(format!("-javaagent:{}", jar.display()))
-    }
-
     /// The options that give the run with this number identity hashes and thread ids of its own.
     pub fn shuffling(&self) -> Result<impl Fn(usize) -> Vec<String> + use<>> {
         let Side { runner, jdk } = &self.check.sides[0];
         let has_flag = runner.gate(jdk).profile().capabilities.contains("flag.hashCode");
-        let agent = self.own_agent("conform.Shuffle")?;
+        let agent = own_agent(SHUFFLE, jdk)?;
         Ok(move |number| {
             let flags = SHARED_HASHES.iter().filter(|_| has_flag).map(ToString::to_string);
             flags.chain([format!("{agent}={number}")]).collect()

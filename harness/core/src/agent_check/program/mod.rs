@@ -10,7 +10,8 @@ mod tests;
 pub(super) use output::shape;
 pub use sampling::Difference;
 
-use super::{Conclusion, Side, crash_reports};
+use super::{Conclusion, Side, crash_reports, own_agent};
+use crate::jdk::Jdk;
 use crate::launch::Finished;
 use crate::secrets::Secrets;
 use anyhow::{Result, bail};
@@ -97,7 +98,7 @@ impl ProgramCheck<'_> {
         let secrets = Secrets::of(&[options, self.arguments].concat());
         let findings = Launcher::new(self, folder.path()).and_then(|mut launcher| {
             let mut findings = self.compare_runs(&mut launcher)?;
-            inspect(&mut launcher, &mut findings)?;
+            inspect(&mut launcher, &self.sides[0].jdk, &mut findings)?;
             findings.gaps.extend(launcher.idle_conditions()?);
             findings.mask(&secrets);
             Ok(findings)
@@ -158,8 +159,8 @@ fn last_lines(run: &Finished) -> Vec<&str> {
 }
 
 /// Runs the program once more on each side, and has its classes verified and retransformed.
-fn inspect(launcher: &mut Launcher, findings: &mut ProgramFindings) -> Result<()> {
-    let first = [launcher.own_agent("conform.Inspector")?];
+fn inspect(launcher: &mut Launcher, jdk: &Jdk, findings: &mut ProgramFindings) -> Result<()> {
+    let first = [own_agent("conform.Inspector", jdk)?];
     let last = [format!("{}={}", first[0], launcher.folder.display())];
     let mut inspect = |has_agent| -> Result<_> {
         let ending = Ending::of(&launcher.run(has_agent, &first, &last)?);
