@@ -98,7 +98,7 @@ fn each_built_in_entry_is_whole_and_narrow() {
             "{entry:#?}"
         );
         let is_crash = entry.symptom.contains("the JVM crashed");
-        assert!(!is_crash || !entry.crash_in.is_empty(), "it excuses any crash: {entry:#?}");
+        assert!(!is_crash || !entry.frames.is_empty(), "it excuses any crash: {entry:#?}");
     }
 }
 

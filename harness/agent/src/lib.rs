@@ -9,6 +9,7 @@
 //! A local set to an object of the wrong class, where the method has no table of locals, and code
 //! that the JVM does not verify are the case's to avoid.
 
+pub mod calls;
 mod error;
 pub mod events;
 mod jni;

@@ -7,11 +7,11 @@ pub use witness::WITNESS_VARIABLE;
 use crate::agent::events::VMDeath;
 use crate::agent::journal::{self, Kind};
 use crate::agent::sys::{JNIEnv, JavaVM, jclass, jint, jobject};
-use crate::agent::{self, Capabilities, Class, Jvmti, Object};
+use crate::agent::{self, Capabilities, Class, Jvmti, Object, calls};
 use crate::conditions::stage;
 use crate::declaration::{DECLARATIONS, Instance};
 use crate::session::{Session, report};
-use crate::{Body, Failure, Outcome, Vm};
+use crate::{Body, Failure, Outcome, Vm, native_stack, platform};
 use std::ffi::{CStr, c_char, c_void};
 use std::sync::Arc;
 
@@ -37,6 +37,8 @@ fn open_case(options: &str) -> Outcome {
         .and_then(|(release, name)| Some((release.parse().ok()?, find_case(name)?)));
     let (release, Instance { mut setup, body, on_load, .. }) = case
         .ok_or_else(|| Failure::check(format!("the agent's options {options:?} name no case")))?;
+    calls::record(|| platform::map_file(calls::FILE_NAME), platform::thread_id);
+    native_stack::write_on_signal();
     let (seed, conditions) = stage::conditions()?;
     conditions.iter().for_each(|condition| condition.apply(&mut setup));
     let mut vm = Vm::open(release)?;

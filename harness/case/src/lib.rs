@@ -14,6 +14,7 @@ mod failure;
 mod findings;
 mod jvm;
 mod manifest;
+mod native_stack;
 mod parameter;
 pub mod platform;
 mod race;
@@ -93,7 +94,11 @@ pub mod __private {
     pub use crate::declaration::{DECLARATIONS, Declaration, Instance, TWIN_LABEL};
     pub use crate::entry::{BESIDE_OPTION, COMPANY_OPTION, LATE_OPTION, WITNESS_VARIABLE};
     pub use crate::manifest::MANIFESTS;
-    pub use crate::race::{EFFORT_VARIABLE, OVERLAPS_FACT, seed};
+    pub use crate::native_stack::{STACK_END, STACK_FILE, STACK_SIGNAL};
+    pub use crate::race::{
+        EFFORT_VARIABLE, OVERLAPS_FACT, ROUNDS, SYMPTOMS_VARIABLE, failed_rounds, in_rounds, seed,
+    };
     pub use crate::risks::{RISK_FACT, SPARED_VARIABLE};
+    pub use crate::session::report;
     pub use linkme;
 }

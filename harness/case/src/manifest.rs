@@ -26,6 +26,8 @@ pub struct Manifest {
     /// The topics whose cases get a twin on virtual threads, unless they assume `PlatformCaller`
     /// or have a virtual variant of their own.
     pub thread_topics: &'static [&'static str],
+    /// The topics that try the items which they cover for errors only. Coverage counts them apart.
+    pub error_topics: &'static [&'static str],
     /// What all cases of some topics assume.
     pub assumptions: &'static [(Assumption, &'static [&'static str])],
     /// For this suite's cases, beside the built-in ones.
@@ -60,6 +62,7 @@ impl Manifest {
         guests: &[],
         shared_topics: &[],
         thread_topics: &[],
+        error_topics: &[],
         assumptions: &[],
         conditions: &[],
         measured_builds: &[],

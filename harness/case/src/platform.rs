@@ -2,7 +2,9 @@
 //! for guests, and only `harness/tsx` has more: ptrace, behind a gate of its own.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::os::fd::AsRawFd;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicU32;
 use std::time::Duration;
 use std::{fs, io};
 
@@ -64,6 +66,33 @@ pub fn keep_to_core(nth: usize) {
         if let Some(core) = cores.nth(nth) {
             libc::CPU_SET(core, &mut chosen);
             libc::sched_setaffinity(0, size_of_val(&chosen), &chosen);
+        }
+    }
+}
+
+/// The id by which a signal reaches the calling thread, or 0 where there is none.
+pub(crate) fn thread_id() -> u32 {
+    #[cfg(target_os = "linux")]
+    // SAFETY: this call takes nothing and cannot fail. Older C libraries lack its wrapper.
+    return unsafe { libc::syscall(libc::SYS_gettid) } as u32;
+    #[cfg(not(target_os = "linux"))]
+    0
+}
+
+/// Maps a file, which starts as zeros, for the rest of the process's life.
+pub(crate) fn map_file<const N: usize>(path: &str) -> io::Result<&'static [AtomicU32; N]> {
+    let file =
+        fs::File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+    let (size, access) = (size_of::<[AtomicU32; N]>(), libc::PROT_READ | libc::PROT_WRITE);
+    // Writing reserves the room. In a sparse file, a full disk would show only as a SIGBUS.
+    io::Write::write_all(&mut &file, &vec![0; size])?;
+    // SAFETY: the file has this size and nothing shortens it. The mapping is aligned to a page and
+    // never removed, and any bits are a valid atomic.
+    unsafe {
+        match libc::mmap(std::ptr::null_mut(), size, access, libc::MAP_SHARED, file.as_raw_fd(), 0)
+        {
+            libc::MAP_FAILED => Err(io::Error::last_os_error()),
+            address => Ok(&*address.cast()),
         }
     }
 }

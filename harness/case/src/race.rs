@@ -7,6 +7,20 @@ use crate::{Outcome, Vm};
 pub const EFFORT_VARIABLE: &str = "JVM_CONFORM_EFFORT";
 /// Starts the fact that counts the rounds in which a race's actors overlapped.
 pub const OVERLAPS_FACT: &str = "overlaps = ";
+/// The key under which a result counts the rounds that its race began.
+pub const ROUNDS: &str = "rounds";
+/// The variable that has, a line each, the symptoms after which a race goes on.
+pub const SYMPTOMS_VARIABLE: &str = "JVM_CONFORM_KNOWN_SYMPTOMS";
+
+/// A finding that came in some of a race's rounds.
+pub fn in_rounds(finding: &str, failed: u64, rounds: u64) -> String {
+    format!("{finding}, in {failed} of {rounds} rounds")
+}
+
+/// In how many rounds a finding of [`in_rounds`] came.
+pub fn failed_rounds(finding: &str) -> Option<u64> {
+    finding.strip_suffix(" rounds")?.rsplit_once(", in ")?.1.split_once(" of ")?.0.parse().ok()
+}
 
 /// A table that `coverage` shows. A case fills a cell by covering [`Grid::cell`].
 #[non_exhaustive]

@@ -51,7 +51,7 @@ impl Session {
 }
 
 /// Runs checks, and writes a failure to the journal. Returns whether they held.
-pub(crate) fn report(checks: impl FnOnce() -> Outcome) -> bool {
+pub fn report(checks: impl FnOnce() -> Outcome) -> bool {
     let Err(failure) = Failure::catching_panics(checks) else {
         return true;
     };

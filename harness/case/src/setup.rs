@@ -42,6 +42,10 @@ pub struct Setup {
     pub may_share_jvm: bool,
     /// Whether the case is in one of its suite's `thread_topics`, and its subjects may be virtual.
     pub is_about_threads: bool,
+    /// Whether the case is in one of its suite's `error_topics`.
+    pub checks_only_errors: bool,
+    /// Whether the case plays rounds, which go on after one has met a known defect.
+    pub is_race: bool,
     /// Whether the suite's agent is attached, and not named on the command line.
     pub agent_comes_late: bool,
     pub(crate) caller: ThreadKind,
@@ -83,6 +87,8 @@ impl Default for Setup {
             covers: Vec::new(),
             may_share_jvm: false,
             is_about_threads: false,
+            checks_only_errors: false,
+            is_race: false,
             agent_comes_late: false,
             caller: ThreadKind::Platform,
             subjects: ThreadKind::Platform,

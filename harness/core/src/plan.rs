@@ -26,9 +26,11 @@ pub fn all_cases(suites: &[&'static Suite]) -> Result<Vec<Case>> {
             !own.iter().any(|case| case.name.starts_with(&start))
         };
         let manifest = suite.manifest();
-        for (key, topics) in
-            [("shared_topics", manifest.shared_topics), ("thread_topics", manifest.thread_topics)]
-        {
+        for (key, topics) in [
+            ("shared_topics", manifest.shared_topics),
+            ("thread_topics", manifest.thread_topics),
+            ("error_topics", manifest.error_topics),
+        ] {
             if let Some(topic) = topics.iter().find(is_idle) {
                 bail!("the suite {} has no topic `{topic}`, which its {key} name", suite.name);
             }

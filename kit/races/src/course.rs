@@ -1,11 +1,12 @@
 //! The guest `races.Course` as a case sees it. Once it has started, nothing here loads a class or
 //! takes a lock, so it can be asked while the subject is suspended.
 
+use crate::known::KnownFailures;
 use crate::path::Paths;
 use crate::{Path, Race, steps};
 use jvm_conform_case::agent::{Frame, JavaMethod, Result};
 use jvm_conform_case::prelude::*;
-use std::sync::OnceLock;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
@@ -18,8 +19,7 @@ pub struct Course {
     pub(crate) vm: Vm,
     pub(crate) race: Race,
     pub(crate) is_dying: AtomicBool,
-    /// The first time that the subject moved while it was suspended.
-    pub(crate) run_on: OnceLock<Failure>,
+    pub(crate) known: Arc<KnownFailures>,
     paths: Paths,
     subject: JavaMethod,
     is_running: JavaMethod,
@@ -37,7 +37,7 @@ impl Course {
             vm: *vm,
             race,
             is_dying: AtomicBool::new(false),
-            run_on: OnceLock::new(),
+            known: Arc::default(),
             paths: Paths::new(vm, transition)?,
             subject: vm.method("subject")?,
             is_running: vm.method("isRunning")?,

@@ -5,6 +5,7 @@
 
 mod course;
 mod grid;
+mod known;
 mod path;
 mod rounds;
 mod steps;
@@ -67,6 +68,7 @@ impl Parameter for Race {
     fn configure(self, setup: &mut Setup) {
         setup.guest = Some("races.Course".to_owned());
         setup.timeout = setup.timeout.min(TIMEOUT);
+        setup.is_race = true;
         setup.is_about_threads = !self.transition.is_virtual();
         setup.covers.push(GRID.cell(self.operation.name, self.transition.name()));
         setup.assumes.push(Assumption::OwnJvm);

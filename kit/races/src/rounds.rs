@@ -2,10 +2,11 @@
 
 use crate::course::MOMENT;
 use crate::{Course, DEPTH, Transition, steps};
-use jvm_conform_case::__private::{OVERLAPS_FACT, seed};
+use jvm_conform_case::__private::{OVERLAPS_FACT, report, seed};
 use jvm_conform_case::agent::journal::{self, Kind};
-use jvm_conform_case::agent::{Phase, Result};
+use jvm_conform_case::agent::{Phase, Result, calls};
 use jvm_conform_case::prelude::*;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::time::Instant;
 
@@ -69,8 +70,8 @@ impl Round<'_> {
     }
 
     /// Runs `look` if the thread, which was suspended, is among its laps. That it has moved
-    /// meanwhile outweighs whatever `look` found. If a lasting subject is still in the same lap,
-    /// this gives none and the race fails at its end, so that this common defect hides no other.
+    /// meanwhile outweighs whatever `look` found. After a known defect this gives none, so that the
+    /// caller resumes the thread.
     pub fn standing_still<T>(&self, look: impl FnOnce() -> Outcome<T>) -> Outcome<Option<T>> {
         if !self.is_running(&self.thread)? {
             return Ok(None);
@@ -87,21 +88,14 @@ impl Round<'_> {
         let before = place()?;
         let seen = look();
         let after = place()?;
-        if after == before {
-            return seen.map(Some);
-        }
-        let failure = Failure::check(format_args!(
-            "a suspended thread has run on, from {before:?} to {after:?}"
-        ));
-        let is_in_same_lap = after.0 == before.0;
-        if !is_in_same_lap
-            || !self.has_lasting_subject()
-            || self.race.transition == Transition::VmDeath
-        {
-            return Err(failure);
-        }
-        self.run_on.get_or_init(|| failure);
-        Ok(None)
+        let failure = match seen {
+            _ if after != before => Failure::check(format_args!(
+                "a suspended thread has run on, from {before:?} to {after:?}"
+            )),
+            Ok(seen) => return Ok(Some(seen)),
+            Err(failure) => failure,
+        };
+        self.known.defer(failure).map(|()| None)
     }
 
     /// Gives the peers a moment to end a step and begin another, which they may be unable to.
@@ -124,21 +118,26 @@ impl Round<'_> {
 }
 
 impl Course {
-    /// Repeats the round until enough have each overlapped a new step of the transition.
+    /// Repeats the round until enough have each overlapped a new step of the transition. After a
+    /// known defect the race goes on, so a round must not count on how the one before it ended.
     pub fn run(&self, mut round: impl FnMut(&Round) -> Outcome) -> Outcome {
+        let mut rounds = 0;
         let play = |number| {
+            calls::begin_round();
+            rounds += 1;
             let thread = self.subject()?;
             let was_running = self.is_running(&thread)?;
-            round(&Round { course: self, number, thread, was_running })
+            round(&Round { course: self, number, thread, was_running }).or_else(|failure| {
+                self.known.defer(failure)?;
+                // An event that the defect has delayed must not come in the next round.
+                self.await_lap(self.begun()? + 2)
+            })
         };
-        if self.race.transition == Transition::VmDeath {
-            return self.play_to_the_end(play);
-        }
-        let ending = self.play_enough(play);
-        match self.run_on.get() {
-            Some(failure) => Findings::of([ending, Err(failure.clone())], |outcome| outcome),
-            None => ending,
-        }
+        let ending = match self.race.transition {
+            Transition::VmDeath => self.play_to_the_end(play),
+            _ => self.play_enough(play),
+        };
+        self.known.conclude(ending, rounds)
     }
 
     fn play_enough(&self, mut play: impl FnMut(u64) -> Outcome) -> Outcome {
@@ -173,15 +172,22 @@ impl Course {
     fn play_to_the_end(&self, mut play: impl FnMut(u64) -> Outcome) -> Outcome {
         static PLAYED: AtomicU64 = AtomicU64::new(0);
         let (usher, rest) = (self.vm.second_party()?, self.vm.method("rest")?);
-        usher.on(|_, _: VMDeath| {
+        let known = Arc::clone(&self.known);
+        usher.on(move |_, _: VMDeath| {
             let (before, started) = (PLAYED.load(SeqCst), Instant::now());
             while PLAYED.load(SeqCst) == before && started.elapsed() < patience() / 4 {
                 std::thread::sleep(MOMENT);
             }
-            if PLAYED.load(SeqCst) == before {
-                journal::record(Kind::Skipped, "no round ended while the JVM was dying");
-            } else {
-                journal::record(Kind::Fact, format_args!("{OVERLAPS_FACT}1"));
+            let played = PLAYED.load(SeqCst);
+            let ending = match played > before {
+                true => Ok(()),
+                false => Err(Failure::skip("no round ended while the JVM was dying")),
+            };
+            journal::record(
+                Kind::Fact,
+                format_args!("{OVERLAPS_FACT}{}", u8::from(ending.is_ok())),
+            );
+            if report(|| known.conclude(ending, played)) {
                 journal::record(Kind::Passed, "");
             }
             Ok(())

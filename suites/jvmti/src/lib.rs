@@ -85,6 +85,7 @@ jvm_conform_case::suite!(
         "threads",
         "watches",
     ],
+    error_topics = ["universal_errors"],
     assumptions = [
         (NoOtherRetransformation, &["compiled_code", "retransformation"]),
         (NoOtherMethodEvents, &["threads::state"]),

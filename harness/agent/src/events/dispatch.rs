@@ -31,6 +31,7 @@ type Handler<E> = Box<dyn Fn(Jvmti, E) -> Result<()> + Send + Sync>;
 pub(super) fn dispatch<E: Event>(env: *mut jvmtiEnv, read: impl FnOnce(Jvmti) -> Result<E>) {
     journal::guard(E::KIND.name, || {
         let Some((env, handler)) = table::handler(env, E::KIND.number) else { return Ok(()) };
+        crate::calls::note_event(E::KIND.number);
         let handler = handler.downcast_ref::<Handler<E>>().expect("a number has one event type");
         match read(env).and_then(|event| handler(env, event)) {
             // The JVM need not wait for a callback before it dies.

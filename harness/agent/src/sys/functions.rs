@@ -75,7 +75,8 @@ macro_rules! functions {
                 // SAFETY: the entry has this signature, and the caller vouches for the arguments.
                 let code = unsafe {
                     let address = self.entry(stringify!($name), $position, 0 $(+ $since)?)?;
-                    std::mem::transmute::<*const c_void, Signature>(address)(self.pointer, $($parameter),*)
+                    let function = std::mem::transmute::<*const c_void, Signature>(address);
+                    crate::calls::note_call($position, || function(self.pointer, $($parameter),*))
                 };
                 Code(code).into_result(stringify!($name))
             }

@@ -1,18 +1,23 @@
-//! What the conditions did while a case ran.
+//! What the conditions, a race and the suite's agent did while a case ran.
 
 use crate::gate::Circumstances;
 use crate::launch::{Observation, Supplies};
 use crate::provisions::archived_guests;
 use crate::results::{CaseResult, Verdict};
-use jvm_conform_case::__private::{DID_FACT, OVERLAPS_FACT};
+use jvm_conform_case::__private::{DID_FACT, OVERLAPS_FACT, ROUNDS};
 use jvm_conform_case::Provision;
+use jvm_conform_case::agent::calls::Calls;
 use jvm_conform_case::agent::journal::Kind;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-/// A count per condition, and one of a race's `overlaps`, over all launches of the case.
+/// Over all launches of the case.
 #[derive(Default)]
-pub struct Deeds(BTreeMap<String, u64>);
+pub struct Deeds {
+    /// A count per condition, and those of a race's `rounds` and `overlaps`.
+    did: BTreeMap<String, u64>,
+    calls: Vec<Calls>,
+}
 
 impl Deeds {
     pub fn add(
@@ -24,12 +29,16 @@ impl Deeds {
     ) {
         let overlaps = launch.records(Kind::Fact).filter_map(|it| it.strip_prefix(OVERLAPS_FACT));
         for count in overlaps.filter_map(|count| count.parse::<u64>().ok()) {
-            *self.0.entry("overlaps".to_owned()).or_default() += count;
+            *self.did.entry("overlaps".to_owned()).or_default() += count;
         }
+        if let Some(rounds @ 1..) = launch.calls.as_ref().map(Calls::rounds) {
+            *self.did.entry(ROUNDS.to_owned()).or_default() += u64::from(rounds);
+        }
+        self.calls.extend(launch.calls.clone());
         for condition in &under.conditions {
             let key = format!("{DID_FACT}{} = ", condition.name);
             let reported = launch.records(Kind::Fact).filter_map(|fact| fact.strip_prefix(&key));
-            *self.0.entry(condition.name.to_owned()).or_default() += match condition.provision {
+            *self.did.entry(condition.name.to_owned()).or_default() += match condition.provision {
                 Some(Provision::ClassArchive | Provision::AotCache) => {
                     archived_guests(directory, supplies)
                 }
@@ -43,7 +52,7 @@ impl Deeds {
 
     /// A run in which a condition did nothing is no pass under it.
     pub fn qualify(self, result: &mut CaseResult, under: &Circumstances) {
-        let Self(did) = self;
+        let Self { did, calls } = self;
         let is_idle = |name: &String| did.get(name).is_none_or(|count| *count == 0);
         if result.verdict.rule_held() == Some(true) {
             if under.drops_idle {
@@ -54,5 +63,10 @@ impl Deeds {
             }
         }
         result.did = did;
+        if result.verdict.rule_held().is_some() && !calls.is_empty() {
+            let is_unused =
+                |item: &&String| calls.iter().all(|it| it.has_used(item) == Some(false));
+            result.unused = result.covers.iter().filter(is_unused).cloned().collect();
+        }
     }
 }

@@ -6,14 +6,17 @@ mod controls;
 mod deeds;
 mod host;
 mod launched;
+mod recurrence;
 mod together;
 mod verdict;
 
 use crate::Runner;
 use crate::gate::Circumstances;
 use crate::jdk::Jdk;
+use crate::known_defects::Listed;
 use crate::results::CaseResult;
 use host::CaseHost;
+use jvm_conform_case::__private::SYMPTOMS_VARIABLE;
 use jvm_conform_case::{Body, Case, Failure, Jvm, Outcome};
 use std::sync::Arc;
 use std::time::Instant;
@@ -28,6 +31,7 @@ impl CaseResult {
             jdk_version: jdk.version.to_string(),
             vm: Some(jdk.vm().clone()),
             covers: case.setup.covers.clone(),
+            errors_only: case.setup.checks_only_errors,
             rule: declaration.rule.to_owned(),
             source: format!("{}:{}", declaration.file, declaration.line),
             bug: declaration.bug.map(str::to_owned),
@@ -50,6 +54,19 @@ impl Runner {
         jdk: &Arc<Jdk>,
         under: &Circumstances,
     ) -> CaseResult {
+        let facts = under.narrow(self.gate(jdk).within(&case.setup));
+        let defects = self.settings.known_defects.listed_under(&case.name, &facts, &under.names());
+        let run = || self.execute_once(case, jdk, under, &defects);
+        recurrence::confirm(run(), &defects, run)
+    }
+
+    fn execute_once(
+        self: &Arc<Self>,
+        case: &Arc<Case>,
+        jdk: &Arc<Jdk>,
+        under: &Circumstances,
+        defects: &[&Listed],
+    ) -> CaseResult {
         let mut result = CaseResult::of(case, jdk);
         result.under = under.names();
         result.seed = (!result.under.is_empty()).then_some(under.seed);
@@ -58,18 +75,21 @@ impl Runner {
         let prepared = host.prepare(&case.setup);
         result.rtm = prepared.as_ref().ok().and_then(|(_, supplies)| supplies.tsx);
         let started = Instant::now();
-        let outcome = prepared.and_then(|_| run_body(case, &host));
+        let outcome = prepared.and_then(|_| run_body(case, &host, defects));
         result.seconds = started.elapsed().as_secs_f64();
-        let defects =
-            self.settings.known_defects.listed_under(&case.name, &host.facts(), &result.under);
-        verdict::decide(&mut result, outcome, &defects);
+        verdict::decide(&mut result, outcome, defects);
         host.finish(&mut result);
         result
     }
 }
 
-fn run_body(case: &Case, host: &Arc<CaseHost>) -> Outcome {
-    let jvm = Jvm::new(host.clone(), case.setup.clone());
+fn run_body(case: &Case, host: &Arc<CaseHost>, defects: &[&Listed]) -> Outcome {
+    let mut setup = case.setup.clone();
+    let survivable = defects.iter().filter(|defect| setup.is_race && defect.frames.is_empty());
+    if let symptoms @ [_, ..] = &Vec::from_iter(survivable.map(|it| it.symptom.as_str()))[..] {
+        setup.environment.push((SYMPTOMS_VARIABLE.to_owned(), symptoms.join("\n")));
+    }
+    let jvm = Jvm::new(host.clone(), setup);
     let outcome = Failure::catching_panics(|| match &case.body {
         Body::Empty => jvm.snapshot(jvm.run()?.guest_output()),
         Body::Outside(body) => body(jvm),

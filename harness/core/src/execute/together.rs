@@ -41,7 +41,7 @@ impl Runner {
                 let host = Arc::new(CaseHost::new(self, case, jdk, Some(seat.clone())));
                 let supplied = self.supply(case.suite, jdk, &case.setup);
                 let started = Instant::now();
-                let outcome = supplied.and_then(|_| run_body(case, &host));
+                let outcome = supplied.and_then(|_| run_body(case, &host, &[]));
                 let is_last =
                     outcome.is_err() || !seat.lock().as_ref().is_some_and(Company::is_running);
                 turns.push(Turn {

@@ -1,6 +1,7 @@
 //! Turns an outcome into a verdict, in the light of the known defects.
 
 use crate::known_defects::Listed;
+use crate::launch::crash::is_stripped;
 use crate::results::{CaseResult, Mention, Verdict};
 use crate::snapshots;
 use jvm_conform_case::{FailureKind, Outcome};
@@ -57,12 +58,19 @@ fn excuse(result: &mut CaseResult, findings: &[&str], defects: &[&Listed]) {
     let (mut excuses, mut new) = (Vec::<&Listed>::new(), Vec::new());
     for finding in findings {
         match defects.iter().find(|defect| defect.describes(finding, result)) {
-            Some(defect) if excuses.iter().any(|known| known.summary() == defect.summary()) => {}
+            Some(defect) if excuses.iter().any(|known| known.identity() == defect.identity()) => {}
             Some(defect) => excuses.push(defect),
             None => new.push(*finding),
         }
     }
     if excuses.is_empty() {
+        let is_alike = |it: &&&Listed| findings.iter().any(|finding| finding.contains(&it.symptom));
+        if let Some(defect) = defects.iter().find(is_alike).filter(|_| is_stripped(&result.stack)) {
+            result.reason += &format!(
+                "; this may be the known defect {}, but without the JVM's symbols that cannot be told",
+                defect.identity()
+            );
+        }
         return;
     }
     result.defects = excuses.iter().copied().map(Mention::of).collect();

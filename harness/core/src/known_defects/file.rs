@@ -1,6 +1,6 @@
 //! A known-defect list as it is written.
 
-use super::{Defect, Harm, Listed};
+use super::{Defect, Harm, Listed, Places};
 use crate::cache::utf8;
 use anyhow::{Result, ensure};
 use jvm_conform_case::Condition;
@@ -21,10 +21,14 @@ struct DefectFile {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Entry {
+    id: Option<Id>,
     case: String,
     builds: Builds,
     symptom: Texts,
-    crash_in: Option<Texts>,
+    #[serde(alias = "stuck_in")]
+    crash_in: Option<Several<Texts>>,
+    without_symbols: Option<Several<Texts>>,
+    max_rate: Option<Rate>,
     under: Option<Vec<String>>,
     note: Option<String>,
     breaks: Option<String>,
@@ -43,9 +47,39 @@ struct Also {
     case: Option<String>,
     builds: Option<Builds>,
     symptom: Option<Texts>,
-    crash_in: Option<Texts>,
+    #[serde(alias = "stuck_in")]
+    crash_in: Option<Several<Texts>>,
+    without_symbols: Option<Several<Texts>>,
+    max_rate: Option<Rate>,
     under: Option<Vec<String>>,
     intermittent: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+struct Id(String);
+
+impl TryFrom<String> for Id {
+    type Error = &'static str;
+
+    fn try_from(id: String) -> Result<Self, Self::Error> {
+        match !id.is_empty() && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
+            true => Ok(Self(id)),
+            false => Err("an id has only letters, digits and `-`"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f64")]
+struct Rate(f64);
+
+impl TryFrom<f64> for Rate {
+    type Error = &'static str;
+
+    fn try_from(rate: f64) -> Result<Self, Self::Error> {
+        (rate > 0.0 && rate <= 1.0).then_some(Self(rate)).ok_or("a rate is above 0, and at most 1")
+    }
 }
 
 #[derive(Deserialize)]
@@ -61,28 +95,40 @@ impl TryFrom<String> for Builds {
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a text or a list of texts")]
-enum OneOrMore {
-    One(String),
-    More(Vec<String>),
+#[serde(untagged, expecting = "expected a text or a list of texts, none of them empty")]
+enum OneOrMore<T> {
+    More(Vec<T>),
+    One(T),
+}
+
+/// One value, or a list that is not empty.
+#[derive(Deserialize)]
+#[serde(try_from = "OneOrMore<T>")]
+struct Several<T>(Vec<T>);
+
+const EMPTY: &str = "an empty symptom would excuse every failure";
+
+impl<T> TryFrom<OneOrMore<T>> for Several<T> {
+    type Error = &'static str;
+
+    fn try_from(written: OneOrMore<T>) -> Result<Self, Self::Error> {
+        match written {
+            OneOrMore::One(value) => Ok(Self(vec![value])),
+            OneOrMore::More(values) if values.is_empty() => Err(EMPTY),
+            OneOrMore::More(values) => Ok(Self(values)),
+        }
+    }
 }
 
 #[derive(Deserialize)]
-#[serde(try_from = "OneOrMore")]
+#[serde(try_from = "Several<String>")]
 struct Texts(Vec<String>);
 
-impl TryFrom<OneOrMore> for Texts {
+impl TryFrom<Several<String>> for Texts {
     type Error = &'static str;
 
-    fn try_from(written: OneOrMore) -> Result<Self, Self::Error> {
-        let texts = match written {
-            OneOrMore::One(text) => vec![text],
-            OneOrMore::More(texts) => texts,
-        };
-        match texts.is_empty() || texts.iter().any(|text| text.trim().is_empty()) {
-            true => Err("an empty symptom would excuse every failure"),
-            false => Ok(Self(texts)),
-        }
+    fn try_from(Several(texts): Several<String>) -> Result<Self, Self::Error> {
+        if texts.iter().any(|text| text.trim().is_empty()) { Err(EMPTY) } else { Ok(Self(texts)) }
     }
 }
 
@@ -91,8 +137,11 @@ impl Entry {
         let mut defects = Vec::new();
         for also in [&Also::default()].into_iter().chain(&self.also) {
             // Frames belong to a symptom, so they are inherited only with it.
-            let inherited_frames = self.crash_in.as_ref().filter(|_| also.symptom.is_none());
-            let frames = also.crash_in.as_ref().or(inherited_frames);
+            let place = |own: &Option<Several<Texts>>, inherited: &Option<Several<Texts>>| {
+                let places = own.as_ref().or(inherited.as_ref().filter(|_| also.symptom.is_none()));
+                Places(places.iter().flat_map(|it| &it.0).map(|texts| texts.0.clone()).collect())
+            };
+            let max_rate = also.max_rate.or(self.max_rate).map(|rate| rate.0);
             defects.extend(also.symptom.as_ref().unwrap_or(&self.symptom).0.iter().map(
                 |symptom| {
                     let case = also.case.as_ref().unwrap_or(&self.case);
@@ -105,12 +154,15 @@ impl Entry {
                         note: self.note.clone(),
                         bug: self.bug.clone(),
                         intermittent: also.intermittent.unwrap_or(self.intermittent)
+                            || max_rate.is_some()
                             || case.contains('*'),
                     };
-                    let crash_in = frames.map(|frames| frames.0.clone()).unwrap_or_default();
                     Listed {
                         defect,
-                        crash_in,
+                        id: self.id.as_ref().map(|id| id.0.clone()),
+                        frames: place(&also.crash_in, &self.crash_in),
+                        without_symbols: place(&also.without_symbols, &self.without_symbols),
+                        max_rate,
                         breaks: self.breaks.clone(),
                         harm: self.harm,
                         under,

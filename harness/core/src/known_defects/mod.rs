@@ -23,6 +23,8 @@ use std::path::Path;
 const MAX_FILE_SIZE: u64 = 4 << 20;
 /// Names a case without its twin.
 const NO_TWIN: &str = "thread=Platform";
+/// Marks a finding that has an entry's symptom, but comes more often than that entry allows.
+pub(crate) const TOO_OFTEN: &str = "too often for the known defect";
 
 #[derive(Debug, Default)]
 pub struct KnownDefects(Vec<Listed>);
@@ -50,8 +52,14 @@ pub struct Defect {
 #[non_exhaustive]
 pub struct Listed {
     pub defect: Defect,
-    /// Parts of frames' names, one of which a crash must have among its innermost frames.
-    pub crash_in: Vec<String>,
+    /// The defect's stable name.
+    pub id: Option<String>,
+    /// Where a crash or a hang must be.
+    pub frames: Places,
+    /// What else tells it from others if the JVM has no symbols.
+    pub without_symbols: Places,
+    /// The highest share of a race's rounds, or else of a case's runs, in which it shows.
+    pub max_rate: Option<f64>,
     /// The promise that it breaks.
     pub breaks: Option<String>,
     pub harm: Option<Harm>,
@@ -67,6 +75,21 @@ impl std::ops::Deref for Listed {
 
     fn deref(&self) -> &Defect {
         &self.defect
+    }
+}
+
+/// The places at which a defect may show. Each is some texts, all of which a stack must have.
+#[derive(Clone, Debug, Default)]
+pub struct Places(pub Vec<Vec<String>>);
+
+impl Places {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn is_in(&self, stack: &[String]) -> bool {
+        let is_there = |text: &String| stack.iter().any(|line| line.contains(text));
+        self.0.iter().any(|place| place.iter().all(is_there))
     }
 }
 
@@ -139,8 +162,16 @@ impl Defect {
 }
 
 impl Listed {
+    /// Equal for all entries of one defect.
+    pub fn identity(&self) -> &str {
+        self.id.as_ref().or(self.bug.as_ref()).or(self.note.as_ref()).unwrap_or(&self.symptom)
+    }
+
     /// Whether this finding of the result is the symptom, whatever the build.
     pub fn describes(&self, finding: &str, result: &CaseResult) -> bool {
+        if finding.contains(TOO_OFTEN) {
+            return false;
+        }
         // The symptom holds every changed line, so that a second difference cannot hide in a diff.
         if let Some(diff) = &result.diff {
             let changed =
@@ -150,15 +181,17 @@ impl Listed {
         finding.contains(&self.symptom) && self.has_place_of(&result.stack)
     }
 
-    /// A crash in a library that is not the JDK's is excused only where that library is named.
+    /// A crash or a hang in a library that is not the JDK's is excused only where that library is named.
     fn has_place_of(&self, stack: &[String]) -> bool {
-        let is_named = |frame: &String| self.crash_in.iter().any(|name| frame.contains(name));
         match crash::foreign_frame(stack) {
             Some(frame) => {
-                is_named(frame) || crash::library(frame).is_some_and(|it| self.symptom.contains(it))
+                self.frames.is_in(std::slice::from_ref(frame))
+                    || crash::library(frame).is_some_and(|it| self.symptom.contains(it))
             }
             None => {
-                self.crash_in.is_empty() || stack.iter().any(is_named) || crash::is_stripped(stack)
+                self.frames.is_empty()
+                    || self.frames.is_in(stack)
+                    || crash::is_stripped(stack) && self.without_symbols.is_in(stack)
             }
         }
     }

@@ -1,5 +1,11 @@
 //! Reads HotSpot's report of a fatal error.
 
+use std::fs;
+use std::path::Path;
+
+/// Stands in a stack for a fault at an address in the first page.
+const NULL_POINTER: &str = "null pointer dereference";
+
 /// How many frames count as the place of a crash.
 const NATIVE_FRAMES: usize = 12;
 const JAVA_FRAMES: usize = 3;
@@ -19,6 +25,16 @@ const JDK_LIBRARIES: [&str; 9] = [
     "libjimage.",
     "libattach.",
 ];
+
+/// The name and the text of the `hs_err` file in a directory.
+pub fn report_in(directory: &Path) -> Option<(String, String)> {
+    let entries = fs::read_dir(directory).into_iter().flatten().flatten();
+    let mut names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
+    // JFR gives its emergency recording the same stem, also at a mere halt.
+    let name = names.find(|name| name.starts_with("hs_err") && !name.ends_with(".jfr"))?;
+    let bytes = fs::read(directory.join(&name)).unwrap_or_default();
+    Some((name, String::from_utf8_lossy(&bytes).into_owned()))
+}
 
 /// The error and the problematic frame, from the comment that opens a report.
 pub fn headline(report: &str) -> String {
@@ -41,8 +57,8 @@ fn problematic_frame(report: &str) -> Option<&str> {
     opening(report).into_iter().skip_while(|line| *line != "Problematic frame:").nth(1)
 }
 
-/// The innermost native frames, then those of Java, and the operation that the VM was doing, or
-/// that the thread is none of its own.
+/// The innermost native frames, then those of Java, and then what even a build without symbols
+/// tells: the VM's operation, that the thread is none of its own, and a null pointer.
 pub fn stack(report: &str) -> Vec<String> {
     let section = |heading: &'static str| {
         let lines = report.lines().skip_while(move |line| !line.starts_with(heading)).skip(1);
@@ -65,8 +81,17 @@ pub fn stack(report: &str) -> Vec<String> {
     let is_circumstance = |line: &&str| {
         line.starts_with("VM_Operation") || *line == "Current thread is native thread"
     };
-    let all = native.into_iter().chain(java).chain(report.lines().find(is_circumstance));
+    let null = fault_address(report).filter(|address| *address < 4096).map(|_| NULL_POINTER);
+    let circumstances = report.lines().filter(is_circumstance).chain(null);
+    let all = native.into_iter().chain(java).chain(circumstances);
     all.map(|frame| frame.trim().to_owned()).collect()
+}
+
+/// A fault at a non-canonical address has the code `SI_KERNEL`, and tells none.
+fn fault_address(report: &str) -> Option<u64> {
+    let line =
+        report.lines().find(|line| line.starts_with("siginfo:") && line.contains("SEGV_"))?;
+    u64::from_str_radix(line.rsplit_once("0x")?.1.trim(), 16).ok()
 }
 
 /// `libjvm.so` for `V  [libjvm.so+0x8d1c2f]  Method::name()+0xf`.

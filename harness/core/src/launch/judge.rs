@@ -1,17 +1,21 @@
 //! Decides whether a JVM ended as its case expects, before the case looks at its output.
 
 use super::modules::excuse_missing_module;
-use super::{Finished, crash};
+use super::{Finished, crash, hang};
 use jvm_conform_case::__private::RISK_FACT;
+use jvm_conform_case::agent::calls::Calls;
 use jvm_conform_case::agent::journal::{self, Kind};
-use jvm_conform_case::{Exit, Failure, FailureKind, Outcome, Run, Setup};
+use jvm_conform_case::{Exit, Failure, FailureKind, Findings, Outcome, Run, Setup};
 use jvm_conform_requires::Facts;
 use nix::sys::signal::Signal;
+use std::collections::HashSet;
 use std::fs;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 
 const PLAIN_ABORT: &str = "ended by SIGABRT, with no hs_err file";
+/// What glibc's allocator says before it aborts.
+const HEAP_DAMAGE: [&str; 5] = ["malloc(): ", "free(): ", "realloc(): ", "corrupt", "double free"];
 
 /// All that a launch left behind.
 pub struct Observation {
@@ -20,10 +24,8 @@ pub struct Observation {
     journal: String,
     /// The name and the text of the `hs_err` file.
     crash_file: Option<(String, String)>,
-}
-
-fn read_lossy(path: &Path) -> String {
-    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
+    /// What the suite's agent did, if there was one.
+    pub calls: Option<Calls>,
 }
 
 fn wrong<T>(message: impl std::fmt::Display) -> Outcome<T> {
@@ -37,18 +39,11 @@ impl Observation {
 
     /// Leaves out as much of the journal as `read` says, and moves that to its end.
     pub(super) fn collect_from(finished: Finished, directory: &Path, read: &mut usize) -> Self {
-        let names = fs::read_dir(directory).into_iter().flatten().flatten();
-        let mut names = names.map(|entry| entry.file_name().to_string_lossy().into_owned());
-        // JFR gives its emergency recording the same stem, also at a mere halt.
-        let is_report = |name: &String| name.starts_with("hs_err") && !name.ends_with(".jfr");
-        let crash_file = names.find(is_report).map(|name| {
-            let text = read_lossy(&directory.join(&name));
-            (name, text)
-        });
+        let (crash_file, calls) = (crash::report_in(directory), Calls::read(directory));
         let whole = fs::read(directory.join(journal::FILE_NAME)).unwrap_or_default();
         let unread = whole.get(std::mem::replace(read, whole.len())..).unwrap_or_default();
         let journal = String::from_utf8_lossy(unread).into_owned();
-        Self { finished, directory: directory.to_owned(), journal, crash_file }
+        Self { finished, directory: directory.to_owned(), journal, crash_file, calls }
     }
 
     pub fn records(&self, wanted: Kind) -> impl Iterator<Item = &str> {
@@ -78,7 +73,7 @@ impl Observation {
         if let Some(crash) = crash.as_ref().filter(|_| setup.exit != Exit::Crash) {
             let failure = Failure::new(FailureKind::Check, format!("the JVM crashed: {crash}"));
             let stack = self.crash_report().map(crash::stack).unwrap_or_default();
-            return Err(failure.with_stack(stack));
+            return Err(failure.with_stack([stack, self.calls_in_progress()].concat()));
         }
         excuse_missing_module(jdk, &self.finished, &self.journal)?;
         self.judge_journal()?;
@@ -88,7 +83,10 @@ impl Observation {
                 false => "it gave no thread dump",
             };
             let seconds = self.finished.elapsed.as_secs_f64();
-            return wrong(format_args!("the JVM hung: timed out after {seconds:.1} s; {dump}"));
+            let message = format!("the JVM hung: timed out after {seconds:.1} s; {dump}");
+            let threads = hang::java_threads(&self.finished.stdout);
+            let stack = [self.finished.stuck.clone(), self.calls_in_progress(), threads].concat();
+            return Err(Failure::new(FailureKind::Check, message).with_stack(stack));
         };
         let code = status.code().unwrap_or(-1);
         match setup.exit {
@@ -101,6 +99,11 @@ impl Observation {
             }
             _ => Ok(code),
         }
+    }
+
+    fn calls_in_progress(&self) -> Vec<String> {
+        let calls = self.calls.iter().flat_map(Calls::in_progress);
+        calls.map(|call| format!("during the JVMTI call {}()", call.function)).collect()
     }
 
     /// Whether the JVM ended with an error before its guest had finished.
@@ -129,9 +132,6 @@ impl Observation {
     }
 
     fn judge_journal(&self) -> Outcome {
-        if let Some(error) = self.records(Kind::Error).next() {
-            return wrong(format_args!("unexpected error inside the JVM: {error}"));
-        }
         // After a skip at a checkpoint, the body misses what was to be done there.
         let verdict = |(kind, text)| match kind {
             Kind::Failed => Some(Failure::from_record(text)),
@@ -139,7 +139,15 @@ impl Observation {
             Kind::Inapplicable => Some(Failure::inapplicable(text)),
             _ => None,
         };
-        journal::parse(&self.journal).find_map(verdict).map_or(Ok(()), Err)
+        let verdict = journal::parse(&self.journal).find_map(verdict);
+        let mut seen = HashSet::new();
+        let errors = self.records(Kind::Error).filter(|error| seen.insert(*error));
+        let errors = Vec::from_iter(errors.map(|error| {
+            Failure::new(FailureKind::Check, format!("unexpected error inside the JVM: {error}"))
+        }));
+        // Each is a finding, so that a known one hides no other.
+        let verdict = verdict.filter(|it| errors.is_empty() || it.kind == FailureKind::Check);
+        Findings::of(errors.into_iter().chain(verdict), Err)
     }
 
     /// An exit code proves nothing unless the guest and the agent say that they got to the end.
@@ -179,7 +187,11 @@ impl Observation {
             Signal::try_from(number).map_or_else(|_| format!("signal {number}"), |s| s.to_string());
         // JNI's `FatalError` and `-Xcheck:jni` leave only this line.
         let last_words = self.finished.stdout.lines().find(|line| line.starts_with("FATAL ERROR"));
-        let last_words = last_words.map(|line| format!("; {line}")).unwrap_or_default();
+        let is_damage = |line: &&str| HEAP_DAMAGE.iter().any(|sign| line.contains(sign));
+        let damage = self.finished.stderr.lines().find(is_damage);
+        let last_words = (last_words.map(|line| format!("; {line}")))
+            .or(damage.map(|line| format!("; the native heap is damaged: {line}")))
+            .unwrap_or_default();
         Some(format!("ended by {signal}, with no hs_err file{last_words}"))
     }
 }

@@ -3,6 +3,7 @@
 mod capture;
 mod command_line;
 pub(crate) mod crash;
+mod hang;
 mod judge;
 pub(crate) mod machine;
 mod modules;

@@ -1,6 +1,7 @@
 //! Runs one process so that nothing of it outlives the launch or the harness.
 
-use super::stream::{GRACE, Stream};
+use super::hang;
+use super::stream::Stream;
 use anyhow::{Context, Result, ensure};
 use jvm_conform_case::platform;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
@@ -44,6 +45,8 @@ pub struct Finished {
     /// Whether either stream went past the cap.
     pub output_cut: bool,
     pub elapsed: Duration,
+    /// After a timeout, the native frames of the JVMTI calls that had not returned.
+    pub stuck: Vec<String>,
 }
 
 impl Command {
@@ -110,13 +113,14 @@ impl Command {
             })
             .start()
             .with_context(|| format!("cannot start {}", self.argv[0]))?;
-        Ok(Running { group, child, stdout, stderr })
+        Ok(Running { group, child, directory: self.directory.clone(), stdout, stderr })
     }
 }
 
 pub(super) struct Running {
     group: ProcessGroup,
     child: duct::Handle,
+    directory: PathBuf,
     pub stdout: Stream,
     pub stderr: Stream,
 }
@@ -124,7 +128,7 @@ pub(super) struct Running {
 impl Running {
     /// Waits for the end, for as long as is left of the timeout.
     pub fn finish(self, started: Instant, timeout: Duration) -> Result<Finished> {
-        let Self { group, child, stdout, stderr } = self;
+        let Self { group, child, directory, stdout, stderr } = self;
         let mut status = None;
         for round in 1..=MOST_TIMEOUTS {
             status = child.wait_deadline(started + timeout * round)?.map(|output| output.status);
@@ -135,15 +139,23 @@ impl Running {
             }
         }
         let elapsed = started.elapsed();
+        let mut stuck = Vec::new();
         if status.is_none() {
-            group.signal(Signal::SIGQUIT);
-            stdout.wait_for("\nJNI global ref", GRACE);
+            hang::dump_threads(group.id, &stdout);
+            stuck = hang::native_frames(group.id, &directory);
         }
         drop(group);
         child.kill()?;
         child.wait()?;
         let ((stdout, stdout_cut), (stderr, stderr_cut)) = (stdout.finish(), stderr.finish());
-        Ok(Finished { status, stdout, stderr, output_cut: stdout_cut || stderr_cut, elapsed })
+        Ok(Finished {
+            status,
+            stdout,
+            stderr,
+            output_cut: stdout_cut || stderr_cut,
+            elapsed,
+            stuck,
+        })
     }
 }
 
@@ -196,16 +208,12 @@ impl ProcessGroup {
                 .start()?;
         Ok(Self { id: Pid::from_raw(watchdog.pids()[0] as i32), watchdog, _lifeline: lifeline })
     }
-
-    fn signal(&self, signal: Signal) {
-        // The leader is not reaped before the drop, so the id is still this group's. It may be empty.
-        let _ = killpg(self.id, signal);
-    }
 }
 
 impl Drop for ProcessGroup {
     fn drop(&mut self) {
-        self.signal(Signal::SIGKILL);
+        // The leader is not reaped before this, so the id is still this group's. It may be empty.
+        let _ = killpg(self.id, Signal::SIGKILL);
         let _ = self.watchdog.wait();
     }
 }

@@ -41,6 +41,7 @@ impl SharedJvm {
                 stderr: stderr.replace(MARK, ""),
                 output_cut: stdout_cut || stderr_cut,
                 elapsed: started.elapsed(),
+                stuck: Vec::new(),
             };
             let (directory, start) = (&self.command.directory, self.journal_read);
             let turn = Observation::collect_from(finished, directory, &mut self.journal_read);

@@ -9,6 +9,9 @@ use std::fmt;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Mention {
+    /// The defect's stable name. Older files and some lists have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
     /// The entry's note, or else its symptom.
     pub note: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -24,6 +27,7 @@ pub struct Mention {
 impl Mention {
     pub(crate) fn of(listed: &Listed) -> Self {
         Self {
+            id: listed.id.clone(),
             note: listed.note.as_ref().unwrap_or(&listed.symptom).clone(),
             bug: listed.bug.clone(),
             breaks: listed.breaks.clone(),
@@ -34,7 +38,7 @@ impl Mention {
 
     /// Equal for all entries of one defect.
     pub fn identity(&self) -> &str {
-        self.bug.as_ref().unwrap_or(&self.note)
+        self.id.as_ref().or(self.bug.as_ref()).unwrap_or(&self.note)
     }
 
     pub fn link(&self) -> Option<String> {

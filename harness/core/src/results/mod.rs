@@ -98,6 +98,12 @@ pub struct CaseResult {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unchecked: bool,
     pub covers: Vec<String>,
+    /// The JVMTI functions among those that it did not call, and the events that did not come.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unused: Vec<String>,
+    /// Whether it tries what it covers for errors only.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub errors_only: bool,
     pub seconds: f64,
     pub launches: Vec<Launch>,
     pub jdk_version: String,
@@ -136,7 +142,7 @@ pub struct CaseResult {
     /// Each thing that was found wrong, if the reason is not just that one thing.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub findings: Vec<String>,
-    /// The innermost frames of a crash.
+    /// The innermost frames of a crash, or where the threads of a hung JVM are stuck.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stack: Vec<String>,
     /// For a failure that shows only in a shared JVM, the cases that ran there first, in order.
@@ -203,6 +209,12 @@ impl fmt::Display for Vm {
 impl CaseResult {
     pub fn suite(&self) -> &str {
         self.case.split("::").next().unwrap_or_default()
+    }
+
+    /// Deletes the folder that was kept, for a result that nobody will see.
+    pub fn discard_files(&self) {
+        // What is left is pruned with the other runs.
+        let _ = self.files.as_ref().map(std::fs::remove_dir_all);
     }
 
     /// Each thing that was found wrong.

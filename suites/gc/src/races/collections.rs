@@ -47,11 +47,18 @@ fn garbage_never_fills_the_heap(vm: &Vm, race: Race) -> Outcome {
     allocator.call_static::<()>("keep", 4096)?;
     let allocate = allocator.method("allocate")?;
     allocator.call_static::<()>("startRivals", rivals)?;
-    course.run(|_| {
-        check!(allocate.call::<i64>(())? == 0, "OutOfMemoryError came in a heap of garbage");
+    let (mut findings, mut refusals) = (Findings::default(), 0);
+    findings.check(|| {
+        course.run(|_| {
+            let before = std::mem::replace(&mut refusals, allocate.call::<i64>(())?);
+            check!(refusals == before, "OutOfMemoryError came in a heap of garbage");
+            Ok(())
+        })
+    });
+    findings.check(|| {
+        allocator.call_static::<()>("stopRivals", ())?;
+        check!(allocator.call_static("isIntact", ())?, "what was kept has changed");
         Ok(())
-    })?;
-    allocator.call_static::<()>("stopRivals", ())?;
-    check!(allocator.call_static("isIntact", ())?, "what was kept has changed");
-    Ok(())
+    });
+    findings.verdict()
 }

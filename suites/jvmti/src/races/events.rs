@@ -164,6 +164,8 @@ fn frame_reports_its_end_once(vm: &Vm, race: Race) -> Outcome {
     let pops =
         vm.record(move |_, event: FramePop| Ok(Some((event.method, begun.call::<i64>(())?))))?;
     race.run(vm, |round| {
+        // After a known defect, an earlier round's event may have come late.
+        pops.take();
         let asked = round.while_suspended(|| {
             let frames = vm.get_stack_trace(&round.thread, 0, DEPTH)?;
             let method = round.in_turn(&["outer", "inner"]);
@@ -176,10 +178,6 @@ fn frame_reports_its_end_once(vm: &Vm, race: Race) -> Outcome {
                     .map(|lap| Some((depth, frames[depth as usize].method, lap)))?),
             }
         })?;
-        if asked.is_none() {
-            // The request may have gone to another frame of a thread that ran on.
-            pops.take();
-        }
         if let Some((depth, method, lap)) = asked.flatten() {
             round.await_lap(lap)?;
             let (heard, frame) = (pops.take(), if depth == 0 { "the top" } else { "a lower" });
