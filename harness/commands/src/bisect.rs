@@ -3,11 +3,11 @@ use crate::{INTERRUPTED, Suites};
 use anyhow::{Context, Result, ensure};
 use jvm_conform_case::{Case, Version};
 use jvm_conform_core::jdk::{Jdk, installed_versions, offered_versions};
-use jvm_conform_core::known_defects::{Catalogue, Catalogued, Measured};
-use jvm_conform_core::plan;
+use jvm_conform_core::known_defects::{Catalogue, Catalogued};
 use jvm_conform_core::report::{difference, printable};
 use jvm_conform_core::results::{CaseResult, Cell, changed_observations};
 use jvm_conform_core::{Ending, Runner, Settings};
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -56,9 +56,12 @@ impl Bisect {
         let held = ends[0].result.verdict.rule_held();
         let by_rule = held != ends[1].result.verdict.rule_held();
         let start = ends[0].result.clone();
-        let has_changed = |result: &CaseResult| {
-            result.verdict.rule_held() != held
-                || !by_rule && !changed_observations(&start, result).is_empty()
+        let by_fault = !by_rule && faults(&start) != faults(&ends[1].result);
+        let has_changed = |result: &CaseResult| match (by_rule, by_fault) {
+            _ if result.verdict.rule_held() != held => true,
+            (true, _) => false,
+            (_, true) => faults(result) != faults(&start),
+            _ => !changed_observations(&start, result).is_empty(),
         };
         ensure!(
             has_changed(&ends[1].result),
@@ -66,8 +69,8 @@ impl Bisect {
         );
 
         let list = &bench.runner.settings.known_defects;
-        let catalogue = Catalogue::of(list, &plan::all_cases(suites)?, Measured::of(suites));
-        let broken = ends.iter().filter(|_| by_rule).flat_map(|end| end.result.known());
+        let catalogue = Catalogue::of_suites(list, suites)?;
+        let broken = ends.iter().filter(|_| by_rule || by_fault).flat_map(|end| end.result.known());
         let defects = Vec::from_iter(broken.filter_map(|mention| catalogue.find(&mention)));
         let oldest = ends[0].version.clone();
         let listed_fix =
@@ -123,6 +126,12 @@ impl Bench {
         };
         versions.into_iter().filter(is_between).collect()
     }
+}
+
+/// The known defects that it showed, and the cause of any other failure.
+fn faults(result: &CaseResult) -> BTreeSet<String> {
+    let known = result.known().into_iter().map(|defect| defect.identity().to_owned());
+    known.chain(result.verdict.went_wrong().then(|| result.origin().to_owned())).collect()
 }
 
 /// A backport makes several changes along the versions, and halving could find a later one. So

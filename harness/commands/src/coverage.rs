@@ -16,7 +16,12 @@ impl Coverage {
     pub fn execute(self, suites: Suites) -> Result<ExitCode> {
         let cases = self.selection.cases(suites)?;
         let mut covering: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
-        for case in &cases {
+        let (for_errors, cases): (Vec<_>, Vec<_>) =
+            cases.iter().partition(|case| case.setup.checks_only_errors);
+        let for_errors = BTreeSet::from_iter(
+            for_errors.iter().flat_map(|it| &it.setup.covers).map(String::as_str),
+        );
+        for case in cases {
             for item in &case.setup.covers {
                 covering.entry(item).or_default().insert(&case.name);
             }
@@ -33,7 +38,10 @@ impl Coverage {
             write_section(&mut out, title, rows)?;
             totals +=
                 &format!("{title}: {} of {} covered\n", items.len() - missing.len(), items.len());
-            totals.extend(missing.iter().map(|item| format!("  no case: {item}\n")));
+            totals.extend(missing.iter().map(|item| match for_errors.contains(item) {
+                true => format!("  tried for errors only: {item}\n"),
+                false => format!("  no case: {item}\n"),
+            }));
         }
         for grid in specifications::grids() {
             totals += &table(grid, |cell| covering.remove(cell).map_or(0, |cases| cases.len()));

@@ -1,10 +1,12 @@
 use crate::arguments::{Choice, ExecutionArguments, LaunchArguments, warn_of_idle_parts};
 use crate::{INTERRUPTED, SelectionArguments, Suites};
 use anyhow::{Context, Result, bail, ensure};
+use jvm_conform_core::guard::{ReportKind, check_outputs};
 use jvm_conform_core::jdk::find_home;
+use jvm_conform_core::known_defects::Catalogue;
 use jvm_conform_core::report::{Progress, gaps, printable, write_html_comparing};
 use jvm_conform_core::results::{
-    Column, Comparison, Grid, ResultFile, Verdict, check_writable, is_stdout, replace_file,
+    Column, Comparison, Grid, ResultFile, Verdict, is_stdout, replace_file,
 };
 use jvm_conform_core::{Ending, Settings};
 use std::collections::{BTreeMap, BTreeSet};
@@ -44,15 +46,18 @@ enum Format {
 
 impl Diff {
     pub fn execute(self, suites: Suites) -> Result<ExitCode> {
-        self.html.as_deref().map(check_writable).transpose()?;
-        let mut settings = Settings::new(suites)?;
+        let outputs = self.html.as_deref().map(|path| (ReportKind::Html, path));
+        let options = [self.launch.words(), self.execution.words()].concat();
+        check_outputs(outputs.as_slice(), &[&self.before, &self.after], &options)?;
+        let mut settings = self.execution.configure(Settings::new(suites)?, suites)?;
+        let catalogue = Catalogue::of_suites(&settings.known_defects, suites)?;
         settings.selection = Some(self.selection.words());
         let (names, selection) = ([&self.before, &self.after], self.selection.selection());
         let [before, after] = names.map(|name| stored(name, &selection));
         let mut sides = [before?, after?];
         if sides.iter().any(Option::is_none) {
             let cases = selection.cases(suites)?.into_iter().map(Arc::new).collect();
-            let runner = self.launch.runner(self.execution.configure(settings, suites)?)?;
+            let runner = self.launch.runner(settings)?;
             let to_run = names.iter().zip(&sides).filter(|(_, side)| side.is_none());
             let jdks: Vec<_> =
                 to_run.map(|(name, _)| runner.open_jdk(name)).collect::<Result<_>>()?;
@@ -73,21 +78,21 @@ impl Diff {
         warn_of_idle_parts(&selection, results.map(|result| (&result.case, &result.covers)));
         let [before, after] = sides.each_ref().map(|file| Grid::of(file).jdks);
         let pairs = pairs(&before, &after)?;
-        let comparisons = Vec::from_iter(pairs.iter().copied().map(Comparison::of));
+        let comparisons = Vec::from_iter(pairs.iter().map(|it| Comparison::of(*it, &catalogue)));
         // With the reader gone, the exit code still counts.
         let _ = match self.html.as_deref().is_some_and(is_stdout) {
             true => std::io::stderr().write_all(self.format.render(&comparisons).as_bytes()),
             false => std::io::stdout().write_all(self.format.render(&comparisons).as_bytes()),
         };
         if let Some(path) = &self.html {
-            replace_file(path, |out| write_html_comparing(&side_by_side(&pairs), out))?;
+            replace_file(path, |out| write_html_comparing(&side_by_side(&pairs), &catalogue, out))?;
         }
         for (name, side) in names.iter().zip(&sides) {
             for gap in gaps(side) {
                 eprintln!("warning: {} is only part of a run: {}", name.display(), printable(&gap));
             }
         }
-        exit_code(&sides, comparisons.iter().any(|comparison| comparison.differing() > 0))
+        exit_code(&sides, &comparisons)
     }
 }
 
@@ -136,13 +141,21 @@ fn stored(name: &Path, selection: &Choice) -> Result<Option<ResultFile>> {
 }
 
 /// As diff(1) has it: 0 for no difference, 1 for some, 2 for trouble.
-fn exit_code(sides: &[ResultFile; 2], differ: bool) -> Result<ExitCode> {
+fn exit_code(sides: &[ResultFile; 2], comparisons: &[Comparison]) -> Result<ExitCode> {
     let mut results = sides.iter().flat_map(|file| &file.results);
     if let Some(broken) = results.find(|result| result.verdict == Verdict::Error) {
         bail!("{} has no judgement on JDK {}: {}", broken.case, broken.jdk_version, broken.reason);
     }
+    if let Some(Comparison { labels: [from, to], .. }) = comparisons.iter().find(|it| it.is_empty())
+    {
+        bail!("nothing was compared: both {from} and {to} skip each selected case");
+    }
+    let differ = comparisons.iter().any(Comparison::has_differences);
     // What did not run may differ.
-    ensure!(differ || sides.iter().all(|side| side.not_run == 0), "not all cases were compared");
+    ensure!(
+        differ || sides.iter().all(|side| gaps(side).is_empty()),
+        "not all cases were compared"
+    );
     Ok(u8::from(differ).into())
 }
 

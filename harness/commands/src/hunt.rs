@@ -4,7 +4,7 @@ use crate::shard::common_options;
 use crate::{INTERRUPTED, JdkArguments, SelectionArguments, Suites};
 use anyhow::Result;
 use jvm_conform_core::gate::Circumstances;
-use jvm_conform_core::report::{HuntProgress, summary};
+use jvm_conform_core::report::HuntProgress;
 use jvm_conform_core::results::{Shard, ShardOfRun};
 use jvm_conform_core::{Ending, Settings, hunt};
 use std::ops::ControlFlow;
@@ -75,7 +75,7 @@ impl Hunt {
         })?;
         drop(progress);
         file.shards.extend(shard);
-        let code = self.outputs.publish(&file, &summary(&file))?;
+        let code = self.outputs.publish(&file, &runner.settings.known_defects, suites)?;
         Ok(if ending == Ending::Interrupted { INTERRUPTED } else { code }.into())
     }
 }

@@ -73,7 +73,7 @@ impl Command {
             Self::List(list) => list.execute(suites),
             Self::Doctor(doctor) => doctor.execute(suites),
             Self::Coverage(coverage) => coverage.execute(suites),
-            Self::Report(report) => report.execute(),
+            Self::Report(report) => report.execute(suites),
             Self::Diff(diff) => diff.execute(suites),
             Self::Bisect(bisect) => bisect.execute(suites),
             Self::Defects(defects) => defects.execute(suites),

@@ -1,10 +1,11 @@
 //! What `run` and `report` make of results: a summary, files and an exit code.
 
-use crate::one_of;
+use crate::{Suites, one_of};
 use anyhow::Result;
 use console::Term;
 use jvm_conform_core::guard::{ReportKind, check_outputs};
-use jvm_conform_core::report::{write_html, write_junit, write_tap};
+use jvm_conform_core::known_defects::{Catalogue, KnownDefects};
+use jvm_conform_core::report::{summary, write_html, write_junit, write_tap};
 use jvm_conform_core::results::{ResultFile, Verdict, is_stdout, replace_file};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -55,14 +56,18 @@ impl Outputs {
     }
 
     /// Returns the exit code. One file that cannot be written does not cost the others.
-    pub fn publish(&self, file: &ResultFile, summary: &str) -> Result<u8> {
+    pub fn publish(&self, file: &ResultFile, known: &KnownDefects, suites: Suites) -> Result<u8> {
         // With the reader gone, the exit code and the files still count.
-        let _ = self.terminal().write_all(summary.as_bytes());
+        let _ = self.terminal().write_all(summary(file).as_bytes());
         let written = [
             self.json.as_ref().map(|path| file.write(path)),
             self.junit.as_ref().map(|path| replace_file(path, |out| write_junit(file, out))),
             self.tap.as_ref().map(|path| replace_file(path, |out| write_tap(file, out))),
-            self.html.as_ref().map(|path| replace_file(path, |out| write_html(file, out))),
+            self.html.as_ref().map(|path| {
+                replace_file(path, |out| {
+                    write_html(file, &Catalogue::of_suites(known, suites)?, out)
+                })
+            }),
         ];
         written.into_iter().flatten().collect::<Result<()>>()?;
         Ok(file.exit_code(&self.deny))

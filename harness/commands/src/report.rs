@@ -1,6 +1,7 @@
+use crate::Suites;
 use crate::outputs::Outputs;
 use anyhow::{Context, Result, ensure};
-use jvm_conform_core::report::summary;
+use jvm_conform_core::known_defects::KnownDefects;
 use jvm_conform_core::results::ResultFile;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -16,7 +17,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn execute(self) -> Result<ExitCode> {
+    pub fn execute(self, suites: Suites) -> Result<ExitCode> {
         self.outputs.check(&Vec::from_iter(self.files.iter().map(PathBuf::as_path)), &[])?;
         let mut merged = ResultFile::new(Vec::new(), 0);
         for path in &self.files {
@@ -28,7 +29,7 @@ impl Report {
             // Shards take the cases in turn, which scatters each topic.
             merged.results.sort_by(|a, b| a.case.cmp(&b.case));
         }
-        Ok(self.outputs.publish(&merged, &summary(&merged))?.into())
+        Ok(self.outputs.publish(&merged, &KnownDefects::of(suites)?, suites)?.into())
     }
 
     /// In `--json results/*.json`, the shell makes the first result file the output. An earlier

@@ -5,7 +5,7 @@ use crate::shard::common_options;
 use crate::{INTERRUPTED, JdkArguments, SelectionArguments, Suites};
 use anyhow::Result;
 use jvm_conform_case::Case;
-use jvm_conform_core::report::{Progress, summary};
+use jvm_conform_core::report::Progress;
 use jvm_conform_core::results::{RunRecord, Shard, ShardOfRun, Verdict};
 use jvm_conform_core::snapshots::Blessing;
 use jvm_conform_core::{Ending, Runner, Settings};
@@ -77,7 +77,7 @@ impl Run {
             schedule.run_jobs(jobs, &runner, |result| progress.show(result))?;
         drop(progress);
         file.shards.extend(shard);
-        let code = self.outputs.publish(&file, &summary(&file))?;
+        let code = self.outputs.publish(&file, &runner.settings.known_defects, suites)?;
         Ok((runner, if ending == Ending::Interrupted { INTERRUPTED } else { code }))
     }
 

@@ -75,13 +75,65 @@ fn take_all_and_keep(vm: &Vm) -> Outcome {
 }
 
 /// All that is on offer at load can be added at once, and none of it is of a later release. A JVM
-/// may lack any capability, so what is not on offer is observed. HotSpot's server VM lacks none.
+/// may lack any capability, so what is not on offer is observed.
 #[jvm_test(on_load = take_all_and_keep, covers = ["GetPotentialCapabilities", "AddCapabilities"])]
 fn hotspot_offers_all_at_load(vm: &Vm) -> Outcome {
     let (offered, defined) = (vm.kept::<Capabilities>()?, defined(vm.release()));
     vm.observe("not on offer", format_args!("{:?}", defined - offered));
     check_eq!(offered - defined, NONE, "what is on offer but not defined");
     check_eq!(vm.get_capabilities()?, offered, "what is held");
+    Ok(())
+}
+
+/// HotSpot's capabilities, by what can keep it from offering them.
+#[derive(Clone, Copy, Debug)]
+enum Group {
+    /// Only one environment at a time can have these.
+    Exclusive,
+    /// The Zero VM lacks these, and so do some releases while Graal is their compiler.
+    FrameChanges,
+    Others,
+}
+
+impl Parameter for Group {
+    fn configure(self, setup: &mut Setup) {
+        match self {
+            Self::Exclusive => setup.assumes.push(Assumption::NoOtherAgent),
+            Self::FrameChanges => setup.require("compiler.c2"),
+            Self::Others => {}
+        }
+    }
+}
+
+impl Group {
+    fn members(self, release: u32) -> Outcome<Capabilities> {
+        let exclusive = Capabilities::named([
+            "can_suspend",
+            "can_generate_breakpoint_events",
+            "can_generate_field_access_events",
+            "can_generate_field_modification_events",
+            "can_generate_sampled_object_alloc_events",
+        ])?;
+        let frame_changes = Capabilities::named(["can_pop_frame", "can_force_early_return"])?;
+        let others = defined(release) - exclusive - frame_changes;
+        Ok(match self {
+            Self::Exclusive => defined(release) - others - frame_changes,
+            Self::FrameChanges => frame_changes,
+            Self::Others => others,
+        })
+    }
+}
+
+/// HotSpot implements each optional feature of JVMTI, and grants it to an agent that asks at load.
+/// Without this rule, a build that has lost a capability would only skip the cases that need it.
+#[jvm_test(
+    requires = "vm.hotspot",
+    on_load = take_all,
+    each(group = [Exclusive, FrameChanges, Others]),
+    covers = ["GetPotentialCapabilities", "AddCapabilities"],
+)]
+fn hotspot_grants_each_capability(vm: &Vm, group: Group) -> Outcome {
+    check_eq!(group.members(vm.release())? - vm.get_capabilities()?, NONE, "what is not granted");
     Ok(())
 }
 

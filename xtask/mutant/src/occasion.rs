@@ -17,6 +17,8 @@ pub(crate) enum Occasion {
     AfterAHundredCalls,
     /// Another thread is in `RedefineClasses`.
     BesideARedefinition,
+    /// The second argument is a depth above 0, and the first another thread.
+    InALowerFrame,
 }
 
 static REDEFINE: OnceLock<AnyFunction> = OnceLock::new();
@@ -32,6 +34,7 @@ impl Occasion {
             Self::AfterARedefinition => "@after-redefinition",
             Self::AfterAHundredCalls => "@after-100-calls",
             Self::BesideARedefinition => "@beside-redefinition",
+            Self::InALowerFrame => "@lower-frame",
         }
     }
 
@@ -46,7 +49,7 @@ impl Occasion {
     /// # Safety
     ///
     /// For [`Self::OnAVirtualThread`], `first` is null or a reference.
-    pub unsafe fn has_come(self, first: usize) -> bool {
+    pub unsafe fn has_come(self, first: usize, second: usize) -> bool {
         static CALLS: AtomicU32 = AtomicU32::new(0);
         match self {
             Self::Always => true,
@@ -54,6 +57,7 @@ impl Occasion {
                 // SAFETY: the caller's promise, and these mutants are for 21 and later.
                 unsafe { ((**env.pointer()).v19.IsVirtualThread)(env.pointer(), first as jobject) }
             }),
+            Self::InALowerFrame => first != 0 && second as i32 > 0,
             Self::AfterARedefinition => ENDED.load(SeqCst) > 0,
             Self::AfterAHundredCalls => CALLS.fetch_add(1, SeqCst) >= 100,
             Self::BesideARedefinition => {

@@ -62,7 +62,7 @@ unsafe extern "C" fn defective(
     let call =
         |[a, b, c, d, e]: [usize; 5], float: f64| unsafe { original(env, a, b, c, d, e, float) };
     // SAFETY: only a function that takes a thread first has a defect for virtual ones.
-    if !unsafe { occasion.has_come(a) } {
+    if !unsafe { occasion.has_come(a, b) } {
         return call(arguments, float);
     }
     match defect {

@@ -44,8 +44,9 @@ pub fn confirm(
     defects: &[&Listed],
     mut run_again: impl FnMut() -> CaseResult,
 ) -> CaseResult {
-    for symptoms in
-        defects.chunk_by(|a, b| a.identity() == b.identity() && a.max_rate == b.max_rate)
+    // A condition that an entry does not name may make its defect more frequent.
+    let rated = Vec::from_iter(defects.iter().copied().filter(|it| it.under == result.under));
+    for symptoms in rated.chunk_by(|a, b| (a.identity(), a.max_rate) == (b.identity(), b.max_rate))
     {
         let Some(max_rate) = symptoms[0].max_rate else { continue };
         let (mut tally, mut launches) = (Tally::default(), 1);

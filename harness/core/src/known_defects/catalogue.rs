@@ -3,10 +3,12 @@
 use super::declared_build::DeclaredBuild;
 use super::{KnownDefects, Listed, Measured, RareVm};
 use crate::jdk::OLDEST_RELEASE;
-use crate::results::Mention;
-use jvm_conform_case::{Case, Condition, Setup, Version};
+use crate::plan;
+use crate::results::{Mention, Vm};
+use anyhow::Result;
+use jvm_conform_case::{Case, Condition, Setup, Suite, Version};
 use jvm_conform_requires::Requirement;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// From the gravest to the slightest.
 pub struct Catalogue {
@@ -14,7 +16,7 @@ pub struct Catalogue {
     pub measured: Measured,
 }
 
-/// All entries with one bug id, or else with one note.
+/// All entries with one id. Without ids, those with one bug id, or else with one note.
 #[non_exhaustive]
 pub struct Catalogued {
     pub about: Mention,
@@ -30,10 +32,24 @@ pub struct Catalogued {
     pub releases: Vec<u32>,
     /// The first build without it in each of those that has one, and each release that ends it.
     pub fixes: Vec<Fix>,
-    /// A build has it if it meets one of these.
-    ways: Vec<Requirement>,
+    /// A build has it if one of these is possible there.
+    ways: Vec<Way>,
+    /// The notes of all its entries, by which older result files know it.
+    notes: BTreeSet<String>,
     searchable: String,
     entry: usize,
+}
+
+/// Some cases in which a defect shows.
+#[non_exhaustive]
+pub struct Way {
+    /// That of the entry, with what the cases and the conditions need.
+    builds: Requirement,
+    pub cases: Vec<String>,
+    pub under: Vec<String>,
+    pub is_intermittent: bool,
+    /// Whether the entry's name of a case starts with `*`.
+    pub is_in_any_suite: bool,
 }
 
 #[non_exhaustive]
@@ -47,6 +63,10 @@ pub struct Fix {
 }
 
 impl Catalogue {
+    pub fn of_suites(list: &KnownDefects, suites: &[&'static Suite]) -> Result<Self> {
+        Ok(Self::of(list, &plan::all_cases(suites)?, Measured::of(suites)))
+    }
+
     pub fn of(list: &KnownDefects, cases: &[Case], measured: Measured) -> Self {
         let mut defects: Vec<Catalogued> = Vec::new();
         for listed in list.iter() {
@@ -63,7 +83,7 @@ impl Catalogue {
     }
 
     pub fn find(&self, mention: &Mention) -> Option<&Catalogued> {
-        self.defects.iter().find(|defect| defect.about.identity() == mention.identity())
+        self.defects.iter().find(|defect| defect.is(mention))
     }
 }
 
@@ -79,21 +99,31 @@ impl Catalogued {
             releases: Vec::new(),
             fixes: Vec::new(),
             ways: Vec::new(),
+            notes: BTreeSet::new(),
             searchable: String::new(),
             entry: listed.entry,
         }
     }
 
     fn is_that_of(&self, listed: &Listed) -> bool {
-        let identity = listed.bug.as_ref().or(listed.note.as_ref());
-        self.entry == listed.entry || identity.is_some_and(|it| it == self.about.identity())
+        let has_name = listed.id.is_some() || listed.bug.is_some() || listed.note.is_some();
+        self.entry == listed.entry || has_name && self.is(&Mention::of(listed))
+    }
+
+    fn is(&self, mention: &Mention) -> bool {
+        match (&mention.id, &mention.bug) {
+            (Some(_), _) => self.about.id == mention.id,
+            (None, Some(_)) => self.about.bug == mention.bug,
+            (None, None) => self.notes.contains(&mention.note),
+        }
     }
 
     fn add(&mut self, listed: &Listed, cases: &[Case]) {
         let (about, intermittent) = (Mention::of(listed), self.about.intermittent);
         let words = format!("{about} {} {}", about.breaks.as_deref().unwrap_or(""), listed.symptom);
+        self.notes.insert(about.note.clone());
         if about.harm.is_some_and(|harm| self.about.harm.is_none_or(|known| harm < known)) {
-            self.about = about;
+            self.about = Mention { id: self.about.id.take(), ..about };
         }
         self.about.intermittent = intermittent && listed.intermittent;
         self.under.retain(|_| !listed.under.is_empty());
@@ -105,30 +135,49 @@ impl Catalogued {
         // What shows in a whole topic is not about all that the topic covers.
         let is_about = |item: &&String| !listed.case.contains('*') || words.contains(*item);
         self.covers.extend(named.iter().flat_map(|it| &it.setup.covers).filter(is_about).cloned());
-        let mut needs =
-            BTreeSet::from_iter(named.iter().map(|case| case.setup.requires.as_slice()));
+        let mut needs: BTreeMap<&[String], Vec<String>> = BTreeMap::new();
+        for case in &named {
+            needs.entry(&case.setup.requires).or_default().push(case.name.clone());
+        }
         // A user's entry may name a case that is gone.
-        needs.extend(named.is_empty().then_some(&[][..]));
+        needs.extend(named.is_empty().then(|| (&[][..], vec![listed.case.clone()])));
         let mut conditions = Setup::default();
         listed
             .under
             .iter()
             .filter_map(|it| Condition::named(it))
             .for_each(|it| it.apply(&mut conditions));
-        for own in needs {
+        for (own, cases) in needs {
             let parts = own.iter().chain(&conditions.requires).filter_map(|text| text.parse().ok());
-            self.ways.push(Requirement::All(parts.chain([listed.builds.clone()]).collect()));
+            self.ways.push(Way {
+                builds: Requirement::All(parts.chain([listed.builds.clone()]).collect()),
+                cases,
+                under: listed.under.clone(),
+                is_intermittent: listed.intermittent,
+                is_in_any_suite: listed.case.starts_with('*'),
+            });
         }
-        self.searchable += &format!("{words} {} {} ", listed.case, listed.under.join(" "));
+        self.searchable +=
+            &format!("{words} {} {} {} ", listed.identity(), listed.case, listed.under.join(" "));
     }
 
     fn may_be_in(&self, version: &Version, rare: Option<RareVm>) -> bool {
-        self.ways.iter().any(|way| DeclaredBuild { version, rare }.may_meet(way))
+        self.ways.iter().any(|way| DeclaredBuild { version, rare }.may_meet(&way.builds))
+    }
+
+    /// Those that are possible on a build. One that does not name its VM is taken for HotSpot.
+    pub fn ways_on(&self, version: &Version, vm: Option<&Vm>) -> Vec<&Way> {
+        let name = vm.map(Vm::to_string).unwrap_or_default();
+        let kinds = [("Zero VM", RareVm::Zero), ("debug", RareVm::Debug)];
+        let rare = kinds.into_iter().find(|(sign, _)| name.contains(sign)).map(|(_, kind)| kind);
+        let build = DeclaredBuild { version: &version.update(), rare };
+        let is_possible = |way: &&Way| !name.contains("OpenJ9") && build.may_meet(&way.builds);
+        self.ways.iter().filter(is_possible).collect()
     }
 
     /// Between the bounds of its requirements nothing changes, so only those are looked at.
     fn trace(&mut self, measured: &Measured) {
-        let bounds = Vec::from_iter(self.ways.iter().flat_map(Requirement::bounds));
+        let bounds = Vec::from_iter(self.ways.iter().flat_map(|way| way.builds.bounds()));
         let newest = bounds.iter().copied().chain(measured.newest()).map(Version::release).max();
         let releases = OLDEST_RELEASE..=newest.unwrap_or(OLDEST_RELEASE).min(Version::LAST_RELEASE);
         let mut points = BTreeSet::from_iter(releases.map(|it| Version::of_release(it).update()));

@@ -136,12 +136,13 @@ impl Entry {
     fn listed(&self) -> Vec<Listed> {
         let mut defects = Vec::new();
         for also in [&Also::default()].into_iter().chain(&self.also) {
-            // Frames belong to a symptom, so they are inherited only with it.
+            // Frames and rates belong to a symptom, so they are inherited only with it.
             let place = |own: &Option<Several<Texts>>, inherited: &Option<Several<Texts>>| {
                 let places = own.as_ref().or(inherited.as_ref().filter(|_| also.symptom.is_none()));
                 Places(places.iter().flat_map(|it| &it.0).map(|texts| texts.0.clone()).collect())
             };
-            let max_rate = also.max_rate.or(self.max_rate).map(|rate| rate.0);
+            let max_rate = also.max_rate.or(self.max_rate.filter(|_| also.symptom.is_none()));
+            let max_rate = max_rate.map(|rate| rate.0);
             defects.extend(also.symptom.as_ref().unwrap_or(&self.symptom).0.iter().map(
                 |symptom| {
                     let case = also.case.as_ref().unwrap_or(&self.case);

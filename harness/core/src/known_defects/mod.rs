@@ -5,7 +5,7 @@ mod declared_build;
 mod file;
 mod measured;
 
-pub use catalogue::{Catalogue, Catalogued, Fix};
+pub use catalogue::{Catalogue, Catalogued, Fix, Way};
 pub use declared_build::RareVm;
 pub use measured::Measured;
 

@@ -5,6 +5,8 @@ use std::path::Path;
 
 /// Stands in a stack for a fault at an address in the first page.
 const NULL_POINTER: &str = "null pointer dereference";
+/// Stands for a fault at any other address.
+const INVALID_ADDRESS: &str = "invalid address";
 
 /// How many frames count as the place of a crash.
 const NATIVE_FRAMES: usize = 12;
@@ -58,17 +60,19 @@ fn problematic_frame(report: &str) -> Option<&str> {
 }
 
 /// The innermost native frames, then those of Java, and then what even a build without symbols
-/// tells: the VM's operation, that the thread is none of its own, and a null pointer.
+/// tells: the VM's operation, that the thread is none of its own, an assertion and a bad address.
 pub fn stack(report: &str) -> Vec<String> {
     let section = |heading: &'static str| {
         let lines = report.lines().skip_while(move |line| !line.starts_with(heading)).skip(1);
-        lines.take_while(|line| !line.is_empty() && !line.starts_with("Java frames"))
+        let is_heading = |line: &str| line.starts_with("Java frames") || line.ends_with(':');
+        lines.take_while(move |line| !line.is_empty() && !is_heading(line))
     };
     let mut native: Vec<&str> = section("Native frames: (").take(NATIVE_FRAMES).collect();
+    // A failed assertion names its source file, also on Zero, which has no native frames.
+    let assertion = opening(report).into_iter().find(|line| line.starts_with("Internal Error"));
+    let assertion = assertion.and_then(|line| line.split(", pid=").next());
     if native.is_empty() {
-        // Zero has no native frames, but a failed assertion names its source file.
-        let assertion = || opening(report).into_iter().find(|it| it.starts_with("Internal Error"));
-        native.extend(problematic_frame(report).or_else(|| assertion()?.split(", pid=").next()));
+        native.extend(problematic_frame(report).or(assertion));
     }
     let mut java: Vec<&str> = section("Java frames: (").take(JAVA_FRAMES).collect();
     if java.is_empty() {
@@ -81,17 +85,19 @@ pub fn stack(report: &str) -> Vec<String> {
     let is_circumstance = |line: &&str| {
         line.starts_with("VM_Operation") || *line == "Current thread is native thread"
     };
-    let null = fault_address(report).filter(|address| *address < 4096).map(|_| NULL_POINTER);
-    let circumstances = report.lines().filter(is_circumstance).chain(null);
+    let assertion = assertion.filter(|line| !native.contains(line));
+    let circumstances =
+        report.lines().filter(is_circumstance).chain(assertion).chain(fault(report));
     let all = native.into_iter().chain(java).chain(circumstances);
     all.map(|frame| frame.trim().to_owned()).collect()
 }
 
-/// A fault at a non-canonical address has the code `SI_KERNEL`, and tells none.
-fn fault_address(report: &str) -> Option<u64> {
+fn fault(report: &str) -> Option<&'static str> {
     let line =
-        report.lines().find(|line| line.starts_with("siginfo:") && line.contains("SEGV_"))?;
-    u64::from_str_radix(line.rsplit_once("0x")?.1.trim(), 16).ok()
+        report.lines().find(|line| line.starts_with("siginfo:") && line.contains("SIGSEGV"))?;
+    let address = u64::from_str_radix(line.rsplit_once("0x")?.1.trim(), 16).ok()?;
+    // For an address that is not even canonical, the kernel gives another code and the address 0.
+    Some(if address < 4096 && line.contains("(SEGV_") { NULL_POINTER } else { INVALID_ADDRESS })
 }
 
 /// `libjvm.so` for `V  [libjvm.so+0x8d1c2f]  Method::name()+0xf`.
@@ -101,10 +107,10 @@ pub fn library(frame: &str) -> Option<&str> {
 
 /// The frames from the culprit outwards, without what differs between two runs.
 pub fn innermost_names(stack: &[String]) -> impl Iterator<Item = &str> {
-    let frames = stack.iter().skip_while(|frame| is_in(&SYSTEM_LIBRARIES, frame));
+    let frames = stack.iter().skip_while(|frame| is_of_the_system(frame));
     frames.filter_map(|frame| {
         let name = match frame.split_once(']').filter(|_| library(frame).is_some()) {
-            Some((place, "")) => return place.split('[').nth(1),
+            Some((place, _)) if !has_name(frame) => return place.split('[').nth(1),
             Some((_, function)) => function.trim(),
             None => frame
                 .split_whitespace()
@@ -114,12 +120,22 @@ pub fn innermost_names(stack: &[String]) -> impl Iterator<Item = &str> {
     })
 }
 
+/// After a failed assertion, a frame without a name may still have its source line.
+fn has_name(frame: &str) -> bool {
+    frame.split_once(']').is_some_and(|(_, rest)| !rest.is_empty() && !rest.trim().starts_with('('))
+}
+
 fn is_in(libraries: &[&str], frame: &str) -> bool {
     library(frame).is_some_and(|name| libraries.iter().any(|known| name.starts_with(known)))
 }
 
+/// Whether the frame is in a library that only acts on behalf of its caller.
+pub fn is_of_the_system(frame: &str) -> bool {
+    is_in(&SYSTEM_LIBRARIES, frame)
+}
+
 fn culprit(stack: &[String]) -> Option<&String> {
-    stack.iter().find(|frame| !is_in(&SYSTEM_LIBRARIES, frame))
+    stack.iter().find(|frame| !is_of_the_system(frame))
 }
 
 /// The frame that crashed, if it is in a library that is not the JDK's.
@@ -133,7 +149,7 @@ pub fn is_stripped(stack: &[String]) -> bool {
     // Even a stripped JVM names the functions that it exports.
     let mut internal = own.filter(|frame| !frame.contains(" JVM_") && !frame.contains(" JNI_"));
     culprit(stack).is_some_and(|frame| is_in(&["libjvm."], frame))
-        && internal.all(|frame| frame.ends_with(']'))
+        && internal.all(|frame| !has_name(frame))
 }
 
 #[cfg(test)]
@@ -167,6 +183,7 @@ mod tests {
     fn only_a_jvm_without_symbols_is_stripped() {
         assert!(is_stripped(&stack_of("V  [libjvm.so+0x4]\nV  [libjvm.so+0x5]  JVM_Gc+0x6")));
         assert!(!is_stripped(&stack_of("V  [libjvm.so+0x4]\nV  [libjvm.so+0x5]  f()+0x6")));
+        assert!(is_stripped(&stack_of("V  [libjvm.so+0x4]  (method.cpp:7)")));
         assert!(!is_stripped(&stack_of("J 7 c2 A.c()V")));
         assert!(!is_stripped(&[]));
     }

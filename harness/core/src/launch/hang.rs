@@ -1,5 +1,6 @@
 //! Finds out where the threads of a hung JVM are stuck.
 
+use super::crash;
 use super::stream::{GRACE, Stream};
 use jvm_conform_case::__private::{STACK_END, STACK_FILE, STACK_SIGNAL};
 use jvm_conform_case::agent::calls::Calls;
@@ -68,7 +69,7 @@ fn ask(thread: Pid, file: &Path) -> Option<String> {
 }
 
 /// Takes glibc's lines, such as `/lib/libjvm.so(+0x8d1c2f)[0x7f…]`, and writes those between the
-/// signal's handler and the agent's call as a crash report would.
+/// C library and the agent's call as a crash report would.
 fn frames(stack: &str) -> Vec<String> {
     let mut frames = stack.lines().map_while(|line| line.rsplit_once(')')?.0.rsplit_once('('));
     let agent = frames.next().map(|(library, _)| library);
@@ -83,7 +84,8 @@ fn frames(stack: &str) -> Vec<String> {
         let name = name.map(|name| format!("  {}", demangled(&name))).unwrap_or_default();
         format!("{kind}  [{library}+0x{offset}]{name}")
     };
-    frames.take_while(|(library, _)| Some(*library) != agent).map(frame).collect()
+    let frames = frames.take_while(|(library, _)| Some(*library) != agent).map(frame);
+    frames.skip_while(|frame| crash::is_of_the_system(frame)).collect()
 }
 
 fn symbol_at(library: &str, return_address: u64) -> Option<String> {

@@ -116,6 +116,7 @@ impl Answer<'_> {
             let note = printable(&about.note).replace('\n', " ");
             text += &format!("\n{}  {note}\n", style(defect.harm()).bold());
             text += &fields(&[
+                ("id", about.id.as_deref()),
                 ("bug", about.link().or(about.bug.clone()).as_deref()),
                 ("breaks", about.breaks.as_deref()),
                 ("when", Some(&defect.when())),
@@ -132,8 +133,8 @@ impl Answer<'_> {
     pub fn to_markdown(&self) -> String {
         let mut text = self.headline() + "\n";
         if !self.defects.is_empty() {
-            text += "\n| Harm | What happens | When | Bug | In | Fixed in | Bounds |\n";
-            text += "|---|---|---|---|---|---|---|\n";
+            text += "\n| Harm | What happens | When | Bug | In | Fixed in | Bounds | Id |\n";
+            text += "|---|---|---|---|---|---|---|---|\n";
         }
         for defect in &self.defects {
             let cells = [
@@ -144,6 +145,7 @@ impl Answer<'_> {
                 defect.affected(),
                 defect.fixed_in(),
                 defect.bounds(),
+                defect.about.id.clone().unwrap_or_default(),
             ];
             text += &format!("| {} |\n", cells.join(" | "));
         }
@@ -161,7 +163,7 @@ impl Answer<'_> {
         };
         let defects = self.defects.iter().map(|defect| {
             let about = &defect.about;
-            json!({"note": about.note, "harm": about.harm, "breaks": about.breaks, "bug": about.bug,
+            json!({"id": about.id, "note": about.note, "harm": about.harm, "breaks": about.breaks, "bug": about.bug,
                 "link": about.link(), "intermittent": about.intermittent, "under": defect.under,
                 "only_on": defect.only_on, "releases": defect.releases,
                 "fixed_in": Vec::from_iter(defect.fixes.iter().map(fix)),

@@ -1,19 +1,17 @@
 //! What `diff` and `bisect` print.
 
 use super::details::fields;
+use super::summary::tally;
 use super::{markdown, printable};
-use crate::results::{Cell, Change, Comparison, Group, OneSided, Verdict, changed_observations};
+use crate::results::{
+    Cell, Change, Comparison, DefectRow, Group, OneSided, Presence, Verdict, changed_observations,
+};
 use crate::snapshots;
 use console::style;
 use serde_json::{Map, Value, json};
 
-const CHANCY: &str = "shows only at times, so the other JDK may have it too";
-
-/// The cases that differ, and their number.
-pub fn differences(labels: [&str; 2], cases: &[[Cell; 2]]) -> (String, usize) {
-    let comparison = Comparison::of_cases(labels.map(str::to_owned), cases);
-    (comparison.to_text(), comparison.differing())
-}
+const IN_BOTH: &str = "Known defects of both";
+const ON_NEITHER: &str = "Run on neither side";
 
 /// One case with its rule, its two verdicts, their reasons and the behaviour that changed.
 pub fn difference(labels: [&str; 2], cells: &[Cell; 2]) -> String {
@@ -25,7 +23,7 @@ pub fn difference(labels: [&str; 2], cells: &[Cell; 2]) -> String {
     format!("{}: {}\n{body}", style(printable(name(cells))).bold(), transition(cells))
 }
 
-fn name<'a>([old, new]: &[Cell<'a>; 2]) -> &'a str {
+pub(super) fn name<'a>([old, new]: &[Cell<'a>; 2]) -> &'a str {
     new.worst().or(old.worst()).map_or("", |result| &result.case)
 }
 
@@ -48,10 +46,8 @@ fn reasons(labels: [&str; 2], cells: &[Cell; 2]) -> String {
 }
 
 fn observations<'a>([old, new]: &[Cell<'a>; 2]) -> Vec<(&'a str, [&'a str; 2])> {
-    old.worst()
-        .zip(new.worst())
-        .map(|(old, new)| changed_observations(old, new))
-        .unwrap_or_default()
+    let judged = old.judged().zip(new.judged());
+    judged.map(|(old, new)| changed_observations(old, new)).unwrap_or_default()
 }
 
 /// The lines that differ in what was observed.
@@ -64,14 +60,31 @@ fn behaviour(cells: &[Cell; 2]) -> String {
     observations(cells).into_iter().map(lines).collect()
 }
 
+impl Presence<'_> {
+    /// What follows the name of a JDK in a sentence.
+    pub(super) fn predicate(&self) -> String {
+        match self {
+            Self::Shown => "showed it".into(),
+            Self::RaceDidNotShow => "has it, but its race did not show this time".into(),
+            Self::NeedsConditions(names) => format!("has it, but only under {}", names.join(", ")),
+            Self::Unchecked => "has it, but this run did not check that".into(),
+            Self::Absent => "does not have it".into(),
+            Self::LacksFeature(reason) => format!("lacks the feature ({reason})"),
+            Self::NotListed => "is not listed as having it, and was not checked".into(),
+            Self::Unknown => "was not checked".into(),
+        }
+    }
+}
+
 impl Group<'_> {
     /// Each case, and whether it tells more than those before it.
     fn telling(&self) -> impl Iterator<Item = (&[Cell<'_>; 2], bool)> {
         let mut told = std::collections::HashSet::new();
-        let is_behaviour = self.change == Change::Behaviour;
-        self.cases
-            .iter()
-            .map(move |cells| (cells, told.insert(is_behaviour.then(|| behaviour(cells)))))
+        let news = |cells| match self.change {
+            Change::Behaviour => behaviour(cells) + &reasons(["", ""], cells),
+            _ => String::new(),
+        };
+        self.cases.iter().map(move |cells| (cells, told.insert(news(cells))))
     }
 }
 
@@ -80,22 +93,64 @@ impl Comparison<'_> {
         self.labels.each_ref().map(String::as_str)
     }
 
-    fn headline(&self) -> String {
+    pub(super) fn headline(&self) -> String {
         let [from, to] = self.labels();
-        format!("From {from} to {to}, {} of {} cases differ.", self.differing(), self.cases)
+        match self.is_empty() {
+            true => format!("From {from} to {to}, no case ran on either side"),
+            false => {
+                format!("From {from} to {to}, {} of {} cases differ", self.differing(), self.cases)
+            }
+        }
+    }
+
+    /// How many defects came, went and stayed.
+    pub(super) fn balance(&self) -> Option<String> {
+        let [new, gone] = [Change::Worse, Change::Better].map(|it| self.groups(it).count());
+        let kept = self.in_both.len();
+        (new + gone + kept > 0).then(|| format!("Defects: {new} new, {gone} gone, {kept} in both."))
+    }
+
+    /// How it is known that only one side has the defect.
+    pub(super) fn evidence(&self, defect: &DefectRow) -> String {
+        let sides = self.labels.iter().zip(&defect.on);
+        let sentences = sides.map(|(label, presence)| format!("{label} {}.", presence.predicate()));
+        let is_in_doubt = defect.about.intermittent && !defect.is_listed;
+        let doubt = is_in_doubt.then(|| "It shows only at times, so both may have it.".to_owned());
+        Vec::from_iter(sentences.chain(doubt)).join(" ")
     }
 
     pub(super) fn changes(&self) -> impl Iterator<Item = Change> {
-        Change::ALL.into_iter().filter(|change| self.count(*change) > 0)
+        let is_there = |change: &Change| match change {
+            Change::OneSided => !self.one_sided.is_empty(),
+            _ => self.groups(*change).next().is_some(),
+        };
+        Change::ALL.into_iter().filter(is_there)
     }
 
     pub(super) fn tally(&self, change: Change) -> String {
         let heading = change.heading().to_lowercase();
+        let hidden = match self.groups(change).filter(|group| group.cases.is_empty()).count() {
+            0 => String::new(),
+            count => format!(", {count} of which did not show in this run"),
+        };
         match (change, self.groups(change).count()) {
             (Change::Behaviour | Change::OneSided, _) => heading,
-            (_, 1) => format!("{heading}, by 1 defect or cause"),
-            (_, count) => format!("{heading}, by {count} defects or causes"),
+            (_, 1) => format!("{heading}, by 1 defect or cause{hidden}"),
+            (_, count) => format!("{heading}, by {count} defects or causes{hidden}"),
         }
+    }
+
+    /// Each reason for which cases ran on neither side, with their number.
+    pub(super) fn omissions(&self) -> Vec<(String, usize)> {
+        let of_kind = |is_inapplicable: bool, kind: &'static str| {
+            let results =
+                self.on_neither.iter().filter(|it| it.is_inapplicable() == is_inapplicable);
+            let reasons = tally(results.map(|result| result.reason.as_str())).into_iter();
+            reasons.map(move |(reason, count)| {
+                (format!("{kind}: {}", reason.replace('\n', " ")), count)
+            })
+        };
+        of_kind(false, "could not be checked here").chain(of_kind(true, "does not apply")).collect()
     }
 
     pub(super) fn absence(&self, fold: &OneSided) -> String {
@@ -107,27 +162,40 @@ impl Comparison<'_> {
     }
 
     pub fn to_text(&self) -> String {
-        let mut text = printable(&self.headline()) + "\n";
+        let heading = |text: &str| format!("\n{}\n", style(text).bold().underlined());
+        let counted = |count: usize, text: &str| printable(&format!("  {count:>4}  {text}\n"));
+        let mut text = printable(&self.headline()) + ".\n";
+        text.extend(self.changes().map(|it| counted(self.count(it), &self.tally(it))));
+        text.extend(self.balance().map(|balance| balance + "\n"));
         for change in self.changes() {
-            text += &format!("  {:>4}  {}\n", self.count(change), self.tally(change));
-        }
-        for change in self.changes() {
-            text += &format!("\n{}\n", style(change.heading()).bold().underlined());
+            text += &heading(change.heading());
             text.extend(self.groups(change).map(|group| self.group_as_text(group)));
         }
-        for fold in &self.one_sided {
-            text += &printable(&format!("  {:>4}  {}\n", fold.results.len(), self.absence(fold)));
+        text.extend(self.one_sided.iter().map(|it| counted(it.results.len(), &self.absence(it))));
+        if !self.on_neither.is_empty() {
+            text += &heading(ON_NEITHER);
+            text.extend(self.omissions().iter().map(|(reason, count)| counted(*count, reason)));
+        }
+        if !self.in_both.is_empty() {
+            text += &heading(IN_BOTH);
+            let line = |it: &DefectRow| printable(&it.about.to_string()).replace('\n', " ");
+            text.extend(self.in_both.iter().map(|defect| format!("  {}\n", line(defect))));
         }
         text
     }
 
     fn group_as_text(&self, group: &Group) -> String {
         let mut text = "\n".to_owned();
-        if group.change != Change::Behaviour {
+        if group.cases.first().is_none_or(|cells| !name(cells).starts_with(&group.title)) {
             text += &format!("* {}\n", style(printable(&group.title)).bold());
-            let links = Vec::from_iter(group.defects.iter().filter_map(|defect| defect.link()));
-            let note = group.is_chancy().then_some(CHANCY);
-            text += &fields(&[("bug", Some(&links.join("\n"))), ("note", note)]);
+        }
+        if let Some(defect @ DefectRow { about, .. }) = &group.defect {
+            text += &fields(&[
+                ("id", about.id.as_deref()),
+                ("harm", about.harm.map(|harm| harm.name())),
+                ("bug", about.link().as_deref()),
+                ("note", Some(&self.evidence(defect))),
+            ]);
         }
         for (cells, tells_more) in group.telling() {
             text += &match tells_more {
@@ -139,37 +207,35 @@ impl Comparison<'_> {
     }
 
     pub fn to_markdown(&self) -> String {
-        let mut text = format!("## {}\n\n", markdown::text(&self.headline()));
+        let mut text = format!("## {}.\n\n", markdown::text(&self.headline()));
         for change in self.changes() {
             text += &format!("- {} {}\n", self.count(change), self.tally(change));
         }
+        text.extend(self.balance().map(|balance| format!("\n{balance}\n")));
         for change in self.changes() {
             text += &format!("\n### {}\n", change.heading());
             text.extend(self.groups(change).map(|group| self.group_as_markdown(group)));
         }
-        if !self.one_sided.is_empty() {
-            text += "\n| Cases | Reason |\n|---|---|\n";
+        let one_sided = self.one_sided.iter().map(|fold| (self.absence(fold), fold.results.len()));
+        text += &markdown_counts(one_sided.collect());
+        if !self.on_neither.is_empty() {
+            text += &format!("\n### {ON_NEITHER}\n{}", markdown_counts(self.omissions()));
         }
-        for fold in &self.one_sided {
-            text +=
-                &format!("| {} | {} |\n", fold.results.len(), markdown::text(&self.absence(fold)));
+        if !self.in_both.is_empty() {
+            text += &format!("\n### {IN_BOTH}\n\n");
+            text.extend(self.in_both.iter().map(|it| format!("- {}\n", markdown_title(it))));
         }
         text
     }
 
     fn group_as_markdown(&self, group: &Group) -> String {
-        let defects = group.defects.iter().map(|defect| {
-            let bug = defect.bug.as_ref().map(|bug| markdown::bug(bug) + ": ");
-            bug.unwrap_or_default() + &markdown::text(&defect.note)
-        });
-        let title = match group.defects.is_empty() {
-            true => markdown::code(&group.title),
-            false => Vec::from_iter(defects).join(" "),
+        let mut text = match &group.defect {
+            Some(defect) => {
+                let evidence = markdown::text(&self.evidence(defect));
+                format!("\n#### {}\n\n{evidence}\n\n", markdown_title(defect))
+            }
+            None => format!("\n#### {}\n\n", markdown::code(&group.title)),
         };
-        let mut text = format!("\n#### {title}\n\n");
-        if group.is_chancy() {
-            text += &format!("It {CHANCY}.\n\n");
-        }
         for (cells, tells_more) in group.telling() {
             text += &format!("- {}: {}\n", markdown::code(name(cells)), transition(cells));
             if tells_more {
@@ -194,8 +260,24 @@ impl Comparison<'_> {
                 "with_a_defect": fold.broken(), "cases": cases})
         };
         all[Change::OneSided.key()] = self.one_sided.iter().map(fold).collect();
+        all["in_both"] = self.in_both.iter().map(|defect| json!(defect.about)).collect();
+        let omissions = self.omissions().into_iter();
+        all["on_neither"] =
+            omissions.map(|(why, count)| json!({"reason": why, "count": count})).collect();
         all
     }
+}
+
+fn markdown_title(DefectRow { about, .. }: &DefectRow) -> String {
+    let bug = about.bug.as_ref().map(|bug| markdown::bug(bug) + ": ");
+    bug.unwrap_or_default() + &markdown::text(&about.note)
+}
+
+fn markdown_counts(rows: Vec<(String, usize)>) -> String {
+    let head = if rows.is_empty() { "" } else { "\n| Cases | Reason |\n|---|---|\n" };
+    let row =
+        |(reason, count): &(String, usize)| format!("| {count} | {} |\n", markdown::text(reason));
+    head.to_owned() + &String::from_iter(rows.iter().map(row))
 }
 
 fn group_as_json(group: &Group) -> Value {
@@ -209,6 +291,8 @@ fn group_as_json(group: &Group) -> Value {
         json!({"case": name(cells), "rule": rule(cells), "from": from, "to": to,
             "observed": Map::from_iter(observed)})
     };
-    json!({"title": group.title, "defects": group.defects,
+    let presence = |side: usize| group.defect.as_ref().map(|defect| defect.on[side].key());
+    let defects = Vec::from_iter(group.defect.iter().map(|defect| &defect.about));
+    json!({"title": group.title, "defects": defects, "from": presence(0), "to": presence(1),
         "cases": Vec::from_iter(group.cases.iter().map(case))})
 }

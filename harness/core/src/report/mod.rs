@@ -14,7 +14,7 @@ mod tap;
 
 pub use defects::Answer;
 pub use details::details;
-pub use differences::{difference, differences};
+pub use differences::difference;
 pub use html::{write_html, write_html_comparing};
 pub use hunt::{HuntProgress, hunt_summary};
 pub use junit::write_junit;

@@ -1,18 +1,20 @@
 //! How one case differs between two JDKs.
 
 use super::{CaseResult, Cell, Verdict};
+use crate::launch::crash;
 use std::collections::BTreeSet;
 
 /// From the gravest to the slightest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Change {
-    /// The rule no longer holds, or the verdict went wrong.
+    /// Only the new JDK has a defect or a failure.
     Worse,
+    /// Only the old one has.
     Better,
-    /// The rule holds on both or on neither, but the verdict or what was observed differs.
+    /// What was observed differs, or how a failure of both shows.
     Behaviour,
-    /// One side skipped the case, or has no result for it.
+    /// One side came to no verdict on the case.
     OneSided,
 }
 
@@ -37,30 +39,55 @@ impl Change {
             Self::OneSided => "Run on one side only",
         }
     }
+}
 
-    pub fn between(before: &Cell, after: &Cell) -> Option<Self> {
-        let same_verdicts = before.verdicts() == after.verdicts();
-        let (Some(old), Some(new)) = (before.worst(), after.worst()) else {
-            return (!same_verdicts).then_some(Self::OneSided);
+impl CaseResult {
+    /// Whether the JVM crashed or hung, so that the case's later checks did not run.
+    pub fn was_cut_short(&self) -> bool {
+        let is_fatal = |it: &String| it.contains("the JVM crashed") || it.contains("the JVM hung");
+        self.each_finding().iter().any(is_fatal)
+    }
+
+    /// What went wrong, without what differs between two crashes or hangs in one place.
+    pub fn symptoms(&self) -> BTreeSet<String> {
+        match self.findings.as_slice() {
+            _ if self.was_cut_short() => {
+                let frames = Vec::from_iter(crash::innermost_names(&self.stack).take(2));
+                let rarity = self.reason.contains(crate::known_defects::TOO_OFTEN);
+                BTreeSet::from([format!("{} {frames:?} {rarity}", self.origin())])
+            }
+            [] if self.verdict.rule_held() == Some(false) => BTreeSet::from([self.seen().into()]),
+            findings => findings.iter().cloned().collect(),
+        }
+    }
+
+    /// Those of a failure that no known defect describes, and that its reason so names.
+    fn new_symptoms(&self) -> impl Iterator<Item = String> {
+        let symptoms = self.symptoms().into_iter().filter(|_| self.verdict == Verdict::Fail);
+        symptoms.filter(|symptom| self.defects.is_empty() || self.reason.contains(symptom))
+    }
+}
+
+impl<'a> Cell<'a> {
+    /// The gravest repetition that came to a verdict.
+    pub fn judged(&self) -> Option<&'a CaseResult> {
+        let judged = self.0.iter().rev().filter(|result| result.verdict.rule_held().is_some());
+        judged
+            .max_by_key(|result| (result.verdict.rule_held() == Some(false), result.verdict))
+            .copied()
+    }
+
+    /// Its failures with a symptom that no known defect describes, and that the other has not.
+    pub(super) fn failures_beyond(&self, other: &Cell) -> impl Iterator<Item = &'a CaseResult> {
+        let is_new = |result: &&CaseResult| {
+            result.new_symptoms().any(|it| other.0.iter().all(|to| !to.symptoms().contains(&it)))
         };
-        let gravity = |verdict: Verdict| match verdict.rule_held() {
-            _ if verdict.went_wrong() => 2,
-            Some(false) => 1,
-            _ => 0,
-        };
-        let (was, is) = (gravity(old.verdict), gravity(new.verdict));
-        Some(match (old.verdict, new.verdict) {
-            _ if same_verdicts && changed_observations(old, new).is_empty() => return None,
-            (_, Verdict::Skip) | (Verdict::Skip, _) if is < 2 => Self::OneSided,
-            _ if is > was => Self::Worse,
-            _ if is < was => Self::Better,
-            _ => Self::Behaviour,
-        })
+        self.0.iter().copied().filter(is_new)
     }
 }
 
 /// Each key whose value differs, with the old and the new value. A case that did not get as far
-/// as a judgement has no behaviour to compare.
+/// as a judgement has no behaviour to compare, and one that failed may have stopped before a key.
 pub fn changed_observations<'a>(
     old: &'a CaseResult,
     new: &'a CaseResult,
@@ -70,7 +97,11 @@ pub fn changed_observations<'a>(
     }
     let keys: BTreeSet<&String> = old.observed.keys().chain(new.observed.keys()).collect();
     let values = |key: &'a String| {
-        (key.as_str(), [old, new].map(|result| result.observed.get(key).map_or("", String::as_str)))
+        let [old, new] = [old, new].map(|result| match result.observed.get(key) {
+            None => result.verdict.rule_held().filter(|held| *held).map(|_| ""),
+            value => value.map(String::as_str),
+        });
+        Some((key.as_str(), [old?, new?]))
     };
-    keys.into_iter().map(values).filter(|(_, [old, new])| old != new).collect()
+    keys.into_iter().filter_map(values).filter(|(_, [old, new])| old != new).collect()
 }

@@ -1,8 +1,9 @@
 //! What differs between two JDKs, put together by defect.
 
-use super::{CaseResult, Cell, Change, Column, Mention, Verdict};
+use super::{CaseResult, Cell, Change, Column, DefectRow, Presence, changed_observations};
+use crate::known_defects::Catalogue;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[non_exhaustive]
 pub struct Comparison<'a> {
@@ -11,18 +12,23 @@ pub struct Comparison<'a> {
     pub cases: usize,
     /// From the gravest to the slightest.
     pub groups: Vec<Group<'a>>,
+    /// The known defects that both have, which are neither worse nor better.
+    pub in_both: Vec<DefectRow<'a>>,
     /// The largest first.
     pub one_sided: Vec<OneSided<'a>>,
+    /// For each case that came to a verdict on neither side, a result that says why.
+    pub on_neither: Vec<&'a CaseResult>,
 }
 
-/// The cases that changed in one way for one reason.
+/// One known defect or cause that came or went, or one function whose behaviour differs.
 #[non_exhaustive]
 pub struct Group<'a> {
     pub change: Change,
-    /// The known defects that came or went.
-    pub defects: Vec<Mention>,
-    /// Without those, a failure's cause or the function whose behaviour differs.
+    /// The known defect, on the old JDK and on the new one.
+    pub defect: Option<DefectRow<'a>>,
+    /// Without one, a failure's cause or the function.
     pub title: String,
+    /// Those that showed it, which are none if it is only listed.
     pub cases: Vec<[Cell<'a>; 2]>,
 }
 
@@ -36,9 +42,16 @@ pub struct OneSided<'a> {
     pub results: Vec<&'a CaseResult>,
 }
 
+type Cases<'a> = BTreeMap<&'a str, [Cell<'a>; 2]>;
+
 impl<'a> Comparison<'a> {
-    pub fn of(jdks: [&Column<'a>; 2]) -> Self {
-        let mut cases: BTreeMap<&str, [Cell; 2]> = BTreeMap::new();
+    pub fn of(jdks: [&'a Column<'a>; 2], catalogue: &'a Catalogue) -> Self {
+        Self::with_defects(jdks, DefectRow::all(&jdks, catalogue))
+    }
+
+    /// Takes the defects of just these two JDKs.
+    pub(crate) fn with_defects(jdks: [&Column<'a>; 2], defects: Vec<DefectRow<'a>>) -> Self {
+        let mut cases = Cases::new();
         for (side, jdk) in jdks.iter().enumerate() {
             for result in &jdk.results {
                 cases.entry(&result.case).or_default()[side].0.push(result);
@@ -48,72 +61,130 @@ impl<'a> Comparison<'a> {
             [old, new] if old == new => [format!("{old} (A)"), format!("{new} (B)")],
             labels => labels,
         };
-        Self::of_cases(labels, &Vec::from_iter(cases.into_values()))
+        let (in_both, others): (Vec<_>, _) =
+            defects.into_iter().partition(|row| row.on.iter().all(|it| it.has_it() == Some(true)));
+        // What no entry describes is news, so it comes before the known defects.
+        let mut groups = failures(&cases);
+        groups.extend(others.into_iter().filter_map(|row| Group::of_defect(row, &cases)));
+        let (one_sided, on_neither) = (Vec::new(), Vec::new());
+        let mut comparison =
+            Self { labels, cases: cases.len(), groups, in_both, one_sided, on_neither };
+        for name in comparison.changes_by_case().keys() {
+            cases.remove(name);
+        }
+        comparison.add_the_rest(cases);
+        comparison.groups.sort_by_key(|group| group.change);
+        comparison
     }
 
-    pub fn of_cases(labels: [String; 2], cases: &[[Cell<'a>; 2]]) -> Self {
-        let (mut groups, mut one_sided) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
-        for cells in cases {
-            let Some(change) = Change::between(&cells[0], &cells[1]) else { continue };
-            let results = cells.each_ref().map(Cell::worst);
-            if change == Change::OneSided {
-                let extent = |side: &usize| results[*side].map(|it| it.verdict != Verdict::Skip);
-                let side = (0..2).min_by_key(extent).unwrap_or_default();
-                let reason = results[side].map_or("no result", |skip| &skip.reason);
-                one_sided.entry((side, reason)).or_default().extend(results[1 - side]);
-            } else if let Some(telling) = results[usize::from(change != Change::Better)] {
-                let group = Group::around(change, telling);
-                let identities = group.defects.iter().map(|it| it.identity().to_owned());
-                let key = match Vec::from_iter(identities) {
-                    none if none.is_empty() => vec![group.title.clone()],
-                    identities => identities,
-                };
-                groups.entry((change, key)).or_insert(group).cases.push(cells.clone());
+    /// Sorts the cases in which no defect came or went.
+    fn add_the_rest(&mut self, cases: Cases<'a>) {
+        let mut behaviour: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+        let mut one_sided: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (name, cells) in cases {
+            match cells.each_ref().map(Cell::judged) {
+                [Some(old), Some(new)] if changed_observations(old, new).is_empty() => {}
+                [Some(_), Some(_)] => {
+                    behaviour
+                        .entry(name.split('[').next().unwrap_or(name))
+                        .or_default()
+                        .push(cells);
+                }
+                [None, None] => self.on_neither.extend(cells[1].worst().or(cells[0].worst())),
+                [old, new] => {
+                    let side = usize::from(new.is_none());
+                    let reason = cells[side].worst().map_or("no result", |skip| &skip.reason);
+                    one_sided.entry((side, reason)).or_default().extend(old.or(new));
+                }
             }
         }
-        let mut groups = Vec::from_iter(groups.into_values());
-        // What no entry describes is news, so it comes before the known defects.
-        groups.sort_by_key(|group| {
-            let harm = group.defects.iter().filter_map(|defect| defect.harm).min();
-            (group.change, !group.defects.is_empty(), harm.is_none(), harm)
-        });
+        let group = |(function, cases)| Group::unlisted(Change::Behaviour, function, cases);
+        self.groups.extend(behaviour.into_iter().map(group));
         let fold = |((side, reason), results)| OneSided { side, reason, results };
-        let mut one_sided = Vec::from_iter(one_sided.into_iter().map(fold));
-        one_sided.sort_by_key(|fold| (fold.side, Reverse(fold.results.len())));
-        Self { labels, cases: cases.len(), groups, one_sided }
+        self.one_sided.extend(one_sided.into_iter().map(fold));
+        self.one_sided.sort_by_key(|fold| (fold.side, Reverse(fold.results.len())));
     }
 
     pub fn groups(&self, change: Change) -> impl Iterator<Item = &Group<'a>> {
         self.groups.iter().filter(move |group| group.change == change)
     }
 
-    pub fn count(&self, change: Change) -> usize {
-        match change {
-            Change::OneSided => self.one_sided.iter().map(|fold| fold.results.len()).sum(),
-            _ => self.groups(change).map(|group| group.cases.len()).sum(),
+    /// The cases that differ. One is both worse and better if one defect has replaced another.
+    pub fn changes_by_case(&self) -> BTreeMap<&'a str, BTreeSet<Change>> {
+        let grouped = self.groups.iter().flat_map(|group| {
+            let results = group.cases.iter().filter_map(|[old, new]| old.worst().or(new.worst()));
+            results.map(|result| (result, group.change))
+        });
+        let one_sided = self.one_sided.iter().flat_map(|fold| &fold.results);
+        let mut changes: BTreeMap<&str, BTreeSet<Change>> = BTreeMap::new();
+        for (result, change) in grouped.chain(one_sided.map(|it| (*it, Change::OneSided))) {
+            changes.entry(&result.case).or_default().insert(change);
         }
+        changes
+    }
+
+    /// How many cases have changed so.
+    pub fn count(&self, change: Change) -> usize {
+        self.changes_by_case().values().filter(|changes| changes.contains(&change)).count()
     }
 
     pub fn differing(&self) -> usize {
-        Change::ALL.into_iter().map(|change| self.count(change)).sum()
+        self.changes_by_case().len()
+    }
+
+    /// Whether a case differs, or a defect that did not show is listed for one side only.
+    pub fn has_differences(&self) -> bool {
+        !self.groups.is_empty() || !self.one_sided.is_empty()
+    }
+
+    /// Whether no case came to a verdict on either side.
+    pub fn is_empty(&self) -> bool {
+        self.on_neither.len() == self.cases
     }
 }
 
-impl Group<'_> {
-    fn around(change: Change, result: &CaseResult) -> Self {
-        let is_known = change != Change::Behaviour && result.verdict == Verdict::KnownDefect;
-        let defects = if is_known { result.known() } else { Vec::new() };
-        let title = match change {
-            Change::Behaviour => result.case.split('[').next().unwrap_or_default().to_owned(),
-            _ if defects.is_empty() => result.origin().to_owned(),
-            _ => Vec::from_iter(defects.iter().map(Mention::to_string)).join(" "),
+/// The failures of one side that no known defect describes, by cause.
+fn failures<'a>(cases: &Cases<'a>) -> Vec<Group<'a>> {
+    let mut causes: BTreeMap<&str, (BTreeSet<Change>, BTreeSet<&str>)> = BTreeMap::new();
+    for (name, [old, new]) in cases {
+        // A crash or a skip may hide that a failure is still there.
+        let is_gone = |failure: &&CaseResult| {
+            new.judged().is_some_and(|now| !now.was_cut_short() || failure.was_cut_short())
         };
-        Self { change, defects, title, cases: Vec::new() }
+        let worse = new.failures_beyond(old).map(|it| (Change::Worse, it));
+        let better = old.failures_beyond(new).filter(is_gone).map(|it| (Change::Better, it));
+        for (change, failure) in worse.chain(better) {
+            let (changes, names) = causes.entry(failure.origin()).or_default();
+            changes.insert(change);
+            names.insert(name);
+        }
+    }
+    let group = |(cause, (changes, names)): (_, (BTreeSet<_>, BTreeSet<_>))| {
+        // Both fail for this cause, though in other cases or with other values.
+        let change = changes.first().filter(|_| changes.len() == 1).unwrap_or(&Change::Behaviour);
+        Group::unlisted(*change, cause, names.iter().map(|name| cases[name].clone()).collect())
+    };
+    causes.into_iter().map(group).collect()
+}
+
+impl<'a> Group<'a> {
+    fn unlisted(change: Change, title: &str, cases: Vec<[Cell<'a>; 2]>) -> Self {
+        Self { change, defect: None, title: title.to_owned(), cases }
     }
 
-    /// Such a defect may be in both JDKs, and have shown on one by chance.
-    pub fn is_chancy(&self) -> bool {
-        !self.defects.is_empty() && self.defects.iter().all(|defect| defect.intermittent)
+    fn of_defect(mut row: DefectRow<'a>, cases: &Cases<'a>) -> Option<Self> {
+        let (change, holder) = match (row.on[0].has_it()?, row.on[1].has_it()?) {
+            (false, true) => (Change::Worse, 1),
+            (true, false) => (Change::Better, 0),
+            _ => return None,
+        };
+        row.shown_in.retain(|name| {
+            let result = cases.get(name).and_then(|cells| cells[holder].judged());
+            row.on[holder] == Presence::Shown
+                && result.is_some_and(|it| it.verdict.rule_held() == Some(false))
+        });
+        let cases = row.shown_in.iter().map(|name| cases[name].clone()).collect();
+        Some(Self { change, title: row.about.to_string(), defect: Some(row), cases })
     }
 }
 

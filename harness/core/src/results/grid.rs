@@ -1,6 +1,6 @@
 //! Results arranged by case and JDK.
 
-use super::{CaseResult, Mention, ResultFile, RunRecord, Verdict, Vm};
+use super::{CaseResult, ResultFile, RunRecord, Verdict, Vm};
 use std::collections::{HashMap, HashSet};
 
 /// Cases and JDKs are in the order in which the file first names them.
@@ -100,19 +100,6 @@ impl<'a> Column<'a> {
             }
         }
         suites
-    }
-}
-
-impl Row<'_> {
-    /// Each known defect that showed on any JDK, once.
-    pub fn known(&self) -> Vec<Mention> {
-        let mut known: Vec<Mention> = Vec::new();
-        for mention in self.cells.iter().flat_map(|cell| &cell.0).flat_map(|it| it.known()) {
-            if known.iter().all(|earlier| earlier.identity() != mention.identity()) {
-                known.push(mention);
-            }
-        }
-        known
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod change;
 mod comparison;
+mod defect_table;
 mod file;
 mod grid;
 mod hunt;
@@ -12,6 +13,7 @@ mod writing;
 
 pub use change::{Change, changed_observations};
 pub use comparison::{Comparison, Group, OneSided};
+pub use defect_table::{DefectRow, Presence};
 pub use file::{FORMAT, ResultFile};
 pub use grid::{Cell, Column, Grid, Row, verdict_counts};
 pub use hunt::{Finding, HuntRecord};
@@ -209,6 +211,11 @@ impl fmt::Display for Vm {
 impl CaseResult {
     pub fn suite(&self) -> &str {
         self.case.split("::").next().unwrap_or_default()
+    }
+
+    /// Whether it was skipped because its rule does not apply to the JVM.
+    pub fn is_inapplicable(&self) -> bool {
+        self.verdict == Verdict::Skip && !self.unchecked
     }
 
     /// Deletes the folder that was kept, for a result that nobody will see.

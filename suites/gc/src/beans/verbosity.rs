@@ -8,7 +8,13 @@ enum Bean {
     ClassLoading,
 }
 
-impl Parameter for Bean {}
+impl Parameter for Bean {
+    fn configure(self, setup: &mut Setup) {
+        if self == Self::ClassLoading {
+            setup.assumes.push(Assumption::LoadsOnUse);
+        }
+    }
+}
 
 /// How the launcher sets up the bean's kind of output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,6 +9,8 @@ pub(super) struct Section<'a> {
     pub failure: Option<&'a CaseResult>,
     /// The labels of the JDKs on which that cause showed.
     pub jdks: String,
+    /// Their columns.
+    pub columns: String,
     pub rows: Vec<&'a Row<'a>>,
 }
 
@@ -33,13 +35,23 @@ impl<'a> Section<'a> {
         let section = |(first, rows): (&'a CaseResult, Vec<&'a Row<'a>>)| {
             let all = rows.iter().flat_map(|row| failures(row));
             let jdks = all.filter(|(_, it)| it.origin() == first.origin()).map(|(jdk, _)| jdk);
-            let labels =
-                BTreeSet::from_iter(jdks).into_iter().map(|it| grid.jdks[it].label.as_str());
-            Self { failure: Some(first), jdks: Vec::from_iter(labels).join(", "), rows }
+            let jdks = BTreeSet::from_iter(jdks);
+            let labels = Vec::from_iter(jdks.iter().map(|it| grid.jdks[*it].label.as_str()));
+            Self {
+                failure: Some(first),
+                jdks: labels.join(", "),
+                columns: super::columns(&jdks),
+                rows,
+            }
         };
         let mut sections = Vec::from_iter(causes.into_values().map(section));
         sections.sort_by_key(|it| (it.failure.map(|it| it.verdict), Reverse(it.rows.len())));
-        sections.push(Self { failure: None, jdks: String::new(), rows: rest });
+        sections.push(Self {
+            failure: None,
+            jdks: String::new(),
+            columns: String::new(),
+            rows: rest,
+        });
         sections
     }
 }

@@ -9,8 +9,15 @@ pub(super) struct Coverage<'a> {
     pub jdk: &'a Column<'a>,
     pub specifications: Vec<Specification>,
     pub tables: Vec<Table>,
+    pub skips: Vec<Skips<'a>>,
+}
+
+/// The cases that do not apply, or those that could not be checked.
+pub(super) struct Skips<'a> {
+    pub title: &'static str,
+    pub count: usize,
     /// Each reason with its number of cases.
-    pub skips: Vec<(&'a str, usize)>,
+    pub reasons: Vec<(&'a str, usize)>,
 }
 
 pub(super) struct Specification {
@@ -29,7 +36,7 @@ pub(super) struct Table {
 
 pub(super) struct Item {
     pub name: String,
-    /// The gravest verdict of the cases that cover it and ran.
+    /// The gravest verdict of the cases that checked it.
     pub verdict: Option<Verdict>,
     pub why_not: String,
 }
@@ -49,10 +56,17 @@ impl<'a> Coverage<'a> {
         }
         let item = |name: &str, why_empty: Option<&str>| {
             let results = covering.get(name).map(Vec::as_slice).unwrap_or_default();
-            let ran = results.iter().map(|it| it.verdict).filter(|it| *it != Verdict::Skip);
-            let skip = skips(results).first().map(|(reason, _)| *reason);
-            let why_not = skip.or(why_empty).unwrap_or("no case of this run covers it").to_owned();
-            Item { name: name.to_owned(), verdict: ran.max(), why_not }
+            let judged = results.iter().filter(|it| it.verdict.rule_held().is_some());
+            let used = judged.clone().filter(|it| it.unused.iter().all(|item| item != name));
+            let verdict = used.clone().filter(|it| !it.errors_only).map(|it| it.verdict).max();
+            let unjudged = results.iter().filter(|it| it.verdict.rule_held().is_none());
+            let why_not = match tally(unjudged.map(|it| it.reason.as_str())).first() {
+                Some((reason, _)) => reason,
+                None if used.count() > 0 => "it was tried for errors only",
+                None if judged.count() > 0 => "the cases that cover it did not get to use it",
+                None => why_empty.unwrap_or("no case of this run covers it"),
+            };
+            Item { name: name.to_owned(), verdict, why_not: why_not.to_owned() }
         };
         let mut take = |items: &[Item]| items.iter().filter(|it| touched.remove(&*it.name)).count();
         let (mut specifications, mut tables) = (Vec::new(), Vec::new());
@@ -83,15 +97,28 @@ impl<'a> Coverage<'a> {
         let listed = self.specifications.iter().flat_map(|it| &it.items);
         listed.chain(self.tables.iter().flat_map(Table::cells)).map(|item| item.name.as_str())
     }
-
-    pub fn skipped(&self) -> usize {
-        self.skips.iter().map(|(_, count)| count).sum()
-    }
 }
 
-fn skips<'a>(results: &[&'a CaseResult]) -> Vec<(&'a str, usize)> {
-    let skipped = results.iter().filter(|result| result.verdict == Verdict::Skip);
-    tally(skipped.map(|result| result.reason.as_str()))
+fn skips<'a>(results: &[&'a CaseResult]) -> Vec<Skips<'a>> {
+    let kinds = [("could not be checked here", true), ("do not apply to this JVM", false)];
+    let skips = kinds.map(|(title, unchecked)| {
+        let own =
+            results.iter().filter(|it| it.verdict == Verdict::Skip && it.unchecked == unchecked);
+        Skips {
+            title,
+            count: own.clone().count(),
+            reasons: tally(own.map(|it| it.reason.as_str())),
+        }
+    });
+    skips.into_iter().filter(|skips| skips.count > 0).collect()
+}
+
+fn unchecked<'a>(items: impl Iterator<Item = &'a Item>) -> BTreeMap<&'a str, Vec<&'a Item>> {
+    let mut by_reason: BTreeMap<&str, Vec<&Item>> = BTreeMap::new();
+    for item in items.filter(|item| item.verdict.is_none()) {
+        by_reason.entry(&item.why_not).or_default().push(item);
+    }
+    by_reason
 }
 
 impl Specification {
@@ -101,17 +128,18 @@ impl Specification {
 
     /// The other items, by reason.
     pub fn unchecked(&self) -> BTreeMap<&str, Vec<&Item>> {
-        let mut by_reason: BTreeMap<&str, Vec<&Item>> = BTreeMap::new();
-        for item in self.items.iter().filter(|item| item.verdict.is_none()) {
-            by_reason.entry(&item.why_not).or_default().push(item);
-        }
-        by_reason
+        unchecked(self.items.iter())
     }
 }
 
 impl Table {
     pub fn cells(&self) -> impl Iterator<Item = &Item> {
         self.rows.iter().flat_map(|(_, items)| items)
+    }
+
+    /// The cells that were not checked, by reason.
+    pub fn unchecked(&self) -> BTreeMap<&str, Vec<&Item>> {
+        unchecked(self.cells())
     }
 
     pub fn checked(&self) -> usize {

@@ -2,16 +2,21 @@
 
 mod causes;
 mod coverage;
+mod marks;
+mod observation;
 
 use super::hunt::Hunted;
-use super::printable;
-use super::summary::gaps;
-use crate::results::{CaseResult, Change, Comparison, Grid, ResultFile, Row, Verdict};
+use super::{gaps, printable};
+use crate::known_defects::Catalogue;
+use crate::results::{
+    CaseResult, Change, Comparison, DefectRow, Grid, Mention, ResultFile, Row, Verdict,
+};
 use anyhow::Result;
 use askama::Template;
 use causes::Section;
 use coverage::Coverage;
-use std::collections::BTreeSet;
+use marks::Marks;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 
 /// How many cases of one cause the overview names.
@@ -23,6 +28,8 @@ struct Page<'a> {
     grid: &'a Grid<'a>,
     gaps: Vec<String>,
     comparisons: Vec<Comparison<'a>>,
+    defects: Vec<DefectRow<'a>>,
+    marks: Marks<'a>,
     sections: Vec<Section<'a>>,
     hunts: Vec<Hunted<'a>>,
     coverage: Vec<Coverage<'a>>,
@@ -30,23 +37,35 @@ struct Page<'a> {
     items: BTreeSet<String>,
 }
 
-pub fn write_html(file: &ResultFile, out: &mut dyn Write) -> Result<()> {
-    write_page(file, false, out)
+pub fn write_html(file: &ResultFile, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
+    write_page(file, catalogue, false, out)
 }
 
 /// The page leads with how each odd JDK differs from the next one.
-pub fn write_html_comparing(file: &ResultFile, out: &mut dyn Write) -> Result<()> {
-    write_page(file, true, out)
+pub fn write_html_comparing(
+    file: &ResultFile,
+    catalogue: &Catalogue,
+    out: &mut dyn Write,
+) -> Result<()> {
+    write_page(file, catalogue, true, out)
 }
 
-fn write_page(file: &ResultFile, compares: bool, out: &mut dyn Write) -> Result<()> {
+fn write_page(
+    file: &ResultFile,
+    catalogue: &Catalogue,
+    compares: bool,
+    out: &mut dyn Write,
+) -> Result<()> {
     let grid = Grid::of(file);
     let pairs = grid.jdks.chunks_exact(2).filter(|_| compares);
     let coverage = Coverage::of_each(&grid);
+    let defects = DefectRow::all(&Vec::from_iter(&grid.jdks), catalogue);
     let page = Page {
         grid: &grid,
         gaps: gaps(file),
-        comparisons: pairs.map(|pair| Comparison::of([&pair[0], &pair[1]])).collect(),
+        comparisons: pairs.map(|pair| Comparison::of([&pair[0], &pair[1]], catalogue)).collect(),
+        marks: Marks::of(&grid, &defects),
+        defects,
         sections: Section::all(&grid),
         hunts: Hunted::all(file),
         suites: file.results.iter().map(CaseResult::suite).collect(),
@@ -56,24 +75,21 @@ fn write_page(file: &ResultFile, compares: bool, out: &mut dyn Write) -> Result<
     Ok(out.write_all(printable(&page.render()?).as_bytes())?)
 }
 
-/// A letter for each JDK against each, row by row, which `report.js` reads.
-fn changes(row: &Row) -> String {
-    let pairs = row.cells.iter().flat_map(|from| row.cells.iter().map(move |to| (from, to)));
-    let letters = pairs.map(|(from, to)| match Change::between(from, to) {
-        Some(Change::Worse) => 'W',
-        Some(Change::Better) => 'B',
-        Some(Change::Behaviour) => 'b',
-        Some(Change::OneSided) => 'o',
-        None => '-',
-    });
-    String::from_iter(letters).trim_end_matches('-').to_owned()
+/// Each known defect that a case showed, with the columns in which it did.
+fn known(row: &Row) -> Vec<(Mention, String)> {
+    let mut known: BTreeMap<String, (Mention, BTreeSet<usize>)> = BTreeMap::new();
+    for (column, cell) in row.cells.iter().enumerate() {
+        for mention in cell.0.iter().flat_map(|result| result.known()) {
+            let entry = known.entry(mention.identity().to_owned());
+            entry.or_insert((mention, BTreeSet::new())).1.insert(column);
+        }
+    }
+    known.into_values().map(|(mention, set)| (mention, columns(&set))).collect()
 }
 
-/// Whether two JDKs that both ran the case differ in it.
-fn differs(row: &Row) -> bool {
-    let ran =
-        row.cells.iter().filter(|it| it.worst().is_some_and(|it| it.verdict != Verdict::Skip));
-    Vec::from_iter(ran).windows(2).any(|pair| Change::between(pair[0], pair[1]).is_some())
+/// As `report.js` reads them.
+fn columns(set: &BTreeSet<usize>) -> String {
+    Vec::from_iter(set.iter().map(usize::to_string)).join(" ")
 }
 
 /// The releases of a file may differ in what a case covers.
