@@ -1,5 +1,7 @@
 //! Plants one defect at a time, and lists those that no case notices.
 
+mod listed;
+
 use anyhow::{Result, ensure};
 use jvm_conform::SUITES;
 use jvm_conform_case::Case;
@@ -26,6 +28,9 @@ pub struct Mutate {
     /// Leave out the cases of `universal_errors`, which call each function from one table
     #[arg(long)]
     without_table: bool,
+    /// Run the cases that have a known-defect entry, and exit 1 if an entry excuses a mutant
+    #[arg(long, conflicts_with_all = ["min_killed", "jobs"])]
+    listed: bool,
     /// Take only every Nth mutant
     #[arg(long, value_name = "N", default_value = "1")]
     every: NonZero<usize>,
@@ -77,6 +82,9 @@ impl Mutate {
         let mutants: Vec<Mutant> =
             catalogue().into_iter().filter(wanted).step_by(self.every.get()).collect();
         ensure!(!mutants.is_empty(), "the selection matches no mutant");
+        if self.listed {
+            return laboratory.try_entries(&mutants);
+        }
         let queue = Mutex::new(mutants.iter());
         let next = || queue.lock().expect("nothing panics under this lock").next();
         let work = || -> Result<Vec<(&str, Fate)>> {
@@ -118,11 +126,13 @@ impl Laboratory {
         Ok(Self { cache, jdk, sound, library, witnesses: witnesses.collect() })
     }
 
+    fn witnesses_of(&self, mutant: &Mutant) -> impl Iterator<Item = &Witness> {
+        self.witnesses.iter().filter(|it| it.case.setup.covers.iter().any(|it| it == mutant.item))
+    }
+
     /// Runs the cases that cover the mutant's item, until one fails that passes on the sound JVM.
     fn fate_of(&self, mutant: &Mutant) -> Result<Fate> {
-        let covers =
-            |witness: &&Witness| witness.case.setup.covers.iter().any(|item| item == mutant.item);
-        let mut witnesses: Vec<&Witness> = self.witnesses.iter().filter(covers).collect();
+        let mut witnesses = Vec::from_iter(self.witnesses_of(mutant));
         // The tables of errors cover many items, and are the likeliest killers of only one kind.
         witnesses.sort_by_key(|witness| witness.case.setup.covers.len());
         if mutant.name.ends_with("swallowed-error") {
@@ -185,7 +195,7 @@ impl Laboratory {
             |_, it| result = it,
         );
         // These failures are wanted, and their files would only fill the cache.
-        let _ = result.files.as_ref().map(std::fs::remove_dir_all);
+        result.discard_files();
         result
     }
 }

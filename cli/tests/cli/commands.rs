@@ -144,6 +144,8 @@ fn coverage_names_the_cases_and_the_gaps() {
     sandbox
         .run(&["coverage", case])
         .expect(0, &[&covered, "functions: 1 of 151", "events: 0 of 34", "no case: PopFrame"]);
+    let for_errors = ["functions: 0 of 151", "tried for errors only: PopFrame"];
+    sandbox.run(&["coverage", "universal_errors"]).expect(0, &for_errors);
 }
 
 #[test]

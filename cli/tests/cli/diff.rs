@@ -3,6 +3,7 @@
 use crate::reports::{result, write_results};
 use crate::support::*;
 use serde_json::{Value, json};
+use std::fs;
 
 /// `a.json` and `b.json`: two cases get one known defect, and three run only in the second.
 pub fn write_an_upgrade(sandbox: &Sandbox, [old, new]: [&str; 2]) {
@@ -58,7 +59,9 @@ fn diff_sorts_changes_by_kind() {
     ];
     let name = |case| format!("gc::t::{case}");
     let old = changes.map(|(case, verdict, _)| result(&name(case), "11", verdict));
-    let new = changes.map(|(case, _, verdict)| result(&name(case), "17", verdict));
+    let mut new = changes.map(|(case, _, verdict)| result(&name(case), "17", verdict));
+    new[1]["reason"] = "it is 2 (Miscounts.)".into();
+    new[4]["reason"] = "another cause".into();
     write_results(
         &sandbox,
         "a.json",
@@ -73,6 +76,7 @@ fn diff_sorts_changes_by_kind() {
         Vec::from_iter(outline),
         [
             "From 11 to 17, 6 of 7 cases differ.",
+            "Defects: 2 new, 1 gone, 0 in both.",
             "Worse",
             "gc::t::arrives_broken: skip -> fail",
             "gc::t::breaks: pass -> known-defect",
@@ -81,10 +85,11 @@ fn diff_sorts_changes_by_kind() {
             "Different behaviour",
             "gc::t::observes: pass -> pass",
             "Run on one side only",
+            "Run on neither side",
         ]
     );
-    assert!(text.ends_with("1  not on 11: the cause\n     1  not on 17: no result\n"), "{text}");
-    sandbox.run(&["diff", "a.json", "b.json", "same"]).expect(0, &["0 of 1"]);
+    assert!(text.contains("1  not on 11: the cause\n     1  not on 17: no result\n"), "{text}");
+    sandbox.run(&["diff", "a.json", "b.json", "same"]).expect(2, &["nothing was compared"]);
 }
 
 #[test]
@@ -104,4 +109,111 @@ fn diff_pairs_several_jdks_by_feature_release() {
         1,
         &["17.0.1 to 17.0.2, 0 of 1", "21.0.1 to 21.0.2, 1 of 1", "only one side has JDK 8"],
     );
+}
+
+const FULL_POOL: &str = "jvmti::life_cycles::full_pool_takes_a_version_or_refuses_it";
+const GARBAGE: &str =
+    "gc::races::collections::garbage_never_fills_the_heap[race=CriticalRegion,gc=";
+
+fn showing(case: &str, version: &str, defect: Value) -> Value {
+    let mut result = result(case, version, "known-defect");
+    result["reason"] = format!("it is wrong on {version} (a summary)").into();
+    result["defects"] = json!([defect]);
+    result
+}
+
+/// Gives the only comparison.
+fn compare(old: Vec<Value>, new: Vec<Value>, code: i32) -> Value {
+    let sandbox = Sandbox::new();
+    write_results(&sandbox, "a.json", old);
+    write_results(&sandbox, "b.json", new);
+    let ran = sandbox.run(&["diff", "a.json", "b.json", "--format", "json"]).expect(code, &[]);
+    serde_json::from_str::<Value>(&ran.stdout).unwrap()["comparisons"][0].take()
+}
+
+/// Each group's defect or cause, with how the two sides stand to it.
+fn groups(comparison: &Value, change: &str) -> Value {
+    let group = |it: &Value| match &it["defects"][0]["id"] {
+        Value::Null => it["title"].clone(),
+        id => json!([id, it["from"], it["to"]]),
+    };
+    comparison[change].as_array().unwrap().iter().map(group).collect()
+}
+
+#[test]
+fn one_defect_in_place_of_another_is_worse_and_better() {
+    // The first release wrote no ids.
+    let old = showing(FULL_POOL, "17.0.18", json!({"note": "Crashes.", "bug": "JDK-8311076"}));
+    let new = showing(FULL_POOL, "21.0.10", json!({"id": "full-pool-loses-the-fields"}));
+    let diff = compare(vec![old], vec![new], 1);
+    assert_eq!(groups(&diff, "worse"), json!([["full-pool-loses-the-fields", "absent", "shown"]]));
+    assert_eq!(
+        groups(&diff, "better"),
+        json!([["full-pool-loads-a-wrong-constant", "shown", "absent"]])
+    );
+    assert_eq!(diff["differ"], 1);
+}
+
+#[test]
+fn failures_are_equal_only_if_they_have_the_same_symptoms() {
+    let failing = |version, reason: &str, cause: &str| {
+        let mut result = result("gc::t::one", version, "fail");
+        (result["reason"], result["cause"]) = (reason.into(), cause.into());
+        vec![result]
+    };
+    let wrong = |version| failing(version, "it is 1, expected 2", "check at a.rs:1");
+    let crash =
+        |version, pc| failing(version, &format!("the JVM crashed: at {pc}"), "SIGSEGV in f");
+    let diff = compare(wrong("17"), crash("21", 1), 1);
+    assert_eq!(groups(&diff, "worse"), json!(["SIGSEGV in f"]));
+    assert_eq!(groups(&diff, "better"), json!([]), "the crash may hide the wrong value");
+    let diff = compare(wrong("17"), failing("21", "it is 3, expected 2", "check at a.rs:1"), 1);
+    assert_eq!(groups(&diff, "behaviour"), json!(["check at a.rs:1"]));
+    compare(wrong("17"), wrong("21"), 0);
+    compare(crash("17", 1), crash("21", 2), 0);
+}
+
+#[test]
+fn a_defect_that_both_builds_have_is_neither_worse_nor_better() {
+    let (serial, parallel) = (format!("{GARBAGE}Serial]"), format!("{GARBAGE}Parallel]"));
+    let defect = || json!({"id": "critical-regions-cause-out-of-memory"});
+    let old = || vec![showing(&serial, "17.0.18", defect()), result(&parallel, "17.0.18", "pass")];
+    let passing = |version| Vec::from([&serial, &parallel].map(|it| result(it, version, "pass")));
+    let moved = vec![result(&serial, "21.0.10", "pass"), showing(&parallel, "21.0.10", defect())];
+    for new in [moved, passing("21.0.10")] {
+        assert_eq!(compare(old(), new, 0)["in_both"][0]["bug"], "JDK-8192647");
+    }
+    let fixed = compare(old(), passing("25.0.2"), 1);
+    assert_eq!(fixed["better"][0]["defects"][0]["bug"], "JDK-8192647");
+}
+
+#[test]
+fn a_listed_defect_is_worse_also_if_it_did_not_show() {
+    let race = "gc::races::beans::each_answer_was_true_at_some_moment[race=Redefinition]";
+    let monitors = "jvmti::monitors::awaited_monitor_is_not_owned[kind=Virtual]";
+    let old = vec![result(race, "17.0.18", "pass"), result(monitors, "17.0.18", "skip")];
+    let new = Vec::from([race, monitors].map(|case| result(case, "21.0.10", "pass")));
+    assert_eq!(
+        groups(&compare(old, new, 1), "worse"),
+        json!([
+            ["get-stack-trace-crashes", "absent", "race-did-not-show"],
+            ["virtual-monitors-are-foreign-references", "lacks-feature", "needs-conditions"],
+        ])
+    );
+}
+
+#[test]
+fn a_backport_is_better_although_the_lists_give_it_the_defect() {
+    let old = showing(FULL_POOL, "21.0.10", json!({"id": "full-pool-loses-the-fields"}));
+    let diff = compare(vec![old], vec![result(FULL_POOL, "21.0.10", "unexpected-pass")], 1);
+    assert_eq!(groups(&diff, "better"), json!([["full-pool-loses-the-fields", "shown", "absent"]]));
+}
+
+#[test]
+fn diff_does_not_write_over_its_input() {
+    let sandbox = Sandbox::new();
+    write_an_upgrade(&sandbox, ["17", "21"]);
+    let before = fs::read(sandbox.path("a.json")).unwrap();
+    sandbox.run(&["diff", "a.json", "b.json", "--html", "./a.json"]).expect(2, &["is the input"]);
+    assert_eq!(fs::read(sandbox.path("a.json")).unwrap(), before);
 }

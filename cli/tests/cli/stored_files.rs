@@ -65,6 +65,8 @@ fn a_faulty_known_defect_list_is_refused_with_its_cause() {
         (KNOWN_DEFECTS_1.replace("note", "notes"), 2, "unknown field `notes`"),
         (KNOWN_DEFECTS_1.replace("jdk >= 8", "8 and later"), 2, "line 5"),
         (KNOWN_DEFECTS_1.replace("exited with 7", " "), 2, "empty symptom"),
+        (KNOWN_DEFECTS_1.replace("intermittent = true", "max_rate = 20"), 2, "at most 1"),
+        (KNOWN_DEFECTS_1.replace("intermittent = true", "id = 'a b'"), 2, "only letters"),
         ("#".repeat(5 << 20), 2, "larger than 4 MiB"),
         (KNOWN_DEFECTS_1.replace("nothing", "nothin"), 0, "which is no case; did you mean"),
     ] {
@@ -93,12 +95,16 @@ fn each_built_in_entry_is_whole_and_narrow() {
     let defects = KnownDefects::of(&jvm_conform::SUITES).unwrap();
     assert_eq!(defects.strays(&all_cases(&jvm_conform::SUITES).unwrap()), [""; 0]);
     for entry in defects.iter() {
-        assert!(
-            entry.note.is_some() && entry.breaks.is_some() && entry.harm.is_some(),
-            "{entry:#?}"
-        );
-        let is_crash = entry.symptom.contains("the JVM crashed");
-        assert!(!is_crash || !entry.frames.is_empty(), "it excuses any crash: {entry:#?}");
+        let is_whole = entry.id.is_some() && entry.note.is_some() && entry.breaks.is_some();
+        assert!(is_whole && entry.harm.is_some(), "{entry:#?}");
+        let signs = ["the JVM crashed", "the JVM hung", "thread dump", "no hs_err file"];
+        let is_fatal = signs.iter().any(|sign| entry.symptom.contains(sign));
+        assert!(!is_fatal || !entry.frames.is_empty(), "it excuses any crash or hang: {entry:#?}");
+        for other in defects.iter() {
+            let is_one_defect = (&other.bug, &other.note) == (&entry.bug, &entry.note)
+                || other.bug.is_some() && other.bug == entry.bug;
+            assert_eq!(other.id == entry.id, is_one_defect, "{:?} and {:?}", entry.id, other.id);
+        }
     }
 }
 

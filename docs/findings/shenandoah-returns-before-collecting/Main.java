@@ -10,7 +10,14 @@ public class Main {
                 System.gc();
             }
         }).start();
-        for (int round = 0; round < 2_000; round++) {
+        for (int core = 0; core < Runtime.getRuntime().availableProcessors(); core++) {
+            new Thread(() -> {
+                while (true) {
+                    Thread.onSpinWait();
+                }
+            }).start();
+        }
+        for (int round = 0; round < 100; round++) {
             WeakReference<Object> dropped = new WeakReference<>(new Object());
             force();
             if (!dropped.refersTo(null)) {

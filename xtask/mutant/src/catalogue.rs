@@ -28,6 +28,12 @@ pub(crate) enum Site {
 pub(crate) enum Defect {
     NoEffect,
     SwallowedError,
+    /// The call never returns.
+    Hang,
+    /// The JVM is given a wild pointer for its output.
+    Crash {
+        parameter: usize,
+    },
     WrongInput {
         parameter: usize,
         change: Change,
@@ -91,7 +97,8 @@ const INEXACT_INPUTS: [&str; 3] = ["millis", "size", "size_of_callbacks"];
 const FOR_PLATFORM_THREADS: [&str; 2] = ["RunAgentThread", "GetThreadCpuTime"];
 
 /// The functions that get a defect for an occasion, beside those that take a thread.
-const OCCASIONAL: [(Occasion, &[&str]); 3] = [
+const OCCASIONAL: [(Occasion, &[&str]); 4] = [
+    (Occasion::InALowerFrame, &["GetLocalLong", "NotifyFramePop"]),
     (
         Occasion::AfterARedefinition,
         &[
@@ -143,6 +150,12 @@ const AFTERMATHS: [(&str, Defect, &[&str]); 4] = [
     ("leak-of-an-error", Defect::LeakOfAnError, &["GetBytecodes", "GetThreadListStackTraces"]),
     ("exception-of-an-error", Defect::ExceptionOfAnError, &["GetClassStatus", "SetTag"]),
     ("cleared-exception", Defect::ClearedException, &["GetClassFields", "GetThreadInfo"]),
+];
+
+/// Hangs and crashes, in functions whose cases also meet real ones that must not excuse them.
+const FATAL: [(&str, Defect, &[&str]); 2] = [
+    ("hang", Defect::Hang, &["ResumeAllVirtualThreads", "ResumeThread", "SuspendThreadList"]),
+    ("crash", Defect::Crash { parameter: 4 }, &["GetStackTrace"]),
 ];
 
 impl Mutant {
@@ -202,7 +215,7 @@ pub fn catalogue() -> Vec<Mutant> {
     for (occasion, names) in OCCASIONAL {
         mutants.extend(names.iter().map(|name| on_occasion(function_named(name), occasion)));
     }
-    for (label, defect, names) in AFTERMATHS {
+    for (label, defect, names) in AFTERMATHS.into_iter().chain(FATAL) {
         mutants.extend(names.iter().map(|name| function_named(name)).map(|it| {
             Mutant::in_table((it.name, it.since), it, (label.into(), defect), Occasion::Always)
         }));

@@ -67,6 +67,13 @@ unsafe extern "C" fn defective(
     }
     match defect {
         Defect::NoEffect => 0,
+        Defect::Hang => loop {
+            std::thread::park();
+        },
+        Defect::Crash { parameter } => {
+            arguments[parameter] = size_of::<usize>();
+            call(arguments, float)
+        }
         Defect::SwallowedError => {
             call(arguments, float);
             0

@@ -3,7 +3,7 @@
 mod chromium;
 
 use crate::diff::write_an_upgrade;
-use crate::reports::{HOSTILE_JVM, HOSTILE_TEXT, result};
+use crate::reports::{HOSTILE_JVM, HOSTILE_TEXT, result, write_results};
 use crate::support::*;
 use chromium::Browser;
 use serde_json::{Value, json};
@@ -189,6 +189,83 @@ fn a_diffs_page_opens_on_the_differences_also_of_one_jdk() {
         json!(["<b>Adds</b> (one) | too many."])
     );
     assert_eq!(page.rows(), ["gc::t::one", "gc::t::two"]);
+    page.eval("all('.comparison .to-case').find(it => it.textContent == 'gc::t::y').click()");
+    let opened = "all('.case[open] .name').map(it => it.textContent)";
+    wait_until("a case of one side has opened", || page.eval(opened) == json!(["gc::t::y"]));
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn one_jdk_is_shown_alone_and_the_others_are_neither_seen_nor_searched() {
+    let mut page = large_page("");
+    assert_eq!(numbers(page.filter("text", "miscounts")), [1]);
+    assert!(page.filter("jdk", "21").is_empty());
+    assert_eq!(page.eval("texts('#heading .cell')"), json!(["21"]));
+    page.load("jdk=25&case=gc::topic::case_099");
+    assert_eq!(page.eval("texts('.case[open] .verdict, #cases h3')"), json!(["Other cases"]));
+    page.load("from=17&to=21&case=gc::topic::case_099");
+    assert_eq!(page.eval("texts('.case[open] .verdict')"), json!(["21 fail"]));
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_filtered_link_opens_at_the_cases() {
+    let top = "Math.round(form.getBoundingClientRect().top) < 60";
+    let mut page = large_page("text=case_001");
+    assert_eq!(page.eval(top), true);
+    page.load("");
+    assert_eq!(page.eval(top), false);
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn the_lines_that_differ_are_marked_and_the_others_folded() {
+    let sandbox = Sandbox::new();
+    let observing = |(version, odd)| {
+        let line = |n| format!("line {n}{}\n", if n == 700 { odd } else { "" });
+        let mut result = result("gc::t::observes", version, "pass");
+        result["observed"] = json!({"table": String::from_iter((0..900).map(line))});
+        result
+    };
+    write_results(&sandbox, "r.json", [("17", "a"), ("21", "a"), ("25", "b")].map(observing));
+    sandbox.run(&["report", "r.json", "--html", "page.html"]).expect(0, &[]);
+    let mut page = Browser::open(&sandbox.path("page.html"), "from=21&to=25&case=gc::t::observes");
+    assert_eq!(page.eval("texts('.differs')"), json!(["line 700a", "line 700b"]));
+    let lines = "visible('.observed')[0].innerText.match(/^line/gm).length";
+    assert_eq!(page.eval(lines), 7);
+    page.eval("visible('.unfold')[0].click()");
+    assert_eq!(page.eval(lines), 704);
+    page.filter("to", "17");
+    assert_eq!(page.eval("texts('.differs')"), json!([]));
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn two_jdks_of_a_run_are_compared_by_defect() {
+    let sandbox = Sandbox::new();
+    let race = "gc::races::beans::each_answer_was_true_at_some_moment[race=Redefinition]";
+    write_results(&sandbox, "r.json", ["17.0.18", "21.0.10"].map(|it| result(race, it, "pass")));
+    sandbox.run(&["report", "r.json", "--html", "page.html"]).expect(0, &[]);
+    let mut page = Browser::open(&sandbox.path("page.html"), "from=17.0.18&to=21.0.10");
+    assert_eq!(page.eval("texts('#balance')"), json!(["1 defect, 1 worse, 0 better"]));
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn coverage_counts_what_was_really_checked() {
+    let sandbox = Sandbox::new();
+    let race = "suspension::thread_stands_still_and_goes_on[race=Compilation]";
+    let run = ["run", race, "pending_exception_outlasts_each_call", "--html", "page.html"];
+    sandbox.run(&run).expect(0, &[]);
+    let mut page = Browser::open(&sandbox.path("page.html"), "");
+    assert_eq!(page.eval("texts('#coverage details:first-of-type b')"), json!(["4 of 151"]));
+    let mut why = |item: &str| {
+        page.eval(&format!(
+            "all('#coverage p button[value=\"{item}\"]')[0].parentNode.firstElementChild.textContent"
+        ))
+    };
+    assert_eq!(why("PopFrame"), "Not checked: it was tried for errors only");
+    assert_eq!(why("suspension/mount"), "Not checked: no case of this run covers it");
 }
 
 #[test]

@@ -14,6 +14,7 @@ use crate::Runner;
 use crate::gate::Circumstances;
 use crate::jdk::Jdk;
 use crate::known_defects::Listed;
+use crate::launch::symbols;
 use crate::results::CaseResult;
 use host::CaseHost;
 use jvm_conform_case::__private::SYMPTOMS_VARIABLE;
@@ -77,6 +78,10 @@ impl Runner {
         let started = Instant::now();
         let outcome = prepared.and_then(|_| run_body(case, &host, defects));
         result.seconds = started.elapsed().as_secs_f64();
+        let outcome = outcome.map_err(|failure| {
+            let stack = symbols::with_names(failure.stack(), jdk);
+            failure.with_stack(stack)
+        });
         verdict::decide(&mut result, outcome, defects);
         host.finish(&mut result);
         result

@@ -34,13 +34,6 @@ pub fn is_hang(result: &CaseResult) -> bool {
     result.cause.as_ref().is_some_and(|cause| cause.starts_with(HANG))
 }
 
-pub fn discard(result: &CaseResult) {
-    if let Some(folder) = &result.files {
-        // What is left is pruned with the other runs.
-        let _ = std::fs::remove_dir_all(folder);
-    }
-}
-
 fn pair(first: &str, second: &str) -> String {
     format!("{first} + {second}")
 }
@@ -106,8 +99,13 @@ impl Ledger {
             }
         }
         match self.others.get(&result.case) {
-            Some(kept) if kept.verdict >= result.verdict => discard(&result),
-            _ => _ = self.others.insert(result.case.clone(), result).inspect(discard),
+            Some(kept) if kept.verdict >= result.verdict => result.discard_files(),
+            _ => {
+                _ = self
+                    .others
+                    .insert(result.case.clone(), result)
+                    .inspect(CaseResult::discard_files)
+            }
         }
         None
     }
@@ -131,7 +129,7 @@ impl Ledger {
         let is_full = self.failures.len() > MOST_CAUSES;
         if let Some(index) = known.or(is_full.then_some(MOST_CAUSES)) {
             self.record.findings[index].seen += 1;
-            discard(&result);
+            result.discard_files();
             return None;
         }
         if self.failures.len() == MOST_CAUSES {
@@ -148,7 +146,7 @@ impl Ledger {
         let finding = &mut self.record.findings[index];
         (finding.cause, finding.repeated, finding.recurred) =
             (result.cause.clone().unwrap_or_default(), 0, 0);
-        discard(&std::mem::replace(&mut self.failures[index], result));
+        std::mem::replace(&mut self.failures[index], result).discard_files();
     }
 
     pub fn finding(&mut self, index: usize) -> &mut Finding {

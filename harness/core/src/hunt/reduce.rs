@@ -1,6 +1,6 @@
 //! Drops conditions from a failure until the fewest remain, and measures how often it recurs.
 
-use super::ledger::{discard, is_hang};
+use super::ledger::is_hang;
 use super::{Ground, HANG_LIMIT, Trial};
 use crate::results::{CaseResult, Verdict};
 use std::time::Duration;
@@ -24,13 +24,13 @@ impl Ground {
             let is_same = result.verdict == first.verdict
                 && (result.cause == first.cause || is_hang(first) && is_hang(&result));
             if !is_same {
-                discard(&result);
+                result.discard_files();
             }
             is_same.then_some(result)
         };
         let measure = |trial: &Trial| {
             for _ in (0..repeats).take_while(|_| self.goes_on()) {
-                let recurred = again(trial).inspect(discard).is_some();
+                let recurred = again(trial).inspect(CaseResult::discard_files).is_some();
                 let mut ledger = self.ledger();
                 ledger.finding(finding).repeated += 1;
                 ledger.finding(finding).recurred += u32::from(recurred);

@@ -14,6 +14,8 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Catalogue {
     pub defects: Vec<Catalogued>,
     pub measured: Measured,
+    /// How many cases the suites have.
+    pub cases: usize,
 }
 
 /// All entries with one id. Without ids, those with one bug id, or else with one note.
@@ -79,7 +81,7 @@ impl Catalogue {
         }
         defects.iter_mut().for_each(|defect| defect.trace(&measured));
         defects.sort_by_key(|it| (it.about.harm.is_none(), it.about.harm, it.only_on.is_some()));
-        Self { defects, measured }
+        Self { defects, measured, cases: cases.len() }
     }
 
     pub fn find(&self, mention: &Mention) -> Option<&Catalogued> {

@@ -1,15 +1,14 @@
 //! Finds out where the threads of a hung JVM are stuck.
 
-use super::crash;
 use super::stream::{GRACE, Stream};
+use super::{crash, symbols};
 use jvm_conform_case::__private::{STACK_END, STACK_FILE, STACK_SIGNAL};
 use jvm_conform_case::agent::calls::Calls;
 use jvm_conform_case::platform;
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::{Pid, getpgid};
-use object::{Object, ObjectSymbol, ReadCache};
 use std::collections::HashSet;
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -76,30 +75,16 @@ fn frames(stack: &str) -> Vec<String> {
     let frame = |(path, place): (&str, &str)| {
         let (exported, offset) = place.rsplit_once("+0x").unwrap_or_default();
         let name = match exported {
-            "" => u64::from_str_radix(offset, 16).ok().and_then(|it| symbol_at(path, it)),
-            name => Some(name.to_owned()),
+            "" => symbols::function_at(path.as_ref(), offset),
+            name => Some(symbols::demangled(name)),
         };
         let library = path.rsplit('/').next().unwrap_or(path);
         let kind = if library == platform::library_file("jvm") { 'V' } else { 'C' };
-        let name = name.map(|name| format!("  {}", demangled(&name))).unwrap_or_default();
+        let name = name.map(|name| format!("  {name}")).unwrap_or_default();
         format!("{kind}  [{library}+0x{offset}]{name}")
     };
     let frames = frames.take_while(|(library, _)| Some(*library) != agent).map(frame);
     frames.skip_while(|frame| crash::is_of_the_system(frame)).collect()
-}
-
-fn symbol_at(library: &str, return_address: u64) -> Option<String> {
-    let data = ReadCache::new(File::open(library).ok()?);
-    let file = object::File::parse(&data).ok()?;
-    let symbol = file.symbols().find(|symbol| {
-        (symbol.address() + 1..=symbol.address() + symbol.size()).contains(&return_address)
-    });
-    Some(symbol?.name().ok()?.to_owned())
-}
-
-fn demangled(name: &str) -> String {
-    let symbol = cpp_demangle::Symbol::new(name).ok();
-    symbol.and_then(|symbol| symbol.demangle().ok()).unwrap_or_else(|| name.to_owned())
 }
 
 /// A line for each distinct stack of a thread dump: a thread's name, and its innermost methods.

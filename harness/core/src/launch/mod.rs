@@ -10,6 +10,7 @@ mod modules;
 mod process;
 mod shared;
 mod stream;
+pub(crate) mod symbols;
 
 pub(crate) use command_line::{JavaLine, Supplies};
 pub(crate) use judge::Observation;

@@ -1,7 +1,6 @@
 //! The end of a run: skips by reason, what went wrong, and one table of counts.
 
-pub(super) use super::gaps;
-use super::{hunt_summary, printable, verdict_style};
+use super::{gaps, hunt_summary, printable, verdict_style};
 use crate::gate::Tsx;
 use crate::results::{CaseResult, Column, Grid, ResultFile, Verdict, verdict_counts};
 use console::{style, truncate_str};

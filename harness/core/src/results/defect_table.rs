@@ -68,12 +68,13 @@ struct Side<'a> {
     cells: HashMap<&'a str, Cell<'a>>,
     column: &'a Column<'a>,
     version: Option<Version>,
+    has_most_cases: bool,
 }
 
 impl<'a> DefectRow<'a> {
     /// The defects that the JDKs' cases showed or are listed for, from the gravest on.
     pub fn all(jdks: &[&'a Column<'a>], catalogue: &'a Catalogue) -> Vec<Self> {
-        let sides = Vec::from_iter(jdks.iter().map(|column| Side::of(column)));
+        let sides = Vec::from_iter(jdks.iter().map(|column| Side::of(column, catalogue)));
         let mut sightings: BTreeMap<String, (Mention, Vec<_>)> = BTreeMap::new();
         for defect in &catalogue.defects {
             sightings.insert(defect.about.identity().into(), (defect.about.clone(), Vec::new()));
@@ -108,12 +109,13 @@ impl<'a> DefectRow<'a> {
         let shown_in = BTreeSet::from_iter(seen.iter().map(|(_, result)| result.case.as_str()));
         let ways = Vec::from_iter(sides.iter().map(|side| side.ways_of(listed)));
         let mut cases = shown_in.clone();
-        for (side, way) in sides.iter().zip(&ways).flat_map(|(s, w)| w.iter().map(move |w| (s, w)))
-        {
-            let own = Vec::from_iter(side.results_of(way).map(|result| result.case.as_str()));
-            // What any case can meet under a condition says nothing about a few of them.
-            if !way.is_in_any_suite || own.len() * 2 > way.cases.len() {
-                cases.extend(own);
+        for (side, ways) in sides.iter().zip(&ways) {
+            for way in ways {
+                // What any case can meet under a condition says nothing about a few of them.
+                let is_telling = |it: &&CaseResult| {
+                    !way.is_in_any_suite || side.has_most_cases || meets(it, way)
+                };
+                cases.extend(side.results_of(way).filter(is_telling).map(|it| it.case.as_str()));
             }
         }
         let presence = |(index, side): (usize, &Side<'a>)| {
@@ -134,15 +136,21 @@ impl<'a> DefectRow<'a> {
     }
 }
 
+/// Whether it ran under the conditions that the defect needs.
+fn meets(result: &CaseResult, way: &Way) -> bool {
+    way.under.iter().all(|name| result.under.contains(name))
+}
+
 fn mentions(result: &CaseResult) -> impl Iterator<Item = (Mention, &CaseResult)> {
     result.known().into_iter().map(move |mention| (mention, result))
 }
 
 impl<'a> Side<'a> {
-    fn of(column: &'a Column<'a>) -> Self {
+    fn of(column: &'a Column<'a>, catalogue: &Catalogue) -> Self {
         let mut cells: HashMap<&str, Cell> = HashMap::new();
         column.results.iter().for_each(|it| cells.entry(&it.case).or_default().0.push(it));
-        Self { cells, column, version: column.version.parse().ok() }
+        let has_most_cases = cells.len() * 2 > catalogue.cases;
+        Self { cells, column, version: column.version.parse().ok(), has_most_cases }
     }
 
     fn ways_of(&self, defect: Option<&'a Catalogued>) -> Vec<&'a Way> {
@@ -171,13 +179,12 @@ impl<'a> Side<'a> {
         };
         let presence = |way: &&'a Way| {
             let results = Vec::from_iter(self.results_of(way));
-            let is_met = |it: &CaseResult| way.under.iter().all(|name| it.under.contains(name));
             let mut judged = results.iter().filter(|it| it.verdict.rule_held().is_some());
             if !results.is_empty() && results.iter().all(|result| result.is_inapplicable()) {
                 None
-            } else if way.is_intermittent && judged.any(|result| is_met(result)) {
+            } else if way.is_intermittent && judged.any(|result| meets(result, way)) {
                 Some(Presence::RaceDidNotShow)
-            } else if !results.is_empty() && !results.iter().any(|result| is_met(result)) {
+            } else if !results.is_empty() && !results.iter().any(|result| meets(result, way)) {
                 Some(Presence::NeedsConditions(&way.under))
             } else {
                 Some(Presence::Unchecked)

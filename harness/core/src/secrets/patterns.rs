@@ -133,7 +133,7 @@ fn in_urls(text: &str, ends_url: fn(char) -> bool) -> Vec<Range<usize>> {
             let authority = url.split(['/', '?', '#']).next().unwrap_or_default();
             // People leave a slash in a password unescaped. Then what looks like a port is none.
             let has_false_port = authority.rsplit_once(':').is_some_and(|(_, port)| {
-                !port.split(SEPARATORS).next().is_some_and(|it| it.parse::<u16>().is_ok())
+                port.split(SEPARATORS).next().is_none_or(|it| it.parse::<u16>().is_err())
             });
             let is_longer = separator == '/' || has_false_port;
             let end = authority.rfind('@').or_else(|| url.find('@').filter(|_| is_longer));

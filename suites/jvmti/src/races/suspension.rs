@@ -53,7 +53,10 @@ fn races() -> Vec<Race> {
     capabilities = [can_suspend],
     assumes = [NoObsoleteMethods],
     each(race = races()),
-    covers = ["SuspendThread", "ResumeThread", "SuspendThreadList", "ResumeThreadList"],
+    covers = [
+        "SuspendThread", "ResumeThread", "SuspendThreadList", "ResumeThreadList",
+        "SuspendAllVirtualThreads", "ResumeAllVirtualThreads",
+    ],
 )]
 fn thread_stands_still_and_goes_on(vm: &Vm, race: Race) -> Outcome {
     race.run(vm, |round| {
