@@ -76,7 +76,7 @@ impl CheckAgent {
             let with = match with_agent.open_jdk(&jdk.home) {
                 Ok(jdk) => Side { runner: Arc::clone(&with_agent), jdk },
                 Err(error) => {
-                    match StartCrash::behind(&error, &with_agent, &jdk)? {
+                    match error.downcast_ref::<StartCrash>() {
                         Some(crash) => tally.add(&jdk, &crash.to_text(&label), true, None),
                         None => tally.doubt(&jdk, &format!("{error:#}")),
                     }

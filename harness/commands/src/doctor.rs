@@ -26,7 +26,7 @@ impl Doctor {
     pub fn execute(self, suites: Suites) -> Result<ExitCode> {
         let cases = self.selection.cases(suites)?;
         let (runner, jdks) = self.jdks.open(Settings::new(suites)?)?;
-        let mut out = std::io::stdout();
+        let mut out = Vec::new();
         for jdk in &jdks {
             writeln!(
                 out,
@@ -42,6 +42,8 @@ impl Doctor {
             }
         }
         writeln!(out, "Cache: {}", runner.cache().root().display())?;
+        // A reason may quote an option.
+        std::io::stdout().write_all(runner.secrets.mask(&String::from_utf8(out)?).as_bytes())?;
         Ok(ExitCode::SUCCESS)
     }
 }

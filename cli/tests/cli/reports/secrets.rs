@@ -74,3 +74,11 @@ fn an_error_repeats_no_secret() {
         assert_clean(&refused.expect(2, &["password=***"]), &[&sandbox.path("out")]);
     }
 }
+
+#[test]
+fn doctor_repeats_no_secret() {
+    let option = "--vm-option=-Dcom.sun.management.password=Zq7secret";
+    let output =
+        Sandbox::new().run(&["doctor", option]).expect(0, &["password=*** rules that out"]);
+    assert!(!output.stdout.contains(MARK));
+}

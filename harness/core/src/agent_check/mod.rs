@@ -1,12 +1,11 @@
 //! Finds what a user's agent changes, by running the same thing without it and with it.
 
 mod cases;
-mod crash_reports;
 mod frequency;
 mod program;
 
+pub use crate::launch::crash_reports::StartCrash;
 pub use cases::{CaseCheck, CaseFindings, Effect, Instance};
-pub use crash_reports::StartCrash;
 pub use frequency::{Conclusion, Frequency, detectable_percentage};
 pub use program::{Difference, ProgramCheck, ProgramFindings};
 

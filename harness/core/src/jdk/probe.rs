@@ -2,8 +2,10 @@
 
 use crate::cache::{Cache, Key};
 use crate::gate::{Conduct, Relocated, Seen, VmOptions, Watch, is_agent, with_files_expanded};
+use crate::launch::crash_reports::StartCrash;
 use crate::launch::{Command, Finished};
 use crate::results::Vm;
+use crate::secrets::Secrets;
 use anyhow::{Context, Result, anyhow};
 use jvm_conform_case::agent::Capabilities;
 use jvm_conform_case::agent::journal::{self, Kind};
@@ -89,7 +91,11 @@ impl Answers {
     /// Never cached, since the files that options name may change.
     pub(super) fn with(&self, options: &Relocated, home: &Path, cache: &Cache) -> Result<Self> {
         let folder = cache.new_run_folder("options")?;
-        Prober::new(home, options, folder.path(), cache).answers(Some(self))
+        let answers = Prober::new(home, options, folder.path(), cache).answers(Some(self));
+        answers.map_err(|error| match StartCrash::in_folder(folder, &Secrets::of(&options.words)) {
+            Some(crash) => error.context(crash),
+            None => error,
+        })
     }
 }
 

@@ -1,8 +1,5 @@
 //! Reads HotSpot's report of a fatal error.
 
-use std::fs;
-use std::path::Path;
-
 /// Stands in a stack for a fault at an address in the first page.
 const NULL_POINTER: &str = "null pointer dereference";
 /// Stands for a fault at any other address.
@@ -27,16 +24,6 @@ const JDK_LIBRARIES: [&str; 9] = [
     "libjimage.",
     "libattach.",
 ];
-
-/// The name and the text of the `hs_err` file in a directory.
-pub fn report_in(directory: &Path) -> Option<(String, String)> {
-    let entries = fs::read_dir(directory).into_iter().flatten().flatten();
-    let mut names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
-    // JFR gives its emergency recording the same stem, also at a mere halt.
-    let name = names.find(|name| name.starts_with("hs_err") && !name.ends_with(".jfr"))?;
-    let bytes = fs::read(directory.join(&name)).unwrap_or_default();
-    Some((name, String::from_utf8_lossy(&bytes).into_owned()))
-}
 
 /// The error and the problematic frame, from the comment that opens a report.
 pub fn headline(report: &str) -> String {

@@ -1,7 +1,7 @@
 //! Decides whether a JVM ended as its case expects, before the case looks at its output.
 
 use super::modules::excuse_missing_module;
-use super::{Finished, crash, hang};
+use super::{Finished, crash, crash_reports, hang};
 use jvm_conform_case::__private::RISK_FACT;
 use jvm_conform_case::agent::calls::Calls;
 use jvm_conform_case::agent::journal::{self, Kind};
@@ -39,7 +39,10 @@ impl Observation {
 
     /// Leaves out as much of the journal as `read` says, and moves that to its end.
     pub(super) fn collect_from(finished: Finished, directory: &Path, read: &mut usize) -> Self {
-        let (crash_file, calls) = (crash::report_in(directory), Calls::read(directory));
+        let crash_file = crash_reports::all_in(directory).first().map(|path| {
+            (path.file_name().unwrap_or_default().display().to_string(), crash_reports::read(path))
+        });
+        let calls = Calls::read(directory);
         let whole = fs::read(directory.join(journal::FILE_NAME)).unwrap_or_default();
         let unread = whole.get(std::mem::replace(read, whole.len())..).unwrap_or_default();
         let journal = String::from_utf8_lossy(unread).into_owned();
@@ -167,8 +170,7 @@ impl Observation {
 
     /// `-XX:ErrorFile` may have sent the report elsewhere, and then only its opening is at hand.
     fn crash_report(&self) -> Option<&str> {
-        let stdout = &self.finished.stdout;
-        let opening = || Some(&stdout[stdout.find("# A fatal error has been detected")?..]);
+        let opening = || crash_reports::opening(&self.finished.stdout);
         self.crash_file.as_ref().map(|(_, text)| text.as_str()).or_else(opening)
     }
 

@@ -3,6 +3,7 @@
 mod capture;
 mod command_line;
 pub(crate) mod crash;
+pub(crate) mod crash_reports;
 mod hang;
 mod judge;
 pub(crate) mod machine;

@@ -2,9 +2,9 @@
 
 use super::ProgramCheck;
 use super::sampling::Ending;
-use crate::agent_check::crash_reports::{error_file_option, opening};
 use crate::agent_check::{SHUFFLE, Side, own_agent};
 use crate::guests;
+use crate::launch::crash_reports::{error_file_option, opening};
 use crate::launch::{Command, Finished, IGNORED_VARIABLES, crash};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use jvm_conform_case::__private::{BESIDE_OPTION, DID_FACT};

@@ -10,9 +10,10 @@ mod tests;
 pub(super) use output::shape;
 pub use sampling::Difference;
 
-use super::{Conclusion, Side, crash_reports, own_agent};
+use super::{Conclusion, Side, own_agent};
 use crate::jdk::Jdk;
 use crate::launch::Finished;
+use crate::launch::crash_reports;
 use crate::secrets::Secrets;
 use anyhow::{Result, bail};
 use inspection::Inspection;
