@@ -57,6 +57,7 @@ impl Round<'_> {
     /// Runs `look` while the thread is suspended, unless it is not alive. The thread may hold any
     /// lock, so `look` must not load classes.
     pub fn while_suspended<T>(&self, look: impl FnOnce() -> Outcome<T>) -> Outcome<Option<T>> {
+        self.wants_to_look.store(true, SeqCst);
         if self.if_alive(self.vm.suspend_thread(&self.thread))?.is_none() {
             return Ok(None);
         }
@@ -73,9 +74,11 @@ impl Round<'_> {
     /// meanwhile outweighs whatever `look` found. After a known defect this gives none, so that the
     /// caller resumes the thread.
     pub fn standing_still<T>(&self, look: impl FnOnce() -> Outcome<T>) -> Outcome<Option<T>> {
+        self.wants_to_look.store(true, SeqCst);
         if !self.is_running(&self.thread)? {
             return Ok(None);
         }
+        self.has_looked.store(true, SeqCst);
         let place = || -> Outcome<_> {
             let laps = (self.begun()?, self.finished()?);
             let frames = match self.vm.get_stack_trace(&self.thread, 0, DEPTH) {
@@ -145,7 +148,8 @@ impl Course {
         let (wanted, started) =
             (wanted.max(LEAST_OVERLAPS) * u64::from(self.vm.effort()), Instant::now());
         let (mut rounds, mut overlaps, mut latest_met) = (0, 0, 0);
-        while overlaps < wanted && started.elapsed() < patience() / 4 {
+        let has_yet_to_look = || self.wants_to_look.load(SeqCst) && !self.has_looked.load(SeqCst);
+        while (overlaps < wanted || has_yet_to_look()) && started.elapsed() < patience() / 4 {
             let ended = self.steps_ended()?;
             *steps::round_start() = Some(Instant::now());
             play(rounds)?;
@@ -164,6 +168,9 @@ impl Course {
         journal::record(Kind::Fact, format_args!("{OVERLAPS_FACT}{overlaps}"));
         if overlaps < LEAST_OVERLAPS {
             skip!("only {overlaps} of {rounds} rounds met the transition");
+        }
+        if has_yet_to_look() {
+            skip!("the thread was not among its laps in any of {rounds} rounds");
         }
         Ok(())
     }
