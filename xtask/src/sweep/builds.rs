@@ -4,7 +4,7 @@ use super::debian;
 use anyhow::{Context, Result};
 use jvm_conform::SUITES;
 use jvm_conform_core::gate::Gate;
-use jvm_conform_core::jdk::{Jdk, OLDEST_RELEASE, offered_versions};
+use jvm_conform_core::jdk::{Jdk, OLDEST_RELEASE, installed_homes, offered_versions};
 use jvm_conform_core::{Cache, Runner, Settings};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -20,7 +20,8 @@ pub struct Build {
     pub jdk: Arc<Jdk>,
 }
 
-/// Each of conda-forge's builds, each of Debian's, and the Zero VM of Debian's newest.
+/// Each of conda-forge's builds, each of Debian's, the Zero VM of Debian's newest, and each
+/// installed JDK.
 pub fn obtainable(cache: &Cache) -> Result<Vec<String>> {
     let conda = offered_versions(cache)?.into_iter().filter(|it| it.release() >= OLDEST_RELEASE);
     let debian = debian::Archive::open(cache)?.releases()?.into_iter();
@@ -29,6 +30,7 @@ pub fn obtainable(cache: &Cache) -> Result<Vec<String>> {
         .map(|it| it.to_string())
         .chain(debian)
         .chain([format!("{DEBIAN}newest{ZERO}")])
+        .chain(installed_homes(cache).iter().map(|home| home.display().to_string()))
         .collect())
 }
 
@@ -65,6 +67,11 @@ impl Build {
     /// Its line in `measured-builds.txt`.
     pub fn label(&self) -> String {
         self.marked(&self.jdk.vm().build)
+    }
+
+    /// Vendors give their builds of one update the same label.
+    pub fn file_name(&self) -> String {
+        format!("{} {}.json", self.label(), self.jdk.vm().vendor).replace([' ', '/'], "_")
     }
 
     pub fn short_label(&self) -> String {

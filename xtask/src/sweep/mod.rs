@@ -32,7 +32,7 @@ pub struct Sweep {
     #[arg(long)]
     listed: bool,
     /// A JDK's home or version, debian-RELEASE or debian-newest, with -zero for its Zero VM
-    /// (repeatable) [default: all of conda-forge's and Debian's]
+    /// (repeatable) [default: all of conda-forge's and Debian's, and each installed JDK]
     #[arg(long = "build", value_name = "NAME")]
     builds: Vec<String>,
     /// Where each build's results are kept, from which a sweep goes on
@@ -119,7 +119,7 @@ impl Sweep {
 impl Sweeper<'_> {
     /// Gives none after an interrupt, with the results so far kept.
     fn sweep(&self, build: Build) -> Result<Option<Swept>> {
-        let path = self.folder.join(format!("{}.json", build.label().replace([' ', '/'], "_")));
+        let path = self.folder.join(build.file_name());
         let results = if path.exists() { ResultFile::read(&path)?.results } else { Vec::new() };
         let mut swept = Swept { build, results };
         let stands = |result: &&CaseResult| match self.which {

@@ -10,7 +10,9 @@ mod vendor;
 
 pub use conda::package as conda_package;
 pub use home::{default_home, find_home};
-pub use name::{declared_version, installed_versions, locate, locate_default, offered_versions};
+pub use name::{
+    declared_version, installed_homes, installed_versions, locate, locate_default, offered_versions,
+};
 pub use probe::Profile;
 pub(crate) use probe::{Answers, FLAG_TABLE, agent_option as probe_agent_option};
 

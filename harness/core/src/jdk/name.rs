@@ -59,6 +59,15 @@ pub fn installed_versions(cache: &Cache) -> BTreeSet<Version> {
     installed::all(cache).into_iter().map(|jdk| jdk.version.with_update()).collect()
 }
 
+/// The homes of the JDKs that others have installed, such as vendors' builds.
+pub fn installed_homes(cache: &Cache) -> BTreeSet<PathBuf> {
+    let all = installed::all(cache).into_iter();
+    let theirs = all.filter(|jdk| !jdk.home.starts_with(cache.root()));
+    let supported = theirs.filter(|jdk| jdk.version.release() >= super::OLDEST_RELEASE);
+    // Distributions link several names to one JDK.
+    supported.filter_map(|jdk| jdk.home.canonicalize().ok()).collect()
+}
+
 /// The versions that can be installed.
 pub fn offered_versions(cache: &Cache) -> Result<BTreeSet<Version>> {
     Ok(conda::offered(cache)?.versions.into_iter().map(|version| version.with_update()).collect())
