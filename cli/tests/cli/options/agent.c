@@ -1,4 +1,4 @@
-/* Does nothing, or what its option says: "listens", "hooks" or "hooks-later". */
+/* Does nothing, or what its option says: "listens", "hooks", "hooks-later" or "withholds". */
 #include <jvmti.h>
 #include <string.h>
 
@@ -20,6 +20,16 @@ static void JNICALL prepared(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jclas
     (*jvmti)->Deallocate(jvmti, (unsigned char *)name);
 }
 
+static jvmtiError JNICALL offer_none(jvmtiEnv *jvmti, jvmtiCapabilities *offered) {
+    memset(offered, 0, sizeof *offered);
+    return JVMTI_ERROR_NONE;
+}
+
+static jvmtiError JNICALL grant_none(jvmtiEnv *jvmti, const jvmtiCapabilities *wanted) {
+    static const jvmtiCapabilities none;
+    return memcmp(wanted, &none, sizeof none) ? JVMTI_ERROR_NOT_AVAILABLE : JVMTI_ERROR_NONE;
+}
+
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *option, void *reserved) {
     jvmtiEnv *jvmti;
     jvmtiEventCallbacks callbacks = {.ClassPrepare = prepared};
@@ -31,6 +41,11 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *option, void *reserved) {
     } else if (strcmp(option, "hooks-later") == 0) {
         (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks);
         enable(jvmti, JVMTI_EVENT_CLASS_PREPARE);
+    } else if (strcmp(option, "withholds") == 0) {
+        /* All of HotSpot's environments share this table. */
+        struct jvmtiInterface_1_ *table = (struct jvmtiInterface_1_ *)*jvmti;
+        table->GetPotentialCapabilities = offer_none;
+        table->AddCapabilities = grant_none;
     }
     return 0;
 }

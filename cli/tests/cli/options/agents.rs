@@ -65,6 +65,17 @@ fn a_native_agent_skips_only_what_it_really_disturbs() {
 }
 
 #[test]
+fn a_hotspot_that_grants_no_capability_fails() {
+    let sandbox = Sandbox::new();
+    build_native_agent(&sandbox);
+    let option = "--vm-option=-agentpath:./libmine.so=withholds";
+    let said = sandbox.run(&["run", "hotspot_grants_each_capability", "locals::objects", option]);
+    let failures = ["Exclusive", "FrameChanges", "Others"]
+        .map(|it| format!("fail  jvmti::capabilities::hotspot_grants_each_capability[group={it}]"));
+    said.expect(1, &[&failures[0], &failures[1], &failures[2], "what is not granted"]);
+}
+
+#[test]
 fn a_java_agent_counts_as_a_transformer_only_if_it_adds_one() {
     if real_release() < 11 {
         return eprintln!("skipped: JDK 8 enables the hook for each Java agent");
