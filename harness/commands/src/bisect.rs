@@ -69,7 +69,7 @@ impl Bisect {
         );
 
         let list = &bench.runner.settings.known_defects;
-        let catalogue = Catalogue::of_suites(list, suites)?;
+        let catalogue = Catalogue::of_suites(list, suites)?.with_history();
         let broken = ends.iter().filter(|_| by_rule || by_fault).flat_map(|end| end.result.known());
         let defects = Vec::from_iter(broken.filter_map(|mention| catalogue.find(&mention)));
         let oldest = ends[0].version.clone();

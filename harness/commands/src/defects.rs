@@ -45,7 +45,7 @@ impl Defects {
             let hint = did_you_mean(unknown, items());
             eprintln!("warning: no case covers `{}`{hint}", printable(unknown));
         }
-        let catalogue = Catalogue::of(&list, &cases, Measured::of(suites));
+        let catalogue = Catalogue::of(&list, &cases, Measured::of(suites)).with_history();
         let is_wanted = |defect: &&Catalogued| {
             let mut words = self.texts.iter().flat_map(|text| text.split_whitespace());
             words.all(|word| defect.mentions(word))

@@ -79,9 +79,15 @@ impl Catalogue {
             });
             defects[index].add(listed, cases);
         }
-        defects.iter_mut().for_each(|defect| defect.trace(&measured));
-        defects.sort_by_key(|it| (it.about.harm.is_none(), it.about.harm, it.only_on.is_some()));
+        defects.sort_by_key(Catalogued::rank);
         Self { defects, measured, cases: cases.len() }
+    }
+
+    /// Works out each defect's releases and fixes, which is slow, and which `diff` does not need.
+    pub fn with_history(mut self) -> Self {
+        self.defects.iter_mut().for_each(|defect| defect.trace(&self.measured));
+        self.defects.sort_by_key(Catalogued::rank);
+        self
     }
 
     pub fn find(&self, mention: &Mention) -> Option<&Catalogued> {
@@ -105,6 +111,11 @@ impl Catalogued {
             searchable: String::new(),
             entry: listed.entry,
         }
+    }
+
+    /// The worst first, and those of rare VMs after the others of their harm.
+    fn rank(&self) -> impl Ord + use<> {
+        (self.about.harm.is_none(), self.about.harm, self.only_on.is_some())
     }
 
     fn is_that_of(&self, listed: &Listed) -> bool {

@@ -68,6 +68,11 @@ impl<'a> Grid<'a> {
 }
 
 impl<'a> Column<'a> {
+    /// How many cases apply to this JVM and were skipped all the same.
+    pub fn unchecked(&self) -> usize {
+        self.results.iter().filter(|it| it.verdict == Verdict::Skip && it.unchecked).count()
+    }
+
     /// Result files of older releases do not name it.
     pub fn vm(&self) -> Option<&'a Vm> {
         self.results.iter().find_map(|result| result.vm.as_ref())
