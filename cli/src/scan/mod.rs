@@ -43,7 +43,7 @@ pub struct Scan {
     /// What to count
     #[arg(long, ignore_case = true)]
     mode: ModeName,
-    /// How many rows to keep, where 0 keeps all; for maxMethodSize, the least size
+    /// How many rows to keep, where 0 keeps all; for maxMethodSize, the minimum size
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
     /// For sequenceCount and methodLength

@@ -16,16 +16,16 @@ use std::sync::Arc;
 
 #[derive(Args, Clone)]
 pub struct SelectionArguments {
-    /// Take cases whose name contains any of these
+    /// Select the cases whose name contains any of these texts
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
-    /// Take cases of this suite (repeatable)
+    /// Select the cases of this suite (repeatable)
     #[arg(long = "suite", value_name = "NAME")]
     suites: Vec<String>,
-    /// Take cases that cover this function, event, method or flag (repeatable)
+    /// Select the cases that cover this function, event, method or flag (repeatable)
     #[arg(long, value_name = "ITEM")]
     covers: Vec<String>,
-    /// Leave out the cases whose name contains this (repeatable)
+    /// Leave out the cases whose name contains this text (repeatable)
     #[arg(long, value_name = "FILTER")]
     except: Vec<String>,
 }
@@ -132,16 +132,17 @@ impl JdkArguments {
 // How guests are compiled and JVMs started, whichever JDKs they are.
 #[derive(Args, Clone)]
 pub struct LaunchArguments {
-    /// The JDK that compiles the guests, for a JRE or a jlinked image
+    /// The JDK that compiles the test programs, if you check a JRE or a jlinked image
     #[arg(long, value_name = "HOME|VERSION")]
     compile_jdk: Option<PathBuf>,
     /// An option for every JVM under test (repeatable)
     #[arg(long = "vm-option", value_name = "OPTION", allow_hyphen_values = true, value_parser = vm_option)]
     pub(crate) vm_options: Vec<String>,
-    /// What executes RTM transactions; auto takes hardware where the CPU has it, else software
+    /// What executes RTM transactions; auto uses the CPU if it has TSX, and otherwise an emulation
     #[arg(long, value_name = "MODE", default_value = "auto", value_parser = one_of(RtmMode::NAMES))]
     rtm: RtmMode,
-    /// Whether software TSX aborts where a CPU may: never, as a Xeon was measured to, or always
+    /// Whether the emulation aborts on instructions that may abort on a CPU: never (lenient), as a
+    /// Xeon does (measured), or always (strict)
     #[arg(long, value_name = "MODEL", default_value = "measured", value_parser = one_of(Strictness::NAMES))]
     rtm_model: Strictness,
 }
@@ -181,20 +182,20 @@ impl LaunchArguments {
 // How cases are run and judged.
 #[derive(Args)]
 pub struct JudgingArguments {
-    /// How many cases run at once [default: three for every two cores, and one more]
+    /// How many cases run at once [default: 1.5 times the number of cores, plus 1]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZero<usize>>,
-    /// Multiply each timeout by this
+    /// Multiply each timeout by this factor
     #[arg(long, value_name = "F", default_value = "1", value_parser = factor, allow_negative_numbers = true)]
     timeout_factor: f64,
-    /// Multiply the rounds of races and repetitions by this; from 2 on, run the long cases too
+    /// Multiply the rounds of races and leak tests by this; with 2 or more, long cases run too
     /// [default: 1 in a run, 5 in a hunt]
     #[arg(long, value_name = "N")]
     effort: Option<NonZero<u32>>,
-    /// Put this jar's classes through a retransformation (repeatable)
+    /// Check that the classes of this jar survive a retransformation (repeatable)
     #[arg(long = "jar", value_name = "FILE")]
     jars: Vec<PathBuf>,
-    /// More known defects, in addition to those built in (repeatable)
+    /// A list of known defects to add to the built-in ones (repeatable)
     #[arg(long, value_name = "FILE")]
     known_defects: Vec<PathBuf>,
 }
@@ -240,13 +241,13 @@ pub struct ExecutionArguments {
     /// Run each case this many times
     #[arg(long, value_name = "N", default_value = "1")]
     repeat: NonZero<u32>,
-    /// Give each case a JVM of its own, also those that could share one
+    /// Give every case its own JVM, even if it could share one
     #[arg(long)]
     isolate: bool,
     /// Run the cases under this condition (repeatable); `list --conditions` names them
     #[arg(long, value_name = "CONDITION")]
     under: Vec<String>,
-    /// Decides when the conditions act
+    /// The seed for the conditions' random choices
     #[arg(long, value_name = "N", default_value = "1")]
     seed: u64,
 }

@@ -15,12 +15,12 @@ use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub struct Bisect {
-    /// A case's name, or a part that only one has
+    /// A case's name, or a unique part of it
     case: String,
-    /// A JDK with one outcome
+    /// A JDK on which the case behaves as you want
     #[arg(long, value_name = "HOME|VERSION")]
     good: PathBuf,
-    /// An older or a newer JDK with another
+    /// An older or a newer JDK on which it behaves differently
     #[arg(long, value_name = "HOME|VERSION")]
     bad: PathBuf,
     #[command(flatten)]

@@ -25,7 +25,7 @@ pub struct CheckAgent {
     /// [default: 30, or down to 10 if the program is slow]
     #[arg(long, value_name = "N", requires = "program")]
     runs: Option<NonZero<usize>>,
-    /// What follows `java` for a program of yours, which runs in place of the cases unless some are selected
+    /// The `java` arguments that start your program; no cases run then, unless some are selected
     #[arg(value_name = "JAVA_ARGUMENTS", last = true)]
     program: Vec<String>,
 }

@@ -11,19 +11,19 @@ use std::process::ExitCode;
 
 #[derive(clap::Args)]
 pub struct Defects {
-    /// Take defects that have all these words in their note, bug id, rule or cases
+    /// Show only defects that have all these words in their id, note, bug id, rule or cases
     #[arg(value_name = "TEXT")]
     texts: Vec<String>,
-    /// Take those of this JDK, which need not be installed; 17 means any build of 17
+    /// Show only defects of this JDK, which need not be installed; 17 means any build of 17
     #[arg(long, value_name = "HOME|VERSION")]
     jdk: Option<PathBuf>,
-    /// Take those about this function, event, method or flag (repeatable)
+    /// Show only defects of this function, event, method or flag (repeatable)
     #[arg(long, value_name = "ITEM")]
     covers: Vec<String>,
-    /// More known defects, in addition to those built in (repeatable)
+    /// A list of known defects to add to the built-in ones (repeatable)
     #[arg(long, value_name = "FILE")]
     known_defects: Vec<PathBuf>,
-    /// How to write them
+    /// The output format
     #[arg(long, value_name = "FORMAT", default_value = "table")]
     format: Format,
 }

@@ -17,10 +17,10 @@ use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub struct Diff {
-    /// A JDK by path or version, or a result file
+    /// The old side: a JDK's path or version, or a result file
     #[arg(value_name = "A")]
     before: PathBuf,
-    /// The same, to compare with
+    /// The new side: a JDK's path or version, or a result file
     #[arg(value_name = "B")]
     after: PathBuf,
     #[command(flatten)]
@@ -29,7 +29,7 @@ pub struct Diff {
     launch: LaunchArguments,
     #[command(flatten)]
     execution: ExecutionArguments,
-    /// How to write the differences
+    /// The output format
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     format: Format,
     /// Write an HTML page here, which opens on the differences

@@ -24,10 +24,10 @@ pub struct Hunt {
     /// How long to hunt, such as 90s, 10m or 2h
     #[arg(long, value_name = "TIME", value_parser = time)]
     time: Duration,
-    /// Decides the trials and their order [default: a new one, which is printed]
+    /// The seed that chooses the trials and their order [default: a new seed, which is printed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Combine only the conditions named so (repeatable) [default: all]
+    /// Combine only the conditions named with this option (repeatable) [default: all]
     #[arg(long, value_name = "CONDITION")]
     among: Vec<String>,
     /// Run only part I of N of the trials; `report` merges the parts' result files

@@ -40,28 +40,28 @@ const INTERRUPTED: u8 = 130;
 pub enum Command {
     /// Run cases on one or more JDKs
     Run(Run),
-    /// Spend a given time on cases under combinations of conditions
+    /// Look for new defects for a given time, by running cases under combinations of conditions
     Hunt(Hunt),
-    /// Name the cases, or the conditions, without starting a JVM
+    /// List the cases or the conditions, without starting a JVM
     List(list::List),
-    /// Show what a JDK can do, and which cases would be skipped and why
+    /// Show what a JDK supports, and which cases would be skipped and why
     Doctor(doctor::Doctor),
-    /// Show which cases cover each function, event, method and flag, and what has none
+    /// Show which cases cover each function, event, method and flag, and which are not covered
     Coverage(coverage::Coverage),
-    /// Merge result files, and draw reports from them
+    /// Merge result files, and write reports from them
     Report(report::Report),
-    /// List the cases that differ between two JDKs or two result files
+    /// Show which defects and which behaviour differ between two JDKs or result files
     Diff(diff::Diff),
     /// Find the first release in which a case's outcome changes
     Bisect(bisect::Bisect),
     /// Look up known defects and the builds that fix them, without starting a JVM
     Defects(defects::Defects),
-    /// Write a folder that shows a case's defect on a machine with only a JDK and a shell
+    /// Write a reproducer for a bug report, which needs only a JDK and a shell
     Repro(repro::Repro),
     /// What a reproducer's run.sh calls
     #[command(hide = true)]
     Replay(repro::Replay),
-    /// Show what an agent changes in the cases, or in a program of yours
+    /// Check whether an agent changes the behaviour of your program or of the cases
     CheckAgent(check_agent::CheckAgent),
 }
 

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 pub struct List {
     #[command(flatten)]
     selection: SelectionArguments,
-    /// Name the conditions for `run --under` and `hunt`
+    /// List the conditions for `run --under` and `hunt`
     #[arg(long, conflicts_with_all = ["filters", "suites", "covers", "except"])]
     conditions: bool,
 }

@@ -48,10 +48,11 @@ pub struct Replay {
 
 #[derive(clap::Args)]
 struct Subject {
-    /// A case's name, or a part that only one has; before it, any that must run first in its JVM
+    /// A case's name or a unique part of it, preceded by any cases that must run first in its JVM
     #[arg(value_name = "CASE", required = true)]
     cases: Vec<String>,
-    /// Run it at most this many times, until it goes wrong [default: 20 if it may not each time]
+    /// Run the case up to this many times, until it fails [default: 20 for a race, an intermittent
+    /// defect or a case under conditions, otherwise 1]
     #[arg(long, value_name = "N")]
     tries: Option<NonZero<u32>>,
     #[command(flatten)]

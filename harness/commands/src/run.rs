@@ -27,7 +27,7 @@ pub struct Run {
     /// Run only part I of N; `report` merges the parts' result files
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Run only what has `fail` or `error` in this result file
+    /// Run only the cases that have `fail` or `error` in this result file
     #[arg(long, value_name = "FILE")]
     rerun_failed: Option<PathBuf>,
     #[command(flatten)]

@@ -41,7 +41,7 @@ pub struct Sweep {
     /// Which cases to run
     #[arg(long, value_name = "WHICH", default_value = "missing")]
     run: Which,
-    /// How many cases run at once [default: three for every two cores, and one more]
+    /// How many cases run at once [default: 1.5 times the number of cores, plus 1]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZero<usize>>,
     /// Exit 0 whatever a build does that is not in suites/measured-builds.txt
