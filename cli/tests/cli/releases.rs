@@ -172,10 +172,10 @@ fn two_jdks_end_in_one_table_and_diff_and_rerun_tell_them_apart() {
     assert_eq!(sandbox.result_file()["results"].as_array().unwrap().len(), 1);
     assert_eq!(sandbox.first_result()["jdk_version"], version(2));
     sandbox.run(&["diff", "results.json", "old", CASE]).expect(1, &["Better", "fail -> pass"]);
-    let on_old =
-        ["run", "--jdk", "old", "--rerun-failed", "results.json", "--json", "results.json"];
-    sandbox.run(&on_old).expect(0, &[&format!("pass  {CASE}")]);
-    sandbox.run(&on_old).expect(0, &["nothing failed"]);
+    let on_old = ["run", "--jdk", "old", "--rerun-failed"];
+    let rerun = |arguments: &[&str]| sandbox.run(&[&on_old, arguments].concat());
+    rerun(&["results.json", "--json", "again.json"]).expect(0, &[&format!("pass  {CASE}")]);
+    rerun(&["again.json"]).expect(0, &["nothing failed"]);
 }
 
 #[test]
