@@ -17,9 +17,11 @@ pub fn in_rounds(finding: &str, failed: u64, rounds: u64) -> String {
     format!("{finding}, in {failed} of {rounds} rounds")
 }
 
-/// In how many rounds a finding of [`in_rounds`] came.
-pub fn failed_rounds(finding: &str) -> Option<u64> {
-    finding.strip_suffix(" rounds")?.rsplit_once(", in ")?.1.split_once(" of ")?.0.parse().ok()
+/// In how many rounds, and out of how many, a finding of [`in_rounds`] came.
+pub fn failed_rounds(finding: &str) -> Option<(u64, u64)> {
+    let (failed, all) =
+        finding.strip_suffix(" rounds")?.rsplit_once(", in ")?.1.split_once(" of ")?;
+    Some((failed.parse().ok()?, all.parse().ok()?))
 }
 
 /// A table that `coverage` shows. A case fills a cell by covering [`Grid::cell`].

@@ -19,9 +19,6 @@ pub struct Course {
     pub(crate) vm: Vm,
     pub(crate) race: Race,
     pub(crate) is_dying: AtomicBool,
-    /// Whether a round has set out to look at the suspended thread, and whether one got to.
-    pub(crate) wants_to_look: AtomicBool,
-    pub(crate) has_looked: AtomicBool,
     pub(crate) known: Arc<KnownFailures>,
     paths: Paths,
     subject: JavaMethod,
@@ -40,8 +37,6 @@ impl Course {
             vm: *vm,
             race,
             is_dying: AtomicBool::new(false),
-            wants_to_look: AtomicBool::new(false),
-            has_looked: AtomicBool::new(false),
             known: Arc::default(),
             paths: Paths::new(vm, transition)?,
             subject: vm.method("subject")?,

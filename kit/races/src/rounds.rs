@@ -7,7 +7,7 @@ use jvm_conform_case::agent::journal::{self, Kind};
 use jvm_conform_case::agent::{Phase, Result, calls};
 use jvm_conform_case::prelude::*;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::time::Instant;
 
 /// With fewer a race is skipped. One that is slow stops at this many or more when its time is up.
@@ -21,6 +21,9 @@ pub struct Round<'a> {
     /// The subject as the round began.
     pub thread: Thread,
     was_running: bool,
+    /// Whether it set out to look at the suspended thread, and whether it got to.
+    wants_to_look: AtomicBool,
+    has_looked: AtomicBool,
 }
 
 impl std::ops::Deref for Round<'_> {
@@ -78,7 +81,7 @@ impl Round<'_> {
         if !self.is_running(&self.thread)? {
             return Ok(None);
         }
-        self.has_looked.store(true, SeqCst);
+        self.known.looks.fetch_add(u64::from(!self.has_looked.swap(true, SeqCst)), SeqCst);
         let place = || -> Outcome<_> {
             let laps = (self.begun()?, self.finished()?);
             let frames = match self.vm.get_stack_trace(&self.thread, 0, DEPTH) {
@@ -98,7 +101,7 @@ impl Round<'_> {
             Ok(seen) => return Ok(Some(seen)),
             Err(failure) => failure,
         };
-        self.known.defer(failure).map(|()| None)
+        self.known.defer(failure, true).map(|()| None)
     }
 
     /// Gives the peers a moment to end a step and begin another, which they may be unable to.
@@ -125,34 +128,41 @@ impl Course {
     /// known defect the race goes on, so a round must not count on how the one before it ended.
     pub fn run(&self, mut round: impl FnMut(&Round) -> Outcome) -> Outcome {
         let mut rounds = 0;
-        let play = |number| {
+        // Gives whether the round checked something.
+        let mut play = |number| -> Outcome<bool> {
             calls::begin_round();
             rounds += 1;
             let thread = self.subject()?;
             let was_running = self.is_running(&thread)?;
-            round(&Round { course: self, number, thread, was_running }).or_else(|failure| {
-                self.known.defer(failure)?;
+            let (wants_to_look, has_looked) = Default::default();
+            let this =
+                Round { course: self, number, thread, was_running, wants_to_look, has_looked };
+            let outcome = round(&this);
+            let has_looked = this.has_looked.into_inner();
+            if let Err(failure) = outcome {
+                self.known.defer(failure, has_looked)?;
                 // An event that the defect has delayed must not come in the next round.
-                self.await_lap(self.begun()? + 2)
-            })
+                self.await_lap(self.begun()? + 2)?;
+            }
+            Ok(has_looked || !this.wants_to_look.into_inner())
         };
         let ending = match self.race.transition {
-            Transition::VmDeath => self.play_to_the_end(play),
+            Transition::VmDeath => self.play_to_the_end(|number| play(number).map(drop)),
             _ => self.play_enough(play),
         };
         self.known.conclude(ending, rounds)
     }
 
-    fn play_enough(&self, mut play: impl FnMut(u64) -> Outcome) -> Outcome {
+    fn play_enough(&self, mut play: impl FnMut(u64) -> Outcome<bool>) -> Outcome {
         let wanted = self.race.operation.overlaps.min(self.race.transition.most_overlaps());
         let (wanted, started) =
             (wanted.max(LEAST_OVERLAPS) * u64::from(self.vm.effort()), Instant::now());
-        let (mut rounds, mut overlaps, mut latest_met) = (0, 0, 0);
-        let has_yet_to_look = || self.wants_to_look.load(SeqCst) && !self.has_looked.load(SeqCst);
-        while (overlaps < wanted || has_yet_to_look()) && started.elapsed() < patience() / 4 {
+        let (mut rounds, mut overlaps, mut latest_met, mut checked) = (0, 0, 0, 0);
+        while (overlaps < wanted || checked < LEAST_OVERLAPS) && started.elapsed() < patience() / 4
+        {
             let ended = self.steps_ended()?;
             *steps::round_start() = Some(Instant::now());
-            play(rounds)?;
+            checked += u64::from(play(rounds)?);
             *steps::round_start() = None;
             let begun = self.steps_begun()?;
             rounds += 1;
@@ -169,7 +179,7 @@ impl Course {
         if overlaps < LEAST_OVERLAPS {
             skip!("only {overlaps} of {rounds} rounds met the transition");
         }
-        if has_yet_to_look() {
+        if checked == 0 {
             skip!("the thread was not among its laps in any of {rounds} rounds");
         }
         Ok(())

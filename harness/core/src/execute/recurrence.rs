@@ -8,6 +8,8 @@ use jvm_conform_case::__private::{ROUNDS, failed_rounds};
 const CHANCE: f64 = 1e-4;
 /// A rate that is still in doubt after so many launches is close to the entry's.
 const MOST_LAUNCHES: u32 = 20;
+/// Fewer rounds say too little about a rate to excuse a failure.
+const FEWEST_ROUNDS: u64 = 30;
 
 /// How often a defect has shown. A trial is a round of a race, or else a run of the case.
 #[derive(Clone, Copy, Default)]
@@ -19,9 +21,11 @@ struct Tally {
 impl Tally {
     fn add(&mut self, result: &CaseResult, symptoms: &[&Listed]) {
         let is_hit = |finding: &&String| symptoms.iter().any(|it| it.describes(finding, result));
-        let hits = result.each_finding().iter().filter(is_hit);
-        let hits: u64 = hits.map(|finding| failed_rounds(finding).unwrap_or(1)).sum();
-        let trials = result.did.get(ROUNDS).copied().unwrap_or(1).max(1);
+        let all = result.did.get(ROUNDS).copied().unwrap_or(1);
+        let counts = result.each_finding().iter().filter(is_hit).map(|it| failed_rounds(it));
+        let counts = Vec::from_iter(counts.map(|count| count.unwrap_or((1, all))));
+        let hits: u64 = counts.iter().map(|count| count.0).sum();
+        let trials = counts.iter().map(|count| count.1).min().unwrap_or(all).max(1);
         (self.hits, self.trials) = (self.hits + hits.min(trials), self.trials + trials);
     }
 
@@ -51,8 +55,13 @@ pub fn confirm(
         let Some(max_rate) = symptoms[0].max_rate else { continue };
         let (mut tally, mut launches) = (Tally::default(), 1);
         tally.add(&result, symptoms);
-        while result.verdict == Verdict::KnownDefect && tally.rate() > max_rate {
-            if tally.chance_at(max_rate) < CHANCE {
+        // After a crash or a hang, another launch would cost too much.
+        let went_on = result.each_finding().iter().any(|it| failed_rounds(it).is_some());
+        let is_doubtful = |tally: Tally| {
+            tally.rate() > max_rate || went_on && tally.hits > 0 && tally.trials < FEWEST_ROUNDS
+        };
+        while result.verdict == Verdict::KnownDefect && is_doubtful(tally) {
+            if tally.rate() > max_rate && tally.chance_at(max_rate) < CHANCE {
                 refuse(&mut result, symptoms, tally, max_rate);
             } else if launches == MOST_LAUNCHES {
                 break;
