@@ -81,7 +81,10 @@ impl Round<'_> {
         if !self.is_running(&self.thread)? {
             return Ok(None);
         }
-        self.known.looks.fetch_add(u64::from(!self.has_looked.swap(true, SeqCst)), SeqCst);
+        // A dying JVM may drop events, so those rounds cannot show every defect.
+        if !self.has_looked.swap(true, SeqCst) && !self.is_dying() {
+            self.known.looks.fetch_add(1, SeqCst);
+        }
         let place = || -> Outcome<_> {
             let laps = (self.begun()?, self.finished()?);
             let frames = match self.vm.get_stack_trace(&self.thread, 0, DEPTH) {
