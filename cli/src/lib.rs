@@ -3,15 +3,10 @@
 #[cfg(feature = "scan")]
 mod scan;
 
-pub use jvm_conform_commands::{JdkArguments, exit_code};
-
-use anyhow::Result;
-use clap::{Args, Parser};
-use jvm_conform_case::{Case, Suite};
-use jvm_conform_commands as commands;
-use jvm_conform_core::{Runner, Settings};
+use clap::Parser;
+use jvm_conform_case::Suite;
+use jvm_conform_commands::{self as commands, exit_code};
 use std::process::ExitCode;
-use std::sync::Arc;
 
 pub static SUITES: [&Suite; 4] =
     [&suite_rtm::SUITE, &suite_instrumentation::SUITE, &suite_jvmti::SUITE, &suite_gc::SUITE];
@@ -35,37 +30,4 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "scan")]
         CommandLine::Scan(scan) => scan.execute(),
     })
-}
-
-/// The arguments of `jvm-conform run`, for a program that has it as a subcommand.
-#[derive(Args)]
-#[group(skip)]
-pub struct Run {
-    #[command(flatten)]
-    run: commands::Run,
-}
-
-impl Run {
-    pub fn execute(self) -> Result<ExitCode> {
-        Ok(self.execute_with(Settings::new(&SUITES)?)?.1.into())
-    }
-
-    /// Returns the runner that was used, and the exit code.
-    pub fn execute_with(self, settings: Settings) -> Result<(Arc<Runner>, u8)> {
-        self.run.execute(&SUITES, settings)
-    }
-}
-
-/// The arguments that choose among the cases of [`SUITES`].
-#[derive(Args)]
-#[group(skip)]
-pub struct SelectionArguments {
-    #[command(flatten)]
-    selection: commands::SelectionArguments,
-}
-
-impl SelectionArguments {
-    pub fn cases(self) -> Result<Vec<Case>> {
-        self.selection.cases(&SUITES)
-    }
 }

@@ -17,7 +17,7 @@ use std::time::Duration;
 const FORTY: &str = "[round=1,";
 const ONE: &str = "[round=1,n=1]";
 const FOUR_HUNDRED: &str = "sum";
-const REAL_CASE: &str = "jvmti::sampling::negative_interval_is_illegal";
+const REAL_CASE: &str = "jvmti::sampling::negative_interval_is_observed";
 /// One launch is short, and so needs more rounds for a steady median.
 const ROUNDS_FOR_ONE: NonZero<usize> = NonZero::new(3).unwrap();
 

@@ -9,7 +9,8 @@ mod timing;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use jvm_conform::{JdkArguments, Run, SUITES};
+use jvm_conform::SUITES;
+use jvm_conform_commands::{Command as Subcommand, Hunt, JdkArguments, Run, exit_code};
 use jvm_conform_core::{PROGRAM_AIDS, Settings, lint_guests};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -18,12 +19,11 @@ use std::process::{Command, ExitCode};
 #[command(bin_name = "cargo xtask")]
 enum Task {
     /// Run cases on a JDK, as `jvm-conform run` does
-    #[command(alias = "run")]
     RunSuites(Run),
     /// Hunt on a JDK, as `jvm-conform hunt` does
-    Hunt(jvm_conform_commands::Hunt),
+    Hunt(Hunt),
     /// Run cases and write what they print as their snapshots
-    Bless(jvm_conform_commands::Run),
+    Bless(Run),
     /// Plant defects in a JVM's JVMTI, and list those that the suite misses
     Mutate(mutate::Mutate),
     /// Run cases on all obtainable builds, and show where the known defects disagree
@@ -40,8 +40,8 @@ enum Task {
 
 fn main() -> ExitCode {
     jvm_conform_core::serve_software_tsx();
-    jvm_conform::exit_code(match Task::parse() {
-        Task::RunSuites(run) => run.execute(),
+    exit_code(match Task::parse() {
+        Task::RunSuites(run) => Subcommand::Run(run).execute(&SUITES),
         Task::Hunt(hunt) => hunt.execute(&SUITES),
         Task::Bless(run) => {
             checkout().and_then(|checkout| run.bless(&SUITES, &checkout.join("snapshots")))

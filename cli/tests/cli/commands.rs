@@ -139,7 +139,7 @@ fn a_closed_pipe_ends_quietly() {
 #[test]
 fn coverage_names_the_cases_and_the_gaps() {
     let sandbox = Sandbox::new();
-    let case = "jvmti::sampling::negative_interval_is_illegal";
+    let case = "jvmti::sampling::negative_interval_is_observed";
     let covered = format!("  SetHeapSamplingInterval (1)\n    {case}\n");
     sandbox
         .run(&["coverage", case])

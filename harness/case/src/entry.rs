@@ -16,7 +16,7 @@ use std::ffi::{CStr, c_char, c_void};
 use std::sync::Arc;
 
 /// Starts the options of a JVM that cases will share. Their capabilities follow, parted by commas.
-pub const COMPANY_OPTION: &str = "company=";
+pub const SHARED_OPTION: &str = "shared=";
 /// Starts the options of a case's own agent if that is attached.
 pub const LATE_OPTION: &str = "late=";
 /// Starts the options of an agent that has only conditions to run, beside a user's program.
@@ -72,7 +72,7 @@ fn reserve(capabilities: &str) -> Outcome {
 }
 
 /// Leaves the JVM to the next case. A check that waits for the JVM's end would never run here.
-fn leave_company() -> Outcome {
+fn leave_shared_jvm() -> Outcome {
     let (states, environments) = (Session::close_all(), Jvmti::take_all());
     if states.iter().any(|state| !state.at_unload.is_empty())
         || environments.iter().any(|env| env.handles::<VMDeath>())
@@ -111,7 +111,7 @@ unsafe extern "system" fn Agent_OnLoad(
     }
     // SAFETY: as above.
     let options = unsafe { arrive(java_vm, options) };
-    let load = || match options.strip_prefix(COMPANY_OPTION) {
+    let load = || match options.strip_prefix(SHARED_OPTION) {
         Some(capabilities) => or_alone(reserve(capabilities)),
         None => {
             options.strip_prefix(BESIDE_OPTION).map_or_else(|| open_case(&options), open_beside)
@@ -186,7 +186,7 @@ unsafe extern "system" fn Java_conform_Agent_join(
 
 #[unsafe(no_mangle)]
 extern "system" fn Java_conform_Agent_leave(_: *mut JNIEnv, _: jclass) -> bool {
-    report(|| or_alone(leave_company()))
+    report(|| or_alone(leave_shared_jvm()))
 }
 
 #[unsafe(no_mangle)]

@@ -92,7 +92,7 @@ pub mod __private {
     pub use crate::checks::{compare, expect_code, expect_within};
     pub use crate::conditions::{CHANGED_VARIABLE, DID_FACT, UNDER_VARIABLE};
     pub use crate::declaration::{DECLARATIONS, Declaration, Instance, TWIN_LABEL};
-    pub use crate::entry::{BESIDE_OPTION, COMPANY_OPTION, LATE_OPTION, WITNESS_VARIABLE};
+    pub use crate::entry::{BESIDE_OPTION, LATE_OPTION, SHARED_OPTION, WITNESS_VARIABLE};
     pub use crate::manifest::MANIFESTS;
     pub use crate::native_stack::{STACK_END, STACK_FILE, STACK_SIGNAL};
     pub use crate::race::{

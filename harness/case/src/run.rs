@@ -75,8 +75,11 @@ impl Run {
     pub fn check_facts(&self, expected: &[(impl AsRef<str>, impl AsRef<str>)]) -> Outcome {
         let mut findings = Findings::default();
         for (key, values) in expected.iter().map(|(key, values)| (key.as_ref(), values.as_ref())) {
-            let actual = self.facts::<String>(key)?.join(" | ");
-            if actual != values {
+            let reports = self.facts::<String>(key)?;
+            let actual = reports.join(" | ");
+            if reports.is_empty() && values.is_empty() {
+                findings.add(format_args!("`{key}` was not reported, expected an empty value"));
+            } else if actual != values {
                 findings.add(format_args!("`{key}` is {actual:?}, expected {values:?}"));
             }
         }
@@ -93,5 +96,18 @@ impl Run {
             }
             Err(error) => Err(Failure::harness(format_args!("cannot read {name}: {error}"))),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fact_that_is_absent_is_not_an_empty_one() {
+        let run = Run { agent_facts: vec!["steps = ".into()], ..Run::default() };
+        assert!(run.check_facts(&[("steps", "")]).is_ok());
+        let misspelt = run.check_facts(&[("stesp", "")]).unwrap_err();
+        assert!(misspelt.message.contains("`stesp` was not reported"), "{}", misspelt.message);
     }
 }

@@ -34,9 +34,6 @@ pub struct Setup {
     pub debug_info: bool,
     pub timeout: Duration,
     pub exit: Exit,
-    /// Whether `abort()` without a crash report counts as an exit code. That is one way in which a
-    /// JVM refuses a Java agent.
-    pub may_abort: bool,
     pub covers: Vec<String>,
     /// Whether the case is in one of its suite's `shared_topics`, and has no `on_load`.
     pub may_share_jvm: bool,
@@ -62,6 +59,11 @@ pub enum Exit {
     Crash,
     /// Any code, without a crash.
     Any,
+    /// Any code but 0, or `abort()` without a crash report. That is one way in which a JVM refuses
+    /// a Java agent.
+    NonzeroOrAbort,
+    /// Any code, or `abort()` without a crash report.
+    AnyOrAbort,
 }
 
 impl Default for Setup {
@@ -83,7 +85,6 @@ impl Default for Setup {
             debug_info: true,
             timeout: DEFAULT_TIMEOUT,
             exit: Exit::Code(0),
-            may_abort: false,
             covers: Vec::new(),
             may_share_jvm: false,
             is_about_threads: false,

@@ -25,8 +25,9 @@ impl Batch {
     pub fn all(jobs: Vec<Job>, runner: &Runner) -> Vec<Self> {
         let (mut groups, mut places) = (Vec::<Vec<(usize, Job)>>::new(), HashMap::new());
         for (index, job) in jobs.into_iter().enumerate() {
-            let likeness = runner.likeness(&job.case, &runner.gate(&job.jdk));
-            let key = likeness.map(|likeness| (likeness, Arc::as_ptr(&job.jdk), job.repetition));
+            let sharing_key = runner.sharing_key(&job.case, &runner.gate(&job.jdk));
+            let key =
+                sharing_key.map(|sharing_key| (sharing_key, Arc::as_ptr(&job.jdk), job.repetition));
             let place = key.map_or(groups.len(), |key| *places.entry(key).or_insert(groups.len()));
             groups.resize_with(groups.len().max(place + 1), Vec::new);
             groups[place].push((index, job));

@@ -155,7 +155,7 @@ impl Archiver<'_> {
     fn train(&self, cache: &Path) -> Result<()> {
         const TRAINING: &str = "-XX:AOTConfiguration=training";
         fs::write(cache.with_file_name("classes"), self.list()?)?;
-        self.java(cache, &["-XX:AOTMode=record", TRAINING, "conform.Chores", "classes"])?;
+        self.java(cache, &["-XX:AOTMode=record", TRAINING, "conform.Activities", "classes"])?;
         let target = format!("-XX:AOTCache={}", cache.display());
         self.java(cache, &["-XX:AOTMode=create", TRAINING, &target])?;
         Ok(fs::remove_file(cache.with_file_name("training"))?)

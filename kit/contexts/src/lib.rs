@@ -1,19 +1,19 @@
 //! What each allocation context has allocated and still holds, at every pause.
 
+mod accounts;
 mod counters;
-mod ledger;
 mod mixed;
 mod natives;
 mod record;
 
 pub use record::{Amount, ContextUsage, PauseKind, PauseRecord};
 
+use accounts::Accounts;
 use counters::PauseCounters;
 use jvm_conform_agent::events::{
     GarbageCollectionFinish, GarbageCollectionStart, ObjectFree, SampledObject, VMInit, patience,
 };
 use jvm_conform_agent::{Capabilities, Error, Jvmti, Object, Phase, Primitive, Result};
-use ledger::Ledger;
 use mixed::PauseLog;
 use std::cell::Cell;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock};
@@ -46,7 +46,7 @@ pub struct AllocationContextStats {
     env: Jvmti,
     samples: bool,
     /// Never held across a call into the JVM, so that a pause can always take it.
-    ledger: Mutex<Ledger>,
+    accounts: Mutex<Accounts>,
     object_freed: Condvar,
     log: Mutex<Option<PauseLog>>,
 }
@@ -56,8 +56,8 @@ impl AllocationContextStats {
     pub fn start() -> Result<&'static Self> {
         let env = Jvmti::new()?;
         let samples = env.get_potential_capabilities()?.contains(SAMPLING);
-        let (ledger, object_freed, log) = Default::default();
-        if STATS.set(Self { env, samples, ledger, object_freed, log }).is_err() {
+        let (accounts, object_freed, log) = Default::default();
+        if STATS.set(Self { env, samples, accounts, object_freed, log }).is_err() {
             return Err(Error::Usage("AllocationContextStats was started twice".into()));
         }
         let stats = Self::started()?;
@@ -88,27 +88,27 @@ impl AllocationContextStats {
     /// Forgets all figures and records. What was charged before is never credited, and threads
     /// stay in their contexts.
     pub fn clear(&self) {
-        let _dropped_after_the_lock = self.ledger().clear();
+        let _dropped_after_the_lock = self.accounts().clear();
     }
 
     /// Credits what has been freed, and records a young or mixed pause, or a full one. It is
     /// called at the end of each.
     pub fn update(&self, full: bool) {
-        self.ledger().record(if full { PauseKind::Full } else { PauseKind::Young }, None);
+        self.accounts().record(if full { PauseKind::Full } else { PauseKind::Young }, None);
     }
 
     /// Credits what has been freed, and records a remark pause. It is called at the end of each.
     pub fn update_at_remark(&self) {
-        self.ledger().record(PauseKind::Remark, None);
+        self.accounts().record(PauseKind::Remark, None);
     }
 
     /// Removes and returns the records so far, oldest first. It waits until `ObjectFree` has come
     /// for each object that they credit, and fails if one is missing or came for another.
     pub fn take_records(&self) -> Result<Vec<PauseRecord>> {
-        let mut ledger = self.ledger();
-        let (records, last_pause) = (ledger.take_records(), ledger.pauses());
-        let is_pending = |ledger: &mut Ledger| ledger.unconfirmed_up_to(last_pause) > 0;
-        let waited = self.object_freed.wait_timeout_while(ledger, patience(), is_pending);
+        let mut accounts = self.accounts();
+        let (records, last_pause) = (accounts.take_records(), accounts.pauses());
+        let is_pending = |accounts: &mut Accounts| accounts.unconfirmed_up_to(last_pause) > 0;
+        let waited = self.object_freed.wait_timeout_while(accounts, patience(), is_pending);
         waited.expect(UNPOISONED).0.verify_up_to(last_pause)?;
         let was_mixed = self.log.lock().expect(UNPOISONED).as_mut().map(PauseLog::so_far);
         let told = |(record, g1_count): (PauseRecord, Option<u64>)| PauseRecord {
@@ -118,8 +118,8 @@ impl AllocationContextStats {
         Ok(records.into_iter().map(told).collect())
     }
 
-    fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().expect(UNPOISONED)
+    fn accounts(&self) -> MutexGuard<'_, Accounts> {
+        self.accounts.lock().expect(UNPOISONED)
     }
 
     fn listen(&'static self) -> Result<()> {
@@ -136,17 +136,17 @@ impl AllocationContextStats {
         self.env.on(move |_, _: GarbageCollectionFinish| {
             match counters.finish_pause() {
                 Some(PauseKind::Young) => {
-                    self.ledger().record(PauseKind::Young, counters.g1_count())
+                    self.accounts().record(PauseKind::Young, counters.g1_count())
                 }
                 Some(PauseKind::Full) => self.update(true),
                 Some(PauseKind::Remark) => self.update_at_remark(),
-                Some(PauseKind::Cleanup) => self.ledger().record(PauseKind::Cleanup, None),
+                Some(PauseKind::Cleanup) => self.accounts().record(PauseKind::Cleanup, None),
                 None => {}
             }
             Ok(())
         })?;
         self.env.on(move |_, free: ObjectFree| {
-            self.ledger().confirm(free.tag);
+            self.accounts().confirm(free.tag);
             self.object_freed.notify_all();
             Ok(())
         })?;
@@ -184,12 +184,12 @@ impl AllocationContextStats {
             return Ok(());
         }
         let earlier_tag = self.env.get_tag(object)?;
-        if self.ledger().is_charged(earlier_tag) {
+        if self.accounts().is_charged(earlier_tag) {
             return Ok(());
         }
         let (bytes, handle) = (self.env.get_object_size(object)?, object.downgrade()?);
-        let tag = self.ledger().charge(context as i32, bytes as u64, handle);
-        let _dropped_after_the_lock = self.ledger().take_spent_handles();
+        let tag = self.accounts().charge(context as i32, bytes as u64, handle);
+        let _dropped_after_the_lock = self.accounts().take_spent_handles();
         self.env.set_tag(object, tag)
     }
 }

@@ -75,11 +75,6 @@ impl Requirement {
         }
     }
 
-    /// Whether the capability is among the parts that must all hold.
-    pub fn demands(&self, capability: &str) -> bool {
-        self.demanded().contains(&capability)
-    }
-
     /// The capabilities among the parts that must all hold.
     pub fn demanded(&self) -> Vec<&str> {
         match self {

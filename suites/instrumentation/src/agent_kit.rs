@@ -46,8 +46,7 @@ pub fn check_aborts(flawed: &Jvm, sound: &Jvm) -> Outcome<Run> {
     let steps: Vec<String> = launch(&with_guest(sound, ECHO))?.facts("step")?;
     let has_run = matches!(&steps[..], [.., agent, last] if agent == "agent" && last == "program");
     check!(has_run, "without the flaw, the steps are [{}]", steps.join(", "));
-    let flawed = with_guest(flawed, ECHO).exit(Exit::Nonzero);
-    let run = launch(&flawed.with(|setup| setup.may_abort = true))?;
-    run.check_facts(&[("step", "")])?;
+    let run = launch(&with_guest(flawed, ECHO).exit(Exit::NonzeroOrAbort))?;
+    check_eq!(run.facts::<String>("step")?, [""; 0], "the steps with the flaw");
     Ok(run)
 }

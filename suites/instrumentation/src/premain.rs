@@ -90,7 +90,8 @@ fn premain_may_start_threads_and_sees_what_follows(jvm: Jvm) -> Outcome {
     exit = 42,
 )]
 fn premain_may_exit(jvm: Jvm) -> Outcome {
-    launch(&jvm)?.check_facts(&[("step", "")])
+    check_eq!(launch(&jvm)?.facts::<String>("step")?, [""; 0], "the steps");
+    Ok(())
 }
 
 /// Puts an agent with this flaw, or with none, before the one that the case declares.
@@ -133,8 +134,8 @@ fn premain_must_be_public(jvm: Jvm, access: Flaw) -> Outcome {
 /// aborts. An earlier JVM may instead call that one and go on.
 #[jvm_test(guest = "premain.Echo", agents = [JavaAgent::new(ECHO)], covers = ["Premain-Class"])]
 fn premain_is_not_inherited(jvm: Jvm) -> Outcome {
-    let heir = before_another(&jvm, Some(Flaw::Inherited))?.exit(Exit::Any);
-    let run = launch(&heir.with(|setup| setup.may_abort = true))?;
+    let heir = before_another(&jvm, Some(Flaw::Inherited))?.exit(Exit::AnyOrAbort);
+    let run = launch(&heir)?;
     if !observe_inheritance(&jvm, &run)? {
         return check_refused(&jvm, Flaw::Inherited);
     }

@@ -232,7 +232,7 @@ fn filter_selects_by_tag(vm: &Vm) -> Outcome {
     capabilities = [can_tag_objects],
     covers = ["IterateOverHeap", "IterateOverInstancesOfClass"],
 )]
-fn unknown_filter_is_illegal(vm: &Vm) -> Outcome {
+fn unknown_filter_is_observed(vm: &Vm) -> Outcome {
     let class = vm.nested("Base")?;
     for (what, class) in [("heap", None), ("instances", Some(&class))] {
         let walk = |filter, calls: &mut usize| {

@@ -65,7 +65,7 @@ fn rate_follows_interval(vm: &Vm, interval: i32) -> Outcome {
 
 /// Any interval from 0 up is accepted. Whether a negative one is refused is observed.
 #[jvm_test(capabilities = [can_generate_sampled_object_alloc_events], covers = ["SetHeapSamplingInterval"])]
-fn negative_interval_is_illegal(vm: &Vm) -> Outcome {
+fn negative_interval_is_observed(vm: &Vm) -> Outcome {
     vm.set_heap_sampling_interval(0)?;
     vm.set_heap_sampling_interval(i32::MAX)?;
     for interval in [-1, i32::MIN] {

@@ -103,7 +103,7 @@ fn objects_are_found_by_their_tags(vm: &Vm) -> Outcome {
 
 /// A JVM need not refuse a zero among the tags. Without it, the same search finds its object.
 #[jvm_test(capabilities = [can_tag_objects], covers = ["GetObjectsWithTags"])]
-fn searching_for_tag_0_is_illegal(vm: &Vm) -> Outcome {
+fn searching_for_tag_0_is_observed(vm: &Vm) -> Outcome {
     let object = Object::new_string("tagged")?;
     vm.set_tag(&object, 2)?;
     for tags in [&[0][..], &[1, 2, 0]] {

@@ -1,7 +1,7 @@
 //! Where results and entries disagree. Kept results are judged by today's entries.
 
 use super::{Swept, bounds};
-use jvm_conform_core::known_defects::{KnownDefects, Listed};
+use jvm_conform_core::known_defects::{Defect, KnownDefects};
 use jvm_conform_core::report::printable;
 use jvm_conform_core::results::{CaseResult, Verdict};
 use std::collections::BTreeMap;
@@ -16,12 +16,12 @@ pub struct Disputes<'a> {
 }
 
 /// A sweep runs under no condition.
-pub fn measurable(defects: &KnownDefects) -> impl Iterator<Item = &Listed> {
+pub fn measurable(defects: &KnownDefects) -> impl Iterator<Item = &Defect> {
     defects.iter().filter(|entry| entry.under.is_empty())
 }
 
 /// Whether the result has the entry's symptom, if it got far enough to tell.
-fn shows(entry: &Listed, result: &CaseResult) -> Option<bool> {
+fn shows(entry: &Defect, result: &CaseResult) -> Option<bool> {
     result.verdict.rule_held()?;
     let findings = result.each_finding();
     let is_there = findings.iter().any(|finding| entry.describes(finding, result));
@@ -30,7 +30,7 @@ fn shows(entry: &Listed, result: &CaseResult) -> Option<bool> {
 }
 
 impl Swept {
-    fn applying<'a>(&'a self, result: &CaseResult, defects: &'a KnownDefects) -> Vec<&'a Listed> {
+    fn applying<'a>(&'a self, result: &CaseResult, defects: &'a KnownDefects) -> Vec<&'a Defect> {
         defects.listed_for(&result.case, &self.build.gate())
     }
 
@@ -44,7 +44,7 @@ impl Swept {
         result.each_finding().iter().filter(is_new).collect()
     }
 
-    fn misses(&self, entry: &Listed, result: &CaseResult) -> bool {
+    fn misses(&self, entry: &Defect, result: &CaseResult) -> bool {
         // An entry may name several cases, each of which has only some of its symptoms.
         let named = self.results.iter().filter(|other| entry.names(&other.case));
         let mut shown = named.map(|other| shows(entry, other));
@@ -60,7 +60,7 @@ impl Swept {
 }
 
 impl Disputes<'_> {
-    fn write_bounds(&self, f: &mut fmt::Formatter<'_>, entry: &Listed) -> fmt::Result {
+    fn write_bounds(&self, f: &mut fmt::Formatter<'_>, entry: &Defect) -> fmt::Result {
         let (mut unlisted, mut absent, mut seen) = (Vec::new(), Vec::new(), Vec::new());
         for swept in self.sweep {
             let results = || swept.results.iter().filter(|result| entry.names(&result.case));

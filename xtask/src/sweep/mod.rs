@@ -8,8 +8,9 @@ mod disputes;
 use anyhow::{Context, Result, ensure};
 use builds::Build;
 use disputes::{Disputes, measurable};
-use jvm_conform::{SUITES, SelectionArguments};
+use jvm_conform::SUITES;
 use jvm_conform_case::Case;
+use jvm_conform_commands::SelectionArguments;
 use jvm_conform_core::Cache;
 use jvm_conform_core::known_defects::KnownDefects;
 use jvm_conform_core::report::Progress;
@@ -78,7 +79,7 @@ struct Sweeper<'a> {
 impl Sweep {
     pub fn execute(self) -> Result<ExitCode> {
         let (cache, defects) = (Cache::from_environment()?, KnownDefects::of(&SUITES)?);
-        let mut cases = self.selection.cases()?;
+        let mut cases = self.selection.cases(&SUITES)?;
         cases.retain(|case| {
             !self.listed || measurable(&defects).any(|entry| entry.names(&case.name))
         });

@@ -1,7 +1,7 @@
 //! Conditions that load, unload and transform classes.
 
 use super::heap::COLLECTING;
-use super::{CHANGED_VARIABLE, chore};
+use super::{CHANGED_VARIABLE, activity_method};
 use crate::Assumption::{self, NoOtherAgent, NoOtherRetransformation, NoOtherTransformer};
 use crate::agent::{Class, ClassStatus, Object};
 use crate::{Agent, Condition, Family, Outcome, Provision, Round, Vm};
@@ -15,7 +15,7 @@ const BREAKPOINTS: &[&str] = &["jvmti.can_generate_breakpoint_events"];
 
 pub(super) const CONDITIONS: &[Condition] = &[
     Condition::activity("class-churn", "Classes are loaded, used and unloaded", &[], |_| {
-        let churn = chore("loadAndUnload")?;
+        let churn = activity_method("loadAndUnload")?;
         Ok(Box::new(move |random| {
             Ok(churn.call::<i32>(random.is_multiple_of(3))?.unsigned_abs().into())
         }))
@@ -70,7 +70,7 @@ fn guest_classes(vm: &Vm, loader: &Object) -> Outcome<Vec<Class>> {
 }
 
 fn retransform_guests(vm: Vm) -> Outcome<Round> {
-    let loader: Object = Object::find_class("conform/Chores")?.call("getClassLoader", ())?;
+    let loader: Object = Object::find_class("conform/Activities")?.call("getClassLoader", ())?;
     Ok(Box::new(move |random| {
         let guests = guest_classes(&vm, &loader)?;
         // All at once, or some of them.

@@ -1,6 +1,6 @@
 //! Conditions that work on the heap.
 
-use super::chore;
+use super::activity_method;
 use crate::Assumption::{self, NoOtherAgent, NoOtherCollections, NoOtherJavaCode, QuietHeap};
 use crate::agent::events::GarbageCollectionFinish;
 use crate::agent::{HeapCallbacks, HeapQuery, HeapVisit, Primitive};
@@ -15,7 +15,7 @@ const GC_EVENTS: &[&str] = &["can_generate_garbage_collection_events"];
 
 pub(super) const CONDITIONS: &[Condition] = &[
     Condition::activity("young-gc", "Garbage fills a small young generation", GC_EVENTS, |vm| {
-        let allocate = chore("allocate")?;
+        let allocate = activity_method("allocate")?;
         counting_pauses(vm, move || Ok(allocate.call(())?))
     })
     .configuring(|setup| {
@@ -29,7 +29,7 @@ pub(super) const CONDITIONS: &[Condition] = &[
     .configuring(|setup| setup.require("gc.reclaims"))
     .breaking(COLLECTING),
     Condition::activity("concurrent-gc", "Concurrent cycles follow each other", GC_EVENTS, |vm| {
-        let collect = chore("collectConcurrently")?;
+        let collect = activity_method("collectConcurrently")?;
         counting_pauses(vm, move || Ok(collect.call(())?))
     })
     .configuring(|setup| {

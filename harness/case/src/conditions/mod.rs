@@ -53,7 +53,7 @@ impl Condition {
     }
 }
 
-/// A static method of `conform.Chores`, which has the rounds that are Java code.
-fn chore(name: &str) -> Outcome<JavaMethod> {
-    Ok(Object::find_class("conform/Chores")?.method(name)?)
+/// A static method of `conform.Activities`, which has the rounds that are Java code.
+fn activity_method(name: &str) -> Outcome<JavaMethod> {
+    Ok(Object::find_class("conform/Activities")?.method(name)?)
 }

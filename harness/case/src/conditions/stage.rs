@@ -3,7 +3,7 @@
 //! Most cases are over in a millisecond, so rounds that only ran freely would miss them. The case's
 //! threads therefore also wait for a round now and then, before a call into the JVM.
 
-use super::{DID_FACT, UNDER_VARIABLE, chore};
+use super::{DID_FACT, UNDER_VARIABLE, activity_method};
 use crate::agent::events::{VMDeath, patience};
 use crate::agent::journal::{self, Kind};
 use crate::agent::{Capabilities, Phase, Thread, pacing};
@@ -26,11 +26,11 @@ static IS_ON: AtomicBool = AtomicBool::new(false);
 
 struct Stage {
     seed: u64,
-    performers: Vec<Performer>,
+    activities: Vec<ActivityThread>,
     calls: AtomicU64,
 }
 
-struct Performer {
+struct ActivityThread {
     name: &'static str,
     activity: Activity,
     vm: Vm,
@@ -62,7 +62,7 @@ pub(crate) fn conditions() -> Outcome<(u64, Vec<&'static Condition>)> {
 
 /// Gives each activity its environment. Some capabilities are on offer only as the agent loads.
 pub(crate) fn open(case: &Vm, seed: u64, conditions: &[&'static Condition]) -> Outcome {
-    let mut performers = Vec::new();
+    let mut activities = Vec::new();
     for Condition { name, activity, .. } in conditions {
         let Some(activity) = *activity else { continue };
         let vm = case.second_party()?;
@@ -74,10 +74,10 @@ pub(crate) fn open(case: &Vm, seed: u64, conditions: &[&'static Condition]) -> O
         let wishes = Capabilities::named(activity.wishes)?;
         vm.add_capabilities(needed | (wishes - (wishes - offered)))?;
         let (progress, changed) = Default::default();
-        performers.push(Performer { name, activity, vm, progress, changed });
+        activities.push(ActivityThread { name, activity, vm, progress, changed });
     }
-    if !performers.is_empty() {
-        STAGE.get_or_init(|| Stage { seed, performers, calls: AtomicU64::new(0) });
+    if !activities.is_empty() {
+        STAGE.get_or_init(|| Stage { seed, activities, calls: AtomicU64::new(0) });
         let usher = case.second_party()?;
         usher.on(|_, _: VMDeath| {
             end();
@@ -96,15 +96,15 @@ pub(super) fn is_on() -> bool {
 /// Starts the activities, and returns when each has loaded what it needs in a first round.
 pub(crate) fn begin() -> Outcome {
     let Some(stage) = STAGE.get() else { return Ok(()) };
-    for (index, performer) in (0..).zip(&stage.performers) {
-        let thread: Thread = chore("newThread")?.call(performer.name)?;
-        performer.vm.run_agent_thread(&thread, 5, move |_| {
-            report(|| performer.perform(Rng::with_seed(stage.seed.wrapping_add(index))));
-            performer.update(|progress| progress.has_left = true);
+    for (index, activity) in (0..).zip(&stage.activities) {
+        let thread: Thread = activity_method("newThread")?.call(activity.name)?;
+        activity.vm.run_agent_thread(&thread, 5, move |_| {
+            report(|| activity.perform(Rng::with_seed(stage.seed.wrapping_add(index))));
+            activity.update(|progress| progress.has_left = true);
             Ok(())
         })?;
-        if !performer.wait(patience(), |progress| progress.ended > 0) {
-            crate::fail!("under {}: waited in vain for the end of a first round", performer.name);
+        if !activity.wait(patience(), |progress| progress.ended > 0) {
+            crate::fail!("under {}: waited in vain for the end of a first round", activity.name);
         }
     }
     IS_ON.store(true, SeqCst);
@@ -113,11 +113,11 @@ pub(crate) fn begin() -> Outcome {
 
 pub(crate) fn end() {
     let Some(stage) = STAGE.get().filter(|_| IS_ON.swap(false, SeqCst)) else { return };
-    stage.performers.iter().for_each(|it| it.update(|progress| progress.is_dismissed = true));
-    for performer in &stage.performers {
-        performer.wait(LONGEST_WAIT, |_| false);
-        let did = performer.progress().did;
-        journal::record(Kind::Fact, format_args!("{DID_FACT}{} = {did}", performer.name));
+    stage.activities.iter().for_each(|it| it.update(|progress| progress.is_dismissed = true));
+    for activity in &stage.activities {
+        activity.wait(LONGEST_WAIT, |_| false);
+        let did = activity.progress().did;
+        journal::record(Kind::Fact, format_args!("{DID_FACT}{} = {did}", activity.name));
     }
 }
 
@@ -131,13 +131,13 @@ pub(crate) fn let_rounds_in() {
     let call = stage.calls.fetch_add(1, SeqCst);
     let mut random = Rng::with_seed(stage.seed ^ call.wrapping_mul(0x9e37_79b9_7f4a_7c15));
     if call == 0 {
-        stage.performers.iter().for_each(Performer::await_round);
+        stage.activities.iter().for_each(ActivityThread::await_round);
     } else if random.u64(..call) < EAGER_CALLS {
-        stage.performers[random.usize(..stage.performers.len())].await_round();
+        stage.activities[random.usize(..stage.activities.len())].await_round();
     }
 }
 
-impl Performer {
+impl ActivityThread {
     fn progress(&self) -> MutexGuard<'_, Progress> {
         self.progress.lock().expect(UNPOISONED)
     }
@@ -147,7 +147,7 @@ impl Performer {
         self.changed.notify_all();
     }
 
-    /// Gives whether that came true, or the performer left, in time.
+    /// Gives whether that came true, or the thread ended, in time.
     fn wait(&self, time: Duration, until: impl Fn(&Progress) -> bool) -> bool {
         let goes_on = |progress: &mut Progress| !until(progress) && !progress.has_left;
         !self

@@ -1,6 +1,6 @@
 //! Conditions that make threads virtual.
 
-use super::chore;
+use super::activity_method;
 use crate::Assumption::{
     NoOtherAgent, NoOtherJavaCode, NoOtherOutput, PlatformCaller, PlatformThreads, QuietHeap,
 };
@@ -39,7 +39,7 @@ pub(super) const CONDITIONS: &[Condition] = &[
         "other-virtual-threads",
         "Other virtual threads start, yield, park, contend and end",
         &[],
-        |_| counted_chore("runVirtualThreads"),
+        |_| counted_round("runVirtualThreads"),
     )
     .configuring(allow_virtual_threads)
     // Each carrier takes an allocation buffer.
@@ -48,7 +48,7 @@ pub(super) const CONDITIONS: &[Condition] = &[
         "trace-pinned",
         "With jdk.tracePinnedThreads, another virtual thread parks while it is pinned",
         &[],
-        |_| counted_chore("parkPinned"),
+        |_| counted_round("parkPinned"),
     )
     .configuring(|setup| {
         allow_virtual_threads(setup);
@@ -58,9 +58,9 @@ pub(super) const CONDITIONS: &[Condition] = &[
     .breaking(&[NoOtherAgent, NoOtherJavaCode, NoOtherOutput]),
 ];
 
-fn counted_chore(name: &str) -> Outcome<Round> {
-    let chore = chore(name)?;
-    Ok(Box::new(move |_| Ok(chore.call::<i32>(())?.unsigned_abs().into())))
+fn counted_round(name: &str) -> Outcome<Round> {
+    let round = activity_method(name)?;
+    Ok(Box::new(move |_| Ok(round.call::<i32>(())?.unsigned_abs().into())))
 }
 
 fn lacks_platform_subjects(setup: &Setup) -> Option<&'static str> {

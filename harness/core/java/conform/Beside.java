@@ -7,7 +7,7 @@ public final class Beside {
     private Beside() {}
 
     public static void premain(String options, Instrumentation instrumentation) throws ClassNotFoundException {
-        Class.forName("conform.Chores");
+        Class.forName("conform.Activities");
         Main.haltUnless(Agent.beginActivities());
     }
 }

@@ -1,13 +1,13 @@
 package conform;
 
-import conform.company.Company;
+import conform.shared.Dispatcher;
 import java.util.Arrays;
 import java.util.List;
 
 /** One case's turn in a shared JVM. Each case has a copy, in the loader of its guests. */
-final class Turn implements Company.Turn {
+final class Turn implements Dispatcher.Turn {
     static {
-        Company.turn = new Turn();
+        Dispatcher.turn = new Turn();
     }
 
     private boolean checks;
@@ -21,7 +21,7 @@ final class Turn implements Company.Turn {
         if (checks) {
             Main.haltUnless(Agent.leave());
         } else {
-            Company.awaitUserThreads();
+            Dispatcher.awaitUserThreads();
         }
         Report.finished();
     }

@@ -111,11 +111,8 @@ impl Cache {
     pub(crate) fn verify(&self, path: &Path) -> Result<()> {
         let entry = path.ancestors().find(|it| it.ancestors().nth(2) == Some(&self.root));
         let Some(entry) = entry else { return Ok(()) };
-        // Entries of older releases have no checksum.
-        let is_sound = match fs::read_to_string(entry.join(CHECKSUM)) {
-            Ok(stored) => checksum(entry).is_ok_and(|actual| actual == stored),
-            Err(_) => path.exists(),
-        };
+        let stored = fs::read_to_string(entry.join(CHECKSUM));
+        let is_sound = stored.is_ok_and(|stored| checksum(entry).is_ok_and(|it| it == stored));
         ensure!(is_sound, Self::condemn(entry));
         Ok(())
     }

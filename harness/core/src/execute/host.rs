@@ -1,9 +1,9 @@
 //! Serves a running case, and remembers what it did.
 
-use super::company::{Company, can_share};
+use super::condition_counts::ConditionCounts;
 use super::controls::Controls;
-use super::deeds::Deeds;
 use super::launched::Launched;
+use super::shared_launch::{SharedLaunch, can_share};
 use super::{cause, verdict};
 use crate::gate::{Circumstances, Narrowed, Staged};
 use crate::jdk::Jdk;
@@ -26,10 +26,10 @@ const MOST_SPARED: usize = 100;
 
 /// The place of the JVM that cases share, which the first of them to launch fills.
 #[derive(Clone, Default)]
-pub struct Seat(Arc<Mutex<Option<Company>>>);
+pub struct SharedSlot(Arc<Mutex<Option<SharedLaunch>>>);
 
-impl Seat {
-    pub fn lock(&self) -> MutexGuard<'_, Option<Company>> {
+impl SharedSlot {
+    pub fn lock(&self) -> MutexGuard<'_, Option<SharedLaunch>> {
         self.0.lock().expect("nothing panics under this lock")
     }
 }
@@ -38,7 +38,7 @@ pub struct CaseHost {
     runner: Arc<Runner>,
     case: Arc<Case>,
     jdk: Arc<Jdk>,
-    seat: Option<Seat>,
+    slot: Option<SharedSlot>,
     under: Circumstances,
     state: Mutex<State>,
 }
@@ -49,7 +49,7 @@ struct State {
     started: usize,
     launches: Vec<Launched>,
     observed: BTreeMap<String, String>,
-    deeds: Deeds,
+    condition_counts: ConditionCounts,
     snapshot: Option<String>,
     products: BTreeSet<PathBuf>,
     /// The first failure of a launch or a snapshot, which the body cannot swallow.
@@ -57,12 +57,17 @@ struct State {
 }
 
 impl CaseHost {
-    pub fn new(runner: &Arc<Runner>, case: &Arc<Case>, jdk: &Arc<Jdk>, seat: Option<Seat>) -> Self {
+    pub fn new(
+        runner: &Arc<Runner>,
+        case: &Arc<Case>,
+        jdk: &Arc<Jdk>,
+        slot: Option<SharedSlot>,
+    ) -> Self {
         Self {
             runner: Arc::clone(runner),
             case: Arc::clone(case),
             jdk: Arc::clone(jdk),
-            seat,
+            slot,
             under: Circumstances::default(),
             state: Mutex::default(),
         }
@@ -119,35 +124,34 @@ impl CaseHost {
     }
 
     /// Gives none if this launch cannot have the shared JVM.
-    fn launch_in_company(&self, line: &JavaLine) -> anyhow::Result<Option<Launched>> {
+    fn launch_in_shared_jvm(&self, line: &JavaLine) -> anyhow::Result<Option<Launched>> {
         let gate = self.runner.gate(&self.jdk);
-        let Some(seat) = self.seat.as_ref().filter(|_| can_share(line.setup, &gate)) else {
+        let Some(slot) = self.slot.as_ref().filter(|_| can_share(line.setup, &gate)) else {
             return Ok(None);
         };
-        let mut seat = seat.lock();
-        let company = match &mut *seat {
-            Some(company) if company.suits(line) => company,
+        let mut slot = slot.lock();
+        let shared = match &mut *slot {
+            Some(shared) if shared.suits(line) => shared,
             Some(_) => return Ok(None),
-            None => seat.insert(Company::start(line, &self.runner.cache)?),
+            None => slot.insert(SharedLaunch::start(line, &self.runner.cache)?),
         };
-        let observation = company.serve(line, self.timeout(line.setup))?;
-        Ok(observation
-            .map(|observation| Launched { command: company.command.clone(), observation }))
+        let observation = shared.serve(line, self.timeout(line.setup))?;
+        Ok(observation.map(|observation| Launched { command: shared.command.clone(), observation }))
     }
 
     /// Ends the shared JVM. If that goes wrong, it counts as a launch of this case.
-    pub fn end_company(&self) -> Outcome {
-        let mut seat = self.seat.as_ref().expect("the case had a turn").lock();
-        let Some(company) = seat.as_mut() else { return Ok(()) };
-        let ending = company.end(self.timeout(&self.case.setup)).map_err(Failure::harness)?;
+    pub fn end_shared_launch(&self) -> Outcome {
+        let mut slot = self.slot.as_ref().expect("the case had a turn").lock();
+        let Some(shared) = slot.as_mut() else { return Ok(()) };
+        let ending = shared.end(self.timeout(&self.case.setup)).map_err(Failure::harness)?;
         let Some(observation) = ending else { return Ok(()) };
         let judged = observation.judge_ending(&Setup::default(), &self.runner.gate(&self.jdk));
         judged.map(drop).inspect_err(|_| {
-            self.state().launches.push(Launched { command: company.command.clone(), observation });
+            self.state().launches.push(Launched { command: shared.command.clone(), observation });
         })
     }
 
-    pub fn had_company(&self) -> bool {
+    pub fn was_shared(&self) -> bool {
         self.state().launches.iter().any(Launched::is_shared)
     }
 
@@ -193,7 +197,7 @@ impl CaseHost {
             supplies: &supplies,
         };
         let Launched { command, observation } =
-            match self.launch_in_company(&line).map_err(Failure::harness)? {
+            match self.launch_in_shared_jvm(&line).map_err(Failure::harness)? {
                 Some(launched) => launched,
                 None => self.launch_alone(&line)?,
             };
@@ -209,11 +213,11 @@ impl CaseHost {
         {
             run = Err(Failure::skip(reason));
         }
-        self.state().deeds.add(&self.under, &observation, &command.directory, &supplies);
+        self.state().condition_counts.add(&self.under, &observation, &command.directory, &supplies);
         let fatal_risk = observation.fatal_risk().map(str::to_owned);
         self.state().launches.push(Launched { command, observation });
         match fatal_risk {
-            Some(_) if self.had_company() => Err(Failure::skip("it costs a shared JVM its life")),
+            Some(_) if self.was_shared() => Err(Failure::skip("it costs a shared JVM its life")),
             Some(key) => self.launch_sparing(&key, original.clone()),
             None => run,
         }
@@ -269,7 +273,7 @@ impl CaseHost {
         self.runner
             .settings
             .known_defects
-            .applying(&self.case.name, &self.runner.gate(&self.jdk))
+            .listed_for(&self.case.name, &self.runner.gate(&self.jdk))
             .is_empty()
     }
 
@@ -292,7 +296,7 @@ impl CaseHost {
             verdict::blame_machine(result, &fault);
         }
         let state = std::mem::take(&mut *self.state());
-        state.deeds.qualify(result, &self.under);
+        state.condition_counts.qualify(result, &self.under);
         let secrets = &self.runner.secrets;
         // The cause is cut from the reason, and half a secret could not be found.
         secrets.mask_result(result);

@@ -1,19 +1,19 @@
 //! Takes one case on one JDK from the gate to its verdict.
 
 pub(crate) mod cause;
-mod company;
+mod condition_counts;
 mod controls;
-mod deeds;
 mod host;
 mod launched;
 mod recurrence;
+mod shared_launch;
 mod together;
 mod verdict;
 
 use crate::Runner;
 use crate::gate::Circumstances;
 use crate::jdk::Jdk;
-use crate::known_defects::Listed;
+use crate::known_defects::Defect;
 use crate::launch::symbols;
 use crate::results::CaseResult;
 use host::CaseHost;
@@ -66,7 +66,7 @@ impl Runner {
         case: &Arc<Case>,
         jdk: &Arc<Jdk>,
         under: &Circumstances,
-        defects: &[&Listed],
+        defects: &[&Defect],
     ) -> CaseResult {
         let mut result = CaseResult::of(case, jdk);
         result.under = under.names();
@@ -88,7 +88,7 @@ impl Runner {
     }
 }
 
-fn run_body(case: &Case, host: &Arc<CaseHost>, defects: &[&Listed]) -> Outcome {
+fn run_body(case: &Case, host: &Arc<CaseHost>, defects: &[&Defect]) -> Outcome {
     let mut setup = case.setup.clone();
     let survivable = defects.iter().filter(|defect| setup.is_race && defect.frames.is_empty());
     if let symptoms @ [_, ..] = &Vec::from_iter(survivable.map(|it| it.symptom.as_str()))[..] {

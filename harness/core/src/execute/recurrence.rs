@@ -1,6 +1,6 @@
 //! Keeps a rare defect from excusing a failure that comes far more often.
 
-use crate::known_defects::{Listed, TOO_OFTEN};
+use crate::known_defects::{Defect, TOO_OFTEN};
 use crate::results::{CaseResult, Verdict};
 use jvm_conform_case::__private::{ROUNDS, failed_rounds};
 
@@ -19,7 +19,7 @@ struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, result: &CaseResult, symptoms: &[&Listed]) {
+    fn add(&mut self, result: &CaseResult, symptoms: &[&Defect]) {
         let is_hit = |finding: &&String| symptoms.iter().any(|it| it.describes(finding, result));
         let all = result.did.get(ROUNDS).copied().unwrap_or(1);
         let counts = result.each_finding().iter().filter(is_hit).map(|it| failed_rounds(it));
@@ -45,7 +45,7 @@ impl Tally {
 /// until that is put down to chance or proves to be another defect.
 pub fn confirm(
     mut result: CaseResult,
-    defects: &[&Listed],
+    defects: &[&Defect],
     mut run_again: impl FnMut() -> CaseResult,
 ) -> CaseResult {
     // A condition that an entry does not name may make its defect more frequent.
@@ -80,7 +80,7 @@ pub fn confirm(
     result
 }
 
-fn refuse(result: &mut CaseResult, symptoms: &[&Listed], tally: Tally, max_rate: f64) {
+fn refuse(result: &mut CaseResult, symptoms: &[&Defect], tally: Tally, max_rate: f64) {
     let (identity, Tally { hits, trials }) = (symptoms[0].identity(), tally);
     let unit = if result.did.contains_key(ROUNDS) { "rounds" } else { "runs" };
     let mut findings = match result.findings.is_empty() {

@@ -1,7 +1,7 @@
 //! Runs cases one after another in a shared JVM. Only a pass counts there.
 
-use super::company::Company;
-use super::host::{CaseHost, Seat};
+use super::host::{CaseHost, SharedSlot};
+use super::shared_launch::SharedLaunch;
 use super::{run_body, verdict};
 use crate::Runner;
 use crate::jdk::Jdk;
@@ -32,18 +32,18 @@ impl Runner {
     ) {
         let mut waiting = cases.iter().enumerate().take_while(|_| goes_on()).peekable();
         while waiting.peek().is_some() {
-            let (seat, mut turns) = (Seat::default(), Vec::new());
+            let (slot, mut turns) = (SharedSlot::default(), Vec::new());
             let _ = waiting.try_for_each(|(index, case)| {
-                if self.likeness(case, &self.gate(jdk)).is_none() {
+                if self.sharing_key(case, &self.gate(jdk)).is_none() {
                     report(index, self.execute(case, jdk));
                     return ControlFlow::Continue(());
                 }
-                let host = Arc::new(CaseHost::new(self, case, jdk, Some(seat.clone())));
+                let host = Arc::new(CaseHost::new(self, case, jdk, Some(slot.clone())));
                 let supplied = self.supply(case.suite, jdk, &case.setup);
                 let started = Instant::now();
                 let outcome = supplied.and_then(|_| run_body(case, &host, &[]));
                 let is_last =
-                    outcome.is_err() || !seat.lock().as_ref().is_some_and(Company::is_running);
+                    outcome.is_err() || !slot.lock().as_ref().is_some_and(SharedLaunch::is_running);
                 turns.push(Turn {
                     index,
                     case,
@@ -53,7 +53,7 @@ impl Runner {
                 });
                 if is_last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
-            self.settle(turns, &seat, jdk, &mut report);
+            self.settle(turns, &slot, jdk, &mut report);
         }
     }
 
@@ -61,16 +61,16 @@ impl Runner {
     fn settle(
         self: &Arc<Self>,
         mut turns: Vec<Turn>,
-        seat: &Seat,
+        slot: &SharedSlot,
         jdk: &Arc<Jdk>,
         report: &mut impl FnMut(usize, CaseResult),
     ) {
         let Some(mut last) = turns.pop() else { return };
-        last.outcome = last.outcome.and_then(|()| last.host.end_company());
-        let company = seat.lock().take();
-        let alone = (last.outcome.is_err() && last.host.had_company())
-            .then(|| self.execute(last.case, jdk));
-        let needs_company = alone.as_ref().is_some_and(|it| it.verdict == Verdict::Pass)
+        last.outcome = last.outcome.and_then(|()| last.host.end_shared_launch());
+        let shared = slot.lock().take();
+        let alone =
+            (last.outcome.is_err() && last.host.was_shared()).then(|| self.execute(last.case, jdk));
+        let needs_shared_jvm = alone.as_ref().is_some_and(|it| it.verdict == Verdict::Pass)
             && last.outcome.as_ref().is_err_and(|failure| {
                 !matches!(failure.kind, FailureKind::Skip | FailureKind::Harness)
             });
@@ -79,7 +79,7 @@ impl Runner {
         let mut is_explained = false;
         for turn in turns {
             let index = turn.index;
-            let result = if needs_company {
+            let result = if needs_shared_jvm {
                 self.execute(turn.case, jdk)
             } else {
                 self.conclude(turn, jdk, Vec::new())
@@ -89,7 +89,7 @@ impl Runner {
         }
         let index = last.index;
         match alone {
-            Some(alone) if !needs_company || is_explained => report(index, alone),
+            Some(alone) if !needs_shared_jvm || is_explained => report(index, alone),
             Some(_) => {
                 let circumstance = match sequence.len() {
                     0 => "only in a shared JVM, as its first case".to_owned(),
@@ -97,7 +97,7 @@ impl Runner {
                     count => format!("only in a shared JVM, after {count} other cases"),
                 };
                 last.outcome = last.outcome.map_err(|failure| failure.within(circumstance));
-                last.host.adopt(company.map(|company| company.folder));
+                last.host.adopt(shared.map(|shared| shared.folder));
                 report(index, self.conclude(last, jdk, sequence));
             }
             None => report(index, self.conclude(last, jdk, Vec::new())),

@@ -1,14 +1,14 @@
 //! Turns an outcome into a verdict, in the light of the known defects.
 
-use crate::known_defects::Listed;
+use crate::known_defects::Defect;
 use crate::launch::crash::is_stripped;
 use crate::results::{CaseResult, Mention, Verdict};
 use crate::snapshots;
 use jvm_conform_case::{FailureKind, Outcome};
 
-pub fn decide(result: &mut CaseResult, outcome: Outcome, defects: &[&Listed]) {
+pub fn decide(result: &mut CaseResult, outcome: Outcome, defects: &[&Defect]) {
     // A condition that an entry does not name may keep its defect from showing.
-    let is_due = |defect: &&&Listed| !defect.intermittent && defect.under == result.under;
+    let is_due = |defect: &&&Defect| !defect.intermittent && defect.under == result.under;
     let failure = match (outcome, defects.iter().find(is_due)) {
         (Err(failure), _) => failure,
         (Ok(()), None) => return result.verdict = Verdict::Pass,
@@ -54,8 +54,8 @@ pub fn blame_machine(result: &mut CaseResult, fault: &str) {
 }
 
 /// Each finding needs an excuse of its own, so that a second defect cannot hide behind a known one.
-fn excuse(result: &mut CaseResult, findings: &[&str], defects: &[&Listed]) {
-    let (mut excuses, mut new) = (Vec::<&Listed>::new(), Vec::new());
+fn excuse(result: &mut CaseResult, findings: &[&str], defects: &[&Defect]) {
+    let (mut excuses, mut new) = (Vec::<&Defect>::new(), Vec::new());
     for finding in findings {
         match defects.iter().find(|defect| defect.describes(finding, result)) {
             Some(defect) if excuses.iter().any(|known| known.identity() == defect.identity()) => {}
@@ -64,7 +64,7 @@ fn excuse(result: &mut CaseResult, findings: &[&str], defects: &[&Listed]) {
         }
     }
     if excuses.is_empty() {
-        let is_alike = |it: &&&Listed| findings.iter().any(|finding| finding.contains(&it.symptom));
+        let is_alike = |it: &&&Defect| findings.iter().any(|finding| finding.contains(&it.symptom));
         if let Some(defect) = defects.iter().find(is_alike).filter(|_| is_stripped(&result.stack)) {
             result.reason += &format!(
                 "; this may be the known defect {}, but without the JVM's symbols that cannot be told",

@@ -26,7 +26,7 @@ macro_rules! runtime {
 /// The classes that every suite's guests can use.
 const RUNTIME: &[EmbeddedFile] = runtime![
     "conform/Agent.java",
-    "conform/Chores.java",
+    "conform/Activities.java",
     "conform/ClassFiles.java",
     "conform/Flags.java",
     "conform/IdleTransformer.java",
@@ -38,7 +38,7 @@ const RUNTIME: &[EmbeddedFile] = runtime![
     "conform/Subjects.java",
     "conform/Turn.java",
     "conform/Under.java",
-    "conform/company/Company.java"
+    "conform/shared/Dispatcher.java"
 ];
 
 /// What goes beside a user's own program.
@@ -71,8 +71,8 @@ pub(crate) enum Part<'a> {
 }
 
 /// The class path of a JVM that cases share, which has none of their guests.
-pub(crate) fn company_classes(plain_classes: &Path) -> PathBuf {
-    plain_classes.with_file_name("company")
+pub(crate) fn dispatcher_classes(plain_classes: &Path) -> PathBuf {
+    plain_classes.with_file_name("shared")
 }
 
 fn files(suite: &Suite) -> impl Iterator<Item = EmbeddedFile> {
@@ -158,9 +158,9 @@ fn compile(suite: &Suite, part: Part, jdk: &Jdk, options: &[&str], folder: &Path
     }
     if let Part::Plain = part {
         starters::write(&classes)?;
-        let package = company_classes(&classes).join("conform");
+        let package = dispatcher_classes(&classes).join("conform");
         fs::create_dir_all(&package)?;
-        fs::rename(classes.join("conform/company"), package.join("company"))?;
+        fs::rename(classes.join("conform/shared"), package.join("shared"))?;
     }
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! Spends a given time on cases under combinations of conditions.
 
-mod ledger;
 mod planner;
 mod reduce;
+mod state;
 
 use crate::gate::Circumstances;
 use crate::jdk::Jdk;
@@ -11,8 +11,8 @@ use crate::timings::Timings;
 use crate::{Ending, Runner, interrupt};
 use anyhow::{Result, ensure};
 use jvm_conform_case::{Case, Condition, Setup};
-use ledger::Ledger;
 use planner::Planner;
+use state::HuntState;
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -64,7 +64,7 @@ struct Ground {
     runner: Arc<Runner>,
     jdk: Arc<Jdk>,
     planner: Mutex<Planner>,
-    ledger: Mutex<Ledger>,
+    state: Mutex<HuntState>,
     timings: Arc<Timings>,
     is_over: Arc<AtomicBool>,
 }
@@ -108,7 +108,7 @@ impl Hunt {
         for jdk in &self.jdks {
             let planner = Planner::new(&self, runner.gate(jdk))?;
             grounds.push(Ground {
-                ledger: Mutex::new(Ledger::new(jdk, self.seed, &planner)),
+                state: Mutex::new(HuntState::new(jdk, self.seed, &planner)),
                 planner: Mutex::new(planner),
                 runner: Arc::clone(runner),
                 jdk: Arc::clone(jdk),
@@ -128,11 +128,11 @@ impl Hunt {
         let mut report = || {
             let mut status = Status { elapsed: started.elapsed(), ..Status::default() };
             let news: Vec<CaseResult> =
-                grounds.iter().flat_map(|it| it.ledger().report(&mut status)).collect();
+                grounds.iter().flat_map(|it| it.state().report(&mut status)).collect();
             show(status, &news)
         };
         let is_unfinished = || {
-            started.elapsed() < self.time || grounds.iter().any(|it| it.ledger().awaits_verdict())
+            started.elapsed() < self.time || grounds.iter().any(|it| it.state().awaits_verdict())
         };
         while is_unfinished() && !is_interrupted.load(SeqCst) {
             is_over.store(started.elapsed() + LAST_CALL.min(self.time / 10) >= self.time, SeqCst);
@@ -150,7 +150,7 @@ impl Hunt {
         file.ran_as(crate::results::RunRecord { is_hunt: true, ..runner.record() });
         grounds
             .iter()
-            .for_each(|ground| ground.ledger().close(started.elapsed(), is_cut_short, &mut file));
+            .for_each(|ground| ground.state().close(started.elapsed(), is_cut_short, &mut file));
         Ok((file, if is_interrupted.load(SeqCst) { Ending::Interrupted } else { Ending::Complete }))
     }
 }
@@ -165,8 +165,8 @@ impl Ground {
         !self.is_over.load(SeqCst)
     }
 
-    fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().expect("nothing panics under this lock")
+    fn state(&self) -> MutexGuard<'_, HuntState> {
+        self.state.lock().expect("nothing panics under this lock")
     }
 
     fn execute(&self, trial: &Trial, least_limit: Duration) -> CaseResult {
@@ -180,7 +180,7 @@ impl Ground {
     fn try_next(&self) {
         let gate = self.runner.gate(&self.jdk);
         let trial = self.planner.lock().expect("nothing panics under this lock").next(gate);
-        if !self.ledger().begin(&trial) {
+        if !self.state().begin(&trial) {
             // Else a hunt in which each trial would hang spins.
             return std::thread::sleep(Duration::from_millis(1));
         }
@@ -189,11 +189,11 @@ impl Ground {
         let facts = trial.under.narrow(gate);
         let listed =
             self.runner.settings.known_defects.listed_under(&result.case, &facts, &result.under);
-        let new = self.ledger().enter(result, &listed);
+        let new = self.state().enter(result, &listed);
         drop(due);
         if let Some((finding, result)) = new {
             self.look_into(finding, trial, &result);
-            self.ledger().settled += 1;
+            self.state().settled += 1;
         }
     }
 }
@@ -203,14 +203,14 @@ struct Due<'a>(&'a Ground);
 
 impl<'a> Due<'a> {
     fn on(ground: &'a Ground) -> Self {
-        ground.ledger().due += 1;
+        ground.state().due += 1;
         Self(ground)
     }
 }
 
 impl Drop for Due<'_> {
     fn drop(&mut self) {
-        self.0.ledger().due -= 1;
+        self.0.state().due -= 1;
     }
 }
 

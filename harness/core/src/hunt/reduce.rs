@@ -1,6 +1,6 @@
 //! Drops conditions from a failure until the fewest remain, and measures how often it recurs.
 
-use super::ledger::is_hang;
+use super::state::is_hang;
 use super::{Ground, HANG_LIMIT, Trial};
 use crate::results::{CaseResult, Verdict};
 use std::time::Duration;
@@ -31,11 +31,11 @@ impl Ground {
         let measure = |trial: &Trial| {
             for _ in (0..repeats).take_while(|_| self.goes_on()) {
                 let recurred = again(trial).inspect(CaseResult::discard_files).is_some();
-                let mut ledger = self.ledger();
-                ledger.finding(finding).repeated += 1;
-                ledger.finding(finding).recurred += u32::from(recurred);
+                let mut state = self.state();
+                state.finding(finding).repeated += 1;
+                state.finding(finding).recurred += u32::from(recurred);
             }
-            self.ledger().finding(finding).recurred
+            self.state().finding(finding).recurred
         };
         if first.verdict == Verdict::Error {
             return;
@@ -50,13 +50,13 @@ impl Ground {
             if let Some(result) =
                 (0..chances).take_while(|_| self.goes_on()).find_map(|_| again(&fewer))
             {
-                self.ledger().simplify(finding, result);
+                self.state().simplify(finding, result);
                 (trial, is_simpler) = (fewer, true);
             }
         }
-        self.ledger().finding(finding).is_reduced = self.goes_on();
+        self.state().finding(finding).is_reduced = self.goes_on();
         if is_hang(first) {
-            self.ledger().retire(finding);
+            self.state().retire(finding);
         }
         if is_simpler || is_slow {
             measure(&trial);

@@ -1,7 +1,7 @@
 //! Each defect once, with the builds that have it and those that fix it. No JVM is asked.
 
 use super::declared_build::DeclaredBuild;
-use super::{KnownDefects, Listed, Measured, RareVm};
+use super::{Defect, KnownDefects, Measured, RareVm};
 use crate::jdk::OLDEST_RELEASE;
 use crate::plan;
 use crate::results::{Mention, Vm};
@@ -96,7 +96,7 @@ impl Catalogue {
 }
 
 impl Catalogued {
-    fn new(listed: &Listed) -> Self {
+    fn new(listed: &Defect) -> Self {
         Self {
             about: Mention::of(listed),
             cases: Vec::new(),
@@ -118,7 +118,7 @@ impl Catalogued {
         (self.about.harm.is_none(), self.about.harm, self.only_on.is_some())
     }
 
-    fn is_that_of(&self, listed: &Listed) -> bool {
+    fn is_that_of(&self, listed: &Defect) -> bool {
         let has_name = listed.id.is_some() || listed.bug.is_some() || listed.note.is_some();
         self.entry == listed.entry || has_name && self.is(&Mention::of(listed))
     }
@@ -131,7 +131,7 @@ impl Catalogued {
         }
     }
 
-    fn add(&mut self, listed: &Listed, cases: &[Case]) {
+    fn add(&mut self, listed: &Defect, cases: &[Case]) {
         let (about, intermittent) = (Mention::of(listed), self.about.intermittent);
         let words = format!("{about} {} {}", about.breaks.as_deref().unwrap_or(""), listed.symptom);
         self.notes.insert(about.note.clone());

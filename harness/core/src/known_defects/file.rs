@@ -1,6 +1,6 @@
 //! A known-defect list as it is written.
 
-use super::{Defect, Harm, Listed, Places};
+use super::{Defect, Harm, Places};
 use crate::cache::utf8;
 use anyhow::{Result, ensure};
 use jvm_conform_case::Condition;
@@ -20,7 +20,7 @@ struct DefectFile {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Entry {
+struct Entry {
     id: Option<Id>,
     case: String,
     builds: Builds,
@@ -133,7 +133,7 @@ impl TryFrom<Several<String>> for Texts {
 }
 
 impl Entry {
-    fn listed(&self) -> Vec<Listed> {
+    fn listed(&self) -> Vec<Defect> {
         let mut defects = Vec::new();
         for also in [&Also::default()].into_iter().chain(&self.also) {
             // Frames and rates belong to a symptom, so they are inherited only with it.
@@ -148,7 +148,7 @@ impl Entry {
                     let case = also.case.as_ref().unwrap_or(&self.case);
                     let mut under = also.under.clone().or(self.under.clone()).unwrap_or_default();
                     under.sort_by_key(|name| Condition::all().position(|it| it.name == name));
-                    let defect = Defect {
+                    Defect {
                         case: case.clone(),
                         builds: also.builds.as_ref().unwrap_or(&self.builds).0.clone(),
                         symptom: symptom.clone(),
@@ -157,9 +157,6 @@ impl Entry {
                         intermittent: also.intermittent.unwrap_or(self.intermittent)
                             || max_rate.is_some()
                             || case.contains('*'),
-                    };
-                    Listed {
-                        defect,
                         id: self.id.as_ref().map(|id| id.0.clone()),
                         frames: place(&also.crash_in, &self.crash_in),
                         without_symbols: place(&also.without_symbols, &self.without_symbols),
@@ -177,17 +174,8 @@ impl Entry {
     }
 }
 
-impl TryFrom<Entry> for Defect {
-    type Error = &'static str;
-
-    fn try_from(entry: Entry) -> Result<Self, Self::Error> {
-        let only = <[Listed; 1]>::try_from(entry.listed());
-        only.map(|[listed]| listed.defect).map_err(|_| "expected one symptom in one case")
-    }
-}
-
 /// Gives what each entry lists.
-pub(super) fn parse(bytes: &[u8]) -> Result<Vec<Vec<Listed>>> {
+pub(super) fn parse(bytes: &[u8]) -> Result<Vec<Vec<Defect>>> {
     let text = utf8(bytes)?;
     // A newer format may have keys that this one rejects, so its number comes first.
     let format = text.parse::<toml::Table>()?.get("format").and_then(toml::Value::as_integer);

@@ -27,11 +27,10 @@ const NO_TWIN: &str = "thread=Platform";
 pub(crate) const TOO_OFTEN: &str = "too often for the known defect";
 
 #[derive(Debug, Default)]
-pub struct KnownDefects(Vec<Listed>);
+pub struct KnownDefects(Vec<Defect>);
 
 /// One way in which a defect shows: one symptom, in one case.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "file::Entry")]
+#[derive(Clone, Debug)]
 pub struct Defect {
     /// A case's name. With no parameters it means all; with some, the cases that have those.
     /// A `*` at the end of the function stands for any rest.
@@ -45,13 +44,6 @@ pub struct Defect {
     pub bug: Option<String>,
     /// The defect is a race, so a pass is no surprise.
     pub intermittent: bool,
-}
-
-/// A [`Defect`] with all that its entry says.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Listed {
-    pub defect: Defect,
     /// The defect's stable name.
     pub id: Option<String>,
     /// Where a crash or a hang must be.
@@ -68,14 +60,6 @@ pub struct Listed {
     /// Equal for all that one entry lists.
     entry: usize,
     is_built_in: bool,
-}
-
-impl std::ops::Deref for Listed {
-    type Target = Defect;
-
-    fn deref(&self) -> &Defect {
-        &self.defect
-    }
 }
 
 /// The places at which a defect may show. Each is some texts, all of which a stack must have.
@@ -159,9 +143,7 @@ impl Defect {
         let what = self.note.as_ref().unwrap_or(&self.symptom);
         self.bug.as_ref().map_or_else(|| what.clone(), |bug| format!("{bug}: {what}"))
     }
-}
 
-impl Listed {
     /// Equal for all entries of one defect.
     pub fn identity(&self) -> &str {
         self.id.as_ref().or(self.bug.as_ref()).or(self.note.as_ref()).unwrap_or(&self.symptom)
@@ -221,18 +203,18 @@ impl KnownDefects {
     fn add(&mut self, bytes: &[u8], is_built_in: bool) -> Result<()> {
         for ways in file::parse(bytes)? {
             let entry = self.0.len();
-            self.0.extend(ways.into_iter().map(|way| Listed { entry, is_built_in, ..way }));
+            self.0.extend(ways.into_iter().map(|way| Defect { entry, is_built_in, ..way }));
         }
         Ok(())
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Listed> {
+    pub fn iter(&self) -> impl Iterator<Item = &Defect> {
         self.0.iter()
     }
 
     /// A message for each entry that names none of the cases, or no condition.
     pub fn strays(&self, cases: &[Case]) -> Vec<String> {
-        let names = |defect: &Listed, case: &Case| {
+        let names = |defect: &Defect, case: &Case| {
             defect.names(&case.name)
                 || case.setup.is_about_threads && defect.names(&twin_of(&case.name))
         };
@@ -253,12 +235,7 @@ impl KnownDefects {
     }
 
     /// The entries for a case on a build.
-    pub fn applying<'a>(&'a self, case: &str, build: &dyn Facts) -> Vec<&'a Defect> {
-        self.listed_for(case, build).into_iter().map(|listed| &listed.defect).collect()
-    }
-
-    /// The same, with all that each entry says.
-    pub fn listed_for<'a>(&'a self, case: &str, build: &dyn Facts) -> Vec<&'a Listed> {
+    pub fn listed_for<'a>(&'a self, case: &str, build: &dyn Facts) -> Vec<&'a Defect> {
         self.listed_under(case, build, &[])
     }
 
@@ -268,15 +245,15 @@ impl KnownDefects {
         case: &str,
         build: &dyn Facts,
         under: &[String],
-    ) -> Vec<&'a Listed> {
+    ) -> Vec<&'a Defect> {
         // With virtual threads, a case may meet the defects of its twin too.
         let as_twin = under
             .iter()
             .filter_map(|name| Condition::named(name))
             .any(|it| it.family == Family::WhoRuns);
         let twin = twin_of(case);
-        let is_met = |defect: &Listed| defect.under.iter().all(|name| under.contains(name));
-        let is_named = |defect: &Listed| defect.names(case) || as_twin && defect.names(&twin);
+        let is_met = |defect: &Defect| defect.under.iter().all(|name| under.contains(name));
+        let is_named = |defect: &Defect| defect.names(case) || as_twin && defect.names(&twin);
         self.0.iter().filter(|it| is_named(it) && is_met(it) && it.builds.holds(build)).collect()
     }
 }

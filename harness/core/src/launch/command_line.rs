@@ -3,10 +3,10 @@
 use super::Command;
 use crate::Settings;
 use crate::gate::{Gate, Strictness, Tsx, Watch};
-use crate::guests::company_classes;
+use crate::guests::dispatcher_classes;
 use crate::jdk::{Jdk, probe_agent_option};
 use anyhow::{Context, Result, ensure};
-use jvm_conform_case::__private::{COMPANY_OPTION, EFFORT_VARIABLE, LATE_OPTION};
+use jvm_conform_case::__private::{EFFORT_VARIABLE, LATE_OPTION, SHARED_OPTION};
 use jvm_conform_case::agent::events::PATIENCE_VARIABLE;
 use jvm_conform_case::{Agent, JavaAgent, Setup};
 use jvm_conform_classes::Jar;
@@ -52,17 +52,17 @@ impl JavaLine<'_> {
     }
 
     /// A JVM for all cases whose line this is too.
-    pub fn company_command(&self, directory: &Path) -> Result<Command> {
+    pub fn shared_jvm_command(&self, directory: &Path) -> Result<Command> {
         let capabilities = Vec::from_iter(self.supplies.start_only.iter().map(String::as_str));
-        let options = COMPANY_OPTION.to_owned() + &capabilities.join(",");
+        let options = SHARED_OPTION.to_owned() + &capabilities.join(",");
         let mut command = self.java(directory, &options)?;
-        let own = company_classes(&self.supplies.guests[0]);
+        let own = dispatcher_classes(&self.supplies.guests[0]);
         let class_path = join_paths([&own].into_iter().chain(&self.supplies.jars))?;
-        command.arguments(["-cp", &class_path.to_string_lossy(), "conform.company.Company"]);
+        command.arguments(["-cp", &class_path.to_string_lossy(), "conform.shared.Dispatcher"]);
         Ok(command)
     }
 
-    /// What has that JVM run this case. `Company.java` has the format.
+    /// What has that JVM run this case. `Dispatcher.java` has the format.
     pub fn request(&self) -> Result<String> {
         let guests = join_paths(&self.supplies.guests)?.to_string_lossy().into_owned();
         let options = if self.setup.checks_inside { self.agent_options() } else { String::new() };

@@ -71,8 +71,8 @@ impl Observation {
         if let Some(cause) = jvm_conform_tsx::launcher::failure(&self.directory) {
             return Err(Failure::harness(format_args!("software TSX failed: {cause}")));
         }
-        let crash =
-            self.crash().filter(|crash| !setup.may_abort || !crash.starts_with(PLAIN_ABORT));
+        let may_abort = matches!(setup.exit, Exit::NonzeroOrAbort | Exit::AnyOrAbort);
+        let crash = self.crash().filter(|crash| !may_abort || !crash.starts_with(PLAIN_ABORT));
         if let Some(crash) = crash.as_ref().filter(|_| setup.exit != Exit::Crash) {
             let failure = Failure::new(FailureKind::Check, format!("the JVM crashed: {crash}"));
             let stack = self.crash_report().map(crash::stack).unwrap_or_default();
@@ -96,7 +96,9 @@ impl Observation {
             Exit::Code(expected) if code != expected => {
                 wrong(format_args!("the JVM exited with {code}, expected {expected}"))
             }
-            Exit::Nonzero if code == 0 => wrong("the JVM exited with 0, expected a failure"),
+            Exit::Nonzero | Exit::NonzeroOrAbort if code == 0 => {
+                wrong("the JVM exited with 0, expected a failure")
+            }
             Exit::Crash if crash.is_none() => {
                 wrong(format_args!("the JVM exited with {code}, expected a crash"))
             }

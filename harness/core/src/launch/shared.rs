@@ -1,4 +1,4 @@
-//! A JVM that runs one case after another. `conform.company.Company` is its other side.
+//! A JVM that runs one case after another. `conform.shared.Dispatcher` is its other side.
 
 use super::process::Running;
 use super::{Command, Finished, Observation};

@@ -1,7 +1,7 @@
 //! The known defects that a result names.
 
 use super::{CaseResult, Verdict};
-use crate::known_defects::{Harm, Listed, bug_link};
+use crate::known_defects::{Defect, Harm, bug_link};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -25,7 +25,7 @@ pub struct Mention {
 }
 
 impl Mention {
-    pub(crate) fn of(listed: &Listed) -> Self {
+    pub(crate) fn of(listed: &Defect) -> Self {
         Self {
             id: listed.id.clone(),
             note: listed.note.as_ref().unwrap_or(&listed.symptom).clone(),

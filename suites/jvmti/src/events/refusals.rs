@@ -108,7 +108,7 @@ fn gaps_between_events_are_refused(vm: &Vm) -> Outcome {
 
 /// The modes 1 and 0 are accepted. Whether any other is refused is observed.
 #[jvm_test(covers = ["SetEventNotificationMode"])]
-fn unknown_modes_are_refused(vm: &Vm) -> Outcome {
+fn unknown_modes_are_observed(vm: &Vm) -> Outcome {
     // SAFETY: an error code is specified for an unknown mode.
     let set = |mode| unsafe {
         vm.raw.SetEventNotificationMode(mode, ThreadEnd::KIND.number, std::ptr::null_mut())

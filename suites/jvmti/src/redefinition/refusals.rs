@@ -240,7 +240,7 @@ fn batch_is_all_or_nothing(vm: &Vm) -> Outcome {
     capabilities = [can_redefine_classes, can_retransform_classes],
     covers = ["RedefineClasses", "RetransformClasses"],
 )]
-fn other_objects_are_invalid_classes(vm: &Vm) -> Outcome {
+fn objects_that_are_no_classes_are_observed(vm: &Vm) -> Outcome {
     let file = nested_file("Shape")?;
     // A JVM that does not check finds zeros where it expects a class's fields, on every run.
     let no_class = <i64 as agent::Primitive>::new_array(&[0; 64])?;

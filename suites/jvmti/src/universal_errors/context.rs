@@ -82,7 +82,7 @@ fn checks_its_caller(row: &Row) -> bool {
     on_load = take_all,
     covers = [names_where(checks_its_caller)],
 )]
-fn unattached_threads_are_refused(vm: &Vm) -> Outcome {
+fn unattached_threads_are_observed(vm: &Vm) -> Outcome {
     let fixture = Arc::new(Fixture::new(vm)?);
     check_valid_calls(vm, &fixture, checks_its_caller)?;
     std::thread::scope(|scope| {
@@ -105,7 +105,7 @@ fn unattached_threads_are_refused(vm: &Vm) -> Outcome {
     on_load = take_all,
     covers = [names_where(Row::is_live)],
 )]
-fn disposed_environments_are_refused(vm: &Vm) -> Outcome {
+fn disposed_environments_are_observed(vm: &Vm) -> Outcome {
     let (fixture, vm) = (Arc::new(Fixture::new(vm)?), *vm);
     check_valid_calls(&vm, &fixture, Row::is_live)?;
     let trigger = vm.method("loadLate")?;

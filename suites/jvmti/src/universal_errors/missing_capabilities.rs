@@ -9,7 +9,7 @@ use super::*;
     on_load = take_all,
     covers = [names_where(|row| !row.capabilities.is_empty())],
 )]
-fn functions_need_their_capabilities(vm: &Vm) -> Outcome {
+fn functions_need_no_other_capabilities(vm: &Vm) -> Outcome {
     let (all, fixture) = (vm.get_capabilities()?, Arc::new(Fixture::new(vm)?));
     check_valid_calls(vm, &fixture, |row| !row.capabilities.is_empty())?;
     in_hold(vm, &fixture, move |vm, fixture| {
@@ -53,7 +53,7 @@ fn capability_of(event: &EventKind) -> Option<&'static str> {
 /// An event can be enabled with its capability alone, or with none if it has none. Whether it is
 /// refused with all the others is observed.
 #[jvm_test(on_load = take_all, covers = ["SetEventNotificationMode"])]
-fn events_need_their_capabilities(vm: &Vm) -> Outcome {
+fn events_need_no_other_capabilities(vm: &Vm) -> Outcome {
     let all = vm.get_capabilities()?;
     let events = || EVENTS.iter().filter(|event| event.since <= vm.release());
     let enable = |event: &EventKind| {

@@ -71,7 +71,7 @@ const FORBIDDEN_NULL: Selection = |trial| trial.due == Code::NULL_POINTER;
 /// A call with valid pointers is accepted. Whether each that must not be null gives `NULL_POINTER`
 /// when it is, is observed.
 #[jvm_test(guest = "universal_errors.Subject", on_load = take_all, covers = [functions(FORBIDDEN_NULL)])]
-fn null_pointers_are_refused(vm: &Vm) -> Outcome {
+fn null_pointers_are_observed(vm: &Vm) -> Outcome {
     try_all(vm, FORBIDDEN_NULL)
 }
 
@@ -103,7 +103,7 @@ const INVALID: Selection =
 /// A call with a valid thread, group, class, module, object, method, field or raw monitor is
 /// accepted. Whether null, or an object of another kind, gives an `INVALID_` error is observed.
 #[jvm_test(guest = "universal_errors.Subject", on_load = take_all, covers = [functions(INVALID)])]
-fn invalid_references_are_refused(vm: &Vm) -> Outcome {
+fn invalid_references_are_observed(vm: &Vm) -> Outcome {
     try_all(vm, INVALID)
 }
 
@@ -119,7 +119,7 @@ fn takes_a_method(row: &Row) -> bool {
     on_load = take_all,
     covers = [names_where(takes_a_method)],
 )]
-fn methods_of_unloaded_classes_are_invalid(vm: &Vm) -> Outcome {
+fn methods_of_unloaded_classes_are_observed(vm: &Vm) -> Outcome {
     check_valid_calls(vm, &Arc::new(Fixture::new(vm)?), takes_a_method)?;
     let mut fixture = Fixture::new(vm)?;
     let class: Class = vm.call("unloadableClass", ())?;

@@ -13,13 +13,13 @@ use std::path::Path;
 
 /// Over all launches of the case.
 #[derive(Default)]
-pub struct Deeds {
+pub struct ConditionCounts {
     /// A count per condition, and those of a race's `rounds` and `overlaps`.
     did: BTreeMap<String, u64>,
     calls: Vec<Calls>,
 }
 
-impl Deeds {
+impl ConditionCounts {
     pub fn add(
         &mut self,
         under: &Circumstances,

@@ -5,7 +5,7 @@ use super::planner::Planner;
 use super::{Status, Trial};
 use crate::execute::cause::HANG;
 use crate::jdk::Jdk;
-use crate::known_defects::Listed;
+use crate::known_defects::Defect;
 use crate::results::{CaseResult, Finding, HuntRecord, ResultFile, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -14,7 +14,7 @@ use std::time::Duration;
 const MOST_CAUSES: usize = 200;
 const OTHER_CAUSES: &str = "further causes";
 
-pub struct Ledger {
+pub struct HuntState {
     record: HuntRecord,
     /// The result that stands for each finding, at the same index.
     failures: Vec<CaseResult>,
@@ -38,7 +38,7 @@ fn pair(first: &str, second: &str) -> String {
     format!("{first} + {second}")
 }
 
-impl Ledger {
+impl HuntState {
     pub fn new(jdk: &Jdk, seed: u64, planner: &Planner) -> Self {
         let pairs = planner.pairs().map(|(first, second)| (pair(first, second), 0)).collect();
         Self {
@@ -76,7 +76,7 @@ impl Ledger {
     }
 
     /// Gives the index and the result of a finding that is new.
-    pub fn enter(&mut self, result: CaseResult, listed: &[&Listed]) -> Option<(usize, CaseResult)> {
+    pub fn enter(&mut self, result: CaseResult, listed: &[&Defect]) -> Option<(usize, CaseResult)> {
         self.record.cut_off -= 1;
         if result.verdict == Verdict::Skip {
             self.record.skipped += 1;
@@ -89,7 +89,7 @@ impl Ledger {
         }
         self.record.hung += u64::from(is_hang(&result));
         let is_shown =
-            |entry: &&&Listed| result.each_finding().iter().any(|it| entry.describes(it, &result));
+            |entry: &&&Defect| result.each_finding().iter().any(|it| entry.describes(it, &result));
         for entry in listed.iter().filter(is_shown) {
             *self.record.known.entry(entry.summary()).or_default() += 1;
             if is_hang(&result) {

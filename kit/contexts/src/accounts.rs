@@ -15,7 +15,7 @@ struct Charge {
 }
 
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct Accounts {
     /// Tags count up from 1, and none is used twice.
     last_tag: i64,
     last_tag_before_clear: i64,
@@ -31,7 +31,7 @@ pub(super) struct Ledger {
     contradiction: Option<&'static str>,
 }
 
-impl Ledger {
+impl Accounts {
     /// Returns the old books, whose handles the caller drops.
     pub fn clear(&mut self) -> Self {
         let Self { last_tag, pauses, contradiction, .. } = *self;

@@ -9,20 +9,20 @@ import java.nio.file.Paths;
 import java.util.concurrent.locks.LockSupport;
 
 /** The rounds of those conditions that run Java code beside a case. */
-final class Chores {
+final class Activities {
     private static final long BRIEF_NANOS = 100_000;
 
     private static volatile Object garbage;
     private static Boolean isConcurrent;
     private static boolean hasParkedPinned;
 
-    private Chores() {}
+    private Activities() {}
 
     /** Trains an AOT cache: loads the classes that a file names. */
     public static void main(String[] arguments) throws IOException {
         for (String name : Files.readAllLines(Paths.get(arguments[0]))) {
             try {
-                Class.forName(name.replace('/', '.'), false, Chores.class.getClassLoader());
+                Class.forName(name.replace('/', '.'), false, Activities.class.getClassLoader());
             } catch (ClassNotFoundException | LinkageError brokenOnPurpose) {
                 System.err.println(brokenOnPurpose);
             }
@@ -59,7 +59,7 @@ final class Chores {
     }
 
     static int loadAndUnload(boolean collect) throws IOException, ReflectiveOperationException {
-        byte[] bytes = ClassFiles.read(Chores.class, "conform.Chores$Passing");
+        byte[] bytes = ClassFiles.read(Activities.class, "conform.Activities$Passing");
         int count = 0;
         for (; count < 4; count++) {
             ((Runnable) new Loader().define(bytes).getConstructor().newInstance()).run();

@@ -1,4 +1,4 @@
-package conform.company;
+package conform.shared;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -20,7 +20,7 @@ import java.util.List;
  * <p>A request on stdin is the number of its fields, the guests' folders, and what a {@link Turn}
  * takes, each ended by NUL. The answer is a mark at the end of the case's stdout and stderr.
  */
-public final class Company {
+public final class Dispatcher {
     /** Set as the case's {@code conform.Turn} is initialised, which spares a call by reflection. */
     public static Turn turn;
 
@@ -28,7 +28,7 @@ public final class Company {
 
     private static List<Thread> earlierThreads;
 
-    private Company() {}
+    private Dispatcher() {}
 
     public interface Turn {
         void take(String[] request) throws Throwable;

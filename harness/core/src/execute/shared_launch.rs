@@ -31,7 +31,7 @@ pub fn can_share(setup: &Setup, gate: &Gate) -> bool {
 
 /// Equal for cases whose JVMs start alike.
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Likeness {
+pub(crate) struct SharingKey {
     suite: &'static str,
     flags: Vec<String>,
     capabilities: Option<BTreeSet<String>>,
@@ -40,7 +40,7 @@ pub(crate) struct Likeness {
 
 impl Runner {
     /// Gives none for a case that runs alone. One with a known defect would have to anyway.
-    pub(crate) fn likeness(&self, case: &Case, gate: &Gate) -> Option<Likeness> {
+    pub(crate) fn sharing_key(&self, case: &Case, gate: &Gate) -> Option<SharingKey> {
         let setup = &case.setup;
         let shares = !self.settings.isolate
             && self.settings.under.conditions.is_empty()
@@ -48,7 +48,7 @@ impl Runner {
             && self.settings.known_defects.listed_for(&case.name, gate).is_empty()
             && gate.admit(setup).is_ok();
         let terms = Terms::of(setup).ok().filter(|_| shares)?;
-        Some(Likeness {
+        Some(SharingKey {
             suite: case.suite.name,
             flags: setup.flags.clone(),
             capabilities: setup.suite_agent.then(|| gate.profile().start_only(setup)),
@@ -58,16 +58,16 @@ impl Runner {
 }
 
 /// One JVM's life, from its first case on.
-pub struct Company {
+pub struct SharedLaunch {
     pub folder: TempDir,
     pub command: Command,
     jvm: Option<SharedJvm>,
 }
 
-impl Company {
+impl SharedLaunch {
     pub fn start(line: &JavaLine, cache: &Cache) -> Result<Self> {
         let folder = cache.new_run_folder(line.case_name)?;
-        let command = Command { input: Some(REQUESTS), ..line.company_command(folder.path())? };
+        let command = Command { input: Some(REQUESTS), ..line.shared_jvm_command(folder.path())? };
         Ok(Self { folder, jvm: Some(SharedJvm::start(command.clone())?), command })
     }
 
@@ -77,7 +77,7 @@ impl Company {
 
     /// Whether this launch would start just such a JVM.
     pub fn suits(&self, line: &JavaLine) -> bool {
-        line.company_command(Path::new("")).is_ok_and(|wanted| {
+        line.shared_jvm_command(Path::new("")).is_ok_and(|wanted| {
             (wanted.argv, wanted.environment)
                 == (self.command.argv.clone(), self.command.environment.clone())
         })
