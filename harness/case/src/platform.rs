@@ -39,13 +39,13 @@ pub fn memory(process: u32, gauge: &str) -> io::Result<u64> {
     kibibytes.map(|size| size << 10).map_err(io::Error::other)
 }
 
-/// For each thread of a process, how long it has run, and how long it has waited for a core.
+/// For each thread id of a process, how long it has run, and how long it has waited for a core.
 /// It is empty where the system does not tell.
-pub fn thread_times(process: u32) -> Vec<[Duration; 2]> {
+pub fn thread_times(process: u32) -> Vec<(u32, [Duration; 2])> {
     let times = |thread: fs::DirEntry| {
         let text = fs::read_to_string(thread.path().join("schedstat")).ok()?;
         let mut numbers = text.split(' ').map(|it| it.parse().ok().map(Duration::from_nanos));
-        Some([numbers.next()??, numbers.next()??])
+        Some((thread.file_name().to_str()?.parse().ok()?, [numbers.next()??, numbers.next()??]))
     };
     let threads = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten();
     threads.flatten().filter_map(times).collect()

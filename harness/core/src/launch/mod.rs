@@ -10,6 +10,7 @@ pub(crate) mod machine;
 mod modules;
 mod process;
 mod shared;
+mod starvation;
 mod stream;
 pub(crate) mod symbols;
 

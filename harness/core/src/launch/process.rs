@@ -1,6 +1,7 @@
 //! Runs one process so that nothing of it outlives the launch or the harness.
 
 use super::hang;
+use super::starvation::ThreadTimes;
 use super::stream::Stream;
 use anyhow::{Context, Result, ensure};
 use jvm_conform_case::platform;
@@ -21,6 +22,7 @@ pub const INHERITED_VARIABLES: [&str; 2] = ["PATH", platform::LIBRARY_PATH];
 
 /// A process that the machine has starved gets its timeout again, up to this many in all.
 const MOST_TIMEOUTS: u32 = 5;
+const SAMPLING_INTERVAL: Duration = Duration::from_secs(1);
 
 /// A crash that a case provokes must not write gigabytes. Children inherit the limit.
 pub fn forbid_core_dumps() -> Result<()> {
@@ -129,12 +131,20 @@ impl Running {
     /// Waits for the end, for as long as is left of the timeout.
     pub fn finish(self, started: Instant, timeout: Duration) -> Result<Finished> {
         let Self { group, child, directory, stdout, stderr } = self;
-        let mut status = None;
+        let (mut status, mut times) = (None, ThreadTimes::default());
         for round in 1..=MOST_TIMEOUTS {
-            status = child.wait_deadline(started + timeout * round)?.map(|output| output.status);
-            if status.is_some()
-                || !is_starved(&platform::thread_times(child.pids()[0]), timeout * round)
-            {
+            let deadline = started + timeout * round;
+            while status.is_none() {
+                let next = deadline.min(Instant::now() + SAMPLING_INTERVAL);
+                status = child.wait_deadline(next)?.map(|output| output.status);
+                if status.is_none() {
+                    times.sample(child.pids()[0]);
+                }
+                if next == deadline {
+                    break;
+                }
+            }
+            if status.is_some() || !times.is_starved(timeout * round) {
                 break;
             }
         }
@@ -157,13 +167,6 @@ impl Running {
             stuck,
         })
     }
-}
-
-/// Whether a process has had less than half a core, while one of its threads has spent a third of
-/// the time waiting for one. A deadlock waits for no core, and an endless loop gets its share.
-fn is_starved(threads: &[[Duration; 2]], elapsed: Duration) -> bool {
-    threads.iter().map(|[ran, _]| *ran).sum::<Duration>() < elapsed / 2
-        && threads.iter().any(|[_, waited]| *waited > elapsed / 3)
 }
 
 impl Finished {
@@ -216,15 +219,4 @@ impl Drop for ProcessGroup {
         let _ = killpg(self.id, Signal::SIGKILL);
         let _ = self.watchdog.wait();
     }
-}
-
-#[test]
-fn only_a_process_that_waits_for_a_core_is_starved() {
-    let starved = |threads: &[[u64; 2]]| {
-        let threads = Vec::from_iter(threads.iter().map(|it| it.map(Duration::from_secs)));
-        is_starved(&threads, Duration::from_secs(60))
-    };
-    assert!(starved(&[[1, 0], [5, 50]]));
-    assert!(!starved(&[[1, 1], [0, 0]]), "a deadlock");
-    assert!(!starved(&[[20, 40], [20, 40], [20, 40]]), "loops that compete with each other");
 }
