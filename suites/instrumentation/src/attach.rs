@@ -86,7 +86,7 @@ fn check_refusals(jvm: &Jvm, run: &Run, flaws: &[Flaw]) -> Outcome {
         check!([REFUSED, "AgentLoadException"].contains(&outcome.as_str()), "{flaw:?}: {outcome}");
     }
     jvm.observe("refusals", outcomes.join(", "));
-    let reached = flaws.iter().map(|flaw| flaw.reached()).filter(|place| !place.is_empty());
+    let reached = flaws.iter().filter_map(|flaw| flaw.reached());
     check_eq!(run.facts::<String>("reached")?, Vec::from_iter(reached));
     run.check_facts(&[("step", "agent")])
 }

@@ -106,7 +106,7 @@ fn before_another(jvm: &Jvm, flaw: Option<Flaw>) -> Outcome<Jvm> {
 fn check_refused(jvm: &Jvm, flaw: Flaw) -> Outcome {
     let run = check_aborts(&before_another(jvm, Some(flaw))?, &before_another(jvm, None)?)?;
     jvm.observe("exit", run.exit_code.map_or("signal".into(), |code| code.to_string()));
-    run.check_facts(&[("reached", flaw.reached())])
+    flaw.check_reached(&run)
 }
 
 /// If the agent cannot be started, or throws, the JVM aborts before any later agent and before the

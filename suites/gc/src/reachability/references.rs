@@ -67,15 +67,16 @@ fn soft_ones_are_cleared_before_memory_runs_out(jvm: Jvm, gc: Collector) -> Outc
     // bring that about now and then; rivals do it in every run, so that the verdict is steady.
     let has_rivals = gc == Collector::Z;
     let jvm = assume::defaults(&jvm, &assume::SURVIVAL);
-    jvm.args(has_rivals.then_some("rivals")).run()?.check_facts(&[
+    let mut expected = vec![
         ("held one stays", "true"),
-        ("cleared in spite of other collections", if has_rivals { "true" } else { "" }),
         ("uncleared at the error", "0"),
         ("weak one is cleared", "true"),
         ("not enqueued", "0"),
         ("left in the queue", "null"),
         ("cache fits", "true"),
-    ])
+    ];
+    expected.extend(has_rivals.then_some(("cleared in spite of other collections", "true")));
+    jvm.args(has_rivals.then_some("rivals")).run()?.check_facts(&expected)
 }
 
 /// `clear` and `enqueue` need no collector, so they also work under Epsilon, which clears nothing

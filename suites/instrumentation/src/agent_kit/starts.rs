@@ -118,11 +118,21 @@ impl Flaw {
     }
 
     /// What the agent reports before it fails.
-    pub fn reached(self) -> &'static str {
+    pub fn reached(self) -> Option<&'static str> {
         match self {
-            Self::Throwing => "the method",
-            Self::FailingInitializer => "the initializer",
-            _ => "",
+            Self::Throwing => Some("the method"),
+            Self::FailingInitializer => Some("the initializer"),
+            _ => None,
         }
+    }
+
+    /// The agent got as far as this flaw allows, and no further.
+    pub fn check_reached(self, run: &Run) -> Outcome {
+        check_eq!(
+            run.facts::<String>("reached")?,
+            Vec::from_iter(self.reached()),
+            "what was reached"
+        );
+        Ok(())
     }
 }

@@ -61,5 +61,5 @@ fn has_abilities_and_a_boot_class_path(jvm: Jvm) -> Outcome {
 fn unfit_agent_aborts_the_jvm(jvm: Jvm, flaw: Flaw) -> Outcome {
     let flawed = execute_jar(&jvm, "flawed.jar", &[(ATTRIBUTE, &flaw.class(ATTRIBUTE))])?;
     let run = check_aborts(&flawed, &execute_jar(&jvm, "sound.jar", &[(ATTRIBUTE, ECHO)])?)?;
-    run.check_facts(&[("reached", flaw.reached())])
+    flaw.check_reached(&run)
 }
