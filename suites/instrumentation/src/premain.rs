@@ -82,7 +82,8 @@ fn premain_may_start_threads_and_sees_what_follows(jvm: Jvm) -> Outcome {
     ])
 }
 
-/// `premain` may end the JVM with a code of its choice. Neither later agents nor the program run.
+/// `premain` may end the JVM with a code of its choice. Shutdown hooks run, but neither later
+/// agents nor the program do.
 #[jvm_test(
     guest = "premain.Echo",
     agents = ["premain.Busy=exit", "premain.Echo"],
@@ -90,8 +91,9 @@ fn premain_may_start_threads_and_sees_what_follows(jvm: Jvm) -> Outcome {
     exit = 42,
 )]
 fn premain_may_exit(jvm: Jvm) -> Outcome {
-    check_eq!(launch(&jvm)?.facts::<String>("step")?, [""; 0], "the steps");
-    Ok(())
+    let run = launch(&jvm)?;
+    check_eq!(run.facts::<String>("step")?, [""; 0], "the steps");
+    run.check_facts(&[("shutdown hook", "finished")])
 }
 
 /// Puts an agent with this flaw, or with none, before the one that the case declares.

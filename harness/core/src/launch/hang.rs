@@ -4,7 +4,7 @@ use super::stream::{GRACE, Stream};
 use super::{crash, symbols};
 use jvm_conform_case::__private::{STACK_END, STACK_FILE, STACK_SIGNAL};
 use jvm_conform_case::agent::calls::Calls;
-use jvm_conform_case::platform;
+use jvm_conform_case::{GUEST_PREFIX, platform};
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::{Pid, getpgid};
 use std::collections::HashSet;
@@ -35,6 +35,12 @@ pub(super) fn dump_threads(group: Pid, stdout: &Stream) {
     if stdout.wait_for("Full thread dump", GRACE) {
         stdout.wait_for("\nJNI global ref", PATIENCE);
     }
+}
+
+/// How far the guest got, which is all that is known of its threads without a thread dump.
+pub(super) fn last_output(stdout: &str) -> Option<String> {
+    let last = stdout.lines().rev().find_map(|line| line.strip_prefix(GUEST_PREFIX))?;
+    Some(format!("after the guest printed: {last:.200}"))
 }
 
 /// The native frames of the JVMTI calls that have not returned. A thread dump has none, and does

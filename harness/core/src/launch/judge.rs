@@ -81,13 +81,13 @@ impl Observation {
         excuse_missing_module(jdk, &self.finished, &self.journal)?;
         self.judge_journal()?;
         let Some(status) = self.finished.status else {
-            let dump = match self.finished.stdout.contains("Full thread dump") {
-                true => "its thread dump is in stdout",
-                false => "it gave no thread dump",
+            let stdout = &self.finished.stdout;
+            let (dump, threads) = match stdout.contains("Full thread dump") {
+                true => ("its thread dump is in stdout", hang::java_threads(stdout)),
+                false => ("it gave no thread dump", Vec::from_iter(hang::last_output(stdout))),
             };
             let seconds = self.finished.elapsed.as_secs_f64();
             let message = format!("the JVM hung: timed out after {seconds:.1} s; {dump}");
-            let threads = hang::java_threads(&self.finished.stdout);
             let stack = [self.finished.stuck.clone(), self.calls_in_progress(), threads].concat();
             return Err(Failure::new(FailureKind::Check, message).with_stack(stack));
         };

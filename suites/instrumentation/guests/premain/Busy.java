@@ -13,6 +13,12 @@ public final class Busy {
 
     public static void premain(String option, Instrumentation given) throws Exception {
         if (option.equals("exit")) {
+            Runtime.getRuntime().addShutdownHook(new Thread() {
+                @Override
+                public void run() {
+                    Report.fact("shutdown hook", "finished");
+                }
+            });
             System.exit(42);
         }
         witness = new Witness();
