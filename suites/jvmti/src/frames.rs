@@ -142,6 +142,7 @@ fn deep_stack_is_not_cut(vm: &Vm) -> Outcome {
 /// The stack of a parked thread can be read without suspending it, and a virtual thread's even
 /// though it has no carrier then.
 #[jvm_test(
+    assumes = [NoObsoleteMethods],
     guest = "frames.Postures",
     each(kind = [Platform, Virtual]),
     covers = ["GetStackTrace", "GetFrameCount", "GetFrameLocation"],
@@ -158,7 +159,12 @@ fn thread_need_not_be_suspended(vm: &Vm, kind: ThreadKind) -> Outcome {
 }
 
 /// A negative start works on a virtual thread that has left its carrier.
-#[jvm_test(guest = "frames.Postures", each(kind = [Virtual]), covers = ["GetStackTrace"])]
+#[jvm_test(
+    assumes = [NoObsoleteMethods],
+    guest = "frames.Postures",
+    each(kind = [Virtual]),
+    covers = ["GetStackTrace"],
+)]
 fn negative_start_in_a_parked_thread(vm: &Vm, kind: ThreadKind) -> Outcome {
     let thread = &vm.call::<Vec<Thread>>("start", &factory(kind)?)?[0];
     let stack = agreed_stack(vm, Some(thread))?;

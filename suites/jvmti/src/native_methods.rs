@@ -67,6 +67,8 @@ fn unregister(vm: &Vm) -> agent::Result<()> {
 /// The event comes at the first call and at each registration, with the thread and the function.
 /// It does not come for later calls, for unbinding, or once it is disabled.
 #[jvm_test(
+    // A new version of the method may be bound again.
+    assumes = [NoOtherRetransformation],
     guest = "native_methods.Natives",
     capabilities = [can_generate_native_method_bind_events],
     each(tier = [Interpreted, C2]),

@@ -57,6 +57,8 @@ impl Parameter for Runtime {
 /// program, which is then compiled again. Counts and results are exact throughout, also for the
 /// rest of a compiled call in which a binding is attached.
 #[jvm_test(
+    // Graal gives up a compilation if a class in it is retransformed meanwhile.
+    assumes = [NoOtherRetransformation],
     requires = "truffle",
     each(runtime = [Optimizing]),
     covers = [
