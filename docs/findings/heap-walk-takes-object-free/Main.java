@@ -1,0 +1,17 @@
+public class Main {
+    private static final int ROUNDS = 20;
+
+    /** Tags a new object in two environments, collects, and walks the heap in a third. */
+    private static native void collectAndWalk(long tag);
+
+    private static native int eventsOfTheWalker();
+
+    public static void main(String[] arguments) {
+        for (int round = 1; round <= ROUNDS; round++) {
+            collectAndWalk(round);
+        }
+        int stray = eventsOfTheWalker();
+        System.out.println("an environment that tagged nothing got " + stray + " ObjectFree events");
+        System.exit(stray == 0 ? 0 : 1);
+    }
+}
