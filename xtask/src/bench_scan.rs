@@ -2,7 +2,7 @@
 
 use crate::timing::{compare, output};
 use anyhow::{Result, ensure};
-use jvm_conform_core::jdk::{default_home, find_home};
+use jvm_conform_jdk::install::{default_home, find_home};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 

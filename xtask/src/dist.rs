@@ -5,8 +5,8 @@
 
 use anyhow::{Context, Result, ensure};
 use duct::cmd;
-use jvm_conform_core::Cache;
-use jvm_conform_core::jdk::conda_package;
+use jvm_conform_jdk::Cache;
+use jvm_conform_jdk::install::conda_package;
 use sha2::{Digest, Sha256};
 use std::fs;
 use std::os::unix::fs::PermissionsExt;

@@ -4,13 +4,14 @@ mod listed;
 
 use anyhow::{Result, ensure};
 use jvm_conform::SUITES;
-use jvm_conform_case::Case;
-use jvm_conform_core::gate::VmOptions;
-use jvm_conform_core::jdk::{Jdk, default_home};
+use jvm_conform_base::Case;
 use jvm_conform_core::plan::Selection;
-use jvm_conform_core::results::{CaseResult, Verdict, changed_observations};
-use jvm_conform_core::{Cache, Runner, Settings};
+use jvm_conform_core::{Runner, Settings};
+use jvm_conform_jdk::install::default_home;
+use jvm_conform_jdk::options::VmOptions;
+use jvm_conform_jdk::{Cache, Jdk};
 use jvm_conform_mutant::{Mutant, catalogue};
+use jvm_conform_results::{CaseResult, Verdict, changed_observations};
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -170,7 +171,7 @@ impl Laboratory {
                     "killed   {} by {}: {}",
                     mutant.name,
                     case.name,
-                    jvm_conform_core::report::printable(&reason)
+                    jvm_conform_results::printable(&reason)
                 );
                 return Ok(Fate::Killed);
             }
@@ -188,7 +189,8 @@ impl Laboratory {
     fn run(&self, runner: &Arc<Runner>, case: &Arc<Case>) -> CaseResult {
         // In a shared JVM where the case allows it, which is how a run would meet the mutant.
         let mut result = CaseResult::default();
-        runner.execute_together(
+        jvm_conform_core::execute_together(
+            &runner,
             std::slice::from_ref(case),
             &self.jdk,
             || true,

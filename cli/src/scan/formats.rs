@@ -1,7 +1,7 @@
 //! Writes a scan's rows.
 
 use jvm_conform_classfile::modes::{Cell, Table};
-use jvm_conform_core::report::printable;
+use jvm_conform_results::printable;
 use std::io::{Result, Write};
 
 #[derive(Clone, Copy, clap::ValueEnum)]

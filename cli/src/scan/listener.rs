@@ -2,7 +2,7 @@
 
 use indicatif::{ProgressBar, ProgressStyle};
 use jvm_conform_classfile::{Damage, Listener};
-use jvm_conform_core::report::printable;
+use jvm_conform_results::printable;
 use std::io::Write;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};

@@ -3,7 +3,8 @@
 use crate::support::*;
 use jvm_conform_core::hunt::Hunt;
 use jvm_conform_core::plan::all_cases;
-use jvm_conform_core::{Cache, Runner, Settings};
+use jvm_conform_core::{Runner, Settings};
+use jvm_conform_jdk::Cache;
 use serde_json::json;
 use std::io::{BufRead, BufReader};
 use std::num::NonZero;

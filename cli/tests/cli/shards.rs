@@ -7,7 +7,7 @@ use std::fs;
 const TOPIC: &str = "instrumentation::splicing";
 
 fn cases_in(sandbox: &Sandbox, file: &str) -> Vec<String> {
-    let file = jvm_conform_core::results::ResultFile::read(&sandbox.path(file)).unwrap();
+    let file = jvm_conform_results::ResultFile::read(&sandbox.path(file)).unwrap();
     file.results.into_iter().map(|result| result.case).collect()
 }
 
@@ -102,7 +102,7 @@ fn the_case_that_took_longest_starts_first() {
         passed.map(|line| line.split(' ').next().unwrap().to_owned()).collect::<Vec<_>>()
     };
     run(&["--json", "results.json"]);
-    let file = jvm_conform_core::results::ResultFile::read(&sandbox.path("results.json")).unwrap();
+    let file = jvm_conform_results::ResultFile::read(&sandbox.path("results.json")).unwrap();
     let milliseconds = |case: &String| {
         (file.results.iter().find(|result| result.case == *case).unwrap().seconds * 1000.0) as u64
     };

@@ -1,9 +1,9 @@
 //! Files that users keep. Each released format has a sample here, which must never change.
 
 use crate::support::*;
-use jvm_conform_core::known_defects::KnownDefects;
 use jvm_conform_core::plan::all_cases;
-use jvm_conform_core::results::{ResultFile, Verdict};
+use jvm_conform_results::known_defects::KnownDefects;
+use jvm_conform_results::{ResultFile, Verdict};
 use std::fs;
 
 const KNOWN_DEFECTS_1: &str = include_str!("formats/known-defects-1.toml");

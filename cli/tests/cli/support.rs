@@ -1,5 +1,4 @@
-use jvm_conform_core::Cache;
-use jvm_conform_core::jdk::Jdk;
+use jvm_conform_jdk::{Cache, Jdk};
 use serde_json::Value;
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};

@@ -25,7 +25,7 @@ pub fn build(out_dir: &Path, target: &Target) -> PathBuf {
         .args(["--config", "profile.dev.panic='unwind'"])
         .args(["--config", "profile.dev.build-override.debug-assertions=false"])
         // Heap walks call back once per object.
-        .args(["--config", "profile.dev.package.jvm-conform-agent.opt-level=1"])
+        .args(["--config", "profile.dev.package.jvm-conform-jvmti.opt-level=1"])
         .env(NESTED, "1")
         .env("CARGO_TARGET_DIR", &target_dir)
         .env("CARGO_BUILD_BUILD_DIR", &target_dir)

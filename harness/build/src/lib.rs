@@ -93,7 +93,7 @@ fn embedded_files(folder: &Path) -> String {
             let relative =
                 entry.path().strip_prefix(&folder).expect("the walk stays in the folder");
             source += &format!(
-                "::jvm_conform_case::EmbeddedFile {{ path: {relative:?}, bytes: include_bytes!({:?}) }},\n",
+                "::jvm_conform_case::__private::EmbeddedFile {{ path: {relative:?}, bytes: include_bytes!({:?}) }},\n",
                 entry.path()
             );
         }

@@ -1,67 +1,48 @@
-//! What a case is written against. A suite needs only [`prelude`].
+//! What a case is written against. Most cases need only the [`prelude`].
 //!
-//! A suite is compiled twice, for the harness and as the agent that the JVM loads. So this crate
-//! stays small, and `jvm-conform-core` does the launching behind [`Host`].
+//! This crate is a facade. It gathers the public parts of the crates in its subfolders, and
+//! `#[jvm_test]`.
 
-mod agents;
-mod assumption;
-mod checks;
-mod condition;
-mod conditions;
-mod declaration;
-mod entry;
-mod failure;
-mod findings;
-mod jvm;
-mod manifest;
-mod native_stack;
-mod parameter;
-pub mod platform;
-mod race;
-mod released;
-mod risks;
-mod run;
-mod session;
-mod setup;
-mod suite;
-mod vm;
-
-pub use agents::{Agent, JavaAgent};
-pub use assumption::Assumption;
-pub use condition::{Activity, Condition, Family, Provision, Round};
-pub use declaration::{Body, Declaration};
-pub use failure::{Failure, FailureKind, Outcome};
-pub use findings::Findings;
-pub use jvm::{Host, Jvm};
-pub use jvm_conform_agent as agent;
+#[doc(hidden)]
+pub use jvm_conform_base::__private;
+pub use jvm_conform_base::{
+    Agent, Artifact, Assumption, Collector, Condition, DebugInfo, Exit, Failure, FailureKind,
+    Findings, Grid, JavaAgent, Jvm, Library, Manifest, Outcome, Parameter, Round, Run, Setup,
+    Specification, Suite, ThreadKind, Tier, Version, Vm, Words, agent, check, check_contains,
+    check_eq, check_err, check_within, fail, not_applicable, observe_err, platform, skip,
+};
+pub use jvm_conform_contexts::{
+    AllocationContextStats, Amount, ContextUsage, PauseKind, PauseRecord,
+};
 pub use jvm_conform_macros::jvm_test;
-pub use jvm_conform_requires::{Artifact, Library, Version};
-pub use manifest::{Manifest, Specification};
-pub use parameter::{Collector, DebugInfo, Parameter, ThreadKind, Tier};
-pub use race::Grid;
-pub use released::*;
-pub use run::{GUEST_PREFIX, Run};
-pub use setup::{Exit, Setup, Words};
-pub use suite::{Case, EmbeddedFile, Suite};
-pub use vm::Vm;
+
+use jvm_conform_instrumentation::{METHODS, TITLE, TRUFFLE};
 
 /// All that a case imports.
 pub mod prelude {
-    pub use crate::agent::events::*;
-    pub use crate::agent::{Class, Code, Jvmti, Object, Thread, Value};
-    pub use crate::{
-        Agent, Assumption, Collector, DebugInfo, Exit, Failure, Findings, JavaAgent, Jvm, Outcome,
-        Parameter, Run, Setup, ThreadKind, Tier, Vm, agent, check, check_contains, check_eq,
-        check_err, check_within, fail, jvm_test, not_applicable, observe_err, skip,
-    };
+    pub use crate::jvm_test;
+    pub use jvm_conform_base::prelude::*;
 }
+
+/// What a `suite!()` without keys declares.
+pub const DEFAULT_MANIFEST: Manifest = {
+    let mut manifest = Manifest::EMPTY;
+    manifest.libraries = &[TRUFFLE];
+    manifest.specifications = &[
+        Specification::JVMTI_FUNCTIONS,
+        Specification::JVMTI_EVENTS,
+        Specification { title: TITLE, items: || METHODS.to_vec() },
+    ];
+    manifest.guests = &[jvm_conform_contexts::GUEST];
+    manifest
+};
 
 /// Defines `SUITE` from what the build script embedded. It stands once in a suite's `lib.rs`, bare
 /// or with fields of a [`Manifest`]: `suite!(libraries = [ASM], shared_topics = ["fields"])`.
 #[macro_export]
 macro_rules! suite {
     () => {
-        $crate::suite!(@with $crate::Manifest::IMPLIED);
+        $crate::suite!(@with $crate::DEFAULT_MANIFEST);
     };
     ($($key:ident = $list:expr),+ $(,)?) => {
         $crate::suite!(@with {
@@ -85,20 +66,4 @@ macro_rules! suite {
             };
         };
     };
-}
-
-#[doc(hidden)]
-pub mod __private {
-    pub use crate::checks::{compare, expect_code, expect_within};
-    pub use crate::conditions::{CHANGED_VARIABLE, DID_FACT, UNDER_VARIABLE};
-    pub use crate::declaration::{DECLARATIONS, Declaration, Instance, TWIN_LABEL};
-    pub use crate::entry::{BESIDE_OPTION, LATE_OPTION, SHARED_OPTION, WITNESS_VARIABLE};
-    pub use crate::manifest::MANIFESTS;
-    pub use crate::native_stack::{STACK_END, STACK_FILE, STACK_SIGNAL};
-    pub use crate::race::{
-        EFFORT_VARIABLE, OVERLAPS_FACT, ROUNDS, SYMPTOMS_VARIABLE, failed_rounds, in_rounds, seed,
-    };
-    pub use crate::risks::{RISK_FACT, SPARED_VARIABLE};
-    pub use crate::session::report;
-    pub use linkme;
 }

@@ -2,15 +2,16 @@
 
 use crate::{Damage, Opcode};
 
+/// An instruction at its place in a method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Instruction {
+pub struct Located {
     pub offset: u16,
     /// For `wide`, the instruction that it widens.
     pub opcode: Opcode,
 }
 
 /// Fills `instructions`, each of which then lies wholly inside `code`.
-pub fn decode(code: &[u8], instructions: &mut Vec<Instruction>) -> Result<(), Damage> {
+pub fn decode(code: &[u8], instructions: &mut Vec<Located>) -> Result<(), Damage> {
     instructions.clear();
     if code.is_empty() || code.len() > u16::MAX.into() {
         return Err(Damage::new(format_args!("a method has {} bytes of code", code.len())));
@@ -22,7 +23,7 @@ pub fn decode(code: &[u8], instructions: &mut Vec<Instruction>) -> Result<(), Da
             .ok_or_else(|| {
                 Damage::new(format_args!("a method has no valid instruction at offset {offset}"))
             })?;
-        instructions.push(Instruction { offset: offset as u16, opcode });
+        instructions.push(Located { offset: offset as u16, opcode });
         offset += length;
     }
     Ok(())

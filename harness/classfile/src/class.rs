@@ -1,52 +1,13 @@
 //! A class file's methods, as the modes see them.
 
-use crate::{Instruction, Opcode, bytecode, signature};
+use crate::{Damage, Located, Opcode, bytecode, signature};
 use noak::reader::attributes::{Code, Signature};
 use noak::reader::cpool::{self, ConstantPool, Index, Item};
 use std::borrow::Cow;
-use std::fmt;
 
 const ACC_VARARGS: u16 = 0x80;
 /// What stands before the code in a Code attribute: two maxima and the code's length.
 const CODE_HEADER: usize = 8;
-
-/// What is wrong with a class or an archive.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Damage(String);
-
-impl Damage {
-    #[cold]
-    pub(crate) fn new(what: impl fmt::Display) -> Self {
-        Self(what.to_string())
-    }
-}
-
-impl fmt::Display for Damage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Damage {}
-
-impl From<noak::error::DecodeError> for Damage {
-    fn from(error: noak::error::DecodeError) -> Self {
-        Self::new(format_args!("damaged class: {error}"))
-    }
-}
-
-impl From<std::io::Error> for Damage {
-    fn from(error: std::io::Error) -> Self {
-        Self::new(error)
-    }
-}
-
-#[cfg(feature = "inputs")]
-impl From<rawzip::Error> for Damage {
-    fn from(error: rawzip::Error) -> Self {
-        Self::new(format_args!("damaged archive: {error}"))
-    }
-}
 
 pub(crate) struct Class<'a> {
     parsed: noak::reader::Class<'a>,
@@ -82,7 +43,7 @@ impl<'a> Class<'a> {
     /// Visits each method that has code. `instructions` is only room to work in.
     pub fn methods(
         &self,
-        instructions: &mut Vec<Instruction>,
+        instructions: &mut Vec<Located>,
         mut visit: impl FnMut(&Method<'_, 'a>) -> Result<(), Damage>,
     ) -> Result<(), Damage> {
         let pool = self.parsed.pool();
@@ -117,7 +78,7 @@ pub struct Method<'m, 'a> {
     declared: &'m noak::reader::Method<'a>,
     code: &'a [u8],
     /// Never empty.
-    pub instructions: &'m [Instruction],
+    pub instructions: &'m [Located],
 }
 
 impl<'a> Method<'_, 'a> {
@@ -163,18 +124,18 @@ impl<'a> Method<'_, 'a> {
     }
 
     /// The bytes after the opcode.
-    fn operands<const N: usize>(&self, instruction: Instruction) -> [u8; N] {
+    fn operands<const N: usize>(&self, instruction: Located) -> [u8; N] {
         *self.code[usize::from(instruction.offset) + 1..]
             .first_chunk()
             .expect("decoding found the instruction whole")
     }
 
-    fn constant<T>(&self, instruction: Instruction) -> Result<Index<T>, Damage> {
+    fn constant<T>(&self, instruction: Located) -> Result<Index<T>, Damage> {
         Ok(Index::new(u16::from_be_bytes(self.operands(instruction)))?)
     }
 
     /// The operand of an allocating instruction: `int`, `java.lang.String` or `[Ljava.lang.String;`.
-    pub fn allocated_type(&self, instruction: Instruction) -> Result<Option<String>, Damage> {
+    pub fn allocated_type(&self, instruction: Located) -> Result<Option<String>, Damage> {
         const PRIMITIVES: [&str; 8] =
             ["boolean", "char", "float", "double", "byte", "short", "int", "long"];
         match instruction.opcode {
@@ -194,7 +155,7 @@ impl<'a> Method<'_, 'a> {
 
     /// What an invoke instruction calls: `java.lang.String.substring(int,int)`. A dynamic call
     /// site has no class.
-    pub fn callee(&self, instruction: Instruction) -> Result<Option<String>, Damage> {
+    pub fn callee(&self, instruction: Located) -> Result<Option<String>, Damage> {
         if !instruction.opcode.is_invoke() {
             return Ok(None);
         }
@@ -215,7 +176,7 @@ impl<'a> Method<'_, 'a> {
     }
 
     /// The index of the instruction to which a `goto` or `goto_w` leads.
-    pub fn jump_target(&self, instruction: Instruction) -> Result<Option<usize>, Damage> {
+    pub fn jump_target(&self, instruction: Located) -> Result<Option<usize>, Damage> {
         let distance = match instruction.opcode {
             Opcode::GOTO => i16::from_be_bytes(self.operands(instruction)).into(),
             Opcode::GOTO_W => i64::from(i32::from_be_bytes(self.operands(instruction))),

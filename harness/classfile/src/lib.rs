@@ -1,23 +1,27 @@
-//! Bytecode statistics of class files, folders and archives, with no JVM involved.
+//! The class-file format, and bytecode statistics of classes, folders and archives.
 //!
+//! [`Opcode`], [`Instruction`] and [`pool`] are the format's tables, for all that read or write it.
 //! A [`modes::Mode`] says what to count. A [`Tally`] counts it in classes that are at hand, and
 //! [`Scan`] does so on all cores for whole inputs.
 
 mod bytecode;
 mod class;
+mod damage;
 #[cfg(feature = "inputs")]
 mod input;
+mod instruction;
 pub mod modes;
-mod opcode;
 mod overlong;
+pub mod pool;
 #[cfg(feature = "inputs")]
 mod scan;
 mod signature;
 mod tally;
 
-pub use bytecode::Instruction;
-pub use class::{Damage, Method};
-pub use opcode::Opcode;
+pub use bytecode::Located;
+pub use class::Method;
+pub use damage::{Damage, Listener};
+pub use instruction::{Form, Instruction, Opcode, Operand};
 #[cfg(feature = "inputs")]
-pub use scan::{Listener, Scan};
+pub use scan::Scan;
 pub use tally::Tally;

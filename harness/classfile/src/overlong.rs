@@ -1,5 +1,7 @@
 //! A JVM takes overlong UTF-8 in the class files of Java 1.3 and earlier, as old compilers wrote it.
 
+use crate::pool;
+
 const LAST_LENIENT_VERSION: u16 = 47;
 /// The magic number, the versions and the count of constants.
 const HEADER: usize = 10;
@@ -8,26 +10,15 @@ const HEADER: usize = 10;
 pub fn shortened(class: &[u8]) -> Option<Vec<u8>> {
     let number = |at: usize| Some(u16::from_be_bytes(*class.get(at..)?.first_chunk()?));
     number(6).filter(|major| *major <= LAST_LENIENT_VERSION)?;
-    let (mut out, mut at, mut index) = (class.get(..HEADER)?.to_vec(), HEADER, 1);
-    while index < usize::from(number(8)?) {
-        let tag = *class.get(at)?;
-        let size = match tag {
-            1 => 3 + usize::from(number(at + 1)?),
-            7 | 8 => 3,
-            3 | 4 | 9..=12 => 5,
-            5 | 6 => 9,
-            _ => return None,
-        };
-        match class.get(at..at + size)? {
-            [1, _, _, text @ ..] => {
-                let text = shortest(text)?;
-                out.extend([&[1][..], &(text.len() as u16).to_be_bytes(), &text].concat());
-            }
-            constant => out.extend(constant),
+    let (header, mut rest) = class.split_at_checked(HEADER)?;
+    let mut out = header.to_vec();
+    for (tag, data) in pool::read(&mut rest, number(8)?.into()).ok()? {
+        match tag {
+            pool::tag::UTF8 => pool::write(&mut out, tag, &shortest(data)?),
+            _ => pool::write(&mut out, tag, data),
         }
-        (at, index) = (at + size, index + if matches!(tag, 5 | 6) { 2 } else { 1 });
     }
-    out.extend(&class[at..]);
+    out.extend(rest);
     Some(out)
 }
 

@@ -2,7 +2,7 @@
 
 use crate::input::{ClassSource, Reader, Walker};
 use crate::modes::{Mode, Table};
-use crate::{Damage, Tally};
+use crate::{Listener, Tally};
 use std::path::PathBuf;
 use std::sync::{Mutex, mpsc};
 
@@ -10,19 +10,6 @@ use std::sync::{Mutex, mpsc};
 const BATCH: usize = 64;
 /// Each queued class can hold an archive open, and systems allow as few as 256 open files.
 const QUEUED_BATCHES: usize = 16;
-
-/// Hears what happens during a scan, from any thread. A place is a path, with `!/` before the
-/// name of an entry in an archive.
-pub trait Listener: Sync {
-    /// A class is about to be counted.
-    fn class(&self, name: &str);
-
-    /// Something was left out because it is damaged or past a limit.
-    fn damage(&self, place: &str, damage: &Damage);
-
-    /// Something was left out on purpose.
-    fn note(&self, place: &str, note: &str);
-}
 
 #[derive(Debug, Default)]
 #[non_exhaustive]

@@ -1,6 +1,6 @@
 use crate::class::Class;
 use crate::modes::{Mode, Table};
-use crate::{Damage, Instruction, overlong};
+use crate::{Damage, Located, overlong};
 use foldhash::HashMap;
 
 /// One mode's counts over the classes added so far.
@@ -9,7 +9,7 @@ pub struct Tally<'a, M: Mode> {
     counts: HashMap<M::Key, u64>,
     /// The counts of the class at hand, which are dropped if it turns out damaged.
     pending: HashMap<M::Key, u64>,
-    instructions: Vec<Instruction>,
+    instructions: Vec<Located>,
 }
 
 impl<'a, M: Mode> Tally<'a, M> {

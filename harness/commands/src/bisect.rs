@@ -1,12 +1,14 @@
 use crate::arguments::{ExecutionArguments, LaunchArguments, one_case};
 use crate::{INTERRUPTED, Suites};
 use anyhow::{Context, Result, ensure};
-use jvm_conform_case::{Case, Version};
-use jvm_conform_core::jdk::{Jdk, installed_versions, offered_versions};
-use jvm_conform_core::known_defects::{Catalogue, Catalogued};
-use jvm_conform_core::report::{difference, printable};
-use jvm_conform_core::results::{CaseResult, Cell, changed_observations};
+use jvm_conform_base::{Case, Version};
 use jvm_conform_core::{Ending, Runner, Settings};
+use jvm_conform_jdk::Jdk;
+use jvm_conform_jdk::install::{installed_versions, offered_versions};
+use jvm_conform_report::DefectText;
+use jvm_conform_report::difference;
+use jvm_conform_results::known_defects::{Catalogue, Catalogued};
+use jvm_conform_results::{CaseResult, Cell, changed_observations, printable};
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
@@ -69,7 +71,7 @@ impl Bisect {
         );
 
         let list = &bench.runner.settings.known_defects;
-        let catalogue = Catalogue::of_suites(list, suites)?.with_history();
+        let catalogue = Catalogue::of_suites(list, suites).with_history();
         let broken = ends.iter().filter(|_| by_rule || by_fault).flat_map(|end| end.result.known());
         let defects = Vec::from_iter(broken.filter_map(|mention| catalogue.find(&mention)));
         let oldest = ends[0].version.clone();
@@ -144,10 +146,13 @@ fn first_try(candidates: &[Version], oldest: &Version, fix: Option<&Version>) ->
 
 /// The lists know of updates that cannot be installed here.
 fn name_fixes(defect: &Catalogued, oldest: &Version) -> Result<()> {
-    let mut text =
-        format!("\nIt is a known defect: {}\nFixed in: {}.", defect.about, defect.fixed_in());
+    let mut text = format!(
+        "\nIt is a known defect: {}\nFixed in: {}.",
+        defect.about,
+        DefectText(defect).fixed_in()
+    );
     if defect.affects(oldest) {
-        text += &format!("\nFor {oldest}: {}.", defect.remedy(oldest));
+        text += &format!("\nFor {oldest}: {}.", DefectText(defect).remedy(oldest));
     }
     Ok(writeln!(std::io::stdout(), "{}", printable(&text))?)
 }

@@ -1,7 +1,7 @@
 use crate::{SelectionArguments, Suites};
 use anyhow::Result;
-use jvm_conform_case::Grid;
-use jvm_conform_core::specifications;
+use jvm_conform_base::Grid;
+use jvm_conform_report::specifications;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;

@@ -1,10 +1,11 @@
 use crate::Suites;
 use anyhow::Result;
-use jvm_conform_core::jdk::declared_version;
-use jvm_conform_core::known_defects::{Catalogue, Catalogued, KnownDefects, Measured};
 use jvm_conform_core::plan;
-use jvm_conform_core::report::{Answer, printable};
+use jvm_conform_jdk::install::declared_version;
+use jvm_conform_report::Answer;
 use jvm_conform_requires::did_you_mean;
+use jvm_conform_results::known_defects::{Catalogue, Catalogued, KnownDefects, Measured};
+use jvm_conform_results::printable;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -1,14 +1,15 @@
 use crate::arguments::{Choice, ExecutionArguments, LaunchArguments, warn_of_idle_parts};
 use crate::{INTERRUPTED, SelectionArguments, Suites};
 use anyhow::{Context, Result, bail, ensure};
-use jvm_conform_core::guard::{ReportKind, check_outputs};
-use jvm_conform_core::jdk::find_home;
-use jvm_conform_core::known_defects::Catalogue;
-use jvm_conform_core::report::{Progress, gaps, printable, write_html_comparing};
-use jvm_conform_core::results::{
-    Column, Comparison, Grid, ResultFile, Verdict, is_stdout, replace_file,
-};
 use jvm_conform_core::{Ending, Settings};
+use jvm_conform_jdk::install::find_home;
+use jvm_conform_report::ComparisonText;
+use jvm_conform_report::guard::{ReportKind, check_outputs};
+use jvm_conform_report::{Progress, write_html_comparing};
+use jvm_conform_results::known_defects::Catalogue;
+use jvm_conform_results::{
+    Column, Comparison, Grid, ResultFile, Verdict, is_stdout, printable, replace_file,
+};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -50,7 +51,7 @@ impl Diff {
         let options = [self.launch.words(), self.execution.words()].concat();
         check_outputs(outputs.as_slice(), &[&self.before, &self.after], &options)?;
         let mut settings = self.execution.configure(Settings::new(suites)?, suites)?;
-        let catalogue = Catalogue::of_suites(&settings.known_defects, suites)?;
+        let catalogue = Catalogue::of_suites(&settings.known_defects, suites);
         settings.selection = Some(self.selection.words());
         let (names, selection) = ([&self.before, &self.after], self.selection.selection());
         let [before, after] = names.map(|name| stored(name, &selection));
@@ -88,7 +89,7 @@ impl Diff {
             replace_file(path, |out| write_html_comparing(&side_by_side(&pairs), &catalogue, out))?;
         }
         for (name, side) in names.iter().zip(&sides) {
-            for gap in gaps(side) {
+            for gap in side.gaps() {
                 eprintln!("warning: {} is only part of a run: {}", name.display(), printable(&gap));
             }
         }
@@ -98,12 +99,12 @@ impl Diff {
 
 impl Format {
     fn render(self, comparisons: &[Comparison]) -> String {
-        let each = comparisons.iter();
+        let each = comparisons.iter().map(ComparisonText);
         match self {
-            Self::Text => Vec::from_iter(each.map(Comparison::to_text)).join("\n"),
-            Self::Markdown => Vec::from_iter(each.map(Comparison::to_markdown)).join("\n"),
+            Self::Text => Vec::from_iter(each.map(|it| it.to_text())).join("\n"),
+            Self::Markdown => Vec::from_iter(each.map(|it| it.to_markdown())).join("\n"),
             Self::Json => {
-                let all = Vec::from_iter(each.map(Comparison::to_json));
+                let all = Vec::from_iter(each.map(|it| it.to_json()));
                 format!("{:#}\n", serde_json::json!({"comparisons": all}))
             }
         }
@@ -153,7 +154,7 @@ fn exit_code(sides: &[ResultFile; 2], comparisons: &[Comparison]) -> Result<Exit
     let differ = comparisons.iter().any(Comparison::has_differences);
     // What did not run may differ.
     ensure!(
-        differ || sides.iter().all(|side| gaps(side).is_empty()),
+        differ || sides.iter().all(|side| side.gaps().is_empty()),
         "not all cases were compared"
     );
     Ok(u8::from(differ).into())

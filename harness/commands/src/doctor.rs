@@ -1,10 +1,11 @@
 use crate::{JdkArguments, SelectionArguments, Suites};
 use anyhow::Result;
-use jvm_conform_case::{Case, Condition, Failure};
+use jvm_conform_base::{Case, Condition, Failure};
 use jvm_conform_core::Settings;
 use jvm_conform_core::gate::{Circumstances, Gate};
-use jvm_conform_core::report::{counted, printable};
+use jvm_conform_report::counted;
 use jvm_conform_requires::{CAPABILITIES, Facts, JVMTI_CAPABILITIES};
+use jvm_conform_results::printable;
 use std::io::Write;
 use std::process::ExitCode;
 

@@ -1,12 +1,12 @@
 use crate::arguments::JudgingArguments;
 use crate::outputs::Outputs;
-use crate::shard::common_options;
+use crate::shard::{self, common_options};
 use crate::{INTERRUPTED, JdkArguments, SelectionArguments, Suites};
 use anyhow::Result;
 use jvm_conform_core::gate::Circumstances;
-use jvm_conform_core::report::HuntProgress;
-use jvm_conform_core::results::{Shard, ShardOfRun};
 use jvm_conform_core::{Ending, Settings, hunt};
+use jvm_conform_report::HuntProgress;
+use jvm_conform_results::Shard;
 use std::ops::ControlFlow;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -61,7 +61,7 @@ impl Hunt {
             let mut options = common_options(options, &runner.settings, EFFORT);
             options.extend(among.iter().map(|condition| format!("--among={}", condition.name)));
             options.push(format!("--seed={seed}"));
-            ShardOfRun::new(shard, &cases, &jdks, &runner, options)
+            shard::describe(shard, &cases, &jdks, &runner, options)
         });
         let mut hunt = hunt::Hunt::new(cases, jdks, self.time, seed, self.judging.workers()?);
         hunt.shard = self.shard;

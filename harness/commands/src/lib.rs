@@ -22,10 +22,10 @@ pub use run::Run;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use jvm_conform_case::Suite;
+use jvm_conform_base::Suite;
 use jvm_conform_core::Settings;
-use jvm_conform_core::report::printable;
-use jvm_conform_core::secrets::Secrets;
+use jvm_conform_jdk::secrets::Secrets;
+use jvm_conform_results::printable;
 use std::path::Path;
 use std::process::ExitCode;
 

@@ -1,6 +1,6 @@
 use crate::{SelectionArguments, Suites};
 use anyhow::Result;
-use jvm_conform_case::{Condition, Family};
+use jvm_conform_base::{Condition, Family};
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;
 

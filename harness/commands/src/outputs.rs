@@ -3,10 +3,10 @@
 use crate::{Suites, one_of};
 use anyhow::Result;
 use console::Term;
-use jvm_conform_core::guard::{ReportKind, check_outputs};
-use jvm_conform_core::known_defects::{Catalogue, KnownDefects};
-use jvm_conform_core::report::{summary, write_html, write_junit, write_tap};
-use jvm_conform_core::results::{ResultFile, Verdict, is_stdout, replace_file};
+use jvm_conform_report::guard::{ReportKind, check_outputs};
+use jvm_conform_report::{summary, write_html, write_junit, write_tap};
+use jvm_conform_results::known_defects::{Catalogue, KnownDefects};
+use jvm_conform_results::{ResultFile, Verdict, is_stdout, replace_file};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -65,7 +65,7 @@ impl Outputs {
             self.tap.as_ref().map(|path| replace_file(path, |out| write_tap(file, out))),
             self.html.as_ref().map(|path| {
                 replace_file(path, |out| {
-                    write_html(file, &Catalogue::of_suites(known, suites)?, out)
+                    write_html(file, &Catalogue::of_suites(known, suites), out)
                 })
             }),
         ];

@@ -1,8 +1,8 @@
 use crate::Suites;
 use crate::outputs::Outputs;
 use anyhow::{Context, Result, ensure};
-use jvm_conform_core::known_defects::KnownDefects;
-use jvm_conform_core::results::ResultFile;
+use jvm_conform_results::ResultFile;
+use jvm_conform_results::known_defects::KnownDefects;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;

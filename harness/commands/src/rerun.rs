@@ -2,11 +2,11 @@
 
 use crate::Suites;
 use anyhow::{Context, Result, ensure};
-use jvm_conform_case::Case;
-use jvm_conform_core::jdk::{find_home, locate};
-use jvm_conform_core::report::printable;
-use jvm_conform_core::results::{Grid, ResultFile};
-use jvm_conform_core::{Cache, Job, Runner, plan};
+use jvm_conform_base::Case;
+use jvm_conform_core::{Job, Runner, plan};
+use jvm_conform_jdk::Cache;
+use jvm_conform_jdk::install::{find_home, locate};
+use jvm_conform_results::{Grid, ResultFile, printable};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -56,7 +56,7 @@ impl Failures {
             let home = find_home(jdk.home.as_ref()).or_else(|_| {
                 let note = format!("{} is not here; looking for JDK {}", jdk.home, jdk.version);
                 eprintln!("note: {}", printable(&note));
-                let version = jdk.version.parse::<jvm_conform_case::Version>()?;
+                let version = jdk.version.parse::<jvm_conform_base::Version>()?;
                 locate(version.with_update().to_string().as_ref(), &cache)
             });
             jdks.push(FailingJdk {

@@ -1,14 +1,14 @@
 use crate::arguments::ExecutionArguments;
 use crate::outputs::Outputs;
 use crate::rerun::Failures;
-use crate::shard::common_options;
+use crate::shard::{self, common_options};
 use crate::{INTERRUPTED, JdkArguments, SelectionArguments, Suites};
 use anyhow::Result;
-use jvm_conform_case::Case;
-use jvm_conform_core::report::Progress;
-use jvm_conform_core::results::{RunRecord, Shard, ShardOfRun, Verdict};
+use jvm_conform_base::Case;
 use jvm_conform_core::snapshots::Blessing;
 use jvm_conform_core::{Ending, Runner, Settings};
+use jvm_conform_report::Progress;
+use jvm_conform_results::{RunRecord, Shard, Verdict};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -58,7 +58,7 @@ impl Run {
         let shard = self.shard.map(|shard| {
             let words = [options, self.execution.portable_words(&runner.settings)].concat();
             let options = common_options(words, &runner.settings, 1);
-            ShardOfRun::new(shard, &cases, &jdks, &runner, options)
+            shard::describe(shard, &cases, &jdks, &runner, options)
         });
         if let Some(shard) = self.shard {
             cases = shard.take(cases);

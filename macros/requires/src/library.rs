@@ -22,6 +22,11 @@ pub struct Artifact {
 }
 
 impl Library {
+    /// All that has to be fetched for it.
+    pub fn artifacts(&self) -> Vec<Artifact> {
+        [self.processors, self.jars].concat()
+    }
+
     /// Whether a requirement means it by this capability. The name may stand bare where the
     /// language knows it so.
     pub fn is_named(&self, capability: &str) -> bool {

@@ -2,7 +2,7 @@
 
 mod exhaustion;
 
-use crate::compiled::{Proof, prove_code};
+use crate::support::compiled::{Proof, prove_code};
 use jvm_conform_case::agent::Primitive;
 use jvm_conform_case::agent::sys::{JNIEnv, jclass, jobject};
 use jvm_conform_case::prelude::*;

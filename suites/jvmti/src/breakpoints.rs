@@ -1,11 +1,12 @@
 //! `SetBreakpoint`, `ClearBreakpoint` and the `Breakpoint` event.
 
-use crate::frames::listing::{Listing, Place, op};
-use crate::frames::trace::{Seen, Trace};
-use crate::frames::worker::{Worker, kinds_for_events};
 use crate::method_events::Intrinsic;
 use crate::stepping::path_of_the_walk;
+use crate::support::listing::{Listing, Place};
+use crate::support::trace::{Seen, Trace};
+use crate::support::worker::{Worker, kinds_for_events};
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Opcode;
 
 /// A breakpoint is reported each time that its instruction is reached, whatever the instruction,
 /// and also in methods that were compiled and inlined before it was set.
@@ -60,7 +61,7 @@ fn cleared_breakpoint_is_silent(vm: &Vm) -> Outcome {
         vm.clear_breakpoint(code.method, places.remove(index).location)?;
         expect(&places, "after clearing")?;
     }
-    expect(&[code.break_at(vm, op::IRETURN)?], "after setting again")?;
+    expect(&[code.break_at(vm, Opcode::IRETURN)?], "after setting again")?;
 
     let hits = vm.listen(|env, hit: Breakpoint| {
         env.clear_breakpoint(hit.method, hit.location).map(|()| Some(()))
@@ -105,7 +106,7 @@ fn breakpoints_that_are_refused(vm: &Vm) -> Outcome {
 fn running_frame_reaches_a_new_breakpoint(vm: &Vm, tier: Tier) -> Outcome {
     let (trace, worker) = (Trace::new(vm)?, Worker::spinning(vm, tier)?);
     vm.enable::<Breakpoint>(None)?;
-    let place = Listing::of(vm, "spin")?.break_at(vm, op::LRETURN)?;
+    let place = Listing::of(vm, "spin")?.break_at(vm, Opcode::LRETURN)?;
     vm.run("stop", ())?;
     worker.finish()?;
     trace.expect(&worker.thread, &[Seen::Break(place)], "after the loop")
@@ -121,7 +122,7 @@ fn running_frame_reaches_a_new_breakpoint(vm: &Vm, tier: Tier) -> Outcome {
 )]
 fn parked_thread_reaches_a_breakpoint(vm: &Vm, kind: ThreadKind) -> Outcome {
     let (trace, worker) = (Trace::new(vm)?, Worker::parked(vm, kind)?);
-    let place = Listing::of(vm, "count")?.break_at(vm, op::IRETURN)?;
+    let place = Listing::of(vm, "count")?.break_at(vm, Opcode::IRETURN)?;
     vm.enable::<Breakpoint>(None)?;
     worker.finish()?;
     trace.expect(&worker.thread, &[Seen::Break(place)], "after parking")

@@ -1,10 +1,10 @@
 //! `ClassLoad`, `ClassPrepare` and `ClassFileLoadHook`.
 
-use crate::classes::definer::{Define, bytes_of, file_of, initialize, new_loader};
-use crate::classes::specimens::UNUSUAL;
-use crate::redefinition::route::environment;
 use crate::redefinition::{NEW, nested_file, revised};
 use crate::retransformation::{mark_shapes, shape, text};
+use crate::support::definer::{Define, bytes_of, file_of, initialize, new_loader};
+use crate::support::route::environment;
+use crate::support::specimens::UNUSUAL;
 use jvm_conform_case::agent::ClassStatus;
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::ClassFile;

@@ -1,6 +1,6 @@
 //! Adding to the places where the bootstrap and the system class loader look for classes.
 
-use crate::classes::definer::{Define, file_of};
+use crate::support::definer::{Define, file_of};
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::{ClassFile, Jar};
 use std::fs;

@@ -1,15 +1,13 @@
 //! The loaded classes and what each declares, measured against class files and reflection.
 
-pub mod definer;
 mod lists;
-pub mod specimens;
 
-use definer::{Define, file_of, initialize};
+use crate::support::definer::{Define, file_of, initialize};
+use crate::support::specimens::*;
 use jvm_conform_case::agent::{ClassSignature, ClassStatus, ClassVersion};
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::ClassFile;
 use jvm_conform_classes::access::{ABSTRACT, FINAL, INTERFACE, PRIVATE, PROTECTED, PUBLIC, SUPER};
-use specimens::*;
 
 const LINKED: ClassStatus = ClassStatus::VERIFIED.union(ClassStatus::PREPARED);
 

@@ -1,8 +1,8 @@
 //! The events about machine code, and `GenerateEvents`.
 
-use crate::classes::definer::{Define, file_of, new_loader};
-use crate::classes::specimens::{Specimen, check_same_items};
 use crate::gc_events::small_start;
+use crate::support::definer::{Define, file_of, new_loader};
+use crate::support::specimens::{Specimen, check_same_items};
 use jvm_conform_case::agent::{Capabilities, MethodId};
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::disassemble;

@@ -2,12 +2,13 @@
 
 mod at_events;
 
-use crate::compiled::Proof;
-use crate::frames::listing::{Listing, op};
-use crate::frames::trace::{Seen, Trace};
-use crate::frames::worker::{Subject, Worker, has_ended, lifeless_threads};
+use crate::support::compiled::Proof;
+use crate::support::listing::Listing;
+use crate::support::trace::{Seen, Trace};
+use crate::support::worker::{Subject, Worker, has_ended, lifeless_threads};
 use jvm_conform_case::agent::Result;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Opcode;
 
 /// A value for each of the six functions.
 const ONE_OF_EACH: [Value; 6] = [
@@ -196,7 +197,7 @@ fn forced_return_causes_events(vm: &Vm) -> Outcome {
     covers = ["ForceEarlyReturnObject"],
 )]
 fn locks_are_released_and_finally_is_skipped(vm: &Vm) -> Outcome {
-    Listing::of(vm, "guarded")?.break_at(vm, op::INVOKESTATIC)?;
+    Listing::of(vm, "guarded")?.break_at(vm, Opcode::INVOKESTATIC)?;
     Subject::Suspended.at_breakpoints(vm, 1, |vm, stop| {
         vm.force_early_return_object(stop.thread(), &Object::new_string("forced")?)?;
         Ok(vm.force_garbage_collection()?)

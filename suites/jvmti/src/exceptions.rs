@@ -1,11 +1,12 @@
 //! The `Exception` and `ExceptionCatch` events.
 
-use crate::compiled::Proof;
-use crate::frames::listing::{Listing, Place, op, place_of};
-use crate::frames::trace::{Seen, Trace};
-use crate::frames::worker::kinds_for_events;
+use crate::support::compiled::Proof;
+use crate::support::listing::{Listing, Place, place_of};
+use crate::support::trace::{Seen, Trace};
+use crate::support::worker::kinds_for_events;
 use jvm_conform_case::agent::JavaMethod;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Opcode;
 
 const BOTH: [EventKind; 2] = [Exception::KIND, ExceptionCatch::KIND];
 
@@ -34,8 +35,8 @@ fn used_to_failing(vm: &Vm, tier: Tier, name: &str) -> Outcome<JavaMethod> {
 )]
 fn throw_and_catch_are_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
     let (near, far): (Object, Object) = (vm.get("NEAR")?, vm.get("FAR")?);
-    let throw = |method| place_of(vm, method, op::ATHROW);
-    let handler = |method, index| Listing::of(vm, method)?.nth(op::ASTORE_0, index);
+    let throw = |method| place_of(vm, method, Opcode::ATHROW);
+    let handler = |method, index| Listing::of(vm, method)?.nth(Opcode::ASTORE_0, index);
     let expected = [
         thrown_and_caught(throw("near")?, &near, handler("near", 0)?),
         thrown_and_caught(throw("thrower")?, &far, handler("cleaner", 0)?),
@@ -56,10 +57,10 @@ fn throw_and_catch_are_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcom
 fn failing_instruction_is_reported(vm: &Vm, tier: Tier) -> Outcome {
     let (trace, thread) = (Trace::new(vm)?, vm.get_current_thread()?);
     let faults = [
-        ("nullPointer", op::ARRAYLENGTH),
-        ("division", op::IDIV),
-        ("bounds", op::AALOAD),
-        ("cast", op::CHECKCAST),
+        ("nullPointer", Opcode::ARRAYLENGTH),
+        ("division", Opcode::IDIV),
+        ("bounds", Opcode::AALOAD),
+        ("cast", Opcode::CHECKCAST),
     ];
     for (name, opcode) in faults {
         let code = Listing::of(vm, name)?;
@@ -68,7 +69,8 @@ fn failing_instruction_is_reported(vm: &Vm, tier: Tier) -> Outcome {
             trace.switch(true, &BOTH[enabled.clone()], None)?;
             let caught: Object = method.call(())?;
             trace.switch(false, &BOTH, None)?;
-            let both = thrown_and_caught(code.first(opcode)?, &caught, code.first(op::ASTORE_0)?);
+            let both =
+                thrown_and_caught(code.first(opcode)?, &caught, code.first(Opcode::ASTORE_0)?);
             trace.expect(&thread, &both[enabled], name)?;
         }
     }
@@ -85,7 +87,7 @@ fn failing_instruction_is_reported(vm: &Vm, tier: Tier) -> Outcome {
     covers = ["Exception", "ExceptionCatch"],
 )]
 fn exception_of_native_code(vm: &Vm, tier: Tier) -> Outcome {
-    let handler = place_of(vm, "copy", op::ASTORE_0)?;
+    let handler = place_of(vm, "copy", Opcode::ASTORE_0)?;
     let method = used_to_failing(vm, tier, "copy")?;
     let (trace, thread) = (Trace::new(vm)?, vm.get_current_thread()?);
     let throws = vm.listen(|env, throw: Exception| {
@@ -116,7 +118,7 @@ fn uncaught_exception_has_no_handler(vm: &Vm) -> Outcome {
         Outcome::Ok(Exception {
             thread: vm.get_current_thread()?,
             method: thrower.method,
-            location: thrower.first(op::ATHROW)?.location,
+            location: thrower.first(Opcode::ATHROW)?.location,
             exception: vm.get("FAR")?,
             catch_method: None,
             catch_location: 0,

@@ -1,7 +1,7 @@
 //! The extension mechanism, tried with the extensions of HotSpot that debuggers rely on.
 
-use crate::classes::definer::{Define, file_of};
 use crate::life_cycles::{MORTAL, replace_caller};
+use crate::support::definer::{Define, file_of};
 use jvm_conform_case::agent::sys::{JNIEnv, jint, jvmtiEnv};
 use jvm_conform_case::agent::{
     ExtensionEvent, ExtensionParameter, boolean, journal, output, read_text,

@@ -1,6 +1,6 @@
 //! Fields: their order, names, flags and declaring classes.
 
-use crate::classes::specimens::{Specimen, only_output, specimens};
+use crate::support::specimens::{Specimen, only_output, specimens};
 use jvm_conform_case::prelude::*;
 
 /// The access flags that a field can have in a class file.

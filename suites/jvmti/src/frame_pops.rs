@@ -1,10 +1,11 @@
 //! `NotifyFramePop`, `ClearAllFramePops` and the `FramePop` event.
 
-use crate::compiled::Proof;
-use crate::frames::listing::{Listing, Place, op, place_of};
-use crate::frames::trace::{Seen, Trace};
-use crate::frames::worker::{Subject, Worker, at_dead_end, lifeless_threads, rehearse_task};
+use crate::support::compiled::Proof;
+use crate::support::listing::{Listing, Place, place_of};
+use crate::support::trace::{Seen, Trace};
+use crate::support::worker::{Subject, Worker, at_dead_end, lifeless_threads, rehearse_task};
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Opcode;
 
 // The depths of the frames of `Nest` at a checkpoint. `recurse` has three.
 const INNER: i32 = 1;
@@ -48,12 +49,12 @@ fn requested_frames_are_reported(vm: &Vm, tier: Tier, subject: Subject) -> Outco
     })?;
     let outer = Listing::of(vm, "outer")?;
     let expected = [
-        (place_of(vm, "inner", op::IRETURN)?, false),
-        (place_of(vm, "recurse", op::IRETURN)?, false),
-        (outer.first(op::IRETURN)?, false),
-        (place_of(vm, "inner", op::ATHROW)?, true),
-        (Listing::of(vm, "recurse")?.nth(op::INVOKESTATIC, 1)?, true),
-        (outer.nth(op::IRETURN, 1)?, false),
+        (place_of(vm, "inner", Opcode::IRETURN)?, false),
+        (place_of(vm, "recurse", Opcode::IRETURN)?, false),
+        (outer.first(Opcode::IRETURN)?, false),
+        (place_of(vm, "inner", Opcode::ATHROW)?, true),
+        (Listing::of(vm, "recurse")?.nth(Opcode::INVOKESTATIC, 1)?, true),
+        (outer.nth(Opcode::IRETURN, 1)?, false),
     ];
     let pops = pops.take();
     check_eq!(pops.iter().map(|pop| pop.2.clone()).collect::<Vec<_>>(), expected, "the pops");

@@ -1,19 +1,17 @@
 //! Stack frames: `GetStackTrace`, `GetFrameCount` and `GetFrameLocation`. The tools here serve all
 //! topics that are about executing code.
 
-pub(crate) mod listing;
 mod popping;
 mod recalls;
 mod snapshots;
-pub(crate) mod trace;
-pub(crate) mod worker;
 
-use crate::compiled::Proof;
+use crate::support::compiled::Proof;
+use crate::support::listing::{Place, place_of};
+use crate::support::worker::{Subject, Worker, factory, lifeless_threads, rehearse_task};
 use jvm_conform_case::agent::Frame;
 use jvm_conform_case::prelude::*;
-use listing::{Place, op, place_of};
+use jvm_conform_classes::Opcode;
 use std::ops::Range;
-use worker::{Subject, Worker, factory, lifeless_threads, rehearse_task};
 
 /// More frames than any stack here has.
 const ALL_FRAMES: i32 = 5000;
@@ -56,10 +54,10 @@ fn stack_shows_each_call(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
     for subject in Subject::both(kind) {
         let expected = [
             Place { method: "checkpoint".into(), location: -1 },
-            place_of(vm, "inner", op::INVOKESTATIC)?,
-            place_of(vm, "middle", op::INVOKESTATIC)?,
-            place_of(vm, "outer", op::INVOKEVIRTUAL)?,
-            place_of(vm, "run", op::INVOKEVIRTUAL)?,
+            place_of(vm, "inner", Opcode::INVOKESTATIC)?,
+            place_of(vm, "middle", Opcode::INVOKESTATIC)?,
+            place_of(vm, "outer", Opcode::INVOKEVIRTUAL)?,
+            place_of(vm, "run", Opcode::INVOKEVIRTUAL)?,
         ];
         rehearse_task(vm, tier)?;
         subject.at_checkpoints(vm, 1, move |vm, stop| {

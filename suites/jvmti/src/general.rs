@@ -2,6 +2,7 @@
 
 use jvm_conform_case::agent::{Jni, LocationFormat, VerboseFlag};
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Opcode;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 fn version(major: i32, minor: i32, micro: i32) -> i32 {
@@ -97,13 +98,16 @@ fn local_storage_belongs_to_the_environment(vm: &Vm) -> Outcome {
     covers = ["GetJLocationFormat"],
 )]
 fn locations_are_bytecode_indices(vm: &Vm) -> Outcome {
-    const INVOKESTATIC: u8 = 0xb8;
     check_eq!(vm.get_jlocation_format()?, LocationFormat::BytecodeIndex);
     let frames = vm.at_checkpoints(|vm| Ok(vm.get_frame_location(None, 1)?));
     vm.run("makeNoise", ())?;
     let frame = frames.only()?;
     let code = vm.get_bytecodes(frame.method)?;
-    check_eq!(code.get(frame.location as usize), Some(&INVOKESTATIC), "the code at a call");
+    check_eq!(
+        code.get(frame.location as usize),
+        Some(&Opcode::INVOKESTATIC.byte()),
+        "the code at a call"
+    );
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! Thread groups: the top of the tree, and each group's attributes and children.
 
+use crate::support::actor::{Actor, Pose, check_members, new_lock, threads_of};
 use crate::threads::AWKWARD_NAME;
-use crate::threads::actor::{Actor, Pose, check_members, new_lock, threads_of};
 use jvm_conform_case::agent::{Primitive, ThreadGroupInfo};
 use jvm_conform_case::prelude::*;
 

@@ -7,7 +7,7 @@ mod walk;
 pub use walk::Walk;
 
 use crate::gc_events::small_start;
-use crate::heap_references::scene::{Scene, check_lines};
+use crate::support::scene::{Scene, check_lines};
 use jvm_conform_case::agent::{HeapCallbacks, HeapDetail, HeapQuery, HeapVisit};
 use jvm_conform_case::prelude::*;
 

@@ -1,20 +1,18 @@
 //! The references that `FollowReferences` reports, and how a callback steers it.
 
 pub mod compiled;
-pub mod expected;
 pub mod roots;
-pub mod scene;
 mod whole_heap;
 
 use crate::gc_events::small_start;
 use crate::heap_iteration::Walk;
-use expected::*;
+use crate::support::expected::*;
+use crate::support::scene::{Scene, about, check_lines, find, wide_tag};
 use jvm_conform_case::agent::{
     HeapCallbacks, HeapDetail, HeapFilter, HeapQuery, HeapReferenceKind, HeapReferrer, HeapReport,
     HeapVisit,
 };
 use jvm_conform_case::prelude::*;
-use scene::{Scene, about, check_lines, find, wide_tag};
 
 /// Classes lead to all other objects, so a walk that is to stay in a graph must stop at them.
 fn stop_at_classes(report: &HeapReport) -> HeapVisit {

@@ -1,8 +1,8 @@
 //! The four heap walks of JVMTI 1.0, on the guests of the walks that replaced them.
 
-use crate::heap_references::expected::*;
 use crate::heap_references::roots::{LOCALS, THREAD_TAG, frame_of, hold_locally};
-use crate::heap_references::scene::{Scene, about, check_lines, find, wide_tag};
+use crate::support::expected::*;
+use crate::support::scene::{Scene, about, check_lines, find, wide_tag};
 use jvm_conform_case::agent::IterationControl::{self, Abort, Continue, Ignore};
 use jvm_conform_case::agent::{
     HeapObjectFilter, HeapQuery, HeapReport, HeapRootKind, HeapVisit, LegacyHeapCallbacks,

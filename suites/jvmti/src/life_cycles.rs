@@ -9,8 +9,8 @@ mod first_calls;
 pub mod method_ids;
 mod scarcity;
 
-use crate::classes::definer::{Define, file_of};
 use crate::redefinition::{NEW, OLD, with_moved_constants};
+use crate::support::definer::{Define, file_of};
 use jvm_conform_case::agent::MethodId;
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::ClassFile;

@@ -3,12 +3,13 @@
 mod objects;
 mod refusals;
 
-use crate::compiled::Proof;
 use crate::early_return::widened;
-use crate::frames::listing::{Listing, Place, op};
-use crate::frames::worker::{Subject, Worker, factory, rehearse_task};
+use crate::support::compiled::Proof;
+use crate::support::listing::{Listing, Place};
+use crate::support::worker::{Subject, Worker, factory, rehearse_task};
 use jvm_conform_case::agent::Result;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Opcode;
 
 // The depths of the frames of `Variables` at its checkpoint.
 const SMALL: i32 = 1;
@@ -222,7 +223,7 @@ fn variables_are_set(vm: &Vm, tier: Tier, debug: DebugInfo) -> Outcome {
 fn topmost_variables_are_set(vm: &Vm, subject: Subject) -> Outcome {
     let all = variables(vm)?;
     let changed = all.clone();
-    Listing::of(vm, "hold")?.break_at(vm, op::INVOKESTATIC)?;
+    Listing::of(vm, "hold")?.break_at(vm, Opcode::INVOKESTATIC)?;
     subject.at_breakpoints(vm, 1, move |vm, stop| {
         check_values(vm, stop.thread(), 0, &changed)?;
         change_values(vm, stop.thread(), 0, &changed)

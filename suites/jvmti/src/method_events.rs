@@ -2,12 +2,13 @@
 
 mod overflow;
 
-use crate::compiled::Proof;
-use crate::frames::listing::{Listing, Place, op, place_of};
-use crate::frames::trace::{Seen, Trace};
-use crate::frames::worker::{Worker, kinds_for_events};
+use crate::support::compiled::Proof;
+use crate::support::listing::{Listing, Place, place_of};
+use crate::support::trace::{Seen, Trace};
+use crate::support::worker::{Worker, kinds_for_events};
 use jvm_conform_case::agent::{JavaMethod, MethodId, Result};
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Opcode;
 
 const BOTH: [EventKind; 2] = [MethodEntry::KIND, MethodExit::KIND];
 
@@ -108,9 +109,9 @@ fn method_is_on_top_during_its_events(vm: &Vm) -> Outcome {
     let start = |method: &str| Place { method: method.to_owned(), location: 0 };
     check_eq!(entries.take(), ["catcher", "passer", "thrower"].map(start));
     let ends = [
-        place_of(vm, "thrower", op::ATHROW)?,
-        place_of(vm, "passer", op::INVOKESTATIC)?,
-        Listing::of(vm, "catcher")?.nth(op::IRETURN, 1)?,
+        place_of(vm, "thrower", Opcode::ATHROW)?,
+        place_of(vm, "passer", Opcode::INVOKESTATIC)?,
+        Listing::of(vm, "catcher")?.nth(Opcode::IRETURN, 1)?,
     ];
     check_eq!(exits.take(), ends);
     Ok(())

@@ -1,7 +1,7 @@
 //! Methods: their names, flags, sizes, bytecodes and tables, measured against class files.
 
-use crate::classes::specimens::{Specimen, guest_specimens, only_output, specimens};
-use crate::compiled::Proof;
+use crate::support::compiled::Proof;
+use crate::support::specimens::{Specimen, guest_specimens, only_output, specimens};
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::access::{NATIVE, STATIC};
 use jvm_conform_classes::{Member, disassemble};

@@ -1,7 +1,7 @@
 //! Finding modules and extending them, measured against `java.lang.Module`.
 
-use crate::classes::definer::{Define, file_of, new_loader};
-use crate::classes::specimens::occurrences;
+use crate::support::definer::{Define, file_of, new_loader};
+use crate::support::specimens::occurrences;
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::ClassFile;
 

@@ -2,8 +2,8 @@
 
 mod usage;
 
-use crate::compiled::Proof;
-use crate::threads::actor::{Actor, Pose, Wakeup, check_members, new_lock, unstarted_thread};
+use crate::support::actor::{Actor, Pose, Wakeup, check_members, new_lock, unstarted_thread};
+use crate::support::compiled::Proof;
 use jvm_conform_case::agent::{EnteredMonitor, MonitorStackDepth};
 use jvm_conform_case::prelude::*;
 

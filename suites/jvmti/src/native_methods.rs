@@ -1,8 +1,8 @@
 //! How native methods are bound: `NativeMethodBind` and the prefixes of wrapped methods.
 
-use crate::classes::definer::file_of;
-use crate::compiled::Proof;
-use crate::redefinition::route::Route;
+use crate::support::compiled::Proof;
+use crate::support::definer::file_of;
+use crate::support::route::Route;
 use jvm_conform_case::agent::sys::{JNIEnv, jclass};
 use jvm_conform_case::agent::{Capabilities, Jni};
 use jvm_conform_case::prelude::*;

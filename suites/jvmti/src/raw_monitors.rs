@@ -1,6 +1,6 @@
 //! Raw monitors: ownership, waiting and notification.
 
-use crate::threads::actor::{Actor, LONG_MILLIS, Pose, current_thread, linger};
+use crate::support::actor::{Actor, LONG_MILLIS, Pose, current_thread, linger};
 use jvm_conform_case::agent::{RawMonitor, ThreadState};
 use jvm_conform_case::prelude::*;
 use std::sync::Arc;

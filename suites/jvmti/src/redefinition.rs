@@ -3,14 +3,13 @@
 
 mod attributes;
 mod refusals;
-pub mod route;
 
-use crate::classes::definer::{Define, file_of, initialize};
-use crate::classes::specimens::method_key;
-use crate::compiled::Proof;
+use crate::support::compiled::Proof;
+use crate::support::definer::{Define, file_of, initialize};
+use crate::support::route::{Route, environment};
+use crate::support::specimens::method_key;
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::ClassFile;
-use route::{Route, environment};
 
 /// The string that the guest's methods return, and what a revision makes of it.
 pub const OLD: &str = "<old>";

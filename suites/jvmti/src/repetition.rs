@@ -4,8 +4,8 @@ mod costs;
 mod threads;
 mod versions;
 
-use crate::classes::definer::{Define, file_of};
 use crate::life_cycles::MORTAL;
+use crate::support::definer::{Define, file_of};
 use jvm_conform_case::agent::{Capabilities, HeapCallbacks, HeapQuery, HeapVisit, Primitive};
 use jvm_conform_case::prelude::*;
 

@@ -2,10 +2,10 @@
 
 pub mod equivalence;
 
-use crate::classes::definer::{Define, new_loader};
-use crate::classes::specimens::{Specimen, check_same_items, guest_specimens, specimens};
-use crate::redefinition::route::{Route, environment};
 use crate::redefinition::{NEW, OLD, nested_file, revised};
+use crate::support::definer::{Define, new_loader};
+use crate::support::route::{Route, environment};
+use crate::support::specimens::{Specimen, check_same_items, guest_specimens, specimens};
 use equivalence::check_equivalent;
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::access::FINAL;

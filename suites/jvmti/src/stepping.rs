@@ -3,10 +3,11 @@
 //! A JVM may step in larger units than instructions, so exact paths are required of HotSpot only.
 //! It steps through each instruction where breakpoints are possible.
 
-use crate::frames::listing::{Listing, Place, op};
-use crate::frames::trace::{Field, Seen, Trace};
-use crate::frames::worker::{Worker, kinds_for_events};
+use crate::support::listing::{Listing, Place};
+use crate::support::trace::{Field, Seen, Trace};
+use crate::support::worker::{Worker, kinds_for_events};
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Opcode;
 
 /// The instructions that the task of `Walk` executes in its own class.
 pub(crate) fn path_of_the_walk(vm: &Vm) -> Outcome<Vec<Place>> {
@@ -24,10 +25,10 @@ fn path_through(vm: &Vm, method: &str) -> Outcome<Vec<Place>> {
     let (mut path, mut callees) = (Vec::new(), callees.iter());
     for (opcode, place) in Listing::of(vm, method)?.instructions {
         path.push(place);
-        if opcode == op::IF_ICMPLT {
+        if opcode == Opcode::IF_ICMPLT {
             let lap = path[BEFORE_THE_LOOP..].to_vec();
             (1..LAPS).for_each(|_| path.extend_from_slice(&lap));
-        } else if matches!(opcode, op::INVOKEVIRTUAL | op::INVOKESTATIC)
+        } else if matches!(opcode, Opcode::INVOKEVIRTUAL | Opcode::INVOKESTATIC)
             && let Some(callee) = callees.next()
         {
             path.extend(path_through(vm, callee)?);
@@ -74,7 +75,7 @@ fn each_instruction_is_a_step(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome 
 )]
 fn events_at_one_location_are_ordered(vm: &Vm) -> Outcome {
     let (class, code) = (vm.guest()?, Listing::of(vm, "visit")?);
-    let (failure, handler) = (vm.get::<Object>("FAILURE")?, code.first(op::ASTORE_0)?);
+    let (failure, handler) = (vm.get::<Object>("FAILURE")?, code.first(Opcode::ASTORE_0)?);
     let field = Field { name: "visits".into(), class: class.clone(), object: None };
     let mut expected = vec![Seen::entry("visit")];
     for (opcode, place) in code.instructions {
@@ -84,9 +85,9 @@ fn events_at_one_location_are_ordered(vm: &Vm) -> Outcome {
         expected.extend([Seen::Step(place.clone()), Seen::Break(place.clone())]);
         expected.extend(match opcode {
             _ if place.location == 0 => Some(Seen::Read(place, field.clone())),
-            op::PUTSTATIC => Some(Seen::Write(place, field.clone(), Value::Int(1))),
-            op::ATHROW => Some(Seen::Throw(place, failure.clone(), Some(handler.clone()))),
-            op::IRETURN => Some(Seen::exit("visit", Value::Int(7))),
+            Opcode::PUTSTATIC => Some(Seen::Write(place, field.clone(), Value::Int(1))),
+            Opcode::ATHROW => Some(Seen::Throw(place, failure.clone(), Some(handler.clone()))),
+            Opcode::IRETURN => Some(Seen::exit("visit", Value::Int(7))),
             _ => None,
         });
     }

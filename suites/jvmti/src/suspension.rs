@@ -1,6 +1,6 @@
 //! Suspending and resuming threads, one by one and by list.
 
-use crate::threads::actor::{Actor, Pose, linger, new_lock, threads_of};
+use crate::support::actor::{Actor, Pose, linger, new_lock, threads_of};
 use jvm_conform_case::prelude::*;
 
 pub(crate) fn suspended(actors: &[Actor]) -> agent::Result<Vec<bool>> {

@@ -1,6 +1,6 @@
 //! `SetTag`, `GetTag` and `GetObjectsWithTags`.
 
-use crate::heap_references::scene::wide_tag;
+use crate::support::scene::wide_tag;
 use jvm_conform_case::agent::{Capabilities, HeapFilter, HeapQuery, HeapVisit, output};
 use jvm_conform_case::prelude::*;
 use std::ptr::null_mut;

@@ -1,12 +1,11 @@
 //! Threads: which there are, their attributes and their local storage.
 
-pub(crate) mod actor;
 mod agents;
 pub(crate) mod lifecycle;
 mod signals;
 mod state;
 
-use actor::{Actor, Pose, current_thread, new_lock, on_new_thread};
+use crate::support::actor::{self, Actor, Pose, current_thread, new_lock, on_new_thread};
 use jvm_conform_case::agent::ThreadInfo;
 use jvm_conform_case::prelude::*;
 

@@ -2,7 +2,7 @@
 //!
 //! No check has a tolerance: a reading is held between two readings of another clock.
 
-use crate::threads::actor::{Actor, Pose, current_thread, linger, on_new_thread};
+use crate::support::actor::{Actor, Pose, current_thread, linger, on_new_thread};
 use jvm_conform_case::agent::{TimerInfo, TimerKind};
 use jvm_conform_case::prelude::*;
 use std::time::Instant;

@@ -1,10 +1,10 @@
 //! What only virtual threads have. The other topics run their rules on both kinds of thread.
 
-use crate::suspension::suspended;
-use crate::threads::AWKWARD_NAME;
-use crate::threads::actor::{
+use crate::support::actor::{
     Actor, Pose, linger, new_exception, new_lock, on_new_thread, threads_of,
 };
+use crate::suspension::suspended;
+use crate::threads::AWKWARD_NAME;
 use crate::threads::lifecycle::{Lives, Stage};
 use jvm_conform_case::agent::{ThreadInfo, ThreadState};
 use jvm_conform_case::prelude::*;

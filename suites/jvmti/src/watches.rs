@@ -5,11 +5,12 @@
 
 mod through_jni;
 
-use crate::frames::listing::{Listing, op, place_of};
-use crate::frames::trace::{Field, Seen, Trace};
-use crate::frames::worker::{Worker, kinds_for_events};
+use crate::support::listing::{Listing, place_of};
+use crate::support::trace::{Field, Seen, Trace};
+use crate::support::worker::{Worker, kinds_for_events};
 use jvm_conform_case::agent::{FieldId, Result};
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Opcode;
 
 /// How often the task of `Fields` repeats itself. An interpreter may rewrite an instruction at its
 /// first and its second execution.
@@ -63,10 +64,10 @@ fn rounds(round: Vec<Seen>) -> Vec<Seen> {
 )]
 fn each_read_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
     let (fields, code) = (fields(vm)?, Listing::of(vm, "read")?);
-    let reads = code.all(op::GETFIELD).chain(code.all(op::GETSTATIC)).zip(&fields);
+    let reads = code.all(Opcode::GETFIELD).chain(code.all(Opcode::GETSTATIC)).zip(&fields);
     let mut round: Vec<_> = reads.map(|(at, (field, _))| Seen::Read(at, field.clone())).collect();
 
-    round.push(Seen::Read(place_of(vm, "inherited", op::GETFIELD)?, own_int_of(vm, "HEIR")?));
+    round.push(Seen::Read(place_of(vm, "inherited", Opcode::GETFIELD)?, own_int_of(vm, "HEIR")?));
     let watch = || {
         for (field, _) in &fields {
             vm.set_field_access_watch(&field.class, id_of(field)?)?;
@@ -92,7 +93,7 @@ fn repeated_reads_are_reported(vm: &Vm) -> Outcome {
         let field = Field { name, class: vm.guest()?, object: Some(task.clone()) };
         vm.set_field_access_watch(&field.class, id_of(&field)?)?;
         (0..10).try_for_each(|_| task.call::<()>(&getter, ()))?;
-        let read = Seen::Read(place_of(vm, &getter, op::GETFIELD)?, field);
+        let read = Seen::Read(place_of(vm, &getter, Opcode::GETFIELD)?, field);
         trace.expect(&thread, &vec![read; 10], &format!("in ten calls of {getter}"))
     })
 }
@@ -107,9 +108,9 @@ fn repeated_reads_are_reported(vm: &Vm) -> Outcome {
 )]
 fn each_write_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
     let (fields, code) = (fields(vm)?, Listing::of(vm, "write")?);
-    let writes = code.all(op::PUTFIELD).chain(code.all(op::PUTSTATIC)).zip(fields.clone());
+    let writes = code.all(Opcode::PUTFIELD).chain(code.all(Opcode::PUTSTATIC)).zip(fields.clone());
     let mut round: Vec<_> = writes.map(|(at, (f, value))| Seen::Write(at, f, value)).collect();
-    let inherited = place_of(vm, "inherited", op::PUTFIELD)?;
+    let inherited = place_of(vm, "inherited", Opcode::PUTFIELD)?;
     round.insert(0, Seen::Write(inherited, own_int_of(vm, "HEIR")?, Value::Int(0)));
     let watch = || {
         for (field, _) in &fields {
@@ -188,6 +189,6 @@ fn running_frame_meets_a_new_watch(vm: &Vm, tier: Tier) -> Outcome {
     vm.set_field_modification_watch(&field.class, id_of(&field)?)?;
     vm.run("stop", ())?;
     worker.finish()?;
-    let write = Seen::Write(place_of(vm, "run", op::PUTSTATIC)?, field, vm.get("result")?);
+    let write = Seen::Write(place_of(vm, "run", Opcode::PUTSTATIC)?, field, vm.get("result")?);
     trace.expect(&worker.thread, &[write], "after the loop")
 }

@@ -3,9 +3,9 @@
 mod counts;
 mod locks;
 
-use crate::classes::definer::file_of;
-use crate::compiled::{Proof, prove_frame};
 use crate::redefinition::revised;
+use crate::support::compiled::{Proof, prove_frame};
+use crate::support::definer::file_of;
 use jvm_conform_case::agent::{Frame, ThreadState};
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::{Bytecodes, ClassFile, Instruction, MethodCode};

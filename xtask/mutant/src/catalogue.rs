@@ -2,8 +2,8 @@
 
 use crate::libraries::{BEANS, Fault, INSTRUMENTATION};
 use crate::occasion::Occasion;
-use jvm_conform_agent::events::EVENTS;
-use jvm_conform_agent::sys::*;
+use jvm_conform_jvmti::events::EVENTS;
+use jvm_conform_jvmti::sys::*;
 use std::mem::offset_of;
 
 #[derive(Clone)]

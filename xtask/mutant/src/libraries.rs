@@ -1,8 +1,8 @@
 //! Defects behind the JDK's Java interfaces: `java.lang.instrument` rests on JVMTI, and the beans
 //! on native methods.
 
-use jvm_conform_agent::events::NativeMethodBind;
-use jvm_conform_agent::{Capabilities, Jvmti, Result};
+use jvm_conform_jvmti::events::NativeMethodBind;
+use jvm_conform_jvmti::{Capabilities, Jvmti, Result};
 use std::ffi::c_void;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 

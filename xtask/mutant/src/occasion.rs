@@ -2,8 +2,8 @@
 
 use crate::catalogue::function_named;
 use crate::plant::{AnyFunction, replace};
-use jvm_conform_agent::sys::jobject;
-use jvm_conform_agent::{Jni, Result};
+use jvm_conform_jvmti::sys::jobject;
+use jvm_conform_jvmti::{Jni, Result};
 use std::cell::Cell;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};

@@ -3,8 +3,8 @@
 use crate::catalogue::{Change, Count, Defect, Place, Site, catalogue};
 use crate::libraries::plant_native;
 use crate::occasion::Occasion;
-use jvm_conform_agent::sys::{Function, JVMTI_MIN_EVENT_TYPE_VAL, jobject, jvmtiEventCallbacks};
-use jvm_conform_agent::{Error, Jni, Jvmti, Result};
+use jvm_conform_jvmti::sys::{Function, JVMTI_MIN_EVENT_TYPE_VAL, jobject, jvmtiEventCallbacks};
+use jvm_conform_jvmti::{Error, Jni, Jvmti, Result};
 use std::ffi::{CStr, c_char, c_void};
 use std::mem::transmute;
 use std::sync::OnceLock;

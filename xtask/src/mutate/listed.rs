@@ -3,9 +3,9 @@
 use super::{Laboratory, Witness, planting};
 use anyhow::Result;
 use jvm_conform::SUITES;
-use jvm_conform_core::results::{CaseResult, Verdict};
 use jvm_conform_core::{Runner, Settings};
 use jvm_conform_mutant::Mutant;
+use jvm_conform_results::{CaseResult, Verdict};
 use std::collections::BTreeSet;
 use std::process::ExitCode;
 use std::sync::Arc;

@@ -4,8 +4,9 @@ use super::debian;
 use anyhow::{Context, Result};
 use jvm_conform::SUITES;
 use jvm_conform_core::gate::Gate;
-use jvm_conform_core::jdk::{Jdk, OLDEST_RELEASE, installed_homes, offered_versions};
-use jvm_conform_core::{Cache, Runner, Settings};
+use jvm_conform_core::{Runner, Settings};
+use jvm_conform_jdk::install::{installed_homes, offered_versions};
+use jvm_conform_jdk::{Cache, Jdk, OLDEST_RELEASE};
 use std::path::PathBuf;
 use std::sync::Arc;
 

@@ -5,7 +5,7 @@
 
 use anyhow::{Context, Result};
 use duct::{Expression, cmd};
-use jvm_conform_core::Cache;
+use jvm_conform_jdk::Cache;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};

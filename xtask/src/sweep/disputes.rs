@@ -1,9 +1,8 @@
 //! Where results and entries disagree. Kept results are judged by today's entries.
 
 use super::{Swept, bounds};
-use jvm_conform_core::known_defects::{Defect, KnownDefects};
-use jvm_conform_core::report::printable;
-use jvm_conform_core::results::{CaseResult, Verdict};
+use jvm_conform_results::known_defects::{Defect, KnownDefects};
+use jvm_conform_results::{CaseResult, Verdict, printable};
 use std::collections::BTreeMap;
 use std::fmt;
 

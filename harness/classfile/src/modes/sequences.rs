@@ -2,7 +2,7 @@
 
 use super::methods::MethodName;
 use super::{Cell, Mode, Row, listed, ranked};
-use crate::{Damage, Instruction, Method, Opcode};
+use crate::{Damage, Located, Method, Opcode};
 
 /// Visits the sequence of `length` instructions from each instruction on, by JarScan's rules:
 /// `goto` is followed, other branches fall through, a return or throw ends a sequence, and `jsr`
@@ -10,7 +10,7 @@ use crate::{Damage, Instruction, Method, Opcode};
 fn sequences(
     method: &Method,
     length: usize,
-    mut visit: impl FnMut(Instruction, &[Opcode]) -> Result<(), Damage>,
+    mut visit: impl FnMut(Located, &[Opcode]) -> Result<(), Damage>,
 ) -> Result<(), Damage> {
     let (mut visited, mut opcodes) = (Vec::new(), Vec::new());
     for (start, first) in method.instructions.iter().enumerate() {

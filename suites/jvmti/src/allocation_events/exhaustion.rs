@@ -1,6 +1,6 @@
 //! `ResourceExhausted`, provoked within limits of the JVM that spare the machine.
 
-use crate::compiled::Proof;
+use crate::support::compiled::Proof;
 use jvm_conform_case::agent::Arguments;
 use jvm_conform_case::prelude::*;
 use std::thread::{ThreadId, current};

@@ -1,7 +1,7 @@
 //! The lists of all loaded classes and of those that one loader knows.
 
-use super::definer::{Define, new_loader};
-use super::specimens::{array_classes, occurrences, primitive_classes, specimens};
+use crate::support::definer::{Define, new_loader};
+use crate::support::specimens::{array_classes, occurrences, primitive_classes, specimens};
 use jvm_conform_case::agent::{ClassSignature, ClassStatus};
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::ClassFile;

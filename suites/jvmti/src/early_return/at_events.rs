@@ -2,7 +2,7 @@
 //!
 //! A JVM notes the request and acts on it later, when another frame may be on top.
 
-use crate::frames::worker::{Halt, Stop, Subject};
+use crate::support::worker::{Halt, Stop, Subject};
 use jvm_conform_case::agent::{MethodId, Result};
 use jvm_conform_case::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

@@ -6,7 +6,7 @@
 mod meddler;
 mod stage;
 
-use crate::compiled::Proof;
+use crate::support::compiled::Proof;
 use jvm_conform_case::prelude::*;
 use meddler::Meddling;
 use stage::Stage;

@@ -1,17 +1,18 @@
 //! `PopFrame`.
 
-use super::listing::{Listing, op};
-use super::trace::{Seen, Trace};
-use super::worker::{Subject, Worker, lifeless_threads};
-use crate::compiled::Proof;
+use crate::support::compiled::Proof;
+use crate::support::listing::Listing;
+use crate::support::trace::{Seen, Trace};
+use crate::support::worker::{Subject, Worker, lifeless_threads};
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Opcode;
 
 /// What `Retry.attempt` returns at its third call, having changed its arguments each time.
 const THIRD_RESULT: i64 = (5 + 3) + (1 << 43);
 
 /// The tier is the caller's, since a method with a breakpoint is interpreted.
 fn pop_twice(vm: &Vm, subject: Subject, tier: Tier) -> Outcome<Thread> {
-    Listing::of(vm, "attempt")?.break_at(vm, op::INVOKESTATIC)?;
+    Listing::of(vm, "attempt")?.break_at(vm, Opcode::INVOKESTATIC)?;
     let thread = subject.at_breakpoints(vm, 3, move |vm, stop| {
         if stop.index == 0 {
             tier.prove_frame(vm, &stop.worker, "run")?;
@@ -67,7 +68,7 @@ fn thread_pops_its_own_frame(vm: &Vm) -> Outcome {
 )]
 fn popping_causes_no_event(vm: &Vm) -> Outcome {
     let trace = Trace::new(vm)?;
-    Listing::of(vm, "attempt")?.break_at(vm, op::INVOKESTATIC)?;
+    Listing::of(vm, "attempt")?.break_at(vm, Opcode::INVOKESTATIC)?;
     trace.switch(true, &[MethodEntry::KIND, MethodExit::KIND, FramePop::KIND], None)?;
     let thread = Subject::Suspended.at_breakpoints(vm, 3, |vm, stop| {
         if stop.index < 2 {
@@ -120,7 +121,7 @@ fn frames_that_cannot_be_popped(vm: &Vm) -> Outcome {
         check_err!(vm.pop_frame(&alone), NO_MORE_FRAMES);
     }
 
-    let expect_opaque = |vm: &Vm, stop: &super::worker::Stop| {
+    let expect_opaque = |vm: &Vm, stop: &crate::support::worker::Stop| {
         check_err!(vm.pop_frame(&stop.worker), OPAQUE_FRAME);
         Ok(())
     };

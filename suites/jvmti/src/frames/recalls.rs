@@ -1,11 +1,12 @@
 //! `PopFrame` for each way to call a method, and as a debugger uses it after a redefinition.
 
-use super::listing::{Listing, op};
-use super::worker::Subject;
-use crate::classes::definer::file_of;
-use crate::compiled::Proof;
 use crate::redefinition::{OLD, with_moved_constants};
+use crate::support::compiled::Proof;
+use crate::support::definer::file_of;
+use crate::support::listing::Listing;
+use crate::support::worker::Subject;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Opcode;
 
 /// Each way, and the class and the method that it reaches.
 const WAYS: [(&str, &str, &str); 10] = [
@@ -53,7 +54,7 @@ fn each_way_of_calling_is_repeated(vm: &Vm, popped: Popped, tier: Tier) -> Outco
     for (way, name, method) in WAYS {
         let class = vm.nested(name)?;
         let listing = Listing::of_method(vm, class.method(method)?.id())?;
-        let place = listing.break_at(vm, op::INVOKESTATIC)?;
+        let place = listing.break_at(vm, Opcode::INVOKESTATIC)?;
         vm.run("choose", way)?;
         tier.rehearse(vm, &["call"], || Ok(vm.run("call", ())?))?;
         vm.run("choose", way)?;

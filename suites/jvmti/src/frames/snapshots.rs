@@ -1,7 +1,7 @@
 //! The stacks of several threads at once: `GetAllStackTraces` and `GetThreadListStackTraces`.
 
 use super::ALL_FRAMES;
-use super::worker::{factory, lifeless_threads};
+use crate::support::worker::{factory, lifeless_threads};
 use jvm_conform_case::agent::{Frame, StackInfo, ThreadState as State};
 use jvm_conform_case::prelude::*;
 

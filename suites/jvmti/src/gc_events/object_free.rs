@@ -1,7 +1,7 @@
 //! `ObjectFree`.
 
 use crate::gc_events::small_start;
-use crate::heap_references::scene::wide_tag;
+use crate::support::scene::wide_tag;
 use jvm_conform_case::agent::Capabilities;
 use jvm_conform_case::prelude::*;
 

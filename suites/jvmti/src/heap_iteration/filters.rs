@@ -1,7 +1,7 @@
 //! Filtering by tag and by class, and tagging from a callback.
 
 use super::Walk;
-use crate::heap_references::scene::{Scene, check_lines, find, wide_tag};
+use crate::support::scene::{Scene, check_lines, find, wide_tag};
 use jvm_conform_case::agent::{HeapCallbacks, HeapDetail, HeapFilter, HeapQuery, HeapReport};
 use jvm_conform_case::prelude::*;
 

@@ -1,7 +1,7 @@
 //! The callbacks for primitive fields, primitive arrays and strings.
 
 use super::Walk;
-use crate::heap_references::scene::{Scene, check_lines};
+use crate::support::scene::{Scene, check_lines};
 use jvm_conform_case::agent::{HeapCallbacks, HeapQuery};
 use jvm_conform_case::prelude::*;
 

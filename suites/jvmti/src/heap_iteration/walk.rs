@@ -1,6 +1,6 @@
 //! The two walks over the whole heap, as a parameter.
 
-use crate::heap_references::scene::Scene;
+use crate::support::scene::Scene;
 use jvm_conform_case::agent::{HeapCallbacks, HeapDetail, HeapQuery, HeapReport, HeapVisit};
 use jvm_conform_case::prelude::*;
 

@@ -1,6 +1,6 @@
 //! Objects that escape analysis has taken out of the heap.
 
-use crate::compiled::prove_frame;
+use crate::support::compiled::prove_frame;
 use jvm_conform_case::agent::{
     HeapCallbacks, HeapObjectFilter, HeapQuery, HeapReport, HeapVisit, IterationControl,
     LegacyHeapCallbacks, LegacyHeapReport,

@@ -1,9 +1,9 @@
 //! The heap roots, and what is said about those on a stack.
 
 use super::compiled::c2_after_warm_up;
-use super::scene::{Scene, about, check_lines, find};
-use crate::compiled::Proof;
 use crate::heap_iteration::Walk;
+use crate::support::compiled::Proof;
+use crate::support::scene::{Scene, about, check_lines, find};
 use jvm_conform_case::agent::{
     Frame, HeapCallbacks, HeapDetail, HeapFilter, HeapQuery, HeapReferenceKind, HeapReferrer,
     HeapRootFrame, HeapVisit, Jni,

@@ -1,8 +1,8 @@
 //! What a tool asks about just as the collector finds it dead.
 
 use super::MORTAL;
-use crate::classes::definer::{Define, file_of};
 use crate::gc_events::small_start;
+use crate::support::definer::{Define, file_of};
 use jvm_conform_case::agent::{Jni, MethodId, Primitive};
 use jvm_conform_case::prelude::*;
 use std::time::{Duration, Instant};

@@ -2,11 +2,12 @@
 //!
 //! A JVM marks the failure in its copy of the class, where tools must not see it.
 
-use crate::classes::definer::{Define, file_of, new_loader};
-use crate::classes::specimens::Specimen;
-use crate::redefinition::route::Route;
 use crate::redefinition::{NEW, OLD, with_moved_constants};
-use crate::retransformation::{equivalence::check_equivalent, offered};
+use crate::retransformation::equivalence::check_equivalent;
+use crate::retransformation::offered;
+use crate::support::definer::{Define, file_of, new_loader};
+use crate::support::route::Route;
+use crate::support::specimens::Specimen;
 use jvm_conform_case::agent::{HeapQuery, HeapVisit, Result};
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::Instruction::{self, Areturn, Getstatic, Invokedynamic, Invokestatic};

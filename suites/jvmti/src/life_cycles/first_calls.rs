@@ -2,9 +2,9 @@
 //!
 //! It has often chosen the method by then, and what it stores for later calls must not be that one.
 
-use crate::classes::definer::file_of;
-use crate::compiled::has_c1_frame;
 use crate::redefinition::{NEW, OLD, with_moved_constants};
+use crate::support::compiled::has_c1_frame;
+use crate::support::definer::file_of;
 use jvm_conform_case::agent::Result;
 use jvm_conform_case::prelude::*;
 use std::collections::BTreeMap;

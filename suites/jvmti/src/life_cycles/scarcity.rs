@@ -1,7 +1,7 @@
 //! A redefinition that runs out of memory, at a later stage each time.
 
-use crate::classes::definer::Define;
 use crate::redefinition::{NEW, OLD, with_moved_constants};
+use crate::support::definer::Define;
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::Instruction::{self, Areturn, Iconst_0, Iconst_1, Ireturn};
 use jvm_conform_classes::access::{PUBLIC, STATIC};

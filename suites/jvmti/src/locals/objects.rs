@@ -1,8 +1,8 @@
 //! Variables that hold objects: receivers, objects that a compiler removed, and assignability.
 
 use super::try_to_set;
-use crate::compiled::Proof;
-use crate::frames::worker::{Subject, at_dead_end, rehearse_task};
+use crate::support::compiled::Proof;
+use crate::support::worker::{Subject, at_dead_end, rehearse_task};
 use jvm_conform_case::agent::journal;
 use jvm_conform_case::agent::sys::{JNIEnv, jobject};
 use jvm_conform_case::prelude::*;

@@ -3,7 +3,7 @@
 
 use super::{HOLD, SMALL, Variable, check_values, get, set, try_to_set, variables};
 use crate::early_return::{expect_error, type_of, widened};
-use crate::frames::worker::{Subject, Worker, at_dead_end, lifeless_threads};
+use crate::support::worker::{Subject, Worker, at_dead_end, lifeless_threads};
 use jvm_conform_case::prelude::*;
 use std::mem::discriminant;
 

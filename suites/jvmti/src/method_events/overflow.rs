@@ -1,6 +1,6 @@
 //! Events while a stack overflows.
 
-use crate::frames::worker::Worker;
+use crate::support::worker::Worker;
 use jvm_conform_case::prelude::*;
 
 /// When a recursion ends in a `StackOverflowError`, each call that was reported to begin is reported

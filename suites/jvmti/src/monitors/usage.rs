@@ -1,7 +1,7 @@
 //! `GetObjectMonitorUsage`: a monitor's owner, its entries and its two kinds of waiters.
 
 use super::{holder, not_inlined, parked_holder};
-use crate::threads::actor::{
+use crate::support::actor::{
     Actor, Pose, Wakeup, check_members, current_thread, new_lock, threads_of,
 };
 use jvm_conform_case::agent::{EnteredMonitor, MonitorUsage};

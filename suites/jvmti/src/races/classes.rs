@@ -1,8 +1,8 @@
 //! Asking about classes and methods that are being loaded, linked, redefined or unloaded.
 
-use crate::classes::definer::file_of;
-use crate::classes::specimens::occurrences;
 use crate::life_cycles::method_ids::KeptId;
+use crate::support::definer::file_of;
+use crate::support::specimens::occurrences;
 use jvm_conform_case::agent::ClassStatus;
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::{ClassFile, MethodCode};

@@ -1,6 +1,6 @@
 //! Redefining and retransforming classes that other threads use.
 
-use crate::classes::definer::bytes_of;
+use crate::support::definer::bytes_of;
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::ClassFile;
 use jvm_conform_races::Transition::Redefinition;

@@ -1,9 +1,9 @@
 //! What JVMTI and reflection say about a class once it has a new version.
 
-use super::route::Route;
 use super::{nested_file, twin_file};
-use crate::classes::definer::Define;
-use crate::classes::specimens::{Specimen, UNUSUAL, check_same_items, constant_pool, method_key};
+use crate::support::definer::Define;
+use crate::support::route::Route;
+use crate::support::specimens::{Specimen, UNUSUAL, check_same_items, constant_pool, method_key};
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::{ClassFile, MethodCode, disassemble};
 

@@ -3,14 +3,14 @@
 //! A JVM has to detect only that a class cannot be modified. Its answer to any other flaw is
 //! observed.
 
-use super::route::Route;
 use super::{NEW, OLD, nested_file, revised};
-use crate::classes::definer::Define;
-use crate::classes::specimens::{classes_without_files, specimens};
-use crate::frames::listing::op::RETURN;
 use crate::retransformation::text;
+use crate::support::definer::Define;
+use crate::support::route::Route;
+use crate::support::specimens::{classes_without_files, specimens};
 use jvm_conform_case::agent::sys::jvmtiClassDefinition;
 use jvm_conform_case::prelude::*;
+use jvm_conform_classes::Opcode;
 use jvm_conform_classes::access::{
     FINAL, NATIVE, PRIVATE, PROTECTED, PUBLIC, STATIC, SYNCHRONIZED, VOLATILE,
 };
@@ -63,8 +63,8 @@ const FLAWS: &[Flaw] = &[
 ];
 
 fn give_empty_body(file: &mut ClassFile, method: &str) {
-    let code =
-        MethodCode { bytecodes: vec![RETURN], ..MethodCode::default() }.to_bytes(&mut file.pool);
+    let code = MethodCode { bytecodes: vec![Opcode::RETURN.byte()], ..MethodCode::default() }
+        .to_bytes(&mut file.pool);
     file.method(method).attributes.set("Code", code);
 }
 

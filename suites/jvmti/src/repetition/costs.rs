@@ -1,7 +1,7 @@
 //! What an operation costs a running program. No specification limits that, so it is observed.
 
-use crate::classes::definer::bytes_of;
-use crate::compiled::{code_of, rehearse};
+use crate::support::compiled::{code_of, rehearse};
+use crate::support::definer::bytes_of;
 use jvm_conform_case::Condition;
 use jvm_conform_case::agent::Capabilities;
 use jvm_conform_case::prelude::*;

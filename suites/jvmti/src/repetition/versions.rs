@@ -1,8 +1,8 @@
 //! Versions of a class that are transformed, compiled and dropped again and again.
 
 use super::{SHORT_BATCH, TRACKED, check_level_in_batches};
-use crate::classes::definer::{Define, file_of, new_loader};
 use crate::life_cycles::MORTAL;
+use crate::support::definer::{Define, file_of, new_loader};
 use jvm_conform_case::prelude::*;
 
 /// What a JVM keeps of a transformed class, for its next retransformation, goes with the class or

@@ -1,6 +1,6 @@
 //! Compares class files that may differ in layout, order and optional attributes.
 
-use crate::classes::specimens::check_same_items;
+use crate::support::specimens::check_same_items;
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::{ClassFile, DECLARATION, Fate, Meaning, MethodCode, disassemble};
 

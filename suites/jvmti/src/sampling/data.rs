@@ -1,7 +1,7 @@
 //! Which allocations are sampled, and what a sample says.
 
 use crate::allocation_events::{BY_BYTECODE, BY_THE_JVM, allocation_of, events_about};
-use crate::compiled::Proof;
+use crate::support::compiled::Proof;
 use jvm_conform_case::agent::Primitive;
 use jvm_conform_case::prelude::*;
 

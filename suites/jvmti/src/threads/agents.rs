@@ -1,6 +1,6 @@
 //! `RunAgentThread`.
 
-use super::actor::{Actor, Pose, await_termination, current_thread};
+use crate::support::actor::{Actor, Pose, await_termination, current_thread};
 use jvm_conform_case::prelude::*;
 
 /// An agent thread runs the start function once, in place of the thread's `run`. It is a daemon

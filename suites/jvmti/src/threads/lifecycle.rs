@@ -1,6 +1,6 @@
 //! `ThreadStart` and `ThreadEnd`.
 
-use super::actor::{Actor, Pose, await_termination, current_thread};
+use crate::support::actor::{Actor, Pose, await_termination, current_thread};
 use jvm_conform_case::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! `InterruptThread` and `StopThread`.
 
-use super::actor::{Actor, Pose, current_thread, linger, new_exception};
+use crate::support::actor::{Actor, Pose, current_thread, linger, new_exception};
 use jvm_conform_case::prelude::*;
 
 /// An interrupt acts as `Thread.interrupt` does: sleeping and waiting throw and clear the status,

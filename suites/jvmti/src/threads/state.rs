@@ -1,6 +1,6 @@
 //! `GetThreadState`: each bit, and no other.
 
-use super::actor::{Actor, Pose, Wakeup, state_of};
+use crate::support::actor::{Actor, Pose, Wakeup, state_of};
 use jvm_conform_case::agent::ThreadState as S;
 use jvm_conform_case::prelude::*;
 

@@ -1,7 +1,7 @@
 //! Watched fields that native code reads and writes.
 
 use super::{fields, id_of};
-use crate::frames::trace::Field;
+use crate::support::trace::Field;
 use jvm_conform_case::agent::{Jni, Nullable, Result};
 use jvm_conform_case::prelude::*;
 

@@ -1,7 +1,7 @@
 //! The beans count the classes and threads that JVMTI sees.
 
-use crate::classes::definer::{Define, file_of, new_loader};
 use crate::life_cycles::MORTAL;
+use crate::support::definer::{Define, file_of, new_loader};
 use jvm_conform_case::prelude::*;
 use std::cell::RefCell;
 

@@ -1,9 +1,9 @@
 //! Each API that shows who waits for whom shows the same, and finds the same deadlocks.
 
 use super::Frames;
-use crate::classes::definer::file_of;
-use crate::compiled::{Proof, prove_frame};
 use crate::redefinition::revised;
+use crate::support::compiled::{Proof, prove_frame};
+use crate::support::definer::file_of;
 use jvm_conform_case::agent::{Result, ThreadState};
 use jvm_conform_case::prelude::*;
 use std::collections::BTreeSet;

@@ -1,7 +1,7 @@
 //! What a callback does.
 
 use super::WORK;
-use crate::classes::definer::file_of;
+use crate::support::definer::file_of;
 use jvm_conform_case::agent::{HeapCallbacks, HeapQuery, HeapVisit, Jni, Primitive, Result};
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::ClassFile;

@@ -1,0 +1,13 @@
+/// The kind of thread that a case works on, and which it starts itself. Its name in a case is
+/// `kind`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ThreadKind {
+    Platform,
+    Virtual,
+}
+
+impl ThreadKind {
+    /// The flag that comes with virtual threads, since those that spin or are pinned keep a carrier
+    /// each.
+    pub const ENOUGH_CARRIERS: &str = "-Djdk.virtualThreadScheduler.parallelism=16";
+}

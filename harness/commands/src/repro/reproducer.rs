@@ -1,0 +1,99 @@
+//! Writes a folder that shows a case's result on another machine.
+//!
+//! Many checks run outside the JVM, and a launch depends on the JDK. So the folder has a copy of
+//! this program for its verdict, and beside that the one launch as it was, for people.
+
+use super::folder::Folder;
+use super::needs::Needs;
+use super::paths::Places;
+use super::{report, scripts};
+use anyhow::{Context, Result, ensure};
+use jvm_conform_base::Case;
+use jvm_conform_core::Runner;
+use jvm_conform_jdk::Jdk;
+use jvm_conform_results::CaseResult;
+use std::fs;
+use std::path::Path;
+
+/// A case as it has just run.
+pub struct Reproducer<'a> {
+    pub runner: &'a Runner,
+    pub case: &'a Case,
+    pub jdk: &'a Jdk,
+    pub result: &'a CaseResult,
+    /// The user's options and jars with which it ran.
+    pub needs: &'a Needs,
+    /// The other options that bear on the verdict, as they would be typed.
+    pub options: Vec<String>,
+    /// How many runs it took to get this result.
+    pub runs: u32,
+    /// How many `run.sh` makes before it finds a JDK sound.
+    pub tries: u32,
+}
+
+impl Reproducer<'_> {
+    /// Finds out before the case runs that its folder could not be written.
+    pub fn check_target(target: &Path) -> Result<()> {
+        let is_empty = fs::read_dir(target).is_ok_and(|mut entries| entries.next().is_none());
+        ensure!(is_empty || !target.exists(), "{} exists and is no empty folder", target.display());
+        Ok(())
+    }
+
+    /// Gives a list of what it took of the user's. A failure leaves no part of the folder.
+    pub fn write(&self, target: &Path) -> Result<Vec<String>> {
+        let write = || -> Result<Vec<String>> {
+            let target = target.canonicalize().or_else(|_| std::path::absolute(target))?;
+            let parent = target.parent().context("it has no parent")?;
+            fs::create_dir_all(parent)?;
+            let draft = tempfile::tempdir_in(parent)?;
+            let root = draft.path().join("folder");
+            let inventory = self
+                .fill(Folder::new(&root, Places::of_this_machine(self.jdk, self.runner.cache())))?;
+            // An empty folder may be somebody's working directory, so it stays the same one.
+            fs::create_dir_all(&target)?;
+            for entry in fs::read_dir(&root)? {
+                let name = entry?.file_name();
+                fs::rename(root.join(&name), target.join(&name))?;
+            }
+            Ok(inventory)
+        };
+        write().with_context(|| format!("cannot write {}", target.display()))
+    }
+
+    fn fill(&self, mut folder: Folder) -> Result<Vec<String>> {
+        folder.take_users_files(self.needs)?;
+        let is_private = self.needs.names_users_files();
+        folder.take_program()?;
+        let mut is_movable = true;
+        for launch in &self.result.launches {
+            is_movable = folder.take_products(&launch.argv, self.runner.cache())?;
+        }
+        let last = self
+            .result
+            .launches
+            .last()
+            .filter(|launch| is_movable && !launch.shared && !is_private);
+        let launch = last.and_then(|launch| launch.command.as_ref());
+        if let Some(command) = launch {
+            let values = Vec::from_iter(command.environment.iter().map(|(_, value)| value.clone()));
+            folder.take_products(&values, self.runner.cache())?;
+        }
+        if let Some(files) = &self.result.files {
+            folder.take_files_of_the_case(files.as_ref(), is_private)?;
+        }
+        let sources = self.case.suite.manifest().sources.iter();
+        let mut check =
+            sources.filter(|it| self.case.declaration.file.ends_with(&format!("src/{}", it.path)));
+        let check = check.next().map(|file| (format!("sources/checks/{}", file.path), file.bytes));
+        if let Some((path, bytes)) = &check {
+            folder.write(path, bytes)?;
+        }
+        folder.write_script("run.sh", scripts::run(self, &folder.places))?;
+        if let Some(command) = launch {
+            folder.write_script("launch.sh", scripts::launch(command, &folder.places))?;
+        }
+        let report = report::markdown(self, &folder, check.as_ref().map(|(path, _)| path.as_str()));
+        folder.write("report.md", report.as_bytes())?;
+        Ok(report::inventory(self.needs, &folder.places, str::to_owned))
+    }
+}

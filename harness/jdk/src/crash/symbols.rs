@@ -1,0 +1,44 @@
+//! Names native frames from the symbol table of their library.
+
+use crate::crash;
+use jvm_conform_base::platform;
+use object::{Object, ObjectSymbol, ReadCache};
+use std::fs::File;
+use std::path::Path;
+use walkdir::WalkDir;
+
+/// How deep a JVM's library lies in its home: `jre/lib/amd64/server/libjvm.so` on JDK 8.
+const DEPTH: usize = 5;
+
+/// The function that returns to this hexadecimal offset in the library.
+pub(crate) fn function_at(library: &Path, offset: &str) -> Option<String> {
+    let (data, address) =
+        (ReadCache::new(File::open(library).ok()?), u64::from_str_radix(offset, 16).ok()?);
+    let file = object::File::parse(&data).ok()?;
+    let mut symbols = file.symbols();
+    let symbol =
+        symbols.find(|it| (it.address() + 1..=it.address() + it.size()).contains(&address));
+    Some(demangled(symbol?.name().ok()?))
+}
+
+pub(crate) fn demangled(name: &str) -> String {
+    let symbol = cpp_demangle::Symbol::new(name).ok();
+    symbol.and_then(|symbol| symbol.demangle().ok()).unwrap_or_else(|| name.to_owned())
+}
+
+/// Some builds write a crash report without names, although their library has them.
+pub fn with_names(stack: &[String], home: &Path, vm_name: &str) -> Vec<String> {
+    let (file, vm) = (platform::library_file("jvm"), vm_name.to_lowercase());
+    let is_in_use = |path: &Path| {
+        let folder = path.parent().and_then(Path::file_name).unwrap_or_default().display();
+        path.ends_with(&file) && vm.contains(&format!(" {folder} vm"))
+    };
+    let files = WalkDir::new(home).max_depth(DEPTH).into_iter().flatten();
+    let library =
+        crash::is_stripped(stack).then(|| files.map(|it| it.into_path()).find(|it| is_in_use(it)));
+    let name = |frame: &String| {
+        let offset = frame.strip_prefix(&format!("V  [{file}+0x"))?.strip_suffix(']')?;
+        Some(format!("{frame}  {}", function_at(library.as_ref()?.as_ref()?, offset)?))
+    };
+    stack.iter().map(|frame| name(frame).unwrap_or_else(|| frame.clone())).collect()
+}

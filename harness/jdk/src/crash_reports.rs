@@ -1,0 +1,69 @@
+//! Finds and keeps the `hs_err` files of JVMs that crash.
+
+use crate::crash;
+use crate::secrets::Secrets;
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+use tempfile::TempDir;
+
+/// A crash of a JVM that was only asked about itself, with the user's options.
+#[derive(Debug)]
+pub struct StartCrash {
+    /// The error and the frame in which it happened.
+    pub headline: String,
+    /// The innermost frames.
+    pub stack: Vec<String>,
+    /// The `hs_err` files.
+    pub reports: Vec<PathBuf>,
+}
+
+impl StartCrash {
+    /// Keeps the folder if a JVM has crashed in it.
+    pub(crate) fn in_folder(folder: TempDir, secrets: &Secrets) -> Option<Self> {
+        let reports = keep_if_any(folder, secrets);
+        let text = read(reports.first()?);
+        Some(Self { headline: crash::headline(&text), stack: crash::stack(&text), reports })
+    }
+}
+
+impl fmt::Display for StartCrash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the JVM crashed, and its report is {}", self.reports[0].display())
+    }
+}
+
+/// The part of a crash report that HotSpot also prints.
+pub fn opening(stdout: &str) -> Option<&str> {
+    stdout.find("# A fatal error has been detected").map(|start| &stdout[start..])
+}
+
+/// Has HotSpot write its crash reports into the folder.
+pub fn error_file_option(folder: &Path) -> String {
+    format!("-XX:ErrorFile={}/hs_err_pid%p.log", folder.display().to_string().replace('%', "%%"))
+}
+
+/// The crash reports in the folder, by name.
+pub fn all_in(folder: &Path) -> Vec<PathBuf> {
+    let is_report = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        // JFR gives its emergency recording the same stem, also at a mere halt.
+        name.starts_with("hs_err") && !name.ends_with(".jfr")
+    };
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path());
+    let mut reports = Vec::from_iter(paths.filter(is_report));
+    reports.sort();
+    reports
+}
+
+pub fn read(report: &Path) -> String {
+    String::from_utf8_lossy(&fs::read(report).unwrap_or_default()).into_owned()
+}
+
+/// The crash reports in the folder, which is kept, without the secrets, if it has any.
+pub fn keep_if_any(folder: TempDir, secrets: &Secrets) -> Vec<PathBuf> {
+    let reports = all_in(folder.path());
+    if !reports.is_empty() {
+        secrets.mask_folder(&folder.keep());
+    }
+    reports
+}

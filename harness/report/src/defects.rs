@@ -1,0 +1,186 @@
+//! What `defects` prints.
+
+use crate::markdown;
+use console::style;
+use jvm_conform_base::Version;
+use jvm_conform_results::known_defects::{Catalogued, Fix, Measured, RareVm};
+use jvm_conform_results::{Harm, fields, printable};
+use serde_json::{Value, json};
+
+const CASES_NAMED: usize = 3;
+
+/// The defects that a question has found.
+pub struct Answer<'a> {
+    pub defects: Vec<&'a Catalogued>,
+    pub jdk: Option<&'a Version>,
+    pub measured: &'a Measured,
+}
+
+/// A defect in words.
+pub struct DefectText<'a>(pub &'a Catalogued);
+
+impl std::ops::Deref for DefectText<'_> {
+    type Target = Catalogued;
+
+    fn deref(&self) -> &Catalogued {
+        self.0
+    }
+}
+
+impl DefectText<'_> {
+    fn harm(&self) -> &'static str {
+        self.about.harm.map_or("unrated", Harm::name)
+    }
+
+    fn when(&self) -> String {
+        let parts = [
+            self.only_on.map(|vm| {
+                if vm == RareVm::Zero { "on the Zero VM" } else { "on a debug build" }.to_owned()
+            }),
+            (!self.under.is_empty()).then(|| format!("under {}", self.under.join(", "))),
+            Some(if self.about.intermittent { "at times" } else { "each time" }.to_owned()),
+        ];
+        Vec::from_iter(parts.into_iter().flatten()).join("; ")
+    }
+
+    /// Such as `9 to 17, 22`.
+    fn affected(&self) -> String {
+        let spans = self.releases.chunk_by(|a, b| a + 1 == *b).map(|span| match span {
+            [first, .., last] => format!("{first} to {last}"),
+            _ => span[0].to_string(),
+        });
+        Vec::from_iter(spans).join(", ")
+    }
+
+    /// The first fixed build in each release line.
+    pub fn fixed_in(&self) -> String {
+        match Vec::from_iter(self.fixes.iter().map(|fix| fix.build.to_string())) {
+            none if none.is_empty() => "no known build".to_owned(),
+            builds => builds.join(", "),
+        }
+    }
+
+    fn bounds(&self) -> String {
+        if !self.is_swept {
+            return "as listed; not measured by a sweep".to_owned();
+        }
+        let seen = self.fixes.iter().filter_map(|fix| Some(fix.last_seen.as_ref()?.to_string()));
+        let untried = self.fixes.iter().filter(|fix| !fix.is_measured);
+        let list = |what: &str, builds: Vec<String>| {
+            if builds.is_empty() {
+                String::new()
+            } else {
+                format!("; {what} {}", builds.join(", "))
+            }
+        };
+        let doubt = if self.about.intermittent { ", but a race can hide" } else { "" };
+        format!(
+            "measured{doubt}{}{}",
+            list("last seen in", seen.collect()),
+            list("not measured:", untried.map(|fix| fix.build.to_string()).collect())
+        )
+    }
+
+    /// What a user of this version can do.
+    pub fn remedy(&self, version: &Version) -> String {
+        match self.fix_for(version).map(|fix| &fix.build) {
+            Some(build) if build.release() == version.release() => format!("update to {build}"),
+            Some(build) => {
+                format!("no update of {} is known to fix it; upgrade to {build}", version.release())
+            }
+            None => "no later build is known to fix it".to_owned(),
+        }
+    }
+
+    fn some_cases(&self) -> String {
+        let rest = match self.cases.len().saturating_sub(CASES_NAMED) {
+            0 => String::new(),
+            count => format!("\nand {count} more"),
+        };
+        self.cases[..self.cases.len().min(CASES_NAMED)].join("\n") + &rest
+    }
+}
+
+impl Answer<'_> {
+    fn standing(&self) -> Option<String> {
+        self.measured.standing(self.jdk?)
+    }
+
+    fn headline(&self) -> String {
+        let count = match self.defects.len() {
+            0 => "No known defect".to_owned(),
+            1 => "1 known defect".to_owned(),
+            count => format!("{count} known defects"),
+        };
+        let standing = self.standing().map(|text| format!(" {text}")).unwrap_or_default();
+        match self.jdk {
+            Some(jdk) if jdk.is_bare() => format!("{count} in some build of JDK {jdk}.{standing}"),
+            Some(jdk) => format!("{count} in JDK {jdk}.{standing}"),
+            None => format!("{count}."),
+        }
+    }
+
+    pub fn to_text(&self) -> String {
+        let mut text = self.headline() + "\n";
+        for defect in self.defects.iter().copied().map(DefectText) {
+            let about = &defect.about;
+            let note = printable(&about.note).replace('\n', " ");
+            text += &format!("\n{}  {note}\n", style(defect.harm()).bold());
+            text += &fields(&[
+                ("id", about.id.as_deref()),
+                ("bug", about.link().or(about.bug.clone()).as_deref()),
+                ("breaks", about.breaks.as_deref()),
+                ("when", Some(&defect.when())),
+                ("in", Some(&defect.affected())),
+                ("fixed", Some(&defect.fixed_in())),
+                ("yours", self.jdk.map(|jdk| defect.remedy(jdk)).as_deref()),
+                ("bounds", Some(&defect.bounds())),
+                ("cases", Some(&defect.some_cases())),
+            ]);
+        }
+        text
+    }
+
+    pub fn to_markdown(&self) -> String {
+        let mut text = self.headline() + "\n";
+        if !self.defects.is_empty() {
+            text += "\n| Harm | What happens | When | Bug | In | Fixed in | Bounds | Id |\n";
+            text += "|---|---|---|---|---|---|---|---|\n";
+        }
+        for defect in self.defects.iter().copied().map(DefectText) {
+            let cells = [
+                defect.harm().to_owned(),
+                markdown::text(&defect.about.note),
+                markdown::text(&defect.when()),
+                defect.about.bug.as_deref().map(markdown::bug).unwrap_or_default(),
+                defect.affected(),
+                defect.fixed_in(),
+                defect.bounds(),
+                defect.about.id.clone().unwrap_or_default(),
+            ];
+            text += &format!("| {} |\n", cells.join(" | "));
+        }
+        text
+    }
+
+    pub fn to_json(&self) -> Value {
+        let jdk = self.jdk.map(|jdk| {
+            json!({"version": jdk.to_string(), "measured": self.measured.has(jdk),
+                "newer_than_measured": self.measured.is_overtaken_by(jdk), "note": self.standing()})
+        });
+        let fix = |fix: &Fix| {
+            json!({"release": fix.build.release(), "build": fix.build.to_string(),
+                "measured": fix.is_measured, "last_seen": fix.last_seen.as_ref().map(Version::to_string)})
+        };
+        let defects = self.defects.iter().map(|defect| {
+            let about = &defect.about;
+            json!({"id": about.id, "note": about.note, "harm": about.harm, "breaks": about.breaks, "bug": about.bug,
+                "link": about.link(), "intermittent": about.intermittent, "under": defect.under,
+                "only_on": defect.only_on, "releases": defect.releases,
+                "fixed_in": Vec::from_iter(defect.fixes.iter().map(fix)),
+                "fix": self.jdk.and_then(|jdk| defect.fix_for(jdk)).map(fix),
+                "measured": defect.is_swept, "covers": defect.covers, "cases": defect.cases})
+        });
+        json!({"jdk": jdk, "defects": Vec::from_iter(defects)})
+    }
+}

@@ -1,0 +1,24 @@
+//! Shows results in a terminal, and as JUnit XML, TAP and HTML. Reporters only read results; they
+//! decide nothing.
+
+mod defects;
+mod differences;
+pub mod guard;
+mod html;
+mod hunt;
+mod junit;
+pub mod markdown;
+mod naming;
+mod progress;
+pub mod specifications;
+mod summary;
+mod tap;
+
+pub use defects::{Answer, DefectText};
+pub use differences::{ComparisonText, difference};
+pub use html::{write_html, write_html_comparing};
+pub use hunt::{HuntProgress, hunt_summary};
+pub use junit::write_junit;
+pub use progress::Progress;
+pub use summary::{counted, summary};
+pub use tap::write_tap;

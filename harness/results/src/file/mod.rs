@@ -1,0 +1,120 @@
+//! The result file, from which all reports are drawn.
+
+mod hunt;
+mod run;
+mod shards;
+
+pub use hunt::{Finding, HuntRecord, HuntStatus};
+pub use run::RunRecord;
+pub use shards::{Shard, ShardOfRun};
+
+use crate::{CaseResult, replace_file};
+use anyhow::{Context, Result, ensure};
+use jvm_conform_jdk::secrets::Secrets;
+use jvm_conform_jdk::text::utf8;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+pub const FORMAT: u32 = 1;
+
+const LARGEST_MIB: u64 = 512;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ResultFile {
+    pub format: u32,
+    /// How many planned results are missing, after `--fail-fast` or an interrupt.
+    #[serde(default)]
+    pub not_run: usize,
+    /// Those of all its runs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub vm_options: Vec<String>,
+    #[serde(default, skip_serializing_if = "RunRecord::are_implied")]
+    pub runs: Vec<RunRecord>,
+    /// Whether this process has just run it, so that no other shard is due.
+    #[serde(skip)]
+    pub is_fresh: bool,
+    /// The shards whose results are here.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shards: Vec<ShardOfRun>,
+    /// One per JDK and shard, if the results are a hunt's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hunts: Vec<HuntRecord>,
+    pub results: Vec<CaseResult>,
+}
+
+impl ResultFile {
+    pub fn new(results: Vec<CaseResult>, not_run: usize) -> Self {
+        Self {
+            format: FORMAT,
+            not_run,
+            vm_options: Vec::new(),
+            runs: Vec::new(),
+            is_fresh: false,
+            shards: Vec::new(),
+            hunts: Vec::new(),
+            results,
+        }
+    }
+
+    /// Notes that all its results are of this run, which has just ended.
+    pub fn ran_as(&mut self, run: RunRecord) {
+        self.vm_options.clone_from(&run.vm_options);
+        (self.runs, self.is_fresh) = (vec![RunRecord { not_run: self.not_run, ..run }], true);
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(path).with_context(|| format!("cannot read the result file {}", path.display()))
+    }
+
+    fn parse(path: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: u32,
+        }
+        let (file, limit, mut bytes) = (File::open(path)?, LARGEST_MIB << 20, Vec::new());
+        // A pipe has no length to ask for.
+        let fits = file.metadata()?.len() <= limit
+            && file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit;
+        ensure!(fits, "it is larger than {LARGEST_MIB} MiB");
+        let text = utf8(&bytes)?;
+        let Header { format } = serde_json::from_str(text)?;
+        ensure!(format == FORMAT, "it has format {format}, not {FORMAT}; upgrade jvm-conform");
+        let mut file: Self = serde_json::from_str(text)?;
+        let nameless = file.results.iter().position(|result| result.case.is_empty());
+        nameless
+            .map_or(Ok(()), |index| Err(anyhow::anyhow!("result {} names no case", index + 1)))?;
+        let has_run = |result: &CaseResult| result.run < file.runs.len().max(1);
+        ensure!(file.results.iter().all(has_run), "a result names a run that the file lacks");
+        file.shards.iter().try_for_each(|shard| shard.shard.check())?;
+        file.mask_secrets();
+        Ok(file)
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        replace_file(path, |file| {
+            serde_json::to_writer_pretty(&mut *file, self)?;
+            Ok(writeln!(file)?)
+        })
+    }
+}
+
+impl ResultFile {
+    /// An older release has left the secrets in its files.
+    fn mask_secrets(&mut self) {
+        let options = self.runs.iter().flat_map(|run| &run.vm_options).chain(&self.vm_options);
+        let launches = self.results.iter().flat_map(|result| &result.launches);
+        let words: BTreeSet<&String> =
+            options.chain(launches.flat_map(|launch| &launch.argv)).collect();
+        // Only here are the words out of their order, so none may be taken for another's value.
+        let secrets = Secrets::in_words(words.into_iter().filter(|word| word.contains(['=', '@'])));
+        secrets.mask_each(&mut self.vm_options);
+        secrets.mask_each(self.runs.iter_mut().flat_map(|run| &mut run.vm_options));
+        secrets.mask_each(self.shards.iter_mut().flat_map(|it| it.options.iter_mut().flatten()));
+        let findings = self.hunts.iter_mut().flat_map(|hunt| &mut hunt.findings);
+        secrets.mask_each(findings.map(|finding| &mut finding.cause));
+        self.results.iter_mut().for_each(|result| result.mask(&secrets));
+    }
+}

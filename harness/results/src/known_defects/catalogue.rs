@@ -1,0 +1,239 @@
+//! Each defect once, with the builds that have it and those that fix it. No JVM is asked.
+
+use super::declared_build::DeclaredBuild;
+use super::{Defect, KnownDefects, Measured, RareVm};
+use crate::Mention;
+use jvm_conform_base::{Case, Condition, Setup, Suite, Version};
+use jvm_conform_jdk::{OLDEST_RELEASE, VmInfo};
+use jvm_conform_requires::Requirement;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// From the gravest to the slightest.
+pub struct Catalogue {
+    pub defects: Vec<Catalogued>,
+    pub measured: Measured,
+    /// How many cases the suites have.
+    pub cases: usize,
+}
+
+/// All entries with one id. Without ids, those with one bug id, or else with one note.
+pub struct Catalogued {
+    pub about: Mention,
+    /// As the entries name them.
+    pub cases: Vec<String>,
+    pub covers: BTreeSet<String>,
+    /// The conditions of the first entry, if no entry does without.
+    pub under: Vec<String>,
+    pub only_on: Option<RareVm>,
+    /// Whether a sweep holds it against the measured builds.
+    pub is_swept: bool,
+    /// The releases in which some build has it.
+    pub releases: Vec<u32>,
+    /// The first build without it in each of those that has one, and each release that ends it.
+    pub fixes: Vec<Fix>,
+    /// A build has it if one of these is possible there.
+    ways: Vec<Way>,
+    /// The notes of all its entries, by which older result files know it.
+    notes: BTreeSet<String>,
+    searchable: String,
+    entry: usize,
+}
+
+/// Some cases in which a defect shows.
+pub struct Way {
+    /// That of the entry, with what the cases and the conditions need.
+    builds: Requirement,
+    pub cases: Vec<String>,
+    pub under: Vec<String>,
+    pub is_intermittent: bool,
+    /// Whether the entry's name of a case starts with `*`.
+    pub is_in_any_suite: bool,
+}
+
+pub struct Fix {
+    /// An update, or a bare release.
+    pub build: Version,
+    /// Whether this build was seen without the defect.
+    pub is_measured: bool,
+    /// The measured build before it, if that has the defect. The fix came between the two.
+    pub last_seen: Option<Version>,
+}
+
+impl Catalogue {
+    pub fn of_suites(list: &KnownDefects, suites: &[&'static Suite]) -> Self {
+        let cases = Vec::from_iter(suites.iter().flat_map(|suite| suite.cases()));
+        Self::of(list, &cases, Measured::of(suites))
+    }
+
+    pub fn of(list: &KnownDefects, cases: &[Case], measured: Measured) -> Self {
+        let mut defects: Vec<Catalogued> = Vec::new();
+        for listed in list.iter() {
+            let same = defects.iter().position(|defect| defect.is_that_of(listed));
+            let index = same.unwrap_or_else(|| {
+                defects.push(Catalogued::new(listed));
+                defects.len() - 1
+            });
+            defects[index].add(listed, cases);
+        }
+        defects.sort_by_key(Catalogued::rank);
+        Self { defects, measured, cases: cases.len() }
+    }
+
+    /// Works out each defect's releases and fixes, which is slow, and which `diff` does not need.
+    pub fn with_history(mut self) -> Self {
+        self.defects.iter_mut().for_each(|defect| defect.trace(&self.measured));
+        self.defects.sort_by_key(Catalogued::rank);
+        self
+    }
+
+    pub fn find(&self, mention: &Mention) -> Option<&Catalogued> {
+        self.defects.iter().find(|defect| defect.is(mention))
+    }
+}
+
+impl Catalogued {
+    fn new(listed: &Defect) -> Self {
+        Self {
+            about: listed.mention(),
+            cases: Vec::new(),
+            covers: BTreeSet::new(),
+            under: listed.under.clone(),
+            only_on: None,
+            is_swept: false,
+            releases: Vec::new(),
+            fixes: Vec::new(),
+            ways: Vec::new(),
+            notes: BTreeSet::new(),
+            searchable: String::new(),
+            entry: listed.entry,
+        }
+    }
+
+    /// The worst first, and those of rare VMs after the others of their harm.
+    fn rank(&self) -> impl Ord + use<> {
+        (self.about.harm.is_none(), self.about.harm, self.only_on.is_some())
+    }
+
+    fn is_that_of(&self, listed: &Defect) -> bool {
+        let has_name = listed.id.is_some() || listed.bug.is_some() || listed.note.is_some();
+        self.entry == listed.entry || has_name && self.is(&listed.mention())
+    }
+
+    fn is(&self, mention: &Mention) -> bool {
+        match (&mention.id, &mention.bug) {
+            (Some(_), _) => self.about.id == mention.id,
+            (None, Some(_)) => self.about.bug == mention.bug,
+            (None, None) => self.notes.contains(&mention.note),
+        }
+    }
+
+    fn add(&mut self, listed: &Defect, cases: &[Case]) {
+        let (about, intermittent) = (listed.mention(), self.about.intermittent);
+        let words = format!("{about} {} {}", about.breaks.as_deref().unwrap_or(""), listed.symptom);
+        self.notes.insert(about.note.clone());
+        if about.harm.is_some_and(|harm| self.about.harm.is_none_or(|known| harm < known)) {
+            self.about = Mention { id: self.about.id.take(), ..about };
+        }
+        self.about.intermittent = intermittent && listed.intermittent;
+        self.under.retain(|_| !listed.under.is_empty());
+        self.is_swept |= listed.is_built_in && listed.under.is_empty();
+        if !self.cases.contains(&listed.case) {
+            self.cases.push(listed.case.clone());
+        }
+        let named = Vec::from_iter(cases.iter().filter(|case| listed.names(&case.name)));
+        // What shows in a whole topic is not about all that the topic covers.
+        let is_about = |item: &&String| !listed.case.contains('*') || words.contains(*item);
+        self.covers.extend(named.iter().flat_map(|it| &it.setup.covers).filter(is_about).cloned());
+        let mut needs: BTreeMap<&[String], Vec<String>> = BTreeMap::new();
+        for case in &named {
+            needs.entry(&case.setup.requires).or_default().push(case.name.clone());
+        }
+        // A user's entry may name a case that is gone.
+        needs.extend(named.is_empty().then(|| (&[][..], vec![listed.case.clone()])));
+        let mut conditions = Setup::default();
+        listed
+            .under
+            .iter()
+            .filter_map(|it| Condition::named(it))
+            .for_each(|it| it.apply(&mut conditions));
+        for (own, cases) in needs {
+            let parts = own.iter().chain(&conditions.requires).filter_map(|text| text.parse().ok());
+            self.ways.push(Way {
+                builds: Requirement::All(parts.chain([listed.builds.clone()]).collect()),
+                cases,
+                under: listed.under.clone(),
+                is_intermittent: listed.intermittent,
+                is_in_any_suite: listed.case.starts_with('*'),
+            });
+        }
+        self.searchable +=
+            &format!("{words} {} {} {} ", listed.identity(), listed.case, listed.under.join(" "));
+    }
+
+    fn may_be_in(&self, version: &Version, rare: Option<RareVm>) -> bool {
+        self.ways.iter().any(|way| DeclaredBuild { version, rare }.may_meet(&way.builds))
+    }
+
+    /// Those that are possible on a build. One that does not name its VM is taken for HotSpot.
+    pub fn ways_on(&self, version: &Version, vm: Option<&VmInfo>) -> Vec<&Way> {
+        let name = vm.map(VmInfo::to_string).unwrap_or_default();
+        let kinds = [("Zero VM", RareVm::Zero), ("debug", RareVm::Debug)];
+        let rare = kinds.into_iter().find(|(sign, _)| name.contains(sign)).map(|(_, kind)| kind);
+        let build = DeclaredBuild { version: &version.update(), rare };
+        let is_possible = |way: &&Way| !name.contains("OpenJ9") && build.may_meet(&way.builds);
+        self.ways.iter().filter(is_possible).collect()
+    }
+
+    /// Between the bounds of its requirements nothing changes, so only those are looked at.
+    fn trace(&mut self, measured: &Measured) {
+        let bounds = Vec::from_iter(self.ways.iter().flat_map(|way| way.builds.bounds()));
+        let newest = bounds.iter().copied().chain(measured.newest()).map(Version::release).max();
+        let releases = OLDEST_RELEASE..=newest.unwrap_or(OLDEST_RELEASE).min(Version::LAST_RELEASE);
+        let mut points = BTreeSet::from_iter(releases.map(|it| Version::of_release(it).update()));
+        points.extend(bounds.iter().flat_map(|bound| [bound.update(), bound.successor().update()]));
+        points.retain(|point| point.release() >= OLDEST_RELEASE && Some(point.release()) <= newest);
+        let has_any =
+            |rare: &Option<RareVm>| points.iter().any(|point| self.may_be_in(point, *rare));
+        self.only_on =
+            [None, Some(RareVm::Zero), Some(RareVm::Debug)].into_iter().find(has_any).flatten();
+        // Only one debug build has been tried.
+        self.is_swept &= self.only_on != Some(RareVm::Debug);
+        let has_it = |version: &Version| self.may_be_in(version, self.only_on);
+        let (mut releases, mut fixes, mut had_it) = (Vec::new(), Vec::new(), false);
+        for line in Vec::from_iter(points).chunk_by(|a, b| a.release() == b.release()) {
+            let (release, last) = (line[0].release(), line.iter().rposition(has_it));
+            releases.extend(last.map(|_| release));
+            let build = match last {
+                Some(last) => line.get(last + 1).cloned(),
+                None => had_it.then(|| Version::of_release(release)),
+            };
+            fixes.extend(build.map(|build| {
+                let before = measured.iter().rfind(|it| it.compare_with_bound(&build).is_lt());
+                let last_seen = before.filter(|it| self.is_swept && has_it(it)).cloned();
+                Fix { is_measured: self.is_swept && measured.has(&build), last_seen, build }
+            }));
+            had_it = last.is_some();
+        }
+        (self.releases, self.fixes) = (releases, fixes);
+    }
+
+    /// A bare release stands for all its builds.
+    pub fn affects(&self, version: &Version) -> bool {
+        self.only_on.is_none()
+            && (self.may_be_in(&version.update(), None)
+                || version.is_bare() && self.releases.contains(&version.release()))
+    }
+
+    /// The nearest later build without it.
+    pub fn fix_for(&self, version: &Version) -> Option<&Fix> {
+        self.fixes.iter().find(|fix| fix.build.update() > version.update())
+    }
+
+    /// Whatever the case of the letters.
+    pub fn mentions(&self, word: &str) -> bool {
+        let word = word.to_lowercase();
+        let harm = self.about.harm.map(|harm| harm.name().to_owned());
+        let mut texts = self.covers.iter().chain([&self.searchable]).chain(&harm);
+        texts.any(|text| text.to_lowercase().contains(&word))
+    }
+}

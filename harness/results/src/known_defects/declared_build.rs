@@ -1,0 +1,81 @@
+//! What can be told of a build from its version alone.
+
+use jvm_conform_base::libraries;
+use jvm_conform_requires::{Facts, Requirement, Version};
+use std::ops::RangeInclusive;
+
+/// The releases in which HotSpot can have the capabilities whose names start so.
+const SPANS: [(&str, RangeInclusive<u32>); 12] = [
+    ("flag.AOTCache", 24..=u32::MAX),
+    ("gc.cms", 8..=13),
+    ("gc.epsilon", 11..=u32::MAX),
+    ("gc.shenandoah", 11..=u32::MAX),
+    ("gc.z", 11..=u32::MAX),
+    ("jvmti.can_generate_early_", 9..=u32::MAX),
+    ("jvmti.can_generate_sampled_object_alloc_events", 11..=u32::MAX),
+    ("jvmti.can_support_value_objects", 28..=u32::MAX),
+    ("jvmti.can_support_virtual_threads", 19..=u32::MAX),
+    ("module.", 9..=u32::MAX),
+    ("rtm", 8..=23),
+    ("vm.rtm", 8..=23),
+];
+
+/// A kind of HotSpot that few run, and whose own defects so are no ordinary JDK's.
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RareVm {
+    Zero,
+    Debug,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct DeclaredBuild<'a> {
+    pub version: &'a Version,
+    pub rare: Option<RareVm>,
+}
+
+impl DeclaredBuild<'_> {
+    /// Whether some build of this version can meet the requirement.
+    pub fn may_meet(self, requirement: &Requirement) -> bool {
+        self.may_be(requirement, true)
+    }
+
+    fn may_be(self, requirement: &Requirement, wanted: bool) -> bool {
+        let may_be = |part| self.may_be(part, wanted);
+        match (requirement, wanted) {
+            (Requirement::Capability(name), _) => self.has(name).is_none_or(|has| has == wanted),
+            (Requirement::Jdk(..), _) => requirement.holds(&self) == wanted,
+            (Requirement::Not(inner), _) => self.may_be(inner, !wanted),
+            (Requirement::All(parts), true) | (Requirement::Any(parts), false) => {
+                parts.iter().all(may_be)
+            }
+            (Requirement::All(parts) | Requirement::Any(parts), _) => parts.iter().any(may_be),
+        }
+    }
+
+    /// Gives none for what depends on the vendor, the platform or the options.
+    fn has(self, capability: &str) -> Option<bool> {
+        let span = SPANS.iter().find(|(start, _)| capability.starts_with(start));
+        let needs = libraries::named(capability).and_then(|library| library.requires.parse().ok());
+        match capability {
+            "vm.hotspot" => Some(true),
+            "vm.openj9" => Some(false),
+            "vm.zero" => Some(self.rare == Some(RareVm::Zero)),
+            "vm.debug" => Some(self.rare == Some(RareVm::Debug)),
+            _ if span.is_some_and(|(_, span)| !span.contains(&self.version.release())) => {
+                Some(false)
+            }
+            _ => needs.map(|needs| self.may_meet(&needs)),
+        }
+    }
+}
+
+impl Facts for DeclaredBuild<'_> {
+    fn version(&self) -> &Version {
+        self.version
+    }
+
+    fn lacks(&self, capability: &str) -> Option<String> {
+        (self.has(capability) == Some(false)).then(|| "no build of this version has it".to_owned())
+    }
+}

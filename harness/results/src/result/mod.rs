@@ -1,0 +1,226 @@
+//! The result of one case. Fields may be added, with defaults, but never removed.
+
+mod masking;
+mod mention;
+
+pub use mention::{Harm, Mention, bug_link};
+
+use jvm_conform_jdk::VmInfo;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Pass,
+    Skip,
+    KnownDefect,
+    UnexpectedPass,
+    Fail,
+    #[default]
+    Error,
+}
+
+impl Verdict {
+    pub const ALL: [Self; 6] =
+        [Self::Pass, Self::Skip, Self::KnownDefect, Self::UnexpectedPass, Self::Fail, Self::Error];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Skip => "skip",
+            Self::KnownDefect => "known-defect",
+            Self::UnexpectedPass => "unexpected-pass",
+            Self::Fail => "fail",
+            Self::Error => "error",
+        }
+    }
+
+    /// Whether it is `fail` or `error`.
+    pub fn went_wrong(self) -> bool {
+        matches!(self, Self::Fail | Self::Error)
+    }
+
+    /// Whether the JVM kept the case's rule, if the case got as far as to tell.
+    pub fn rule_held(self) -> Option<bool> {
+        match self {
+            Self::Pass | Self::UnexpectedPass => Some(true),
+            Self::KnownDefect | Self::Fail => Some(false),
+            Self::Skip | Self::Error => None,
+        }
+    }
+
+    pub fn exit_code(self, denied: &[Self]) -> u8 {
+        match self {
+            _ if denied.contains(&self) => 1,
+            Self::Fail => 1,
+            Self::Error => 2,
+            _ => 0,
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// What executed the transactions of a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tsx {
+    Hardware,
+    Software,
+}
+
+impl fmt::Display for Tsx {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Hardware { "hardware TSX" } else { "software TSX" })
+    }
+}
+
+/// Why a case was skipped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SkipKind {
+    /// Its rule does not apply to the JVM.
+    Inapplicable,
+    /// Its rule may apply, but could not be checked in this run.
+    Unchecked,
+}
+
+/// One run of one case on one JDK.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CaseResult {
+    pub case: String,
+    /// The JDK's home.
+    pub jdk: String,
+    pub verdict: Verdict,
+    pub reason: String,
+    /// Whether a skip means that the rule could not be checked here. Otherwise it does not apply to
+    /// this JVM.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unchecked: bool,
+    pub covers: Vec<String>,
+    /// The JVMTI functions among those that it did not call, and the events that did not come.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unused: Vec<String>,
+    /// Whether it tries what it covers for errors only.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub errors_only: bool,
+    pub seconds: f64,
+    pub launches: Vec<Launch>,
+    pub jdk_version: String,
+    /// The VM's name, vendor and full build string.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vm: Option<VmInfo>,
+    pub rule: String,
+    /// `file:line` of the failed check, or else of the case.
+    pub source: String,
+    /// Counts from 1 under `--repeat`.
+    pub repetition: u32,
+    /// Its place among the file's `runs`.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub run: usize,
+    /// The names of the conditions.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub under: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// How many times each condition did its thing while the case ran.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub did: BTreeMap<String, u64>,
+    /// Equal for failures with one origin.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    /// Whether `source` is that of a failed check.
+    #[serde(skip)]
+    pub has_own_place: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bug: Option<String>,
+    /// The known defects that it showed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub defects: Vec<Mention>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
+    /// Each thing that was found wrong, if the reason is not just that one thing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<String>,
+    /// The innermost frames of a crash, or where the threads of a hung JVM are stuck.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stack: Vec<String>,
+    /// For a failure that shows only in a shared JVM, the cases that ran there first, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub after: Vec<String>,
+    /// What executed the transactions of a case that requires RTM.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rtm: Option<Tsx>,
+    /// Behaviour that the case noted, which may rightly differ between releases.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub observed: BTreeMap<String, String>,
+    /// The folder that was kept after a failure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<String>,
+    /// After a failure, a shell line that runs the case again, with its checks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<String>,
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Launch {
+    pub argv: Vec<String>,
+    pub seconds: f64,
+    /// Whether stdout or stderr went past the cap.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub output_cut: bool,
+    /// Whether this was a turn in a JVM that cases share.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shared: bool,
+    /// After a failure, a shell line that repeats the launch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<String>,
+    /// After a failure, the start and the end of stdout and of stderr.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    /// After a failure, what `rerun` spells out.
+    #[serde(skip)]
+    pub command: Option<jvm_conform_jdk::process::Command>,
+}
+
+impl CaseResult {
+    pub fn suite(&self) -> &str {
+        self.case.split("::").next().unwrap_or_default()
+    }
+
+    /// Why it was skipped, if it was.
+    pub fn skip_kind(&self) -> Option<SkipKind> {
+        let kind = if self.unchecked { SkipKind::Unchecked } else { SkipKind::Inapplicable };
+        (self.verdict == Verdict::Skip).then_some(kind)
+    }
+
+    /// Whether it was skipped because its rule does not apply to the JVM.
+    pub fn is_inapplicable(&self) -> bool {
+        self.skip_kind() == Some(SkipKind::Inapplicable)
+    }
+
+    /// Deletes the folder that was kept, for a result that nobody will see.
+    pub fn discard_files(&self) {
+        // What is left is pruned with the other runs.
+        let _ = self.files.as_ref().map(std::fs::remove_dir_all);
+    }
+
+    /// Each thing that was found wrong.
+    pub fn each_finding(&self) -> &[String] {
+        match self.verdict.rule_held() {
+            Some(false) if self.findings.is_empty() => std::slice::from_ref(&self.reason),
+            _ => &self.findings,
+        }
+    }
+}
