@@ -1,6 +1,7 @@
 fn main() {
     jvm_conform_build::Suite::new("jvmti")
         .guests("guests")
+        .snapshots("../../snapshots/jvmti")
         .known_defects("known-defects")
         .agent()
         .embed();

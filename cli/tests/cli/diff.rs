@@ -155,6 +155,16 @@ fn one_defect_in_place_of_another_is_worse_and_better() {
 }
 
 #[test]
+fn a_defect_is_known_by_a_note_that_has_been_reworded_since() {
+    const CASE: &str = "jvmti::groups::agent_thread_is_no_child";
+    let old =
+        showing(CASE, "21.0.10", json!({"note": "GetThreadGroupChildren lists agent threads."}));
+    let new = showing(CASE, "25.0.2", json!({"id": "agent-thread-is-in-a-group"}));
+    let diff = compare(vec![old], vec![new], 0);
+    assert_eq!(diff["in_both"][0]["id"], "agent-thread-is-in-a-group");
+}
+
+#[test]
 fn failures_are_equal_only_if_they_have_the_same_symptoms() {
     let failing = |version, reason: &str, cause: &str| {
         let mut result = result("gc::t::one", version, "fail");

@@ -61,13 +61,14 @@ impl Suite {
             Some(target) => format!("include_bytes!({:?})", agent::build(&out_dir, &target)),
             None => "&[]".to_owned(),
         };
+        let snapshot_folder = suite.snapshots.clone();
         let [guests, snapshots, known_defects] =
             [suite.guests, suite.snapshots, suite.known_defects]
                 .map(|folder| folder.as_deref().map(embedded_files).unwrap_or_default());
         let source = format!(
             "::jvm_conform_case::Suite {{ name: {:?}, crate_name: env!(\"CARGO_CRATE_NAME\"), \
              guests: &[{guests}], snapshots: &[{snapshots}], known_defects: &[{known_defects}], \
-             agent: {agent} }}",
+             snapshot_folder: {snapshot_folder:?}, agent: {agent} }}",
             suite.name
         );
         fs::write(out_dir.join("suite.rs"), source).expect("OUT_DIR is writable");
@@ -89,7 +90,8 @@ fn embedded_files(folder: &Path) -> String {
     for entry in walkdir::WalkDir::new(&folder).sort_by_file_name() {
         let entry = entry.unwrap_or_else(|error| panic!("cannot embed: {error}"));
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        if entry.path().is_file() && !is_hidden {
+        let awaits_review = entry.file_name().as_encoded_bytes().ends_with(b".snap.new");
+        if entry.path().is_file() && !is_hidden && !awaits_review {
             let relative =
                 entry.path().strip_prefix(&folder).expect("the walk stays in the folder");
             source += &format!(

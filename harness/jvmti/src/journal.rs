@@ -37,10 +37,14 @@ pub enum Kind {
     Fact,
     /// `key = value`, for the result file.
     Observed,
+    /// A text for the snapshot of the case.
+    Snapshot,
+    /// A text for the snapshot that all cases of the function share.
+    CommonSnapshot,
 }
 
 impl Kind {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 11] = [
         Self::Loaded,
         Self::Passed,
         Self::Finished,
@@ -50,6 +54,8 @@ impl Kind {
         Self::Error,
         Self::Fact,
         Self::Observed,
+        Self::Snapshot,
+        Self::CommonSnapshot,
     ];
 }
 

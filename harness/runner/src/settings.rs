@@ -7,6 +7,7 @@ use jvm_conform_base::Suite;
 use jvm_conform_jdk::Jdk;
 use jvm_conform_jdk::options::VmOptions;
 use jvm_conform_results::known_defects::KnownDefects;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,12 +18,17 @@ const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 /// About how many times as long a build with assertions takes.
 const DEBUG_SLOWNESS: f64 = 4.0;
 
+/// The options of a run.
 pub struct Settings {
+    /// The user's options, which each JVM gets.
     pub vm_options: VmOptions,
     /// Options that make the JVM under test what it is, and so rule no case out.
     pub planted_options: Vec<String>,
+    /// What executes transactions.
     pub rtm: RtmMode,
+    /// How readily software TSX aborts.
     pub rtm_model: Strictness,
+    /// Multiplies each timeout.
     pub timeout_factor: f64,
     /// Multiplies the rounds of races and repetitions.
     pub effort: u32,
@@ -30,10 +36,14 @@ pub struct Settings {
     pub jars: Vec<PathBuf>,
     /// Whether each case gets a JVM of its own, also one that could share.
     pub isolate: bool,
+    /// The conditions of each case.
     pub under: Circumstances,
+    /// The entries that excuse failures.
     pub known_defects: KnownDefects,
     /// If present, collects output instead of comparing it with snapshots.
     pub blessing: Option<Blessing>,
+    /// For some suites by name, where output that differs is left for `cargo insta review`.
+    pub review_folders: HashMap<&'static str, PathBuf>,
     /// Compiles the guests for each JDK that is not newer.
     pub compile_jdk: Option<Arc<Jdk>>,
     /// The command that runs a case again, without the case and its JDK.
@@ -43,6 +53,7 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The defaults, with the suites' own known defects.
     pub fn new(suites: &[&Suite]) -> Result<Self> {
         let known_defects = KnownDefects::of(suites)?;
         Ok(Self {
@@ -56,6 +67,7 @@ impl Settings {
             under: Circumstances::default(),
             known_defects,
             blessing: None,
+            review_folders: HashMap::new(),
             compile_jdk: None,
             planted_options: Vec::new(),
             rerun_command: None,

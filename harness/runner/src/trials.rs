@@ -36,7 +36,11 @@ pub fn jdk_for_tests() -> Result<PathBuf> {
 }
 
 fn trials(suites: &[&'static Suite], arguments: &Arguments) -> Result<Vec<Trial>> {
-    let runner = Runner::new(Settings::new(suites)?, Cache::from_environment()?)?;
+    let mut settings = Settings::new(suites)?;
+    settings
+        .review_folders
+        .extend(suites.iter().filter_map(|it| Some((it.name, review_folder(it)?))));
+    let runner = Runner::new(settings, Cache::from_environment()?)?;
     let jdk = runner.open_jdk(&jdk_for_tests()?)?;
     if let Some(note) = Runner::environment_note().filter(|_| !arguments.list) {
         eprintln!("{note}");
@@ -52,6 +56,15 @@ fn trials(suites: &[&'static Suite], arguments: &Arguments) -> Result<Vec<Trial>
             .with_ignored_flag(listed_as_ignored)
     });
     Ok(trials.collect())
+}
+
+/// The suite's snapshots in the package that cargo is testing, if that is the suite's own.
+fn review_folder(suite: &Suite) -> Option<PathBuf> {
+    let variable = |name| std::env::var(name).ok();
+    let is_own = variable("CARGO_PKG_NAME")?.replace('-', "_") == suite.crate_name;
+    let folder = PathBuf::from(variable("CARGO_MANIFEST_DIR")?).join(suite.snapshot_folder?);
+    (is_own && folder.is_dir() && variable("INSTA_UPDATE").is_none_or(|it| it != "no"))
+        .then_some(folder)
 }
 
 fn completion(result: &CaseResult) -> Result<Completion, Failed> {

@@ -77,6 +77,7 @@ fn two_collectors_are_refused(jvm: Jvm) -> Outcome {
 #[jvm_test(
     requires = "gc.serial & gc.parallel & gc.g1 & (flag.AlwaysActAsServerClassMachine | jdk >= 27)",
     guest = "selection.SelectedCollector",
+    variants = [9, 27],
     covers = ["AlwaysActAsServerClassMachine", "NeverActAsServerClassMachine"],
 )]
 fn default_follows_the_class_of_machine(jvm: Jvm) -> Outcome {
@@ -88,12 +89,8 @@ fn default_follows_the_class_of_machine(jvm: Jvm) -> Outcome {
             &["-XX:+NeverActAsServerClassMachine"],
         ),
     };
-    let on_server = selected(&jvm, server)?;
-    jvm.observe("on a server", format!("{on_server:?}"));
-    check_eq!(on_server, if jvm.release() == 8 { Collector::Parallel } else { Collector::G1 });
-    let expected = if jvm.release() >= 27 { Collector::G1 } else { Collector::Serial };
-    check_eq!(selected(&jvm, small)?, expected, "the collector of a small machine");
-    Ok(())
+    let (on_server, on_small) = (selected(&jvm, server)?, selected(&jvm, small)?);
+    jvm.snapshot(format_args!("server-class machine: {on_server:?}\nother machine: {on_small:?}"))
 }
 
 /// ZGC has generations on request in 21 and 22 (JEP 439), by default in 23 (JEP 474) and always
@@ -102,18 +99,19 @@ fn default_follows_the_class_of_machine(jvm: Jvm) -> Outcome {
     requires = "gc.z & jdk >= 21",
     guest = "selection.SelectedCollector",
     flags = ["-XX:+UseZGC"],
+    variants = [23, 24],
     covers = ["ZGenerational"],
 )]
 fn zgc_is_generational_by_release(jvm: Jvm) -> Outcome {
-    let is_generational =
-        |flags| beans(&jvm, flags).map(|beans| beans.iter().any(|name| name.contains("Minor")));
-    let by_default = is_generational(&[])?;
-    jvm.observe("generational by default", by_default);
-    check_eq!(by_default, jvm.release() >= 23);
-    check_eq!(jvm.has("flag.ZGenerational"), jvm.release() < 24, "whether there is a choice");
-    if jvm.release() < 24 {
-        let other = if by_default { ["-XX:-ZGenerational"] } else { ["-XX:+ZGenerational"] };
-        check_eq!(is_generational(&other)?, !by_default, "whether {other:?} is generational");
-    }
-    Ok(())
+    let mode = |flags: &[&str]| -> Outcome<_> {
+        let has_minor = beans(&jvm, flags)?.iter().any(|name| name.contains("Minor"));
+        Ok(if has_minor { "generational" } else { "one generation" })
+    };
+    let default = mode(&[])?;
+    let other = if default == "generational" { "-XX:-ZGenerational" } else { "-XX:+ZGenerational" };
+    let choice = match jvm.has("flag.ZGenerational") {
+        true => format!("with {other}: {}", mode(&[other])?),
+        false => "there is no choice".to_owned(),
+    };
+    jvm.snapshot(format_args!("by default: {default}\n{choice}"))
 }

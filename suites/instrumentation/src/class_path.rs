@@ -44,25 +44,22 @@ fn jars_are_searched_last_and_in_order(jvm: Jvm, loader: Loader) -> Outcome {
         second.write(&jvm, "a.jar")?,
     ];
     let run = play(&jvm, "class_path.Search.inOrder", arguments)?;
-    let from = |trail: &str| format!("[{trail}] by {loader:?}");
-    // The system class loader asks the bootstrap loader before it looks at the class path.
-    let on_the_class_path = from(if loader == Loader::Bootstrap { "1" } else { "" });
-    run.check_facts(&[
-        ("before", "ClassNotFoundException"),
-        ("between", "ClassNotFoundException"),
-        ("extra.First", &from("1")),
-        ("extra.Second", &from("2")),
-        ("extra.Both", &from("1")),
-        ("extra.Transformed", &from("2t")),
-        ("agents.Specimen", &on_the_class_path),
-        ("javax.net.SocketFactory", "[the JDK's] by Bootstrap"),
-        ("same property", "true"),
-        ("unused reference", "trail:1"),
-        ("failed reference", &["NoClassDefFoundError"; 3].join(" | ")),
-    ])?;
     // Only classes are promised.
     jvm.observe("finds resources", run.fact::<bool>("resource")?);
-    Ok(())
+    // `agents.Specimen` is also on the class path, which comes after the bootstrap loader's jars.
+    jvm.snapshot(run.fact_table([
+        "before",
+        "between",
+        "extra.First",
+        "extra.Second",
+        "extra.Both",
+        "extra.Transformed",
+        "agents.Specimen",
+        "javax.net.SocketFactory",
+        "same property",
+        "unused reference",
+        "failed reference",
+    ]))
 }
 
 fn check_names(jvm: &Jvm, names: &[&str]) -> Outcome {

@@ -24,20 +24,18 @@ fn hidden(jvm: &Jvm, scenario: &str) -> Outcome<Run> {
 )]
 fn hidden_class_is_listed_but_not_modifiable(jvm: Jvm) -> Outcome {
     let run = hidden(&jvm, "Hidden.modifyAndList")?;
-    run.check_facts(&[("ordinary", "trail [A], calls [A]")])?;
-    for (key, value) in [
-        ("modifiable", "false"),
-        ("retransformed", REFUSED),
-        ("redefined", REFUSED),
-        ("trail", "[]"),
-        ("class loaded", "1"),
-        ("array loaded", "1"),
-        ("class initiated", "0"),
-        ("array initiated", "0"),
-    ] {
-        check_eq!(run.facts::<String>(key)?, [value; 3], "`{key}` (weak, strong and nestmate)");
-    }
-    Ok(())
+    // Three values are for a weak class, a strong one and a nestmate.
+    jvm.snapshot(run.fact_table([
+        "ordinary",
+        "modifiable",
+        "retransformed",
+        "redefined",
+        "trail",
+        "class loaded",
+        "array loaded",
+        "class initiated",
+        "array initiated",
+    ]))
 }
 
 /// After the class that has their bodies is retransformed, lambdas and method references run the

@@ -21,37 +21,27 @@ fn transform(jvm: &Jvm, scenario: &str, arguments: impl Words) -> Outcome<Run> {
 /// module can load a service, and it then finds an added provider.
 #[jvm_test(requires = "jdk >= 9", agents = [keeper()], covers = ["Instrumentation.redefineModule"])]
 fn each_addition_takes_effect(jvm: Jvm) -> Outcome {
-    // What is added, and whether the client then reads the server, has it exported and has it open.
     let steps = [
-        ("nothing", false, false, false),
-        ("reads", true, false, false),
-        ("exports", false, true, false),
-        ("reads, exports", true, true, false),
-        ("opens", false, true, true),
-        ("reads, opens", true, true, true),
-        ("reads, exports and opens elsewhere", true, false, false),
+        "nothing",
+        "reads",
+        "exports",
+        "reads, exports",
+        "opens",
+        "reads, opens",
+        "reads, exports and opens elsewhere",
     ];
-    let run = redefine(&jvm, "access", steps.map(|(step, ..)| step))?;
-    for (step, reads, exported, open) in steps {
-        for (key, expected) in [
-            ("canRead", reads.to_string().as_str()),
-            ("isExported", &exported.to_string()),
-            ("isOpen", &open.to_string()),
-            ("wider", "false"),
-            ("link", if reads && exported { "hello" } else { "IllegalAccessError" }),
-            ("reflect", if open { "secret" } else { "InaccessibleObjectException" }),
-        ] {
-            run.check_facts(&[(&format!("{step}: {key}"), expected)])?;
-        }
-    }
-    run.check_facts(&[
-        ("before: canUse", "false"),
-        ("before: countProviders", "ServiceConfigurationError"),
-        ("uses: canUse", "true"),
-        ("uses: wider", "false"),
-        ("uses: countProviders", "0"),
-        ("provides: countProviders", "1"),
-    ])
+    let run = redefine(&jvm, "access", steps)?;
+    let questions = ["canRead", "isExported", "isOpen", "wider", "link", "reflect"];
+    let access = steps.map(|step| run.fact_table(questions.map(|key| format!("{step}: {key}"))));
+    let services = run.fact_table([
+        "before: canUse",
+        "before: countProviders",
+        "uses: canUse",
+        "uses: wider",
+        "uses: countProviders",
+        "provides: countProviders",
+    ]);
+    jvm.snapshot(format_args!("{}\n{services}", access.join("\n")))
 }
 
 /// `java.base` can be opened to the agent's unnamed module, and is then not open to any other.
@@ -62,14 +52,15 @@ fn each_addition_takes_effect(jvm: Jvm) -> Outcome {
 )]
 fn java_base_can_be_opened(jvm: Jvm) -> Outcome {
     let jvm = jvm.flags((jvm.release() < 16).then_some("--illegal-access=deny"));
-    redefine(&jvm, "ofTheJdk", NO_ARGUMENTS)?.check_facts(&[
-        ("before: accessible", "false"),
-        ("accessible", "true"),
-        ("reads", "true"),
-        ("exported", "true"),
-        ("internal call", "true"),
-        ("wider", "false"),
-    ])
+    let run = redefine(&jvm, "ofTheJdk", NO_ARGUMENTS)?;
+    jvm.snapshot(run.fact_table([
+        "before: accessible",
+        "accessible",
+        "reads",
+        "exported",
+        "internal call",
+        "wider",
+    ]))
 }
 
 /// A null anywhere in the arguments is a `NullPointerException`. A package or a provider that is

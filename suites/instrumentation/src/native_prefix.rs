@@ -52,22 +52,23 @@ fn prefixes(jvm: &Jvm, scenario: &str, arguments: impl Words) -> Outcome<Run> {
     covers = ["Instrumentation.setNativeMethodPrefix"],
 )]
 fn resolution_is_retried_without_the_prefix(jvm: Jvm) -> Outcome {
-    prefixes(&jvm, "single", NO_ARGUMENTS)?.check_facts(&[
-        ("before: bare", "10"),
-        ("before: once", UNLINKED),
-        ("before: exact", "16"),
-        ("set: bare", "10"),
-        ("set: once", "11"),
-        ("set: exact", "16"),
-        ("set: $a_orphan", UNLINKED),
-        ("retransformed: once", "11"),
-        ("replaced: once", UNLINKED),
-        ("renamed: once", "11"),
-        ("emptied: bare", "10"),
-        ("emptied: once", UNLINKED),
-        ("set again: once", "11"),
-        ("null: once", UNLINKED),
-    ])
+    let run = prefixes(&jvm, "single", NO_ARGUMENTS)?;
+    jvm.snapshot(run.fact_table([
+        "before: bare",
+        "before: once",
+        "before: exact",
+        "set: bare",
+        "set: once",
+        "set: exact",
+        "set: $a_orphan",
+        "retransformed: once",
+        "replaced: once",
+        "renamed: once",
+        "emptied: bare",
+        "emptied: once",
+        "set again: once",
+        "null: once",
+    ]))
 }
 
 /// Whose transformers have the prefixes `$a_`, `$b_` and `$c_`.

@@ -12,29 +12,27 @@ fn ask(jvm: &Jvm, scenario: &str) -> Outcome<Run> {
 /// It has no primitive type, no class that failed to load, and no old version of a changed class.
 #[jvm_test(agents = [keeper()], covers = ["Instrumentation.getAllLoadedClasses"])]
 fn all_loaded_classes_are_listed_once(jvm: Jvm) -> Outcome {
-    let counts = [
-        ("java.lang.Object", "1"),
-        ("java.lang.Runnable", "1"),
-        ("queries.Classes", "1"),
-        ("queries.Classes$Lazy", "1"),
-        ("made.Element", "1"),
-        ("[Lmade.Element;", "1"),
-        ("[[Lmade.Element;", "1"),
-        ("[Z", "1"),
-        ("[[J", "1"),
-        ("[[[J", "1"),
-        ("int", "0"),
-        ("void", "0"),
-        ("premain.Echo", "0"),
-        ("made.Broken", "0"),
-        ("agents.Specimen", "2"),
+    let names = [
+        "java.lang.Object",
+        "java.lang.Runnable",
+        "queries.Classes",
+        "queries.Classes$Lazy",
+        "made.Element",
+        "[Lmade.Element;",
+        "[[Lmade.Element;",
+        "[Z",
+        "[[J",
+        "[[[J",
+        "int",
+        "void",
+        "premain.Echo",
+        "made.Broken",
+        "agents.Specimen",
     ];
-    let run = play(&jvm, "queries.Classes.loaded", counts.map(|(name, _)| name))?;
-    let failures =
-        "ClassFormatError | NoClassDefFoundError | LinkageError | UnsupportedOperationException";
-    run.check_facts(&[("failure", failures)])?;
-    run.check_facts(&[("has the same objects", "true"), ("duplicates", "0")])?;
-    run.check_facts(&counts)
+    let run = play(&jvm, "queries.Classes.loaded", names)?;
+    jvm.snapshot(
+        run.fact_table(["failure", "has the same objects", "duplicates"].iter().chain(&names)),
+    )
 }
 
 /// A class is no longer listed once its loader has been collected, and having been listed does not
@@ -53,15 +51,16 @@ fn unloaded_class_is_not_listed(jvm: Jvm) -> Outcome {
 /// name or by linking. Null stands for the bootstrap loader.
 #[jvm_test(agents = [keeper()], covers = ["Instrumentation.getInitiatedClasses"])]
 fn initiated_classes_are_those_asked_of_the_loader(jvm: Jvm) -> Outcome {
-    ask(&jvm, "initiated")?.check_facts(&[
-        ("unused", "[]"),
-        ("parent", "[[Lmade.Defined;, java.lang.Object, made.Defined, made.Linked, made.Unasked]"),
-        ("child", "[java.lang.Object, made.Defined, made.Linked, made.Referrer]"),
-        ("system", "[java.lang.Object, queries.Classes]"),
-        ("boot", "[java.lang.Object]"),
-        ("unlisted arrays", "[]"),
-        ("duplicates", "0 | 0 | 0 | 0 | 0"),
-    ])
+    let run = ask(&jvm, "initiated")?;
+    jvm.snapshot(run.fact_table([
+        "unused",
+        "parent",
+        "child",
+        "system",
+        "boot",
+        "unlisted arrays",
+        "duplicates",
+    ]))
 }
 
 /// Primitive types and arrays are never modifiable, and an attempt to change one is refused. On

@@ -7,7 +7,7 @@ mod whole_heap;
 use crate::gc_events::small_start;
 use crate::heap_iteration::Walk;
 use crate::support::expected::*;
-use crate::support::scene::{Scene, about, check_lines, find, wide_tag};
+use crate::support::scene::{Scene, about, check_lines, find, sorted, wide_tag};
 use jvm_conform_case::agent::{
     HeapCallbacks, HeapDetail, HeapFilter, HeapQuery, HeapReferenceKind, HeapReferrer, HeapReport,
     HeapVisit,
@@ -50,14 +50,14 @@ fn each_reference_is_reported_once(vm: &Vm, gc: Collector) -> Outcome {
     let scene = graph_scene(vm)?;
     vm.force_garbage_collection()?;
     let query = HeapQuery::only(HeapCallbacks::REFERENCE);
-    let lines = follow(vm, &scene, "top", query, stop_at_classes)?;
-    check_order(&lines)?;
-    check_lines(&format!("from top under {gc:?}"), lines, GRAPH)?;
+    let graph = follow(vm, &scene, "top", query, stop_at_classes)?;
+    check_order(&graph)?;
 
     let lines = Walk::FollowReferences.lines(vm, &scene, query)?;
-    check_lines("from the roots", about(&lines, GRAPH_OBJECTS), GRAPH)?;
+    check_lines("from the roots", about(&lines, GRAPH_OBJECTS), &graph)?;
     let stranger = ["stranger Class Node", "stranger Field(0) top"];
-    check_lines("from the roots", about(&lines, "stranger"), stranger)
+    check_lines("from the roots", about(&lines, "stranger"), stranger)?;
+    vm.common_snapshot(sorted(graph))
 }
 
 /// An object's references and primitive values are reported only if the callback for some reference
@@ -69,20 +69,20 @@ fn each_reference_is_reported_once(vm: &Vm, gc: Collector) -> Outcome {
 )]
 fn callback_decides_what_is_visited(vm: &Vm) -> Outcome {
     let scene = graph_scene(vm)?;
-    let without_left = follow(vm, &scene, "top", HeapQuery::EVERYTHING, |report| {
+    let references = HeapQuery::only(HeapCallbacks::REFERENCE);
+    let graph = follow(vm, &scene, "top", references, stop_at_classes)?;
+    let pruned = follow(vm, &scene, "top", HeapQuery::EVERYTHING, |report| {
         let is_left = report.tag == scene.tag_of("left");
         if is_left { HeapVisit::empty() } else { stop_at_classes(report) }
     })?;
-    let numbers = ["top Field(1) = Int(1)", "right Field(1) = Int(3)", "shared Field(1) = Int(4)"];
-    check_lines("without left", without_left, graph_without_left().chain(numbers))?;
+    vm.snapshot(sorted(pruned))?;
 
-    let references = HeapQuery::only(HeapCallbacks::REFERENCE);
     let by_last_path = follow(vm, &scene, "top", references, |report| {
         let line = scene.line(report).unwrap_or_default();
         let is_refused = line.ends_with(" shared") && !line.contains("(70000)");
         if is_refused { HeapVisit::empty() } else { stop_at_classes(report) }
     })?;
-    check_lines("with one path to shared", by_last_path, GRAPH)?;
+    check_lines("with one path to shared", by_last_path, &graph)?;
 
     vm.set_tag(&find(vm, "left")?, 0)?;
     let tagged = HeapQuery { filter: HeapFilter::UNTAGGED, ..references };
@@ -129,8 +129,7 @@ fn field_index_counts_interfaces_and_superclasses(vm: &Vm, walk: Walk) -> Outcom
     let scene = layout_scene(vm)?;
     let mut lines = about(&walk.lines(vm, &scene, HeapQuery::EVERYTHING)?, LAYOUT_OBJECTS);
     lines.retain(|line| line.contains("Field("));
-    let references = LAYOUT_REFERENCES.into_iter().filter(|_| walk == Walk::FollowReferences);
-    check_lines("the fields", lines, references.chain(LAYOUT_PRIMITIVES))
+    vm.snapshot(sorted(lines))
 }
 
 /// A class refers to its loader, signers, protection domain, direct interfaces and resolved

@@ -2,6 +2,7 @@
 
 use crate::heap_references::roots::{LOCALS, THREAD_TAG, frame_of, hold_locally};
 use crate::support::expected::*;
+use crate::support::scene::sorted;
 use crate::support::scene::{Scene, about, check_lines, find, wide_tag};
 use jvm_conform_case::agent::IterationControl::{self, Abort, Continue, Ignore};
 use jvm_conform_case::agent::{
@@ -84,17 +85,17 @@ fn is_jni_local(report: &LegacyHeapReport) -> bool {
 )]
 fn each_reference_is_reported_once(vm: &Vm) -> Outcome {
     let scene = graph_scene(vm)?;
-    let lines = Walk::From("top").lines(vm, &scene, stop_at_classes)?;
-    check_order(&lines)?;
-    check_lines("from top", lines, GRAPH)?;
+    let graph = Walk::From("top").lines(vm, &scene, stop_at_classes)?;
+    check_order(&graph)?;
+    vm.snapshot(sorted(graph.clone()))?;
     let lines = ALL_REACHABLE.lines(vm, &scene, |_| Continue)?;
-    check_lines("from the roots", about(&lines, GRAPH_OBJECTS), GRAPH)?;
+    check_lines("from the roots", about(&lines, GRAPH_OBJECTS), &graph)?;
 
     let is_left = |report: &LegacyHeapReport| report.tag == scene.tag_of("left");
     let lines = Walk::From("top").lines(vm, &scene, |report| {
         if is_left(report) { Ignore } else { stop_at_classes(report) }
     })?;
-    check_lines("from top without left", lines, graph_without_left())?;
+    check_lines("from top without left", lines, without_left(&graph))?;
     let _root = find(vm, "left")?;
     let lines = ALL_REACHABLE.lines(
         vm,
@@ -113,12 +114,14 @@ fn each_reference_is_reported_once(vm: &Vm) -> Outcome {
 )]
 fn field_index_counts_interfaces_and_superclasses(vm: &Vm) -> Outcome {
     let scene = layout_scene(vm)?;
-    for walk in [Walk::From("heap_references/Layout"), ALL_REACHABLE] {
+    let fields = |walk: Walk| -> Outcome<_> {
         let mut lines = about(&walk.lines(vm, &scene, |_| Continue)?, LAYOUT_OBJECTS);
         lines.retain(|line| line.contains("Field("));
-        check_lines("the fields", lines, LAYOUT_REFERENCES)?;
-    }
-    Ok(())
+        Ok(lines)
+    };
+    let from_the_class = fields(Walk::From("heap_references/Layout"))?;
+    check_lines("from the roots", fields(ALL_REACHABLE)?, &from_the_class)?;
+    vm.snapshot(sorted(from_the_class))
 }
 
 /// A class refers to its superclass, loader, signers, protection domain, direct interfaces and

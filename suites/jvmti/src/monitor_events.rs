@@ -156,30 +156,33 @@ fn contention_is_enclosed(vm: &Vm, kind: ThreadKind, tier: Tier) -> Outcome {
 fn waiting_is_enclosed(vm: &Vm, kind: ThreadKind) -> Outcome {
     let watch = Watch::new(vm)?;
     switch_waiting(vm, true, None)?;
-    for (pose, timeout) in [(Pose::Wait, 0), (Pose::TimedWait, LONG_MILLIS)] {
+    let mut trace = String::new();
+    let mut note = |what: String, actor: &Actor| {
+        watch.take([&actor.thread]).map(|steps| trace += &format!("{what}: {:?}\n", steps[0]))
+    };
+    for pose in [Pose::Wait, Pose::TimedWait] {
         for wakeup in ["notify", "notifyAll", "interrupt"] {
             let actor = Actor::posing_at(vm, kind, pose, &watch.lock)?;
             let entered = EnteredMonitor::enter(&watch.lock)?;
-            check_eq!(watch.take([&actor.thread])?, [[Step::Wait { timeout }]], "{pose:?}'s start");
+            note(format!("{pose:?} begins"), &actor)?;
             actor.allow_to_end()?;
             if wakeup == "interrupt" { &actor.thread } else { &watch.lock }
                 .call::<()>(wakeup, ())?;
             drop(entered);
             actor.join()?;
-            let expected = [[Step::Waited { timed_out: false }]];
-            check_eq!(watch.take([&actor.thread])?, expected, "{pose:?}'s end by {wakeup}");
+            note(format!("{pose:?} ends by {wakeup}"), &actor)?;
         }
     }
     let actor =
         Actor::prepare(vm, Pose::BriefWaits, &watch.lock, |task| unstarted_thread(kind, task))?;
     actor.allow_to_end()?;
     actor.clone().start()?.join()?;
-    let expected = [[Step::Wait { timeout: 1 }, Step::Waited { timed_out: true }]];
-    check_eq!(watch.take([&actor.thread])?, expected, "a wait that times out");
+    note("a wait times out".to_owned(), &actor)?;
 
     switch_waiting(vm, false, None)?;
     Actor::posing_at(vm, kind, Pose::Wait, &watch.lock)?.finish()?;
-    watch.take([]).map(drop)
+    watch.take([])?;
+    vm.common_snapshot(trace)
 }
 
 /// Events that are enabled for one thread come for no other.

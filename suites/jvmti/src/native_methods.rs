@@ -205,12 +205,17 @@ fn prefixes_apply_in_order(vm: &Vm) -> Outcome {
 fn prefixes_of_environments_are_combined(vm: &Vm) -> Outcome {
     let later = Jvmti::new()?;
     later.add_capabilities(Capabilities::named(["can_set_native_method_prefix"])?)?;
-    later.set_native_method_prefix(Some("outer_"))?;
-    check_eq!(resolving(vm)?, ["plain", "once", "twice"]);
-    later.set_native_method_prefix(Some("inner_"))?;
-    vm.set_native_method_prefix(Some("outer_"))?;
-    check_eq!(resolving(vm)?, ["plain", "once"]);
-    vm.set_native_method_prefix(None)?;
-    check_eq!(resolving(vm)?, ["plain", "once"]);
-    Ok(())
+    let mut table = String::new();
+    for (first, second) in
+        [(Some("inner_"), "outer_"), (Some("outer_"), "inner_"), (None, "inner_")]
+    {
+        later.set_native_method_prefix(Some(second))?;
+        // The first prefix stands as `on_load` has set it.
+        if !table.is_empty() {
+            vm.set_native_method_prefix(first)?;
+        }
+        let first = first.unwrap_or("no prefix");
+        table += &format!("{first}, then {second}: {} resolve\n", resolving(vm)?.join(", "));
+    }
+    vm.snapshot(table)
 }

@@ -108,8 +108,7 @@ fn init_precedes_the_main_threads_start(vm: &Vm) -> Outcome {
     let log = vm.kept::<Recorder<(&str, Thread)>>()?.take();
     let of_main: Vec<&str> =
         log.iter().filter(|(_, thread)| *thread == main).map(|(what, _)| *what).collect();
-    check_eq!(of_main, ["current in VMInit", "VMInit", "ThreadStart"]);
-    Ok(())
+    vm.snapshot(of_main.join("\n"))
 }
 
 fn describe_a_class_at_start(vm: &Vm) -> Outcome {

@@ -147,7 +147,23 @@ fn watches_are_independent(vm: &Vm) -> Outcome {
     let (own, shared) = (class.field_id("own")?, class.field_id("shared")?);
     let reads = vm.record(|_, read: FieldAccess| Ok(Some(read.field)))?;
     let writes = vm.record(|_, write: FieldModification| Ok(Some(write.field)))?;
-    let reported = || count.call::<()>(()).map(|()| (reads.take(), writes.take()));
+    let name = |field| {
+        if field == own {
+            "own"
+        } else if field == shared {
+            "shared"
+        } else {
+            "?"
+        }
+    };
+    let mut trace = String::new();
+    let mut note = |when: &str| {
+        count.call::<()>(())?;
+        let [read, written] =
+            [&reads, &writes].map(|it| Vec::from_iter(it.take().into_iter().map(name)));
+        trace += &format!("{when}: read {read:?}, written {written:?}\n");
+        agent::Result::Ok(())
+    };
     for field in [own, shared] {
         check_err!(vm.clear_field_access_watch(&class, field), NOT_FOUND);
         vm.set_field_access_watch(&class, field)?;
@@ -156,15 +172,15 @@ fn watches_are_independent(vm: &Vm) -> Outcome {
         vm.set_field_modification_watch(&class, field)?;
         check_err!(vm.set_field_modification_watch(&class, field), DUPLICATE);
     }
-    check_eq!(reported()?, (vec![own, shared], vec![own, shared]), "with all watches");
+    note("with all watches")?;
     vm.clear_field_access_watch(&class, own)?;
     vm.clear_field_modification_watch(&class, shared)?;
-    check_eq!(reported()?, (vec![shared], vec![own]), "with two cleared");
+    note("with two cleared")?;
     check_err!(vm.clear_field_access_watch(&class, own), NOT_FOUND);
     check_err!(vm.clear_field_modification_watch(&class, shared), NOT_FOUND);
     vm.clear_field_access_watch(&class, shared)?;
     vm.clear_field_modification_watch(&class, own)?;
-    check_eq!(reported()?, (vec![], vec![]), "with all cleared");
+    note("with all cleared")?;
 
     let changes = vm.listen(|_, write: FieldModification| {
         Ok(Some((write.field_class.get_static::<Value>("shared")?, write.new_value)))
@@ -172,7 +188,7 @@ fn watches_are_independent(vm: &Vm) -> Outcome {
     vm.set_field_modification_watch(&class, shared)?;
     count.call::<()>(())?;
     check_eq!(changes.take(), [(Value::Int(3), Value::Int(4))], "the old and the new value");
-    Ok(())
+    vm.snapshot(trace)
 }
 
 /// A watch takes effect in a compiled frame that is already running.

@@ -5,7 +5,6 @@ use jvm_conform_case::prelude::*;
 
 /// Without retries, one lock is one attempt.
 const DEOPT: [&str; 3] = [STATISTICS, "-XX:+UseRTMDeopt", "-XX:RTMRetryCount=0"];
-const STATE_CHANGE: &str = "rtm_state_change";
 const ABORT: Order = Order::Abort(Cause::Explicit(0));
 
 /// A method whose transactions all abort is deoptimised once, after exactly `RTMAbortThreshold`
@@ -21,7 +20,7 @@ fn high_ratio_ends_elision_at_the_threshold(jvm: Jvm, lock: Lock, threshold: u64
     let elision = jvm.logging().undisturbed().elide("Explicit:12 Plain:5")?;
     check_eq!(elision.attempts()?, threshold, "the number of attempts");
     check_eq!(elision.run.fact::<u32>("compilations")?, 2);
-    check_eq!(elision.deoptimisations(STATE_CHANGE)?, 1);
+    check_eq!(elision.state_changes()?, 1);
     Ok(())
 }
 
@@ -34,10 +33,7 @@ fn high_ratio_ends_elision_at_the_threshold(jvm: Jvm, lock: Lock, threshold: u64
     covers = ["UseRTMDeopt"],
 )]
 fn is_ignored_without_the_flag(jvm: Jvm, lock: Lock) -> Outcome {
-    let elision = jvm.logging().undisturbed().elide("Explicit:12")?;
-    check_eq!(elision.attempts()?, 12, "the number of attempts");
-    check_eq!(elision.deoptimisations(STATE_CHANGE)?, 0);
-    Ok(())
+    jvm.common_snapshot(jvm.logging().undisturbed().elide("Explicit:12")?.history()?)
 }
 
 /// With one abort in four, elision ends if `RTMAbortRatio` is 24, and goes on if it is 26.
@@ -72,7 +68,7 @@ fn low_ratio_makes_elision_permanent(jvm: Jvm, lock: Lock, threshold: u32) -> Ou
     let orders = Orders::next(9, Order::Undisturbed).then(Orders::always([ABORT]));
     let elision = jvm.logging().ordering(orders).elide("Plain:30")?;
     check_eq!(elision.attempts()?, if threshold == 10 { 30 } else { 11 }, "the number of attempts");
-    check_eq!(elision.deoptimisations(STATE_CHANGE)?, 1);
+    check_eq!(elision.state_changes()?, 1);
     Ok(())
 }
 
@@ -85,11 +81,7 @@ fn low_ratio_makes_elision_permanent(jvm: Jvm, lock: Lock, threshold: u32) -> Ou
     covers = ["UseRTMDeopt"],
 )]
 fn is_still_watched_after_an_unrelated_deoptimisation(jvm: Jvm, lock: Lock) -> Outcome {
-    let elision = jvm.logging().undisturbed().elide("Plain:2 Trap Explicit:12")?;
-    check_eq!(unrelated_deoptimisations(&elision)?, 1);
-    check_eq!(elision.attempts()?, 2 + 5, "the number of attempts");
-    check_eq!(elision.deoptimisations(STATE_CHANGE)?, 1);
-    Ok(())
+    jvm.common_snapshot(jvm.logging().undisturbed().elide("Plain:2 Trap Explicit:12")?.history()?)
 }
 
 /// After a high ratio has ended elision, an unrelated deoptimisation starts it afresh, since the
@@ -102,15 +94,9 @@ fn is_still_watched_after_an_unrelated_deoptimisation(jvm: Jvm, lock: Lock) -> O
     covers = ["UseRTMDeopt"],
 )]
 fn starts_afresh_after_an_unrelated_deoptimisation(jvm: Jvm, lock: Lock) -> Outcome {
-    let elision = jvm.logging().undisturbed().elide("Explicit:8 Trap Explicit:12")?;
-    check_eq!(unrelated_deoptimisations(&elision)?, 1);
-    check_eq!(elision.attempts()?, 5 + 5, "the number of attempts");
-    check_eq!(elision.deoptimisations(STATE_CHANGE)?, 2);
-    Ok(())
-}
-
-fn unrelated_deoptimisations(elision: &Elision) -> Outcome<usize> {
-    Ok(elision.deoptimisations("unloaded")? + elision.deoptimisations("uninitialized")?)
+    jvm.common_snapshot(
+        jvm.logging().undisturbed().elide("Explicit:8 Trap Explicit:12")?.history()?,
+    )
 }
 
 /// The option `UseRTMLockEliding` keeps a method eliding whatever its ratio.
@@ -122,10 +108,7 @@ fn unrelated_deoptimisations(elision: &Elision) -> Outcome<usize> {
     covers = ["UseRTMLockEliding"],
 )]
 fn can_be_overruled_per_method(jvm: Jvm, lock: Lock) -> Outcome {
-    let elision = jvm.logging().undisturbed().elide("Explicit:12")?;
-    check_eq!(elision.attempts()?, 12, "the number of attempts");
-    check_eq!(elision.deoptimisations(STATE_CHANGE)?, 0);
-    Ok(())
+    jvm.common_snapshot(jvm.logging().undisturbed().elide("Explicit:12")?.history()?)
 }
 
 /// While `RTMLockingCalculationDelay` has not passed, aborts do not end elision.

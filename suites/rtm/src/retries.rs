@@ -35,9 +35,9 @@ fn end_with_a_commit(jvm: Jvm, lock: Lock) -> Outcome {
         |conflicts| Orders::next(conflicts, CONFLICT).then(Orders::next(1, Order::Undisturbed));
     let orders = commit_after(3).then(commit_after(5)).then(Orders::always([CONFLICT]));
     let elision = jvm.ordering(orders).elide("Plain:3")?;
-    check_eq!(elision.attempts()?, 4 + 6 + 6, "the number of attempts");
     check_eq!(elision.ledger()?.commits(), 2);
-    Ok(())
+    // The three locks take 4, 6 and 6 attempts.
+    jvm.common_snapshot(elision.statistics()?)
 }
 
 /// An abort whose status does not say that a retry may succeed is not retried.
@@ -52,7 +52,5 @@ fn end_with_a_commit(jvm: Jvm, lock: Lock) -> Outcome {
 fn are_not_spent_on_hopeless_aborts(jvm: Jvm, lock: Lock) -> Outcome {
     let hopeless = [Cause::Explicit(0xff), Cause::Overflow, Cause::Debug, Cause::Instruction]
         .map(Order::Abort);
-    let elision = jvm.ordering(Orders::always(hopeless)).elide("Plain:4")?;
-    check_eq!(elision.attempts()?, 4, "the number of attempts");
-    Ok(())
+    jvm.common_snapshot(jvm.ordering(Orders::always(hopeless)).elide("Plain:4")?.statistics()?)
 }

@@ -111,17 +111,7 @@ fn keep_the_causes_apart(jvm: Jvm, lock: Lock) -> Outcome {
     let aborts = (1..).zip(causes).map(|(count, cause)| Orders::next(count, Order::Abort(cause)));
     let orders =
         aborts.fold(Orders::default(), Orders::then).then(Orders::always([Order::Undisturbed]));
-    let elision = jvm.ordering(orders).elide("Plain:21")?;
-    check_eq!(
-        (elision.attempts()?, elision.counters.aborts),
-        (21, 15),
-        "the {lock:?} locks and aborts"
-    );
-    check_eq!(
-        [0, 1, 2, 3, 4, 5].map(|bit| elision.counters.aborts_with(1 << bit)),
-        [1, 2, 2, 3, 4, 0]
-    );
-    Ok(())
+    jvm.common_snapshot(jvm.ordering(orders).elide("Plain:21")?.statistics()?)
 }
 
 /// At a rate above 1, only some attempts are counted, and the total is scaled up by the rate.

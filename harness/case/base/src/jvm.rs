@@ -1,25 +1,43 @@
+//! The JVM as a body outside it sees it.
+
 use crate::{Agent, Exit, Outcome, Run, Setup, Version, Words};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// What the harness does for a running case.
+/// Which cases are compared with one snapshot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SnapshotScope {
+    /// One case, and its twin on virtual threads.
+    Case,
+    /// All cases of a function, whatever their parameters.
+    Function,
+}
+
+/// What the harness does for a running case. Each method serves the one of [`Jvm`] that it names.
 pub trait Host: Send + Sync {
+    /// [`Jvm::run`]
     fn launch(&self, setup: &Setup) -> Outcome<Run>;
-    fn compare_with_snapshot(&self, text: &str) -> Outcome;
+    /// [`Jvm::snapshot`] and [`Jvm::common_snapshot`]
+    fn compare_with_snapshot(&self, text: &str, scope: SnapshotScope) -> Outcome;
+    /// [`Jvm::observe`]
     fn observe(&self, key: &str, value: String);
+    /// [`Jvm::has`]
     fn holds(&self, requirement: &str) -> bool;
+    /// [`Jvm::version`]
     fn version(&self) -> &Version;
+    /// [`Jvm::home`]
     fn home(&self) -> &Path;
+    /// [`Jvm::guest_classes`]
     fn guest_classes(&self, debug_info: bool) -> Outcome<PathBuf>;
+    /// [`Jvm::agent_library`]
     fn agent_library(&self) -> Outcome<PathBuf>;
+    /// [`Jvm::scratch`]
     fn scratch(&self) -> Outcome<PathBuf>;
-    fn effort(&self) -> u32 {
-        1
-    }
-    fn users_jars(&self) -> &[PathBuf] {
-        &[]
-    }
+    /// [`Jvm::effort`]
+    fn effort(&self) -> u32;
+    /// [`Jvm::users_jars`]
+    fn users_jars(&self) -> &[PathBuf];
 }
 
 /// The JVM under test, set up as the case declares. The methods that change it return a copy, so
@@ -31,6 +49,7 @@ pub struct Jvm {
 }
 
 impl Jvm {
+    /// For the harness, which hands it to a body.
     pub fn new(host: Arc<dyn Host>, setup: Setup) -> Self {
         Self { host, setup }
     }
@@ -69,21 +88,25 @@ impl Jvm {
         copy
     }
 
+    /// A copy with more JVM flags.
     #[must_use]
     pub fn flags(&self, flags: impl Words) -> Self {
         self.with(|setup| setup.add_flags(flags))
     }
 
+    /// A copy with more arguments for the guest.
     #[must_use]
     pub fn args(&self, args: impl Words) -> Self {
         self.with(|setup| setup.args.extend(args.words()))
     }
 
+    /// A copy with one more agent.
     #[must_use]
     pub fn agent(&self, agent: impl Into<Agent>) -> Self {
         self.with(|setup| setup.agents.push(agent.into()))
     }
 
+    /// A copy that is expected to end in this way.
     #[must_use]
     pub fn exit(&self, exit: Exit) -> Self {
         self.with(|setup| setup.exit = exit)
@@ -91,7 +114,12 @@ impl Jvm {
 
     /// Compares the text with the case's snapshot.
     pub fn snapshot(&self, text: impl Display) -> Outcome {
-        self.host.compare_with_snapshot(&text.to_string())
+        self.host.compare_with_snapshot(&text.to_string(), SnapshotScope::Case)
+    }
+
+    /// Compares the text with one snapshot for all values of the case's parameters.
+    pub fn common_snapshot(&self, text: impl Display) -> Outcome {
+        self.host.compare_with_snapshot(&text.to_string(), SnapshotScope::Function)
     }
 
     /// Notes behaviour in the result file. The value must be the same in each run on one JDK.
@@ -104,6 +132,7 @@ impl Jvm {
         self.host.holds(requirement)
     }
 
+    /// The JDK's version.
     pub fn version(&self) -> &Version {
         self.host.version()
     }
@@ -113,6 +142,7 @@ impl Jvm {
         self.version().release()
     }
 
+    /// The JDK's home folder.
     pub fn home(&self) -> &Path {
         self.host.home()
     }

@@ -37,7 +37,7 @@ pub use declaration::{Body, Declaration};
 pub use failure::{Failure, FailureKind, Outcome};
 pub use findings::Findings;
 pub use grid::Grid;
-pub use jvm::{Host, Jvm};
+pub use jvm::{Host, Jvm, SnapshotScope};
 pub use jvm_conform_jvmti as agent;
 pub use jvm_conform_requires::{Artifact, Library, Version};
 pub use manifest::{EmbeddedFile, Manifest, Specification};

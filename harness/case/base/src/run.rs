@@ -84,6 +84,15 @@ impl Run {
         findings.verdict()
     }
 
+    /// A line for each key with the values that were reported, for a snapshot: `key = a | b`.
+    pub fn fact_table(&self, keys: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+        let line = |key: &str| match self.facts::<String>(key).unwrap_or_default().as_slice() {
+            [] => format!("{key} was not reported\n"),
+            values => format!("{key} = {}\n", values.join(" | ")),
+        };
+        keys.into_iter().map(|key| line(key.as_ref())).collect()
+    }
+
     /// A text file that the JVM wrote to its working directory.
     #[track_caller]
     pub fn file(&self, name: &str) -> Outcome<String> {

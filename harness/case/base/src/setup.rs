@@ -1,3 +1,5 @@
+//! How a case launches its JVM.
+
 use crate::{Agent, Assumption, ThreadKind};
 use std::path::PathBuf;
 use std::time::Duration;

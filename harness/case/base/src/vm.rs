@@ -1,3 +1,5 @@
+//! The JVM as a body inside it sees it.
+
 use crate::agent::events::{Recorder, patience};
 use crate::agent::journal::{self, Kind};
 use crate::agent::{Arguments, Class, Error, FromValue, JavaMethod, Jvmti, Object, Result};
@@ -140,6 +142,18 @@ impl Vm {
     /// Notes behaviour in the result file. The value must be the same in each run on one JDK.
     pub fn observe(&self, key: &str, value: impl Display) {
         journal::record(Kind::Observed, format_args!("{key} = {value}"));
+    }
+
+    /// Has the text compared with the case's snapshot, once the body has passed.
+    pub fn snapshot(&self, text: impl Display) -> Outcome {
+        journal::record(Kind::Snapshot, text);
+        Ok(())
+    }
+
+    /// Like [`Vm::snapshot`], with one snapshot for all values of the case's parameters.
+    pub fn common_snapshot(&self, text: impl Display) -> Outcome {
+        journal::record(Kind::CommonSnapshot, text);
+        Ok(())
     }
 
     /// Keeps a value from `on_load` for the body.

@@ -1,6 +1,7 @@
 //! Each defect once, with the builds that have it and those that fix it. No JVM is asked.
 
 use super::declared_build::DeclaredBuild;
+use super::note_digest;
 use super::{Defect, KnownDefects, Measured, RareVm};
 use crate::Mention;
 use jvm_conform_base::{Case, Condition, Setup, Suite, Version};
@@ -10,7 +11,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// From the gravest to the slightest.
 pub struct Catalogue {
+    /// Each defect once.
     pub defects: Vec<Catalogued>,
+    /// The builds on which their bounds were measured.
     pub measured: Measured,
     /// How many cases the suites have.
     pub cases: usize,
@@ -18,12 +21,15 @@ pub struct Catalogue {
 
 /// All entries with one id. Without ids, those with one bug id, or else with one note.
 pub struct Catalogued {
+    /// What it is, as its gravest entry says.
     pub about: Mention,
     /// As the entries name them.
     pub cases: Vec<String>,
+    /// The functions, events and flags that it concerns.
     pub covers: BTreeSet<String>,
     /// The conditions of the first entry, if no entry does without.
     pub under: Vec<String>,
+    /// The kind of VM that it needs, if ordinary builds do not have it.
     pub only_on: Option<RareVm>,
     /// Whether a sweep holds it against the measured builds.
     pub is_swept: bool,
@@ -35,6 +41,7 @@ pub struct Catalogued {
     ways: Vec<Way>,
     /// The notes of all its entries, by which older result files know it.
     notes: BTreeSet<String>,
+    former_notes: BTreeSet<String>,
     searchable: String,
     entry: usize,
 }
@@ -43,13 +50,17 @@ pub struct Catalogued {
 pub struct Way {
     /// That of the entry, with what the cases and the conditions need.
     builds: Requirement,
+    /// Their whole names.
     pub cases: Vec<String>,
+    /// The conditions that it needs there.
     pub under: Vec<String>,
+    /// Whether it shows there only at times.
     pub is_intermittent: bool,
     /// Whether the entry's name of a case starts with `*`.
     pub is_in_any_suite: bool,
 }
 
+/// A build that no longer has a defect.
 pub struct Fix {
     /// An update, or a bare release.
     pub build: Version,
@@ -60,11 +71,13 @@ pub struct Fix {
 }
 
 impl Catalogue {
+    /// The defects of a list, with the cases of these suites.
     pub fn of_suites(list: &KnownDefects, suites: &[&'static Suite]) -> Self {
         let cases = Vec::from_iter(suites.iter().flat_map(|suite| suite.cases()));
         Self::of(list, &cases, Measured::of(suites))
     }
 
+    /// The defects of a list, with these cases.
     pub fn of(list: &KnownDefects, cases: &[Case], measured: Measured) -> Self {
         let mut defects: Vec<Catalogued> = Vec::new();
         for listed in list.iter() {
@@ -86,8 +99,12 @@ impl Catalogue {
         self
     }
 
+    /// The defect that a result names, also in a file of an older release.
     pub fn find(&self, mention: &Mention) -> Option<&Catalogued> {
-        self.defects.iter().find(|defect| defect.is(mention))
+        self.defects.iter().find(|defect| defect.is(mention)).or_else(|| {
+            let digest = mention.id.is_none().then(|| note_digest(&mention.note))?;
+            self.defects.iter().find(|defect| defect.former_notes.contains(&digest))
+        })
     }
 }
 
@@ -104,6 +121,7 @@ impl Catalogued {
             fixes: Vec::new(),
             ways: Vec::new(),
             notes: BTreeSet::new(),
+            former_notes: BTreeSet::new(),
             searchable: String::new(),
             entry: listed.entry,
         }
@@ -131,6 +149,7 @@ impl Catalogued {
         let (about, intermittent) = (listed.mention(), self.about.intermittent);
         let words = format!("{about} {} {}", about.breaks.as_deref().unwrap_or(""), listed.symptom);
         self.notes.insert(about.note.clone());
+        self.former_notes.extend(listed.former_notes.iter().cloned());
         if about.harm.is_some_and(|harm| self.about.harm.is_none_or(|known| harm < known)) {
             self.about = Mention { id: self.about.id.take(), ..about };
         }

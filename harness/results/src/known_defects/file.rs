@@ -32,6 +32,8 @@ struct Entry {
     max_rate: Option<Rate>,
     under: Option<Vec<String>>,
     note: Option<String>,
+    #[serde(default)]
+    former_notes: Vec<String>,
     breaks: Option<String>,
     harm: Option<Harm>,
     bug: Option<String>,
@@ -154,6 +156,7 @@ impl Entry {
                         builds: also.builds.as_ref().unwrap_or(&self.builds).0.clone(),
                         symptom: symptom.clone(),
                         note: self.note.clone(),
+                        former_notes: self.former_notes.clone(),
                         bug: self.bug.clone(),
                         intermittent: also.intermittent.unwrap_or(self.intermittent)
                             || max_rate.is_some()

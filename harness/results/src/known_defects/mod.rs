@@ -16,6 +16,7 @@ use jvm_conform_base::protocol::TWIN_LABEL;
 use jvm_conform_base::{Case, Condition, Family, Suite};
 use jvm_conform_jdk::crash;
 use jvm_conform_requires::{Facts, Requirement, did_you_mean};
+use sha2::{Digest, Sha256};
 use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
@@ -26,6 +27,7 @@ const NO_TWIN: &str = "thread=Platform";
 /// Marks a finding that has an entry's symptom, but comes more often than that entry allows.
 pub const TOO_OFTEN: &str = "too often for the known defect";
 
+/// The entries of the suites' lists and of the user's.
 #[derive(Debug, Default)]
 pub struct KnownDefects(Vec<Defect>);
 
@@ -35,12 +37,16 @@ pub struct Defect {
     /// A case's name. With no parameters it means all; with some, the cases that have those.
     /// A `*` at the end of the function stands for any rest.
     pub case: String,
+    /// The builds that have it.
     pub builds: Requirement,
     /// Text that one of the failure's findings contains; for a snapshot, all changed lines of the
     /// diff.
     pub symptom: String,
     /// What the JVM does wrong, for people.
     pub note: Option<String>,
+    /// The digests of the notes by which older result files know the defect.
+    pub former_notes: Vec<String>,
+    /// The id of the bug report, or its address.
     pub bug: Option<String>,
     /// The defect is a race, so a pass is no surprise.
     pub intermittent: bool,
@@ -54,6 +60,7 @@ pub struct Defect {
     pub max_rate: Option<f64>,
     /// The promise that it breaks.
     pub breaks: Option<String>,
+    /// What it does to a program.
     pub harm: Option<Harm>,
     /// The conditions without which it does not show, in the order of `list --conditions`.
     pub under: Vec<String>,
@@ -67,6 +74,7 @@ pub struct Defect {
 pub struct Places(pub Vec<Vec<String>>);
 
 impl Places {
+    /// Whether no place is given.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -77,6 +85,11 @@ impl Places {
     }
 }
 
+/// The first eight hexadecimal digits of a note's SHA-256.
+fn note_digest(note: &str) -> String {
+    Sha256::digest(note)[..4].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 fn split_name(name: &str) -> (&str, Vec<&str>) {
     match name.strip_suffix(']').and_then(|name| name.split_once('[')) {
         Some((function, parameters)) => (function, parameters.split(',').map(str::trim).collect()),
@@ -85,6 +98,7 @@ fn split_name(name: &str) -> (&str, Vec<&str>) {
 }
 
 impl Defect {
+    /// Whether it is about the case of this name.
     pub fn names(&self, case: &str) -> bool {
         // Most pairs differ early, and a catalogue tries them all.
         if case
@@ -169,6 +183,7 @@ impl KnownDefects {
         Ok(list)
     }
 
+    /// Adds the entries of a user's list.
     pub fn add_file(&mut self, path: &Path) -> Result<()> {
         let mut read = || {
             let mut bytes = Vec::new();
@@ -187,6 +202,7 @@ impl KnownDefects {
         Ok(())
     }
 
+    /// Each symptom of each entry.
     pub fn iter(&self) -> impl Iterator<Item = &Defect> {
         self.0.iter()
     }

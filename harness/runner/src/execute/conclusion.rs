@@ -30,10 +30,15 @@ pub fn complete(result: &mut CaseResult, context: &Context, evidence: Evidence) 
     kept.iter().for_each(|folder| runner.secrets.mask_folder(folder));
     result.mask(&runner.secrets);
     result.files = kept.map(|folder| folder.display().to_string());
-    if let (Some(blessing), Some(text)) = (&runner.settings.blessing, evidence.snapshot)
-        && result.verdict == Verdict::Pass
-    {
-        blessing.offer(case, &jdk.version, &text);
+    let Some(output) = evidence.snapshot else { return };
+    if let Some(folder) = runner.settings.review_folders.get(case.suite.name) {
+        let is_pending = result.verdict == Verdict::Fail && result.diff.is_some();
+        if let Err(error) = output.set_pending(folder, is_pending && context.may_bless()) {
+            eprintln!("warning: {error:#}");
+        }
+    }
+    if let (Some(blessing), Verdict::Pass) = (&runner.settings.blessing, result.verdict) {
+        blessing.offer(case, &jdk.version, output);
     }
 }
 

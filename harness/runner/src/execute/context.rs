@@ -45,6 +45,13 @@ impl Context {
         self.runner.settings.stretch(timeout, &self.jdk)
     }
 
+    /// A JVM that is wrong gets a known-defect entry, never a snapshot. An entry that may show in
+    /// any case, such as a rare crash, says nothing about this one's output.
+    pub fn may_bless(&self) -> bool {
+        let listed = self.runner.settings.known_defects.listed_for(&self.case.name, &self.gate());
+        listed.iter().all(|defect| defect.case.contains('*'))
+    }
+
     /// With no verdict yet.
     pub fn blank_result(&self) -> CaseResult {
         let Self { case, jdk, under, .. } = self;

@@ -2,6 +2,7 @@
 
 use super::condition_counts::ConditionCounts;
 use super::launched::Launched;
+use crate::snapshots::Output;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use tempfile::TempDir;
@@ -16,7 +17,7 @@ pub struct Evidence {
     pub observed: BTreeMap<String, String>,
     pub condition_counts: ConditionCounts,
     /// The text that it compared with its snapshot.
-    pub snapshot: Option<String>,
+    pub snapshot: Option<Output>,
     /// The parts of the cache on which the verdict rests.
     pub products: BTreeSet<PathBuf>,
 }

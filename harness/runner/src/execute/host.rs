@@ -3,9 +3,10 @@
 use super::conclusion;
 use super::context::Context;
 use super::launcher::Launcher;
-use crate::{gate, snapshots};
+use crate::gate;
+use crate::snapshots::Output;
 use jvm_conform_base::protocol::SYMPTOMS_VARIABLE;
-use jvm_conform_base::{Body, Failure, Host, Jvm, Outcome, Run, Setup, Version};
+use jvm_conform_base::{Body, Failure, Host, Jvm, Outcome, Run, Setup, SnapshotScope, Version};
 use jvm_conform_results::CaseResult;
 use jvm_conform_results::known_defects::Defect;
 use std::path::{Path, PathBuf};
@@ -66,22 +67,26 @@ impl CaseHost {
 
 impl Host for CaseHost {
     fn launch(&self, setup: &Setup) -> Outcome<Run> {
-        self.remembering(self.launcher.launch(setup))
+        let run = self.remembering(self.launcher.launch(setup))?;
+        let offered = self.launcher.evidence().launches.last().map(|it| it.observation.snapshots());
+        for (text, scope) in offered.into_iter().flatten() {
+            self.compare_with_snapshot(&text, scope)?;
+        }
+        Ok(run)
     }
 
-    fn compare_with_snapshot(&self, text: &str) -> Outcome {
-        let Context { runner, case, jdk, .. } = self.context();
+    fn compare_with_snapshot(&self, text: &str, scope: SnapshotScope) -> Outcome {
+        let context @ Context { runner, case, jdk, .. } = self.context();
         self.observe("snapshot", text.trim_end().to_owned());
-        if self.launcher.evidence().snapshot.replace(text.to_owned()).is_some() {
-            return self
-                .remembering(Err(Failure::harness("a case has one snapshot; join the texts")));
-        }
-        // A JVM that is wrong gets a known-defect entry, never a snapshot.
-        let listed = runner.settings.known_defects.listed_for(&case.name, &self.context().gate());
-        if runner.settings.blessing.is_some() && listed.is_empty() {
-            return Ok(());
-        }
-        self.remembering(snapshots::compare(case, jdk.version.release(), text, &runner.cache))
+        let output = Output::new(case, jdk.version.release(), scope, text);
+        let compared = match runner.settings.blessing.is_some() && context.may_bless() {
+            true => Ok(()),
+            false => output.compare(case, &runner.cache),
+        };
+        self.remembering(match self.launcher.evidence().snapshot.replace(output) {
+            Some(_) => Err(Failure::harness("a case has one snapshot; join the texts")),
+            None => compared,
+        })
     }
 
     fn observe(&self, key: &str, value: String) {

@@ -1,6 +1,7 @@
 //! Decides whether a JVM ended as its case expects, before the case looks at its output.
 
 use super::modules::excuse_missing_module;
+use jvm_conform_base::SnapshotScope;
 use jvm_conform_base::agent::journal::{self, Kind};
 use jvm_conform_base::agent::usage::Calls;
 use jvm_conform_base::protocol::RISK_FACT;
@@ -52,6 +53,13 @@ impl Observation {
 
     pub fn records(&self, wanted: Kind) -> impl Iterator<Item = &str> {
         journal::parse(&self.journal).filter(move |(kind, _)| *kind == wanted).map(|(_, text)| text)
+    }
+
+    /// What the body inside the JVM has offered for a snapshot.
+    pub fn snapshots(&self) -> Vec<(String, SnapshotScope)> {
+        let of = |kind, scope| self.records(kind).map(move |text| (text.to_owned(), scope));
+        let common = of(Kind::CommonSnapshot, SnapshotScope::Function);
+        of(Kind::Snapshot, SnapshotScope::Case).chain(common).collect()
     }
 
     /// Looks at the gravest signs first, so that a crash is never reported as its consequences.

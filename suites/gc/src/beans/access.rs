@@ -37,9 +37,5 @@ fn server_gives_the_same_values(jvm: Jvm) -> Outcome {
     ],
 )]
 fn listeners_come_and_go(jvm: Jvm) -> Outcome {
-    let run = jvm.run()?;
-    check_eq!(run.facts::<u32>("first")?, [2, 5]);
-    check_eq!(run.facts::<u32>("second")?, [2, 3]);
-    check_eq!(run.fact::<String>("removed twice")?, "ListenerNotFoundException");
-    Ok(())
+    jvm.snapshot(jvm.run()?.fact_table(["first", "second", "removed twice"]))
 }

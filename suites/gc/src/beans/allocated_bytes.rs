@@ -78,25 +78,16 @@ fn follow_allocation_without_buffers(jvm: Jvm, tier: Tier) -> Outcome {
     ],
 )]
 fn calls_answer_as_documented(jvm: Jvm) -> Outcome {
-    let run = jvm.run()?;
-    let answers: [(&str, &[&str]); 10] = [
-        ("not started", &["-1"; 3]),
-        ("ended", &["-1"; 3]),
-        ("unknown", &["-1"; 3]),
-        ("zero", &["IllegalArgumentException"; 3]),
-        ("negative", &["IllegalArgumentException"; 3]),
-        ("is enabled", &["false", "true"]),
-        ("disabled", &["-1"; 3]),
-        ("enabled", &["bytes"; 3]),
-        ("no ids", &["0"]),
-        ("null", &["NullPointerException"]),
-    ];
-    let mut findings = Findings::default();
-    for (call, expected) in answers {
-        findings.rule(call, || {
-            check_eq!(run.facts::<String>(call)?, expected, "the answers for `{call}`");
-            Ok(())
-        });
-    }
-    findings.verdict()
+    jvm.snapshot(jvm.run()?.fact_table([
+        "not started",
+        "ended",
+        "unknown",
+        "zero",
+        "negative",
+        "is enabled",
+        "disabled",
+        "enabled",
+        "no ids",
+        "null",
+    ]))
 }

@@ -53,23 +53,24 @@ fn heap_grows_before_it_throws(jvm: Jvm, gc: Collector) -> Outcome {
     each(tier = [Interpreted, C2]),
 )]
 fn oversized_arrays_throw(jvm: Jvm, tier: Tier) -> Outcome {
-    let outcomes = [
-        (1000, "allocated"),
-        (-1, "NegativeArraySizeException"),
-        (i32::MIN, "NegativeArraySizeException"),
-        ((1 << 29) + 1, "OutOfMemoryError: Java heap space"),
-        (i32::MAX, "OutOfMemoryError: Requested array size exceeds VM limit"),
-    ];
-    let jvm = plain(&jvm).args(outcomes.map(|(length, _)| length.to_string()));
-    let run = compiled::run(&jvm, tier, "out_of_memory.OversizedArrays::allocate")?;
-    for (length, expected) in outcomes {
-        let ways: Vec<String> = run.facts(&length.to_string())?;
-        check_eq!(ways.len(), 9, "the number of ways to make an array");
-        for way in ways {
-            check!(way.contains(expected), "{tier:?}, length {length}, {way}; expected {expected}");
+    let lengths = [1000, -1, i32::MIN, (1 << 29) + 1, i32::MAX].map(|length| length.to_string());
+    let run = compiled::run(
+        &plain(&jvm).args(&lengths),
+        tier,
+        "out_of_memory.OversizedArrays::allocate",
+    )?;
+    let mut lines = Vec::new();
+    for length in lengths {
+        for way in run.facts::<String>(&length)? {
+            // A JVM may add details to either message.
+            let parts = if way.contains("OutOfMemoryError") { 3 } else { 2 };
+            lines.push(format!(
+                "{length}, {}",
+                Vec::from_iter(way.split(": ").take(parts)).join(": ")
+            ));
         }
     }
-    Ok(())
+    jvm.common_snapshot(lines.join("\n"))
 }
 
 /// Fills a pool for class metadata twice, and checks the error, the ceiling and the recovery.

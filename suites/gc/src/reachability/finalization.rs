@@ -19,15 +19,10 @@ fn counts(pattern: &[u32], length: usize) -> String {
     covers = ["Object.finalize"],
 )]
 fn finalizer_runs_once_between_weak_and_phantom(jvm: Jvm, gc: Collector) -> Outcome {
-    let runs = counts(&[0, 1, 1, 1, 1, 1], 600);
+    let run = jvm.run()?;
+    run.check_facts(&[("runs", times(2, &counts(&[0, 1, 1, 1, 1, 1], 600)))])?;
     // The three reports come while the finalizer runs, after it, and after the second death.
-    jvm.run()?.check_facts(&[
-        ("runs", times(2, &runs).as_str()),
-        ("weak", &times(3, "cc")),
-        ("phantoms enqueued", "0 | 0 | 2"),
-        ("finalizations", &times(3, "1")),
-        ("product", "42"),
-    ])
+    jvm.common_snapshot(run.fact_table(["weak", "phantoms enqueued", "finalizations", "product"]))
 }
 
 /// With `--finalization=disabled`, an object becomes phantom reachable without being finalized.

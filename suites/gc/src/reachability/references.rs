@@ -85,6 +85,7 @@ fn soft_ones_are_cleared_before_memory_runs_out(jvm: Jvm, gc: Collector) -> Outc
     guest = "reachability.ByHand",
     flags = ["-Xmx256m", "-XX:-DisableExplicitGC"],
     each(gc = [Serial, Epsilon]),
+    variants = [16],
     covers = ["Reference.clear", "Reference.enqueue", "Reference.refersTo", "ReferenceQueue.poll"],
 )]
 fn clearing_and_enqueueing_by_hand(jvm: Jvm, gc: Collector) -> Outcome {
@@ -95,18 +96,18 @@ fn clearing_and_enqueueing_by_hand(jvm: Jvm, gc: Collector) -> Outcome {
         check_eq!(emptied, [true; 3]);
     }
     check_eq!(run.fact::<bool>("garbage is cleared")?, gc != Collector::Epsilon);
-    let of_each_kind = [
-        ("refers to the referent", refers_to(&jvm, "true")),
-        ("refers to another", refers_to(&jvm, "false")),
-        ("refers to null after clear", refers_to(&jvm, "true")),
-        ("get after clear", "null"),
-        ("queue after clear", "null"),
-        ("first enqueue", "true"),
-        ("second enqueue", "false"),
-        ("polled", "true"),
-        ("enqueue after poll", "false"),
-        ("queue at the end", "null"),
-        ("enqueue without a queue", "false"),
-    ];
-    run.check_facts(&of_each_kind.map(|(key, value)| (key, times(3, value))))
+    // The three values are for the three kinds of reference. `refersTo` came in 16.
+    jvm.common_snapshot(run.fact_table([
+        "refers to the referent",
+        "refers to another",
+        "refers to null after clear",
+        "get after clear",
+        "queue after clear",
+        "first enqueue",
+        "second enqueue",
+        "polled",
+        "enqueue after poll",
+        "queue at the end",
+        "enqueue without a queue",
+    ]))
 }

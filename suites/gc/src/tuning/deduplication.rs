@@ -67,8 +67,11 @@ fn strings_wait_for_the_age_threshold(jvm: Jvm, gc: Collector) -> Outcome {
     let steps =
         "Full make Young Young make Young Young Young await report Young Young await report";
     let arrays = arrays(&jvm, steps)?;
-    check_eq!(arrays, [TEXTS, STRINGS, TEXTS, TEXTS], "the arrays at the ages 5, 3, 7 and 5");
-    Ok(())
+    check_eq!(arrays.len(), 4, "the number of reports");
+    let line = |(age, arrays)| {
+        format!("at age {age}, {STRINGS} strings with {TEXTS} texts have {arrays} arrays\n")
+    };
+    jvm.common_snapshot(String::from_iter([5, 3, 7, 5].into_iter().zip(arrays).map(line)))
 }
 
 /// A string that is promoted before it reaches the age threshold is a candidate all the same.

@@ -24,16 +24,23 @@ fn promoting_collection(jvm: &Jvm, collections: usize) -> Outcome<Option<usize>>
     Ok(after.iter().position(is_promoted).map(|index| index + 1))
 }
 
+/// A line for each flag, with the collection that promotes under it, out of so many.
+fn promotions(jvm: &Jvm, trials: [(&str, usize); 2]) -> Outcome<String> {
+    let line = |(flag, collections)| {
+        Ok(match promoting_collection(&jvm.flags(flag), collections)? {
+            Some(number) => format!("{flag}: promoted in collection {number}\n"),
+            None => format!("{flag}: still young after {collections} collections\n"),
+        })
+    };
+    trials.into_iter().map(line).collect()
+}
+
 /// While the survivor space has room, an object is copied within the young generation
 /// `MaxTenuringThreshold` times, and the next collection promotes it.
 #[jvm_test(flags = [ROOMY], each(gc = [Serial, Parallel, G1]), covers = ["MaxTenuringThreshold"])]
 fn threshold_is_the_age_of_promotion(jvm: Jvm, gc: Collector) -> Outcome {
-    for threshold in [0, 3] {
-        let jvm = jvm.flags(format!("-XX:MaxTenuringThreshold={threshold}"));
-        let promoting = promoting_collection(&jvm, threshold + 1)?;
-        check_eq!(promoting, Some(threshold + 1), "the collection in which {gc:?} promotes");
-    }
-    Ok(())
+    let trials = [("-XX:MaxTenuringThreshold=0", 1), ("-XX:MaxTenuringThreshold=3", 4)];
+    jvm.common_snapshot(promotions(&jvm, trials)?)
 }
 
 /// Under Parallel, `AlwaysTenure` promotes survivors in their first collection, and `NeverTenure`
@@ -44,11 +51,7 @@ fn threshold_is_the_age_of_promotion(jvm: Jvm, gc: Collector) -> Outcome {
     covers = ["AlwaysTenure", "NeverTenure", "MaxTenuringThreshold"],
 )]
 fn always_and_never_tenure(jvm: Jvm) -> Outcome {
-    let always = promoting_collection(&jvm.flags("-XX:+AlwaysTenure"), 1)?;
-    check_eq!(always, Some(1), "the promoting collection with AlwaysTenure");
-    let never = promoting_collection(&jvm.flags("-XX:+NeverTenure"), 18)?;
-    check_eq!(never, None, "the promoting collection with NeverTenure");
-    Ok(())
+    jvm.snapshot(promotions(&jvm, [("-XX:+AlwaysTenure", 1), ("-XX:+NeverTenure", 18)])?)
 }
 
 /// Survivors that take more than `TargetSurvivorRatio` percent of their space lower the threshold,

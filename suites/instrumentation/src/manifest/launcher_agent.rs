@@ -18,11 +18,8 @@ fn starts_before_the_program(jvm: Jvm) -> Outcome {
         ("Agent-Class", "premain.Unfit$OnlyAgentmain"),
         (ATTRIBUTE, ECHO),
     ];
-    launch(&execute_jar(&jvm, "program.jar", &attributes)?)?.check_facts(&[
-        ("step", "agent | program"),
-        ("options", "[]"),
-        ("system loader", "true"),
-    ])
+    let run = launch(&execute_jar(&jvm, "program.jar", &attributes)?)?;
+    jvm.snapshot(run.fact_table(["step", "options", "system loader"]))
 }
 
 /// Where the class has no `agentmain` with two parameters, that with one is called.

@@ -38,17 +38,15 @@ fn active_frames_go_on_in_old_code(jvm: Jvm) -> Outcome {
 fn state_is_kept(jvm: Jvm, route: Route) -> Outcome {
     let classes = ["KeptState$Target", "KeptState$Untouched", "KeptState$Midway"];
     let run = Versions::of(&jvm, &classes, &["omega"])?.jvm.flags("-Xint").run()?;
-    let initialisers = ["Target alpha", "none so far", "Untouched omega", "Midway alpha"];
-    check_eq!(run.facts::<String>("initialiser")?, initialisers, "what ran around {route:?}");
-    let facts = [
-        ("statics", "alpha 1099511627776 true"),
-        ("old instance", "alpha 2.5 omega"),
-        ("new instance", "omega"),
-        ("locks are held", "true"),
-        ("hashes are kept", "true"),
-        ("midway", "alpha omega"),
-    ];
-    run.check_facts(&facts)
+    jvm.common_snapshot(run.fact_table([
+        "initialiser",
+        "statics",
+        "old instance",
+        "new instance",
+        "locks are held",
+        "hashes are kept",
+        "midway",
+    ]))
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -77,13 +77,14 @@ fn native_transformers_follow_those_of_their_kind(vm: &Vm) -> Outcome {
     covers = ["Instrumentation.retransformClasses", "Instrumentation.removeTransformer"],
 )]
 fn retransformation_reuses_incapable_results(jvm: Jvm) -> Outcome {
-    play(&jvm, "transformers.Order.changingSet", NO_ARGUMENTS)?.check_facts(&[
-        ("early load", "trail [a], calls [a]"),
-        ("late load", "trail [aB], calls [aB]"),
-        ("with both", "trail [aBD], calls [BD] | trail [aBD], calls [BD]"),
-        ("without the first", "trail [aD], calls [D]"),
-        ("without either", "trail [a], calls [] | trail [a], calls []"),
-    ])
+    let run = play(&jvm, "transformers.Order.changingSet", NO_ARGUMENTS)?;
+    jvm.snapshot(run.fact_table([
+        "early load",
+        "late load",
+        "with both",
+        "without the first",
+        "without either",
+    ]))
 }
 
 /// After a redefinition, the results that are reused are those of that redefinition.

@@ -16,26 +16,24 @@ fn removal(jvm: &Jvm, scenario: &str) -> Outcome<Run> {
 )]
 fn latest_instance_goes_first(jvm: Jvm) -> Outcome {
     let run = removal(&jvm, "duplicates")?;
-    let for_both_kinds =
-        |key: &str, value: &str| run.check_facts(&[(key, &[value; 2].join(" | "))]);
-    for_both_kinds("unknown removed", "false")?;
-    for_both_kinds("removed by another agent", "false")?;
-    for (step, found, left) in [
-        ("all", None, "xyx"),
-        ("first removal", Some("true"), "xy"),
-        ("second removal", Some("true"), "y"),
-        ("third removal", Some("false"), "y"),
-        ("last removal", Some("true"), ""),
-        ("added again", None, "y"),
-    ] {
-        for_both_kinds(step, &format!("trail [{left}], calls [{left}]"))?;
-        found.map_or(Ok(()), |found| for_both_kinds(&format!("{step} found"), found))?;
-    }
-    run.check_facts(&[
-        ("without the incapable", "trail [cB], calls [cB]"),
-        ("without the capable", "trail [ac], calls [ac]"),
-        ("without either", "trail [c], calls [c]"),
-    ])
+    // A pair of values is for the incapable and the capable kind of transformer.
+    jvm.snapshot(run.fact_table([
+        "unknown removed",
+        "removed by another agent",
+        "all",
+        "first removal found",
+        "first removal",
+        "second removal found",
+        "second removal",
+        "third removal found",
+        "third removal",
+        "last removal found",
+        "last removal",
+        "added again",
+        "without the incapable",
+        "without the capable",
+        "without either",
+    ]))
 }
 
 /// The instance that was added last is removed, also if the other is of the other kind.

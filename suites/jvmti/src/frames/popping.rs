@@ -77,10 +77,7 @@ fn popping_causes_no_event(vm: &Vm) -> Outcome {
         }
         Ok(())
     })?;
-    let mut expected = ["run", "attempt", "attempt", "attempt"].map(Seen::entry).to_vec();
-    expected.push(Seen::exit("attempt", Value::Long(THIRD_RESULT)));
-    expected.push(Seen::exit("run", Value::Void));
-    trace.expect(&thread, &expected, "with two frames popped")
+    vm.snapshot(trace.lines(&thread)?)
 }
 
 /// A thread that was suspended anywhere in a loop can have that frame popped, even an inlined one.

@@ -1,6 +1,7 @@
 //! Filtering by tag and by class, and tagging from a callback.
 
 use super::Walk;
+use crate::support::scene::sorted;
 use crate::support::scene::{Scene, check_lines, find, wide_tag};
 use jvm_conform_case::agent::{HeapCallbacks, HeapDetail, HeapFilter, HeapQuery, HeapReport};
 use jvm_conform_case::prelude::*;
@@ -79,30 +80,32 @@ fn flags_filter_by_tag(vm: &Vm, walk: Walk) -> Outcome {
 )]
 fn class_limits_to_direct_instances(vm: &Vm, walk: Walk) -> Outcome {
     let scene = Scene::tag(vm, "instance1 array1 string1 sub Base Sub Face [S java/lang/String")?;
-    let (own, no_filter) = (walk.own_callback(), HeapFilter::empty());
-    for (name, filter, instances, primitives) in [
-        ("Base", no_filter, &["?", "instance1"][..], HeapCallbacks::FIELD),
-        ("Base", HeapFilter::TAGGED, &["?"], HeapCallbacks::FIELD),
-        ("Base", HeapFilter::CLASS_TAGGED, &[], HeapCallbacks::FIELD),
-        ("Sub", no_filter, &["sub"], HeapCallbacks::FIELD),
-        ("Face", no_filter, &[], HeapCallbacks::FIELD),
-        ("[S", HeapFilter::UNTAGGED, &["array1"], HeapCallbacks::ARRAY),
-        ("java/lang/String", HeapFilter::UNTAGGED, &["string1"], HeapCallbacks::STRING),
+    let mut table = String::new();
+    for (name, filter) in [
+        ("Base", "no flag"),
+        ("Base", "TAGGED"),
+        ("Base", "CLASS_TAGGED"),
+        ("Sub", "no flag"),
+        ("Face", "no flag"),
+        ("[S", "UNTAGGED"),
+        ("java/lang/String", "UNTAGGED"),
     ] {
         let class = find(vm, name)?;
         // How many primitive fields a string has is up to the JDK.
         let mut callbacks = HeapCallbacks::all();
-        callbacks.set(HeapCallbacks::FIELD, primitives != HeapCallbacks::STRING);
-        let mut seen =
-            walk.collect(vm, HeapQuery { filter, class: Some(&class), callbacks }, |report| {
-                Some(format!("{} in {:?}", scene.name(report.tag), report.detail.callback()))
-            })?;
+        callbacks.set(HeapCallbacks::FIELD, name != "java/lang/String");
+        let flags = HeapFilter::from_name(filter).unwrap_or(HeapFilter::empty());
+        let mut seen = walk.collect(
+            vm,
+            HeapQuery { filter: flags, class: Some(&class), callbacks },
+            |report| {
+                Some(format!("  {} in {:?}", scene.name(report.tag), report.detail.callback()))
+            },
+        )?;
         seen.truncate(20);
-        let expected = (instances.iter())
-            .flat_map(|object| [own, primitives].map(|each| format!("{object} in {each:?}")));
-        check_lines(&format!("{name} with {filter:?}"), seen, expected)?;
+        table += &format!("{name}, with {filter}:\n{}\n", sorted(seen));
     }
-    Ok(())
+    vm.snapshot(table)
 }
 
 /// Every callback can give an object a tag, change it and take it away.

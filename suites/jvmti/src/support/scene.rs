@@ -158,6 +158,12 @@ pub fn about(lines: &[String], names: &str) -> Vec<String> {
     lines.iter().filter(is_wanted).cloned().collect()
 }
 
+/// For a snapshot, since a walk may take any order.
+pub fn sorted(mut lines: Vec<String>) -> String {
+    lines.sort();
+    lines.join("\n")
+}
+
 /// Both have the same lines equally often, in any order.
 #[track_caller]
 pub fn check_lines(

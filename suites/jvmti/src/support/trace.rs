@@ -112,6 +112,15 @@ impl Trace {
         events.iter().try_for_each(|e| self.vm.set_event_notification_mode(on, e.number, thread))
     }
 
+    /// A line for each event since the last check, all of which must have come on the thread.
+    pub fn lines(&self, thread: &Thread) -> Outcome<String> {
+        let line = |(origin, event): (Thread, Seen)| {
+            check!(origin == *thread, "{event:?} names another thread");
+            Ok(format!("{event:?}\n"))
+        };
+        self.seen.take().into_iter().map(line).collect()
+    }
+
     /// Checks that these events, and no others, came on the thread since the last check.
     #[track_caller]
     pub fn expect(&self, thread: &Thread, expected: &[Seen], when: &str) -> Outcome {

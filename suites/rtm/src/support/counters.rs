@@ -57,6 +57,13 @@ impl Counters {
         }
     }
 
+    /// A line for each counter, for a snapshot.
+    pub fn table(&self) -> String {
+        let by_bit =
+            HEADINGS.iter().zip(self.by_bit).map(|(name, count)| format!("  {name}: {count}\n"));
+        format!("attempts: {}\naborts: {}\n{}", self.total, self.aborts, String::from_iter(by_bit))
+    }
+
     /// The aborts with this one bit of the status.
     pub fn aborts_with(&self, bit: u32) -> u64 {
         self.by_bit[bit.trailing_zeros() as usize]

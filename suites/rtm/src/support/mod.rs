@@ -15,6 +15,7 @@ pub const STATISTICS: &str = "-XX:+PrintPreciseRTMLockingStatistics";
 /// For a case whose sections call other methods. With AVX, HotSpot puts a `vzeroupper` at calls and
 /// returns, and a CPU may abort on that or not.
 pub const NO_AVX: &str = "-XX:UseAVX=0";
+const STATE_CHANGE: &str = "rtm_state_change";
 const COMPILATION_LOG: &str = "compilation.log";
 
 /// Only the guests' methods named `elided...` are compiled, by C2 and at their first call.
@@ -148,10 +149,32 @@ impl Elision {
         Ok(self.counters.total)
     }
 
-    /// How often compiled code was given up for this reason. Needs [`Eliding::logging`].
-    pub fn deoptimisations(&self, reason: &str) -> Outcome<usize> {
+    /// HotSpot's counters as a table, once [`Elision::attempts`] has checked them.
+    pub fn statistics(&self) -> Outcome<String> {
+        self.attempts().map(|_| self.counters.table())
+    }
+
+    /// The number of attempts, and why compiled code was given up, in order. Needs
+    /// [`Eliding::logging`].
+    pub fn history(&self) -> Outcome<String> {
+        let reasons =
+            self.deoptimisations()?.into_iter().map(|why| format!("deoptimised: {why}\n"));
+        Ok(format!("attempts: {}\n{}", self.attempts()?, String::from_iter(reasons)))
+    }
+
+    /// How often compiled code was given up for its abort ratio. Needs [`Eliding::logging`].
+    pub fn state_changes(&self) -> Outcome<usize> {
+        Ok(self.deoptimisations()?.into_iter().filter(|why| *why == STATE_CHANGE).count())
+    }
+
+    fn deoptimisations(&self) -> Outcome<Vec<&'static str>> {
         let log = self.run.file(COMPILATION_LOG)?;
         let taken = log.lines().filter(|line| line.starts_with("<uncommon_trap thread="));
-        Ok(taken.filter(|trap| trap.contains(&format!("reason='{reason}'"))).count())
+        let reason = |trap: &str| match trap.split_once("reason='")?.1.split('\'').next()? {
+            STATE_CHANGE => Some(STATE_CHANGE),
+            "unloaded" | "uninitialized" => Some("first use of a class"),
+            _ => None,
+        };
+        Ok(taken.filter_map(reason).collect())
     }
 }

@@ -49,6 +49,7 @@ pub static PROGRAM_AIDS: Suite = Suite {
     crate_name: "",
     guests: runtime!["conform/Beside.java", "conform/Inspector.java", "conform/Shuffle.java"],
     snapshots: &[],
+    snapshot_folder: None,
     known_defects: &[],
     agent: &[],
 };
