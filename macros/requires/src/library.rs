@@ -3,6 +3,7 @@
 /// Jars from Maven, which a case or a guest gets by requiring `library.NAME`.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Library {
+    /// The `NAME` of `library.NAME`.
     pub name: &'static str,
     /// What the jars need of a JDK, as a requirement.
     pub requires: &'static str,
@@ -15,9 +16,13 @@ pub struct Library {
 /// One jar, pinned by its hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Artifact {
+    /// Maven's `groupId`.
     pub group: &'static str,
+    /// Maven's `artifactId`.
     pub name: &'static str,
+    /// One exact version, not a range.
     pub version: &'static str,
+    /// The SHA-256 hash of the jar, in hexadecimal.
     pub sha256: &'static str,
 }
 
@@ -35,9 +40,11 @@ impl Library {
 }
 
 impl Artifact {
+    /// The jar's name in a Maven repository: `name-version.jar`.
     pub fn file_name(&self) -> String {
         format!("{}-{}.jar", self.name, self.version)
     }
 }
 
+/// The prefix of the capabilities that name a [`Library`].
 pub const LIBRARY_FAMILY: &str = "library.";

@@ -1,3 +1,5 @@
+//! The names of capabilities, and suggestions for misspelt ones.
+
 /// The capabilities that have a fixed name.
 pub const CAPABILITIES: &[&str] = &[
     "arch.aarch64",

@@ -1,3 +1,5 @@
+//! Parses the text of a requirement.
+
 use crate::names::check_capability;
 use crate::{Comparison, Requirement};
 use std::fmt;
@@ -6,6 +8,7 @@ use std::str::FromStr;
 /// Bounds the recursion, since known-defect files bring expressions from outside.
 const MAX_NESTING: usize = 32;
 
+/// Why a text is no requirement, in words for the user.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseError(String);
 

@@ -1,3 +1,5 @@
+//! Requirements, and whether a JVM meets them.
+
 use crate::Version;
 use std::cmp::Ordering;
 use std::fmt;
@@ -5,25 +7,38 @@ use std::fmt;
 /// A parsed requirement. Make one with [`str::parse`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Requirement {
+    /// A name such as `gc.g1`, which holds if the JVM has that capability.
     Capability(String),
+    /// A bound on the version, such as `jdk >= 17`.
     Jdk(Comparison, Version),
+    /// `!a`, which holds if `a` does not.
     Not(Box<Requirement>),
+    /// `a & b`, which holds if each part does.
     All(Vec<Requirement>),
+    /// `a | b`, which holds if some part does.
     Any(Vec<Requirement>),
 }
 
+/// How the JDK's version has to compare with a bound, in the parts that the bound has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
+    /// `<`
     Less,
+    /// `<=`
     AtMost,
+    /// `==`
     Equal,
+    /// `!=`
     Unequal,
+    /// `>=`
     AtLeast,
+    /// `>`
     Greater,
 }
 
 /// What a requirement is held against.
 pub trait Facts {
+    /// The version that `jdk` stands for.
     fn version(&self) -> &Version;
 
     /// Why the capability is missing, or `None` if it is there.
@@ -54,6 +69,7 @@ impl Comparison {
 }
 
 impl Requirement {
+    /// Whether the facts meet it. [`Requirement::unmet`] also says why not.
     pub fn holds(&self, facts: &dyn Facts) -> bool {
         self.unmet(facts).is_none()
     }

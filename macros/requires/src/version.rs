@@ -1,3 +1,5 @@
+//! JDK versions, and how they compare with bounds.
+
 use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
@@ -10,6 +12,7 @@ impl Version {
     /// No bound beyond this is worth walking up to.
     pub const LAST_RELEASE: u32 = 999;
 
+    /// A bare feature release, such as 17, which as a bound stands for all its builds.
     pub fn of_release(release: u32) -> Self {
         Self(vec![release])
     }

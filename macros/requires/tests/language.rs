@@ -1,3 +1,5 @@
+//! Tests how requirements are parsed and evaluated.
+
 use jvm_conform_requires::{Facts, Requirement, Version};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
