@@ -1,15 +1,29 @@
+//! The errors of calls into the JVM, and JVMTI's error codes.
+
 use crate::Object;
 use std::fmt;
 
+/// The result of a call into the JVM.
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// Why a JVMTI or JNI call gave no usable answer.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
     /// A JVMTI function returned an error code.
-    Jvmti { function: &'static str, code: Code },
-    /// Java code threw. `text` is the throwable's `toString()`.
-    Thrown { throwable: Object, text: String },
+    Jvmti {
+        /// The function's name in the specification.
+        function: &'static str,
+        /// What it returned, which is never `NONE`.
+        code: Code,
+    },
+    /// Java code threw.
+    Thrown {
+        /// The exception, which is no longer pending.
+        throwable: Object,
+        /// The throwable's `toString()`.
+        text: String,
+    },
     /// The JVM reported success but gave an answer that the specification rules out.
     Malformed(String),
     /// The caller asked for something that cannot be done, such as a call of a missing method.
@@ -44,6 +58,7 @@ impl std::error::Error for Error {}
 pub struct Code(pub i32);
 
 impl Code {
+    /// `Ok` for `NONE`, and else an error that names the function.
     pub fn into_result(self, function: &'static str) -> Result<()> {
         if self == Self::NONE { Ok(()) } else { Err(Error::Jvmti { function, code: self }) }
     }
@@ -61,7 +76,10 @@ impl fmt::Debug for Code {
 macro_rules! codes {
     ($($name:ident = $number:literal,)*) => {
         impl Code {
-            $(pub const $name: Self = Self($number);)*
+            $(
+                #[doc = concat!("`JVMTI_ERROR_", stringify!($name), "`.")]
+                pub const $name: Self = Self($number);
+            )*
 
             /// Every code with its name in the specification.
             pub const ALL: &[(Self, &str)] =

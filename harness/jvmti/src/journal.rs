@@ -10,6 +10,7 @@ use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+/// The journal's name in the JVM's working directory.
 pub const FILE_NAME: &str = "journal";
 /// The variable with another path for it, where the directory is a user's.
 pub const PATH_VARIABLE: &str = "JVM_CONFORM_JOURNAL";
@@ -17,6 +18,7 @@ const TERMINATOR: &str = "\0\n";
 /// A broken callback may fail on each of millions of events.
 const MAX_ERRORS: usize = 20;
 
+/// What a record reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// The agent has loaded.
@@ -53,6 +55,7 @@ impl Kind {
     ];
 }
 
+/// Appends a record. Aborts the process if the journal cannot be written.
 pub fn record(kind: Kind, text: impl Display) {
     let text = text.to_string().replace('\0', "\\0");
     let path = std::env::var_os(PATH_VARIABLE).unwrap_or_else(|| FILE_NAME.into());
@@ -69,6 +72,7 @@ pub fn record(kind: Kind, text: impl Display) {
     }
 }
 
+/// Records an unexpected error, unless this process has recorded too many already.
 pub fn record_error(error: impl Display) {
     static RECORDED: AtomicUsize = AtomicUsize::new(0);
     if RECORDED.fetch_add(1, Ordering::Relaxed) < MAX_ERRORS {
@@ -94,6 +98,7 @@ pub fn guard<T, E: Display>(place: &str, work: impl FnOnce() -> Result<T, E>) ->
     None
 }
 
+/// The message of a caught panic.
 pub fn panic_text(panic: &(dyn std::any::Any + Send)) -> &str {
     let formatted = panic.downcast_ref::<String>().map(String::as_str);
     formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message")

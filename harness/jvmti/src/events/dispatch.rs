@@ -9,7 +9,9 @@ use std::sync::Arc;
 /// An event, as the specification lists it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct EventKind {
+    /// The name in the specification, such as `ClassPrepare`.
     pub name: &'static str,
+    /// Its `jvmtiEvent` value.
     pub number: i32,
     /// The first release that has the event, or 0 if all do.
     pub since: u32,
@@ -18,7 +20,9 @@ pub struct EventKind {
 /// The JVM calls whatever address an event names, so only this crate may define one.
 pub trait Sealed {}
 
+/// A JVMTI event, as the struct that its handler receives.
 pub trait Event: Sealed + Sized + 'static {
+    /// Its name, number and first release.
     const KIND: EventKind;
 
     /// The C function that receives the event.
@@ -92,10 +96,12 @@ impl Jvmti {
         self.set_event_notification_mode(true, E::KIND.number, thread)
     }
 
+    /// Disables an event for one thread, or with `None` undoes enabling it for all.
     pub fn disable<E: Event>(self, thread: Option<&Thread>) -> Result<()> {
         self.set_event_notification_mode(false, E::KIND.number, thread)
     }
 
+    /// `SetEventNotificationMode`, with any event number, so that a case can pass an invalid one.
     pub fn set_event_notification_mode<'a>(
         self,
         enable: bool,

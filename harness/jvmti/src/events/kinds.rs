@@ -49,7 +49,7 @@ macro_rules! events {
         $(#[$doc:meta])*
         $number:literal $name:ident $(since $since:literal)? $(in $context:ident)?
         [$env:ident] ($($parameter:ident: $raw:ty),*)
-        { $($visibility:vis $field:ident: $ty:ty $(= $read:expr)?),* }
+        { $($(#[$field_doc:meta])* $visibility:vis $field:ident: $ty:ty $(= $read:expr)?),* }
     )*) => {
         /// Every event of JVMTI 28.
         pub const EVENTS: &[EventKind] = &[$($name::KIND),*];
@@ -61,7 +61,7 @@ macro_rules! events {
         $(
             $(#[$doc])*
             #[derive(Debug, PartialEq)]
-            pub struct $name { $($visibility $field: $ty),* }
+            pub struct $name { $($(#[$field_doc])* $visibility $field: $ty),* }
 
             impl Sealed for $name {}
 
@@ -91,128 +91,310 @@ macro_rules! events {
 type J = *mut JNIEnv;
 
 events! {
-    50 VMInit [env] (jni: J, thread: jthread) { pub thread: Thread }
+    /// The JVM is initialised, and the live phase begins.
+    50 VMInit [env] (jni: J, thread: jthread) {
+        /// The thread that started the JVM.
+        pub thread: Thread
+    }
+    /// The JVM is about to end.
     51 VMDeath [env] (jni: J) {}
-    52 ThreadStart [env] (jni: J, thread: jthread) { pub thread: Thread }
-    53 ThreadEnd [env] (jni: J, thread: jthread) { pub thread: Thread }
+    /// A new thread is about to run its code.
+    52 ThreadStart [env] (jni: J, thread: jthread) {
+        /// The thread on which it happens.
+        pub thread: Thread
+    }
+    /// A thread has run its code and is about to end.
+    53 ThreadEnd [env] (jni: J, thread: jthread) {
+        /// The thread on which it happens.
+        pub thread: Thread
+    }
+    /// The JVM offers a class file for changes, on a load, a redefinition or a retransformation.
     54 ClassFileLoadHook [env] (
         jni: J, class_being_redefined: jclass, loader: jobject, name: *const c_char,
         protection_domain: jobject, length: jint, data: *const u8, new_length: *mut jint,
         new_data: *mut *mut u8
     ) {
-        pub class_being_redefined: Option<Class>, pub loader: Option<Object>,
-        pub name: Option<String>, pub protection_domain: Option<Object>,
+        /// `None` when the class is first loaded.
+        pub class_being_redefined: Option<Class>,
+        /// `None` is the bootstrap loader.
+        pub loader: Option<Object>,
+        /// The class's name with slashes, if it was defined with one.
+        pub name: Option<String>,
+        /// `None` if the class has none.
+        pub protection_domain: Option<Object>,
+        /// A copy of the class file, with earlier agents' changes.
         pub class_data: Vec<u8> = copied_bytes(data, length)?,
-        new_length: *mut jint = new_length, new_data: *mut *mut u8 = new_data
+        new_length: *mut jint = new_length,
+        new_data: *mut *mut u8 = new_data
     }
+    /// A class has been loaded, but its members cannot be asked for yet.
     55 ClassLoad [env] (jni: J, thread: jthread, class: jclass) {
-        pub thread: Option<Thread>, pub class: Class
+        /// The thread on which it happens, or `None` if the JVM passed null.
+        pub thread: Option<Thread>,
+        /// The class that was loaded.
+        pub class: Class
     }
+    /// A class has been prepared, and none of its code has run yet.
     56 ClassPrepare [env] (jni: J, thread: jthread, class: jclass) {
-        pub thread: Option<Thread>, pub class: Class
+        /// The thread on which it happens, or `None` if the JVM passed null.
+        pub thread: Option<Thread>,
+        /// The class that was prepared.
+        pub class: Class
     }
+    /// The start phase begins, so JNI can be used.
     57 VMStart [env] (jni: J) {}
+    /// An exception has been thrown, or has reached Java code from native code.
     58 Exception [env] (
         jni: J, thread: jthread, method: jmethodID, location: jlocation, exception: jobject,
         catch_method: jmethodID, catch_location: jlocation
     ) {
-        pub thread: Thread, pub method: MethodId, pub location: i64, pub exception: Object,
-        pub catch_method: Option<MethodId>, pub catch_location: i64
+        /// The thread on which it happens.
+        pub thread: Thread,
+        /// The method that the thread is in.
+        pub method: MethodId,
+        /// The instruction in `method`.
+        pub location: i64,
+        /// What was thrown.
+        pub exception: Object,
+        /// The method that will catch it, or `None` if the JVM knows of none.
+        pub catch_method: Option<MethodId>,
+        /// The handler in `catch_method`.
+        pub catch_location: i64
     }
-    /// `exception` is `None` after a catch in native code.
+    /// An exception has been caught.
     59 ExceptionCatch [env] (
         jni: J, thread: jthread, method: jmethodID, location: jlocation, exception: jobject
     ) {
-        pub thread: Thread, pub method: MethodId, pub location: i64, pub exception: Option<Object>
+        /// The thread on which it happens.
+        pub thread: Thread,
+        /// The method that the thread is in.
+        pub method: MethodId,
+        /// The handler in `method`.
+        pub location: i64,
+        /// `None` after a catch in native code.
+        pub exception: Option<Object>
     }
+    /// A thread is about to run its next instruction.
     60 SingleStep [env] (jni: J, thread: jthread, method: jmethodID, location: jlocation) {
-        pub thread: Thread, pub method: MethodId, pub location: i64
+        /// The thread on which it happens.
+        pub thread: Thread,
+        /// The method that the thread is in.
+        pub method: MethodId,
+        /// The instruction in `method`.
+        pub location: i64
     }
+    /// A frame for which `NotifyFramePop` was called is ending.
     61 FramePop [env] (
         jni: J, thread: jthread, method: jmethodID, was_popped_by_exception: jboolean
-    ) { pub thread: Thread, pub method: MethodId, pub was_popped_by_exception: bool }
-    62 Breakpoint [env] (jni: J, thread: jthread, method: jmethodID, location: jlocation) {
-        pub thread: Thread, pub method: MethodId, pub location: i64
+    ) {
+        /// The thread on which it happens.
+        pub thread: Thread,
+        /// The method that the thread is in.
+        pub method: MethodId,
+        /// Whether it threw instead of returning.
+        pub was_popped_by_exception: bool
     }
+    /// A thread is about to run an instruction that has a breakpoint.
+    62 Breakpoint [env] (jni: J, thread: jthread, method: jmethodID, location: jlocation) {
+        /// The thread on which it happens.
+        pub thread: Thread,
+        /// The method that the thread is in.
+        pub method: MethodId,
+        /// The instruction in `method`.
+        pub location: i64
+    }
+    /// A watched field is about to be read.
     63 FieldAccess [env] (
         jni: J, thread: jthread, method: jmethodID, location: jlocation, field_class: jclass,
         object: jobject, field: jfieldID
     ) {
-        pub thread: Thread, pub method: MethodId, pub location: i64, pub field_class: Class,
-        pub object: Option<Object>, pub field: FieldId
+        /// The thread on which it happens.
+        pub thread: Thread,
+        /// The method that the thread is in.
+        pub method: MethodId,
+        /// The instruction in `method`.
+        pub location: i64,
+        /// The class that declares the field.
+        pub field_class: Class,
+        /// The object that has the field, or `None` for a static one.
+        pub object: Option<Object>,
+        /// The watched field, in `field_class`.
+        pub field: FieldId
     }
+    /// A watched field is about to be written.
     64 FieldModification [env] (
         jni: J, thread: jthread, method: jmethodID, location: jlocation, field_class: jclass,
         object: jobject, field: jfieldID, signature_type: c_char, new_value: jvalue
     ) {
-        pub thread: Thread, pub method: MethodId, pub location: i64, pub field_class: Class,
-        pub object: Option<Object>, pub field: FieldId,
+        /// The thread on which it happens.
+        pub thread: Thread,
+        /// The method that the thread is in.
+        pub method: MethodId,
+        /// The instruction in `method`.
+        pub location: i64,
+        /// The class that declares the field.
+        pub field_class: Class,
+        /// The object that has the field, or `None` for a static one.
+        pub object: Option<Object>,
+        /// The watched field, in `field_class`.
+        pub field: FieldId,
+        /// The first letter of the field's descriptor.
         pub signature_type: char = (signature_type as u8).into(),
+        /// What is being stored.
         pub new_value: Value = Value::from_raw(signature_type as u8, new_value)?
     }
+    /// A thread has entered a Java or a native method.
     65 MethodEntry [env] (jni: J, thread: jthread, method: jmethodID) {
-        pub thread: Thread, pub method: MethodId
+        /// The thread on which it happens.
+        pub thread: Thread,
+        /// The method that the thread is in.
+        pub method: MethodId
     }
-    /// `return_value` is `None` if the method was popped by an exception.
+    /// A method is ending, by a return or by an exception.
     66 MethodExit [env] (
         jni: J, thread: jthread, method: jmethodID, popped: jboolean, value: jvalue
     ) {
-        pub thread: Thread, pub method: MethodId,
+        /// The thread on which it happens.
+        pub thread: Thread,
+        /// The method that the thread is in.
+        pub method: MethodId,
+        /// `None` if the method was popped by an exception.
         pub return_value: Option<Value> = match boolean(popped)? {
             true => None,
             false => Some(Value::from_raw(result_letter(env, method)?, value)?),
         }
     }
+    /// A native method is being bound to its C function.
     67 NativeMethodBind [env] (
         jni: J, thread: jthread, method: jmethodID, address: *const c_void,
         new_address: *mut *const c_void
     ) {
-        pub thread: Option<Thread>, pub method: MethodId, pub address: usize,
+        /// The thread on which it happens, or `None` if the JVM passed null.
+        pub thread: Option<Thread>,
+        /// The method that is declared `native`.
+        pub method: MethodId,
+        /// The C function that the JVM has found for it.
+        pub address: usize,
         new_address: *mut *const c_void = new_address
     }
-    /// `map` pairs code addresses with bytecode locations.
+    /// The JIT compiler has installed code for a method.
     68 CompiledMethodLoad [env] (
         method: jmethodID, code_size: jint, code_address: *const c_void, map_length: jint,
         map: *const jvmtiAddrLocationMap, compile_info: *const c_void
     ) {
-        pub method: MethodId, pub code_size: i32, pub code_address: usize,
+        /// The method that was compiled.
+        pub method: MethodId,
+        /// The length of the machine code in bytes.
+        pub code_size: i32,
+        /// Where the machine code starts.
+        pub code_address: usize,
+        /// Pairs code addresses with bytecode locations.
         pub map: Vec<(usize, i64)> = (borrowed_slice(map, map_length)?.iter())
             .map(|entry| (entry.start_address as usize, entry.location))
             .collect()
     }
+    /// A method's compiled code has been discarded.
     69 CompiledMethodUnload [env] (method: jmethodID, code_address: *const c_void) {
-        pub method: MethodId, pub code_address: usize
+        /// The method that was compiled, whose class may be unloaded by now.
+        pub method: MethodId,
+        /// Where the machine code started.
+        pub code_address: usize
     }
+    /// The JVM has generated code of its own, such as a stub or the interpreter.
     70 DynamicCodeGenerated [env] (name: *const c_char, address: *const c_void, length: jint) {
-        pub name: Option<String>, pub address: usize, pub length: i32
+        /// What the JVM calls the code.
+        pub name: Option<String>,
+        /// Where the machine code starts.
+        pub address: usize,
+        /// The length of the machine code in bytes.
+        pub length: i32
     }
+    /// The user has asked agents to dump their data, as with SIGQUIT.
     71 DataDumpRequest [env] () {}
+    /// A thread is about to wait in `Object.wait`.
     73 MonitorWait [env] (jni: J, thread: jthread, object: jobject, timeout: jlong) {
-        pub thread: Thread, pub object: Object, pub timeout: i64
+        /// The thread on which it happens.
+        pub thread: Thread,
+        /// The object whose monitor it is.
+        pub object: Object,
+        /// The time limit in milliseconds, or 0 for none.
+        pub timeout: i64
     }
+    /// A thread's wait in `Object.wait` is over.
     74 MonitorWaited [env] (jni: J, thread: jthread, object: jobject, timed_out: jboolean) {
-        pub thread: Thread, pub object: Object, pub timed_out: bool
+        /// The thread on which it happens.
+        pub thread: Thread,
+        /// The object whose monitor it is.
+        pub object: Object,
+        /// Whether the time limit ended the wait.
+        pub timed_out: bool
     }
+    /// A thread has to wait for a monitor that another owns.
     75 MonitorContendedEnter [env] (jni: J, thread: jthread, object: jobject) {
-        pub thread: Thread, pub object: Object
+        /// The thread on which it happens.
+        pub thread: Thread,
+        /// The object whose monitor it is.
+        pub object: Object
     }
+    /// A thread has got the monitor that it had to wait for.
     76 MonitorContendedEntered [env] (jni: J, thread: jthread, object: jobject) {
-        pub thread: Thread, pub object: Object
+        /// The thread on which it happens.
+        pub thread: Thread,
+        /// The object whose monitor it is.
+        pub object: Object
     }
+    /// The JVM has run out of something, such as heap or threads.
     80 ResourceExhausted [env] (
         jni: J, flags: jint, reserved: *const c_void, description: *const c_char
-    ) { pub flags: i32, pub description: Option<String> }
-    81 GarbageCollectionStart in without_jni [env] () {}
-    82 GarbageCollectionFinish in without_jni [env] () {}
-    83 ObjectFree in without_jni [env] (tag: jlong) { pub tag: i64 }
-    84 VMObjectAlloc [env] (jni: J, thread: jthread, object: jobject, class: jclass, size: jlong) {
-        pub thread: Thread, pub object: Object, pub class: Class, pub size: i64
+    ) {
+        /// The `JVMTI_RESOURCE_EXHAUSTED_` bits, which tell what ran out.
+        pub flags: i32,
+        /// The JVM's own words for it.
+        pub description: Option<String>
     }
+    /// A pause for garbage collection begins. The handler cannot use JNI.
+    81 GarbageCollectionStart in without_jni [env] () {}
+    /// A pause for garbage collection ends. The handler cannot use JNI.
+    82 GarbageCollectionFinish in without_jni [env] () {}
+    /// A tagged object has been collected. The handler cannot use JNI.
+    83 ObjectFree in without_jni [env] (tag: jlong) {
+        /// The tag that the object had.
+        pub tag: i64
+    }
+    /// The JVM has allocated an object in a way that instrumented bytecode would not see.
+    84 VMObjectAlloc [env] (jni: J, thread: jthread, object: jobject, class: jclass, size: jlong) {
+        /// The thread on which it happens.
+        pub thread: Thread,
+        /// The new object.
+        pub object: Object,
+        /// The object's class.
+        pub class: Class,
+        /// The object's size in bytes.
+        pub size: i64
+    }
+    /// The heap sampler has picked an allocation.
     86 SampledObjectAlloc since 11 [env] (
         jni: J, thread: jthread, object: jobject, class: jclass, size: jlong
-    ) { pub thread: Thread, pub object: Object, pub class: Class, pub size: i64 }
-    87 VirtualThreadStart since 19 [env] (jni: J, thread: jthread) { pub thread: Thread }
-    88 VirtualThreadEnd since 19 [env] (jni: J, thread: jthread) { pub thread: Thread }
+    ) {
+        /// The thread on which it happens.
+        pub thread: Thread,
+        /// The new object.
+        pub object: Object,
+        /// The object's class.
+        pub class: Class,
+        /// The object's size in bytes.
+        pub size: i64
+    }
+    /// A new virtual thread is about to run its code.
+    87 VirtualThreadStart since 19 [env] (jni: J, thread: jthread) {
+        /// The thread on which it happens.
+        pub thread: Thread
+    }
+    /// A virtual thread has run its code and is about to end.
+    88 VirtualThreadEnd since 19 [env] (jni: J, thread: jthread) {
+        /// The thread on which it happens.
+        pub thread: Thread
+    }
 }
 
 /// # Safety

@@ -1,3 +1,5 @@
+//! Collects what event handlers see, and lets a case wait for it.
+
 use crate::{Error, Result};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::Duration;
@@ -35,6 +37,7 @@ impl<T> Recorder<T> {
         self.shared.0.lock().expect("nothing panics under this lock")
     }
 
+    /// Appends an item, and wakes the threads that wait for items.
     pub fn push(&self, item: T) {
         self.items().push(item);
         self.shared.1.notify_all();

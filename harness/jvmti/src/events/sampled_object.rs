@@ -1,3 +1,5 @@
+//! A cheaper form of the `SampledObjectAlloc` event.
+
 use super::dispatch::{Sealed, dispatch};
 use super::{Event, EventKind, SampledObjectAlloc};
 use crate::Object;

@@ -1,3 +1,5 @@
+//! The allocation events of an environment that supports value objects.
+
 use super::dispatch::{Sealed, dispatch};
 use super::{Event, EventKind, SampledObjectAlloc, VMObjectAlloc};
 use crate::sys::{JNIEnv, jclass, jlong, jobject, jthread, jvmtiEnv};
@@ -9,10 +11,13 @@ use std::marker::PhantomData;
 /// which also hears of objects without identity.
 #[derive(Debug, PartialEq)]
 pub struct WithValueObjects<E> {
+    /// The thread that allocated the object.
     pub thread: Thread,
     /// `None` for a value object.
     pub object: Option<Object>,
+    /// The class of the allocated object.
     pub class: Class,
+    /// The object's size in bytes.
     pub size: i64,
     event: PhantomData<E>,
 }

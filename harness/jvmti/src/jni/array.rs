@@ -5,7 +5,9 @@ use std::time::Duration;
 
 /// An element type of Java's primitive arrays. `u8` stands for `byte`.
 pub trait Primitive: Sized {
+    /// Creates a Java array with a copy of the elements.
     fn new_array(elements: &[Self]) -> Result<Object>;
+    /// Copies the elements out. An object of another type is a usage error.
     fn read_array(array: &Object) -> Result<Vec<Self>>;
 }
 

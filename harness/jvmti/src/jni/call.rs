@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 
 /// A method's arguments: `()`, one value, or a tuple of values.
 pub trait Arguments {
+    /// The arguments in order, with Java objects made for strings and slices.
     fn into_values(self) -> Result<Vec<Value>>;
 }
 
@@ -163,6 +164,7 @@ fn read_field<R: FromValue>(class: &Class, object: Option<&Object>, name: &str) 
 }
 
 impl JavaMethod {
+    /// The same method as JVMTI functions take it.
     pub fn id(&self) -> MethodId {
         self.id
     }

@@ -49,6 +49,7 @@ pub(crate) fn with_flag<T>(flag: &'static LocalKey<Cell<bool>>, work: impl FnOnc
 pub struct Jni(*mut JNIEnv);
 
 impl Jni {
+    /// Fails on a thread that is not attached, and in a callback that must not use JNI.
     pub fn current() -> Result<Self> {
         if JNI_FORBIDDEN.get() {
             return Err(Error::Usage("JNI is not allowed in this callback".into()));
@@ -64,6 +65,7 @@ impl Jni {
         }
     }
 
+    /// The `JNIEnv*`, for functions that this layer does not wrap.
     pub fn pointer(self) -> *mut JNIEnv {
         self.0
     }

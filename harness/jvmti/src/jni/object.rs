@@ -1,3 +1,5 @@
+//! Strong and weak references to Java objects.
+
 use crate::sys::jobject;
 use crate::{Error, Jni, Result, modified_utf8};
 use std::fmt;
@@ -11,6 +13,7 @@ pub struct Object(Arc<Global>);
 
 /// Threads and classes are plain objects, so that a case can pass the wrong one on purpose.
 pub type Thread = Object;
+/// An [`Object`] that is meant to be a `java.lang.Class`.
 pub type Class = Object;
 
 struct Global(NonNull<jni_sys::_jobject>);
@@ -78,6 +81,7 @@ impl Object {
         object.ok_or_else(|| Error::Malformed("null where an object was due".into()))
     }
 
+    /// The global reference, which stays valid only while this object or a clone lives.
     pub fn raw(&self) -> jobject {
         self.0.0.as_ptr()
     }
@@ -89,12 +93,14 @@ impl Object {
         unsafe { env.returned(jni!(env, FindClass, name.as_ptr())) }
     }
 
+    /// Creates a `java.lang.String`.
     pub fn new_string(text: &str) -> Result<Self> {
         let (env, text) = (Jni::current()?, modified_utf8(text));
         // SAFETY: the text is a C string, and the result a fresh local reference.
         unsafe { env.returned(jni!(env, NewStringUTF, text.as_ptr())) }
     }
 
+    /// The object's runtime class, from JNI's `GetObjectClass`.
     pub fn class(&self) -> Result<Class> {
         let env = Jni::current()?;
         // SAFETY: the reference is valid, and the result a fresh local reference.
@@ -109,6 +115,7 @@ impl Object {
         unsafe { Self::take_local(jni!(env, GetSuperclass, self.raw())) }
     }
 
+    /// Java's `instanceof`. A `class` that is no class is a usage error.
     pub fn is_instance_of(&self, class: &Class) -> Result<bool> {
         let env = Jni::current()?;
         class.expect_class()?;
@@ -149,6 +156,7 @@ impl Object {
         Ok(String::from_utf16_lossy(&units))
     }
 
+    /// A reference to the same object that does not keep it alive.
     pub fn downgrade(&self) -> Result<WeakObject> {
         let env = Jni::current()?;
         // SAFETY: the reference is valid.
@@ -188,6 +196,7 @@ impl fmt::Debug for Object {
 
 /// An argument that may be null: `&object` or `None`.
 pub trait Nullable<'a>: Into<Option<&'a Object>> {
+    /// The object's reference, or a null pointer for `None`.
     fn or_null(self) -> jobject {
         self.into().map_or(null_mut(), Object::raw)
     }
@@ -204,6 +213,7 @@ unsafe impl Send for WeakObject {}
 unsafe impl Sync for WeakObject {}
 
 impl WeakObject {
+    /// The weak reference, which stays valid only while this value lives.
     pub fn raw(&self) -> jobject {
         self.0
     }

@@ -3,17 +3,28 @@
 use crate::sys::jvalue;
 use crate::{Error, Nullable, Object, Primitive, Result};
 
+/// A value of any Java type, as an argument, a result or the content of a field.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
+    /// The result of a `void` method.
     Void,
+    /// A `boolean`, with the descriptor `Z`.
     Boolean(bool),
+    /// A `byte`, with the descriptor `B`.
     Byte(i8),
+    /// A `char`, which is one UTF-16 code unit.
     Char(u16),
+    /// A `short`, with the descriptor `S`.
     Short(i16),
+    /// An `int`, with the descriptor `I`.
     Int(i32),
+    /// A `long`, with the descriptor `J`.
     Long(i64),
+    /// A `float`, with the descriptor `F`.
     Float(f32),
+    /// A `double`, with the descriptor `D`.
     Double(f64),
+    /// A reference to an object or an array, or `None` for null.
     Object(Option<Object>),
 }
 
@@ -70,11 +81,13 @@ impl Value {
 
 /// What can be passed to Java.
 pub trait IntoValue {
+    /// Converts it, which for a string or a slice creates a Java object.
     fn into_value(self) -> Result<Value>;
 }
 
 /// What a Java result can be read as.
 pub trait FromValue: Sized {
+    /// Converts the value. One that does not fit this type is an error.
     fn from_value(value: Value) -> Result<Self>;
 }
 

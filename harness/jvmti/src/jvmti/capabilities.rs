@@ -1,3 +1,5 @@
+//! Sets of capabilities, and how an environment gets and gives up its own.
+
 use crate::sys::jvmtiCapabilities;
 use crate::{Error, Jvmti, Result, output};
 use jvm_conform_requires::{JVMTI_CAPABILITIES, did_you_mean};
@@ -21,15 +23,18 @@ impl Capabilities {
         })
     }
 
+    /// The names of its members in bit order, without any reserved bits.
     pub fn names(self) -> impl Iterator<Item = &'static str> {
         let known = JVMTI_CAPABILITIES.iter().enumerate();
         known.filter(move |(bit, _)| self.0 >> bit & 1 == 1).map(|(_, name)| *name)
     }
 
+    /// Takes a name such as `can_suspend`. An unknown name is in no set.
     pub fn contains(self, name: &str) -> bool {
         self.names().any(|member| member == name)
     }
 
+    /// Reads the C structure, with its reserved bits.
     pub fn from_raw(words: jvmtiCapabilities) -> Self {
         Self(words.iter().rev().fold(0, |bits, &word| bits << 32 | u128::from(word)))
     }
@@ -39,6 +44,7 @@ impl Capabilities {
         Self(Self::from_raw(words).0 & ((1 << JVMTI_CAPABILITIES.len()) - 1))
     }
 
+    /// The set as the C structure.
     pub fn to_raw(self) -> jvmtiCapabilities {
         std::array::from_fn(|word| (self.0 >> (32 * word)) as u32)
     }
@@ -55,22 +61,26 @@ impl fmt::Debug for Capabilities {
 }
 
 impl Jvmti {
+    /// `GetPotentialCapabilities`: what this environment has or could add now.
     pub fn get_potential_capabilities(self) -> Result<Capabilities> {
         // SAFETY: `output` provides the place for the result.
         output(|set| unsafe { self.raw.GetPotentialCapabilities(set) })
             .map(Capabilities::from_output)
     }
 
+    /// `GetCapabilities`: what this environment has.
     pub fn get_capabilities(self) -> Result<Capabilities> {
         // SAFETY: `output` provides the place for the result.
         output(|set| unsafe { self.raw.GetCapabilities(set) }).map(Capabilities::from_output)
     }
 
+    /// `AddCapabilities`: asks for the whole set for this environment.
     pub fn add_capabilities(self, set: Capabilities) -> Result<()> {
         // SAFETY: the set outlives the call.
         unsafe { self.raw.AddCapabilities(&set.to_raw()) }
     }
 
+    /// `RelinquishCapabilities`: gives these up.
     pub fn relinquish_capabilities(self, set: Capabilities) -> Result<()> {
         // SAFETY: the set outlives the call.
         unsafe { self.raw.RelinquishCapabilities(&set.to_raw()) }

@@ -3,27 +3,40 @@
 use super::arguments::instance_or_null;
 use crate::{Class, FieldId, Jvmti, MethodId, Nullable, Object, Result, boolean, output};
 
+/// What `GetClassSignature` gives.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ClassSignature {
+    /// The descriptor, such as `Ljava/lang/String;` or `[I`.
     pub signature: String,
+    /// The `Signature` attribute, if the class has one.
     pub generic: Option<String>,
 }
 
 bitflags::bitflags! {
+    /// The `JVMTI_CLASS_STATUS_` bits that `GetClassStatus` gives.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct ClassStatus: i32 {
+        /// Its code has passed the verifier.
         const VERIFIED = 1;
+        /// Its static fields exist, and its members can be asked for.
         const PREPARED = 2;
+        /// Its static initialiser has returned.
         const INITIALIZED = 4;
+        /// Its initialisation failed.
         const ERROR = 8;
+        /// An array class, which has no other bit.
         const ARRAY = 16;
+        /// A class such as `int.class`, which has no other bit.
         const PRIMITIVE = 32;
     }
 }
 
+/// The version of the class file from which a class was defined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ClassVersion {
+    /// 52 for Java 8, and one more for each later release.
     pub major: i32,
+    /// 65535 for a class that uses preview features.
     pub minor: i32,
 }
 
@@ -32,10 +45,12 @@ pub struct ClassVersion {
 pub struct ConstantPoolBytes {
     /// One more than the number of entries.
     pub count: i32,
+    /// The entries, without the count before them.
     pub bytes: Vec<u8>,
 }
 
 impl Jvmti {
+    /// `GetClassSignature`: the class's descriptor and its generic signature.
     pub fn get_class_signature<'a>(self, class: impl Nullable<'a>) -> Result<ClassSignature> {
         // SAFETY: the reference is null or valid, and the results are fresh strings.
         unsafe {
@@ -49,6 +64,7 @@ impl Jvmti {
         }
     }
 
+    /// `GetLoadedClasses`: the classes of all loaders, with array classes.
     pub fn get_loaded_classes(self) -> Result<Vec<Class>> {
         // SAFETY: the result is a fresh array of local references.
         unsafe {
@@ -58,6 +74,8 @@ impl Jvmti {
         }
     }
 
+    /// `GetClassLoaderClasses`: the classes that a loader has initiated. `None` is the bootstrap
+    /// loader.
     pub fn get_class_loader_classes<'a>(self, loader: impl Nullable<'a>) -> Result<Vec<Class>> {
         let loader = instance_or_null(loader, "java/lang/ClassLoader")?;
         // SAFETY: the reference is null or valid, and the result a fresh array of local references.
@@ -69,22 +87,26 @@ impl Jvmti {
         }
     }
 
+    /// `GetClassStatus`: how far linking and initialisation have got.
     pub fn get_class_status<'a>(self, class: impl Nullable<'a>) -> Result<ClassStatus> {
         // SAFETY: the reference is null or valid, and `output` provides the place for the result.
         output(|status| unsafe { self.raw.GetClassStatus(class.or_null(), status) })
             .map(ClassStatus::from_bits_retain)
     }
 
+    /// `GetSourceFileName`: the text of the `SourceFile` attribute.
     pub fn get_source_file_name<'a>(self, class: impl Nullable<'a>) -> Result<String> {
         // SAFETY: the reference is null or valid, and the result is a fresh string.
         unsafe { self.take_text(output(|text| self.raw.GetSourceFileName(class.or_null(), text))?) }
     }
 
+    /// `GetClassModifiers`: the class's `ACC_` flags.
     pub fn get_class_modifiers<'a>(self, class: impl Nullable<'a>) -> Result<i32> {
         // SAFETY: the reference is null or valid, and `output` provides the place for the result.
         output(|answer| unsafe { self.raw.GetClassModifiers(class.or_null(), answer) })
     }
 
+    /// `GetClassMethods`: the methods and constructors that it declares, without inherited ones.
     pub fn get_class_methods<'a>(self, class: impl Nullable<'a>) -> Result<Vec<MethodId>> {
         // SAFETY: the reference is null or valid, and the result is a fresh array.
         unsafe {
@@ -95,6 +117,7 @@ impl Jvmti {
         }
     }
 
+    /// `GetClassFields`: the fields that it declares, without inherited ones.
     pub fn get_class_fields<'a>(self, class: impl Nullable<'a>) -> Result<Vec<FieldId>> {
         // SAFETY: the reference is null or valid, and the result is a fresh array.
         unsafe {
@@ -105,6 +128,7 @@ impl Jvmti {
         }
     }
 
+    /// `GetImplementedInterfaces`: only those that its own declaration names.
     pub fn get_implemented_interfaces<'a>(self, class: impl Nullable<'a>) -> Result<Vec<Class>> {
         // SAFETY: the reference is null or valid, and the result a fresh array of local references.
         unsafe {
@@ -115,6 +139,7 @@ impl Jvmti {
         }
     }
 
+    /// `GetClassVersionNumbers`: the version of its class file.
     pub fn get_class_version_numbers<'a>(self, class: impl Nullable<'a>) -> Result<ClassVersion> {
         // SAFETY: the reference is null or valid, and `output` provides the places for the results.
         let (minor, major) = output(|(minor, major): &mut (_, _)| unsafe {
@@ -123,6 +148,7 @@ impl Jvmti {
         Ok(ClassVersion { major, minor })
     }
 
+    /// `GetConstantPool`: the pool to which the code from `GetBytecodes` refers.
     pub fn get_constant_pool<'a>(self, class: impl Nullable<'a>) -> Result<ConstantPoolBytes> {
         // SAFETY: the reference is null or valid, and the result is a fresh array.
         unsafe {
@@ -133,16 +159,19 @@ impl Jvmti {
         }
     }
 
+    /// `IsInterface`: whether the class is an interface.
     pub fn is_interface<'a>(self, class: impl Nullable<'a>) -> Result<bool> {
         // SAFETY: the reference is null or valid, and `output` provides the place for the result.
         output(|answer| unsafe { self.raw.IsInterface(class.or_null(), answer) }).and_then(boolean)
     }
 
+    /// `IsArrayClass`: whether its instances are arrays.
     pub fn is_array_class<'a>(self, class: impl Nullable<'a>) -> Result<bool> {
         // SAFETY: the reference is null or valid, and `output` provides the place for the result.
         output(|answer| unsafe { self.raw.IsArrayClass(class.or_null(), answer) }).and_then(boolean)
     }
 
+    /// `IsModifiableClass`: whether it can be redefined or retransformed.
     pub fn is_modifiable_class<'a>(self, class: impl Nullable<'a>) -> Result<bool> {
         // SAFETY: the reference is null or valid, and `output` provides the place for the result.
         output(|answer| unsafe { self.raw.IsModifiableClass(class.or_null(), answer) })
@@ -157,6 +186,7 @@ impl Jvmti {
         }
     }
 
+    /// `GetSourceDebugExtension`: the text of the `SourceDebugExtension` attribute.
     pub fn get_source_debug_extension<'a>(self, class: impl Nullable<'a>) -> Result<String> {
         // SAFETY: the reference is null or valid, and the result is a fresh string.
         unsafe {

@@ -17,12 +17,18 @@ pub struct Jvmti {
     pub raw: RawEnv,
 }
 
+/// The stage of the JVM's life, which decides the functions that an agent may call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
+    /// While `Agent_OnLoad` runs.
     OnLoad,
+    /// After `Agent_OnLoad`, until the `VMStart` event.
     Primordial,
+    /// From `VMStart` until `VMInit`.
     Start,
+    /// From `VMInit` until `VMDeath` has been handled.
     Live,
+    /// After `VMDeath`, or after a failed start.
     Dead,
 }
 
@@ -73,11 +79,13 @@ impl Jvmti {
         self.relinquish_capabilities(self.get_capabilities()?)
     }
 
+    /// `GetVersionNumber`: the interface type and the JVMTI version, packed into one number.
     pub fn get_version_number(self) -> Result<i32> {
         // SAFETY: `output` provides the place for the result.
         output(|version| unsafe { self.raw.GetVersionNumber(version) })
     }
 
+    /// `GetPhase`: the stage that the JVM is in now.
     pub fn get_phase(self) -> Result<Phase> {
         // SAFETY: `output` provides the place for the result.
         match output(|phase| unsafe { self.raw.GetPhase(phase) })? {
@@ -101,11 +109,13 @@ impl Jvmti {
         Ok(())
     }
 
+    /// `SetEnvironmentLocalStorage`: keeps a pointer-sized number with this environment.
     pub fn set_environment_local_storage(self, data: usize) -> Result<()> {
         // SAFETY: the JVM only stores the pointer.
         unsafe { self.raw.SetEnvironmentLocalStorage(std::ptr::without_provenance(data)) }
     }
 
+    /// `GetEnvironmentLocalStorage`: the number that was stored, or 0 if none was.
     pub fn get_environment_local_storage(self) -> Result<usize> {
         // Null is a right answer here, so it cannot stand for an unwritten one.
         let mut data = std::ptr::dangling_mut();

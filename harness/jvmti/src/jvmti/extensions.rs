@@ -3,34 +3,49 @@
 use crate::sys::{jint, jvmtiExtensionEvent, jvmtiParamInfo};
 use crate::{Code, Jvmti, Result, boolean, output};
 
+/// A parameter of an extension function or event.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ExtensionParameter {
+    /// The name that the JVM gives the parameter.
     pub name: String,
     /// A `jvmtiParamKind`.
     pub kind: i32,
     /// A `jvmtiParamTypes`.
     pub base_type: i32,
+    /// Whether a pointer may be null.
     pub null_ok: bool,
 }
 
+/// A function that this JVM offers beyond the specification.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ExtensionFunction {
+    /// Where its C function is.
     pub address: usize,
+    /// A name such as `com.sun.hotspot.functions.IsClassUnloadingEnabled`.
     pub id: String,
+    /// What the JVM says that it does.
     pub short_description: String,
+    /// Those after the environment.
     pub parameters: Vec<ExtensionParameter>,
+    /// The codes that it may return beside the universal ones.
     pub errors: Vec<Code>,
 }
 
+/// An event that this JVM offers beyond the specification.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ExtensionEvent {
+    /// The number by which `SetExtensionEventCallback` knows it.
     pub index: i32,
+    /// A name such as `com.sun.hotspot.events.ClassUnload`.
     pub id: String,
+    /// What the JVM says that it reports.
     pub short_description: String,
+    /// Those of its callback, after the environment.
     pub parameters: Vec<ExtensionParameter>,
 }
 
 impl Jvmti {
+    /// `GetExtensionFunctions`: the functions that are this JVM's own.
     pub fn get_extension_functions(self) -> Result<Vec<ExtensionFunction>> {
         // SAFETY: the result is a fresh array, as is each string and array in it.
         unsafe {
@@ -53,6 +68,7 @@ impl Jvmti {
         }
     }
 
+    /// `GetExtensionEvents`: the events that are this JVM's own.
     pub fn get_extension_events(self) -> Result<Vec<ExtensionEvent>> {
         // SAFETY: the result is a fresh array, as is each string and array in it.
         unsafe {

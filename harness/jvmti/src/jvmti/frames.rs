@@ -5,8 +5,10 @@ use crate::{
     Error, Jvmti, MethodId, Nullable, Object, Result, Thread, ThreadState, Unwritten, output,
 };
 
+/// A method on a thread's stack, and where in it the thread is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Frame {
+    /// The method that the frame runs.
     pub method: MethodId,
     /// The bytecode index, or -1 in a native method.
     pub location: i64,
@@ -21,8 +23,11 @@ impl From<&jvmtiFrameInfo> for Frame {
 /// One thread's part of a trace of several.
 #[derive(Clone, Debug, PartialEq)]
 pub struct StackInfo {
+    /// The thread whose stack this is.
     pub thread: Thread,
+    /// Its state when the trace was taken.
     pub state: ThreadState,
+    /// From the top of the stack down.
     pub frames: Vec<Frame>,
 }
 
@@ -47,6 +52,7 @@ impl StackInfo {
 }
 
 impl Jvmti {
+    /// `GetStackTrace`: frames from `start_depth` down. A negative depth counts from the bottom.
     pub fn get_stack_trace<'a>(
         self,
         thread: impl Nullable<'a>,
@@ -74,6 +80,7 @@ impl Jvmti {
         }
     }
 
+    /// `GetAllStackTraces`: the top frames of each live platform thread, all taken at one moment.
     pub fn get_all_stack_traces(self, max_frame_count: i32) -> Result<Vec<StackInfo>> {
         // SAFETY: the result is a fresh array.
         unsafe {
@@ -87,6 +94,7 @@ impl Jvmti {
         }
     }
 
+    /// `GetThreadListStackTraces`: the top frames of these threads, all taken at one moment.
     pub fn get_thread_list_stack_traces(
         self,
         threads: &[Thread],
@@ -113,11 +121,13 @@ impl Jvmti {
         }
     }
 
+    /// `GetFrameCount`: the depth of the thread's stack.
     pub fn get_frame_count<'a>(self, thread: impl Nullable<'a>) -> Result<i32> {
         // SAFETY: the reference is null or valid, and `output` provides the place for the result.
         output(|count| unsafe { self.raw.GetFrameCount(thread.or_null(), count) })
     }
 
+    /// `GetFrameLocation`: the frame at `depth`, where 0 is the top.
     pub fn get_frame_location<'a>(self, thread: impl Nullable<'a>, depth: i32) -> Result<Frame> {
         // SAFETY: the reference is null or valid, and `output` provides the place for the result.
         let frame = output(|frame: &mut jvmtiFrameInfo| unsafe {
@@ -131,16 +141,19 @@ impl Jvmti {
         Ok(Frame::from(&frame))
     }
 
+    /// `NotifyFramePop`: asks for a `FramePop` event when the frame at `depth` ends.
     pub fn notify_frame_pop<'a>(self, thread: impl Nullable<'a>, depth: i32) -> Result<()> {
         // SAFETY: the reference is null or valid.
         unsafe { self.raw.NotifyFramePop(thread.or_null(), depth) }
     }
 
+    /// `ClearAllFramePops`: withdraws what `NotifyFramePop` asked for on this thread.
     pub fn clear_all_frame_pops<'a>(self, thread: impl Nullable<'a>) -> Result<()> {
         // SAFETY: the reference is null or valid.
         unsafe { self.raw.ClearAllFramePops(thread.or_null()) }
     }
 
+    /// `PopFrame`: discards the top frame, so that its caller makes the call again.
     pub fn pop_frame(self, thread: &Thread) -> Result<()> {
         // SAFETY: the reference is valid.
         unsafe { self.raw.PopFrame(thread.raw()) }

@@ -5,22 +5,30 @@ use crate::{Jvmti, Nullable, Object, Result, Thread, boolean, output};
 
 const THREAD_GROUP: &str = "java/lang/ThreadGroup";
 
+/// What `GetThreadGroupInfo` gives.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ThreadGroupInfo {
+    /// `None` for a top group.
     pub parent: Option<Object>,
     /// A group may have been created with a null name.
     pub name: Option<String>,
+    /// The highest priority that a thread of the group can be given.
     pub max_priority: i32,
+    /// The group's daemon flag, which is not that of its threads.
     pub is_daemon: bool,
 }
 
+/// The direct members of a thread group.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ThreadGroupChildren {
+    /// Its live platform threads.
     pub threads: Vec<Thread>,
+    /// The groups whose parent it is.
     pub groups: Vec<Object>,
 }
 
 impl Jvmti {
+    /// `GetTopThreadGroups`: the groups that have no parent.
     pub fn get_top_thread_groups(self) -> Result<Vec<Object>> {
         // SAFETY: the result is a fresh array of local references.
         unsafe {
@@ -30,6 +38,7 @@ impl Jvmti {
         }
     }
 
+    /// `GetThreadGroupInfo`: the group's parent, name, highest priority and daemon flag.
     pub fn get_thread_group_info<'a>(self, group: impl Nullable<'a>) -> Result<ThreadGroupInfo> {
         let group = instance_or_null(group, THREAD_GROUP)?;
         // SAFETY: the result holds a fresh string and a fresh local reference.
@@ -44,6 +53,7 @@ impl Jvmti {
         }
     }
 
+    /// `GetThreadGroupChildren`: the threads and groups directly in this group.
     pub fn get_thread_group_children<'a>(
         self,
         group: impl Nullable<'a>,

@@ -11,16 +11,22 @@ use std::ffi::c_void;
 pub struct HeapObjectFilter(pub i32);
 
 impl HeapObjectFilter {
+    /// Only objects with a tag.
     pub const TAGGED: Self = Self(1);
+    /// Only objects without a tag.
     pub const UNTAGGED: Self = Self(2);
+    /// All objects.
     pub const EITHER: Self = Self(3);
 }
 
 /// What a callback answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IterationControl {
+    /// End the walk.
     Abort = 0,
+    /// Go on, also along this object's references.
     Continue = 1,
+    /// Go on, but not along this object's references.
     Ignore = 2,
 }
 
@@ -28,8 +34,11 @@ bitflags::bitflags! {
     /// The callbacks that `IterateOverReachableObjects` is given. The others are null.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct LegacyHeapCallbacks: u8 {
+        /// For roots that are not on a stack.
         const ROOT = 1;
+        /// For roots on the stacks of threads.
         const STACK = 2;
+        /// For references between objects.
         const REFERENCE = 4;
     }
 }
@@ -37,25 +46,60 @@ bitflags::bitflags! {
 /// One callback. It is about one object: for a reference, the one referred to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LegacyHeapReport {
+    /// The object's tag, or 0 for none. A visitor may change it.
     pub tag: i64,
+    /// The tag of the object's class, or 0 for none.
     pub class_tag: i64,
+    /// The object's size in bytes.
     pub size: i64,
+    /// What only this kind of callback is told.
     pub detail: LegacyHeapDetail,
 }
 
+/// Which callback of a JVMTI 1.0 walk was called, and its own arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LegacyHeapDetail {
+    /// An object that a walk over the heap or over a class's instances met.
     Object,
-    Root { kind: HeapRootKind },
-    Stack { kind: HeapRootKind, thread_tag: i64, depth: i32, method: MethodId, slot: i32 },
-    Reference { kind: ObjectReferenceKind, referrer_tag: i64, index: i32 },
+    /// A root that is not on a thread's stack.
+    Root {
+        /// What holds the object.
+        kind: HeapRootKind,
+    },
+    /// A root on a thread's stack.
+    Stack {
+        /// A local variable, or a local reference of JNI.
+        kind: HeapRootKind,
+        /// The thread's tag, or 0 for none.
+        thread_tag: i64,
+        /// The frame's place in the stack, where 0 is the top.
+        depth: i32,
+        /// The method that the frame runs.
+        method: MethodId,
+        /// The variable's index among the frame's locals.
+        slot: i32,
+    },
+    /// A reference from another object.
+    Reference {
+        /// How the referrer refers to the object.
+        kind: ObjectReferenceKind,
+        /// The referrer's tag, or 0 for none.
+        referrer_tag: i64,
+        /// The index of the field, the array element or the constant, and else -1.
+        index: i32,
+    },
 }
 
 /// An enumeration whose constants count from 1.
 macro_rules! kinds {
-    ($name:ident: $($variant:ident),*) => {
+    ($(#[$doc:meta])* $name:ident: $($variant:ident),*) => {
+        $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum $name { $($variant),* }
+        pub enum $name {$(
+            #[doc = concat!("The counterpart of [`HeapReferenceKind::", stringify!($variant),
+                "`](crate::HeapReferenceKind::", stringify!($variant), ").")]
+            $variant
+        ),*}
 
         impl $name {
             fn from_raw(raw: jint) -> Result<Self> {
@@ -67,8 +111,12 @@ macro_rules! kinds {
     };
 }
 
-kinds!(HeapRootKind: JniGlobal, SystemClass, Monitor, StackLocal, JniLocal, Thread, Other);
 kinds!(
+    /// A `jvmtiHeapRootKind`: what makes an object a root.
+    HeapRootKind: JniGlobal, SystemClass, Monitor, StackLocal, JniLocal, Thread, Other
+);
+kinds!(
+    /// A `jvmtiObjectReferenceKind`: how one object refers to another.
     ObjectReferenceKind: Class, Field, ArrayElement, ClassLoader, Signers, ProtectionDomain,
     Interface, StaticField, ConstantPool
 );
@@ -76,6 +124,7 @@ kinds!(
 /// `visit` gets each callback, perhaps on another thread, and cannot use JNI. If it changes the
 /// report's `tag`, that is handed back to the JVM.
 impl Jvmti {
+    /// `IterateOverObjectsReachableFromObject`: reports each reference that can be reached from it.
     pub fn iterate_over_objects_reachable_from_object<'a>(
         self,
         object: impl Nullable<'a>,
@@ -92,6 +141,7 @@ impl Jvmti {
         }
     }
 
+    /// `IterateOverReachableObjects`: reports the roots, and the references that they lead to.
     pub fn iterate_over_reachable_objects(
         self,
         callbacks: LegacyHeapCallbacks,
@@ -109,6 +159,7 @@ impl Jvmti {
         }
     }
 
+    /// `IterateOverHeap`: reports the objects in the heap, whether reachable or not.
     pub fn iterate_over_heap(
         self,
         filter: HeapObjectFilter,
@@ -119,6 +170,7 @@ impl Jvmti {
         unsafe { self.raw.IterateOverHeap(filter.0, Some(on_object), visitor.as_user_data()) }
     }
 
+    /// `IterateOverInstancesOfClass`: reports the instances of a class and of its subclasses.
     pub fn iterate_over_instances_of_class<'a>(
         self,
         class: impl Nullable<'a>,

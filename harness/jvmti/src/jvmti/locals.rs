@@ -5,6 +5,7 @@ use crate::{Jvmti, Nullable, Object, Result, output};
 macro_rules! primitive_locals {
     ($($ty:ty: $get:ident $get_function:ident, $set:ident $set_function:ident;)*) => {
         impl Jvmti {$(
+            #[doc = concat!("`", stringify!($get_function), "`: reads a slot of a frame.")]
             pub fn $get<'a>(self, thread: impl Nullable<'a>, depth: i32, slot: i32) -> Result<$ty> {
                 // SAFETY: the reference is null or valid, and `output` provides the place for the
                 // result.
@@ -13,6 +14,7 @@ macro_rules! primitive_locals {
                 })
             }
 
+            #[doc = concat!("`", stringify!($set_function), "`: writes a slot of a frame.")]
             pub fn $set<'a>(
                 self,
                 thread: impl Nullable<'a>,
@@ -35,6 +37,7 @@ primitive_locals! {
 }
 
 impl Jvmti {
+    /// `GetLocalObject`: the reference in a slot of a frame, or `None` for null.
     pub fn get_local_object<'a>(
         self,
         thread: impl Nullable<'a>,
@@ -49,6 +52,7 @@ impl Jvmti {
         }
     }
 
+    /// `SetLocalObject`: writes a reference to a slot of a frame, or null for `None`.
     pub fn set_local_object<'a, 'b>(
         self,
         thread: impl Nullable<'a>,
@@ -60,6 +64,7 @@ impl Jvmti {
         unsafe { self.raw.SetLocalObject(thread.or_null(), depth, slot, value.or_null()) }
     }
 
+    /// `GetLocalInstance`: the `this` of the frame at `depth`.
     pub fn get_local_instance<'a>(self, thread: impl Nullable<'a>, depth: i32) -> Result<Object> {
         // SAFETY: the reference is null or valid, and the result a fresh local reference.
         unsafe {

@@ -8,6 +8,7 @@ use std::mem::MaybeUninit;
 /// The value of an output before the call. It is no plausible answer, so that a function that
 /// succeeds without writing is noticed.
 pub trait Unwritten {
+    /// What the place of an output is filled with.
     const UNWRITTEN: Self;
 }
 
@@ -50,6 +51,7 @@ pub fn output<T: Unwritten>(call: impl FnOnce(&mut T) -> Result<()>) -> Result<T
     call(&mut place).map(|()| place)
 }
 
+/// Reads a `jboolean`. Any value but 0 and 1 is a malformed answer.
 pub fn boolean(raw: jboolean) -> Result<bool> {
     match raw {
         0 | 1 => Ok(raw == 1),
@@ -57,6 +59,7 @@ pub fn boolean(raw: jboolean) -> Result<bool> {
     }
 }
 
+/// Encodes a text as JNI and JVMTI functions take it.
 pub fn modified_utf8(text: &str) -> CString {
     CString::new(cesu8::to_java_cesu8(text)).expect("modified UTF-8 has no NUL")
 }

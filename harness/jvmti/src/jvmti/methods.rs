@@ -9,12 +9,14 @@ use std::ffi::c_char;
 pub struct MethodId(usize);
 
 impl MethodId {
+    /// An id of no method, for cases that check errors.
     pub const NULL: Self = Self(0);
 
     pub(crate) fn from_raw(id: jmethodID) -> Self {
         Self(id as usize)
     }
 
+    /// The id as the raw functions take it.
     pub fn raw(self) -> jmethodID {
         self.0 as jmethodID
     }
@@ -23,29 +25,42 @@ impl MethodId {
 /// The name and the signatures of a method or a field.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MemberName {
+    /// The simple name, which is `<init>` for a constructor.
     pub name: String,
+    /// The descriptor, such as `I` or `(I)V`.
     pub signature: String,
+    /// The `Signature` attribute, if the member has one.
     pub generic: Option<String>,
 }
 
+/// An entry of a method's table of line numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LineNumber {
+    /// The location of the first instruction of this stretch of code.
     pub start_location: i64,
+    /// Its line in the source file.
     pub line_number: i32,
 }
 
 /// An entry of a method's table of local variables.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LocalVariableEntry {
+    /// The first location at which the variable has a value.
     pub start_location: i64,
+    /// For how many locations from there it has one.
     pub length: i32,
+    /// The variable's name in the source.
     pub name: String,
+    /// The descriptor of its type.
     pub signature: String,
+    /// `None` unless its type is generic.
     pub generic_signature: Option<String>,
+    /// Its index among the frame's local variables.
     pub slot: i32,
 }
 
 impl Jvmti {
+    /// `GetMethodName`: the method's name, descriptor and generic signature.
     pub fn get_method_name(self, method: MethodId) -> Result<MemberName> {
         // SAFETY: the results are fresh strings.
         unsafe {
@@ -72,6 +87,7 @@ impl Jvmti {
         }
     }
 
+    /// `GetMethodDeclaringClass`: the class that declares the method.
     pub fn get_method_declaring_class(self, method: MethodId) -> Result<Class> {
         // SAFETY: the result is a fresh local reference.
         unsafe {
@@ -81,6 +97,7 @@ impl Jvmti {
         }
     }
 
+    /// `GetLineNumberTable`: the source line of each stretch of the method's code.
     pub fn get_line_number_table(self, method: MethodId) -> Result<Vec<LineNumber>> {
         // SAFETY: the result is a fresh array.
         let table = unsafe {
@@ -95,6 +112,7 @@ impl Jvmti {
             .collect())
     }
 
+    /// `GetBytecodes`: the method's instructions as bytes.
     pub fn get_bytecodes(self, method: MethodId) -> Result<Vec<u8>> {
         // SAFETY: the result is a fresh array.
         unsafe {
@@ -105,16 +123,19 @@ impl Jvmti {
         }
     }
 
+    /// `GetMethodModifiers`: the method's `ACC_` flags.
     pub fn get_method_modifiers(self, method: MethodId) -> Result<i32> {
         // SAFETY: the JVM checks the id, and `output` provides the place for the result.
         output(|answer| unsafe { self.raw.GetMethodModifiers(method.raw(), answer) })
     }
 
+    /// `GetMaxLocals`: the number of slots for local variables, with those of the parameters.
     pub fn get_max_locals(self, method: MethodId) -> Result<i32> {
         // SAFETY: the JVM checks the id, and `output` provides the place for the result.
         output(|answer| unsafe { self.raw.GetMaxLocals(method.raw(), answer) })
     }
 
+    /// `GetArgumentsSize`: the number of slots that the arguments take.
     pub fn get_arguments_size(self, method: MethodId) -> Result<i32> {
         // SAFETY: the JVM checks the id, and `output` provides the place for the result.
         output(|answer| unsafe { self.raw.GetArgumentsSize(method.raw(), answer) })
@@ -128,6 +149,7 @@ impl Jvmti {
         })
     }
 
+    /// `GetLocalVariableTable`: the name, type, slot and scope of each local variable.
     pub fn get_local_variable_table(self, method: MethodId) -> Result<Vec<LocalVariableEntry>> {
         // SAFETY: the result is a fresh array whose entries hold fresh strings.
         unsafe {
@@ -149,17 +171,20 @@ impl Jvmti {
         }
     }
 
+    /// `IsMethodNative`: whether the method is declared `native`.
     pub fn is_method_native(self, method: MethodId) -> Result<bool> {
         // SAFETY: the JVM checks the id, and `output` provides the place for the result.
         output(|answer| unsafe { self.raw.IsMethodNative(method.raw(), answer) }).and_then(boolean)
     }
 
+    /// `IsMethodSynthetic`: whether the compiler made the method up.
     pub fn is_method_synthetic(self, method: MethodId) -> Result<bool> {
         // SAFETY: the JVM checks the id, and `output` provides the place for the result.
         output(|answer| unsafe { self.raw.IsMethodSynthetic(method.raw(), answer) })
             .and_then(boolean)
     }
 
+    /// `IsMethodObsolete`: whether a redefinition has replaced this version of the method.
     pub fn is_method_obsolete(self, method: MethodId) -> Result<bool> {
         // SAFETY: the JVM checks the id, and `output` provides the place for the result.
         output(|answer| unsafe { self.raw.IsMethodObsolete(method.raw(), answer) })
@@ -174,6 +199,8 @@ impl Jvmti {
         unsafe { self.raw.SetNativeMethodPrefix(pointer) }
     }
 
+    /// `SetNativeMethodPrefixes`: sets the prefixes of wrapped native methods, in the order
+    /// applied.
     pub fn set_native_method_prefixes(self, prefixes: &[&str]) -> Result<()> {
         let prefixes: Vec<_> = prefixes.iter().copied().map(modified_utf8).collect();
         let mut pointers: Vec<_> = prefixes.iter().map(|text| text.as_ptr().cast_mut()).collect();

@@ -3,6 +3,7 @@
 use crate::{Jvmti, Nullable, Object, Result, boolean, modified_utf8, output};
 
 impl Jvmti {
+    /// `GetAllModules`: the loaded modules, both named and unnamed.
     pub fn get_all_modules(self) -> Result<Vec<Object>> {
         // SAFETY: the result is a fresh array of local references.
         unsafe {
@@ -28,6 +29,7 @@ impl Jvmti {
         }
     }
 
+    /// `AddModuleReads`: lets `module` read `to_module`.
     pub fn add_module_reads<'a>(
         self,
         module: impl Nullable<'a>,
@@ -37,6 +39,7 @@ impl Jvmti {
         unsafe { self.raw.AddModuleReads(module.or_null(), to_module.or_null()) }
     }
 
+    /// `AddModuleExports`: exports a package of `module` to `to_module`.
     pub fn add_module_exports<'a>(
         self,
         module: impl Nullable<'a>,
@@ -50,6 +53,7 @@ impl Jvmti {
         }
     }
 
+    /// `AddModuleOpens`: opens a package of `module` to reflection from `to_module`.
     pub fn add_module_opens<'a>(
         self,
         module: impl Nullable<'a>,
@@ -61,6 +65,7 @@ impl Jvmti {
         unsafe { self.raw.AddModuleOpens(module.or_null(), package.as_ptr(), to_module.or_null()) }
     }
 
+    /// `AddModuleUses`: lets `module` load a service.
     pub fn add_module_uses<'a>(
         self,
         module: impl Nullable<'a>,
@@ -70,6 +75,7 @@ impl Jvmti {
         unsafe { self.raw.AddModuleUses(module.or_null(), service.or_null()) }
     }
 
+    /// `AddModuleProvides`: has `module` offer the class `provider` for a service.
     pub fn add_module_provides<'a>(
         self,
         module: impl Nullable<'a>,
@@ -82,6 +88,7 @@ impl Jvmti {
         }
     }
 
+    /// `IsModifiableModule`: whether the `AddModule` functions can change it.
     pub fn is_modifiable_module<'a>(self, module: impl Nullable<'a>) -> Result<bool> {
         // SAFETY: the reference is null or valid, and `output` provides the place for the result.
         output(|answer| unsafe { self.raw.IsModifiableModule(module.or_null(), answer) })

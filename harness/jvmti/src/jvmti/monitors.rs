@@ -3,22 +3,30 @@
 use super::threads::jni_status;
 use crate::{Jni, Jvmti, Nullable, Object, Result, Thread, journal, output};
 
+/// What `GetObjectMonitorUsage` gives.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MonitorUsage {
+    /// `None` if the monitor is free.
     pub owner: Option<Thread>,
+    /// How often the owner has entered it without leaving.
     pub entry_count: i32,
+    /// The threads that wait to enter it.
     pub waiters: Vec<Thread>,
+    /// The threads that wait in `Object.wait` for a notification.
     pub notify_waiters: Vec<Thread>,
 }
 
+/// A monitor that a thread owns, and the frame that entered it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct MonitorStackDepth {
+    /// The object that is locked.
     pub monitor: Object,
     /// -1 where the JVM cannot tell.
     pub stack_depth: i32,
 }
 
 impl Jvmti {
+    /// `GetOwnedMonitorInfo`: the objects that the thread has locked.
     pub fn get_owned_monitor_info<'a>(self, thread: impl Nullable<'a>) -> Result<Vec<Object>> {
         // SAFETY: the result is a fresh array of local references.
         unsafe {
@@ -29,6 +37,8 @@ impl Jvmti {
         }
     }
 
+    /// `GetOwnedMonitorStackDepthInfo`: the objects that it has locked, each with its frame's
+    /// depth.
     pub fn get_owned_monitor_stack_depth_info<'a>(
         self,
         thread: impl Nullable<'a>,
@@ -47,6 +57,7 @@ impl Jvmti {
         }
     }
 
+    /// `GetCurrentContendedMonitor`: the object that the thread is waiting to lock, if any.
     pub fn get_current_contended_monitor<'a>(
         self,
         thread: impl Nullable<'a>,
@@ -59,6 +70,7 @@ impl Jvmti {
         }
     }
 
+    /// `GetObjectMonitorUsage`: who owns the object's monitor, and who waits for it.
     pub fn get_object_monitor_usage<'a>(self, object: impl Nullable<'a>) -> Result<MonitorUsage> {
         // SAFETY: the result holds a fresh local reference and two fresh arrays of them.
         unsafe {
@@ -82,6 +94,7 @@ pub struct EnteredMonitor {
 }
 
 impl EnteredMonitor {
+    /// Locks the object with JNI's `MonitorEnter`, until the result is dropped.
     pub fn enter(object: &Object) -> Result<Self> {
         let env = Jni::current()?;
         // SAFETY: the reference is valid.

@@ -3,6 +3,7 @@
 use crate::{Jvmti, Result, modified_utf8, output};
 
 impl Jvmti {
+    /// `GetSystemProperties`: the keys, without their values.
     pub fn get_system_properties(self) -> Result<Vec<String>> {
         // SAFETY: the result is a fresh array of fresh strings.
         unsafe {
@@ -12,6 +13,7 @@ impl Jvmti {
         }
     }
 
+    /// `GetSystemProperty`: the JVM's value, which `System.setProperty` need not change.
     pub fn get_system_property(self, key: &str) -> Result<String> {
         let key = modified_utf8(key);
         // SAFETY: the key is a C string, and the result a fresh one.

@@ -10,6 +10,7 @@ fn count<T>(elements: &[T]) -> Result<jint> {
 }
 
 impl Jvmti {
+    /// `RedefineClasses`: gives each class a new class file, all in one step.
     pub fn redefine_classes(self, definitions: &[(&Class, &[u8])]) -> Result<()> {
         let definitions = definitions.iter().map(|(class, bytes)| {
             Ok(jvmtiClassDefinition {
@@ -23,6 +24,7 @@ impl Jvmti {
         unsafe { self.raw.RedefineClasses(count(&definitions)?, definitions.as_ptr()) }
     }
 
+    /// `RetransformClasses`: sends the classes through the `ClassFileLoadHook` handlers again.
     pub fn retransform_classes(self, classes: &[&Class]) -> Result<()> {
         let classes: Vec<_> = classes.iter().copied().map(class_or_null).collect::<Result<_>>()?;
         // SAFETY: the array holds this many valid references.

@@ -9,47 +9,71 @@ use std::ffi::c_void;
 use std::ptr::null_mut;
 
 bitflags::bitflags! {
+    /// The `JVMTI_THREAD_STATE_` bits. A thread that has not started has none.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct ThreadState: i32 {
+        /// It has started and not ended.
         const ALIVE = 0x1;
+        /// It has ended.
         const TERMINATED = 0x2;
+        /// It neither waits nor is blocked.
         const RUNNABLE = 0x4;
+        /// Its wait has no time limit.
         const WAITING_INDEFINITELY = 0x10;
+        /// Its wait has a time limit.
         const WAITING_WITH_TIMEOUT = 0x20;
+        /// It waits in `Thread.sleep`.
         const SLEEPING = 0x40;
+        /// It waits in any way, with or without a time limit.
         const WAITING = 0x80;
+        /// It waits in `Object.wait`.
         const IN_OBJECT_WAIT = 0x100;
+        /// It waits in `LockSupport.park` or a variant of that.
         const PARKED = 0x200;
+        /// It needs a monitor that another thread owns.
         const BLOCKED_ON_MONITOR_ENTER = 0x400;
+        /// It is suspended, whatever else it was doing.
         const SUSPENDED = 0x10_0000;
+        /// Its interrupt status is set.
         const INTERRUPTED = 0x20_0000;
+        /// It runs native code.
         const IN_NATIVE = 0x40_0000;
+        /// The three bits whose meaning is up to the JVM.
         const VENDOR = 0x7000_0000;
     }
 }
 
+/// What `GetThreadInfo` gives.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ThreadInfo {
+    /// As `Thread.getName` gives it.
     pub name: String,
+    /// The Java priority, from 1 to 10.
     pub priority: i32,
+    /// Whether the JVM may exit while the thread runs.
     pub is_daemon: bool,
+    /// `None` once the thread has ended.
     pub thread_group: Option<Object>,
+    /// `None` if the thread has none.
     pub context_class_loader: Option<Object>,
 }
 
 /// Wherever a thread may be `None`, that means the current thread.
 impl Jvmti {
+    /// `GetThreadState`: whether the thread is alive, and whether it runs, waits or is suspended.
     pub fn get_thread_state<'a>(self, thread: impl Nullable<'a>) -> Result<ThreadState> {
         // SAFETY: the reference is null or valid, and `output` provides the place for the result.
         output(|state| unsafe { self.raw.GetThreadState(thread.or_null(), state) })
             .map(ThreadState::from_bits_retain)
     }
 
+    /// `GetCurrentThread`: the thread that makes this call.
     pub fn get_current_thread(self) -> Result<Thread> {
         // SAFETY: the result is a fresh local reference.
         unsafe { Object::take_present(output(|thread| self.raw.GetCurrentThread(thread))?) }
     }
 
+    /// `GetAllThreads`: the live platform threads, without any virtual ones.
     pub fn get_all_threads(self) -> Result<Vec<Thread>> {
         // SAFETY: the result is a fresh array of local references.
         unsafe {
@@ -59,11 +83,13 @@ impl Jvmti {
         }
     }
 
+    /// `SuspendThread`: stops the thread until it is resumed. On the current thread, this blocks.
     pub fn suspend_thread<'a>(self, thread: impl Nullable<'a>) -> Result<()> {
         // SAFETY: the reference is null or valid.
         unsafe { self.raw.SuspendThread(thread.or_null()) }
     }
 
+    /// `ResumeThread`: lets a suspended thread go on.
     pub fn resume_thread<'a>(self, thread: impl Nullable<'a>) -> Result<()> {
         // SAFETY: the reference is null or valid.
         unsafe { self.raw.ResumeThread(thread.or_null()) }
@@ -85,17 +111,20 @@ impl Jvmti {
         })
     }
 
+    /// `StopThread`: has the thread throw `exception`, which must be a `Throwable`.
     pub fn stop_thread(self, thread: &Thread, exception: &Object) -> Result<()> {
         exception.expect_instance_of("java/lang/Throwable")?;
         // SAFETY: both references are valid, and the second can be thrown.
         unsafe { self.raw.StopThread(thread.raw(), exception.raw()) }
     }
 
+    /// `InterruptThread`: does what `Thread.interrupt` does.
     pub fn interrupt_thread(self, thread: &Thread) -> Result<()> {
         // SAFETY: the reference is valid.
         unsafe { self.raw.InterruptThread(thread.raw()) }
     }
 
+    /// `GetThreadInfo`: the thread's name, priority, daemon flag, group and context class loader.
     pub fn get_thread_info<'a>(self, thread: impl Nullable<'a>) -> Result<ThreadInfo> {
         // SAFETY: the result holds a fresh string and fresh local references.
         unsafe {
@@ -126,6 +155,7 @@ impl Jvmti {
         }
     }
 
+    /// `SetThreadLocalStorage`: keeps a pointer-sized number for this thread and environment.
     pub fn set_thread_local_storage<'a>(
         self,
         thread: impl Nullable<'a>,
@@ -135,6 +165,7 @@ impl Jvmti {
         unsafe { self.raw.SetThreadLocalStorage(thread.or_null(), data as *const c_void) }
     }
 
+    /// `GetThreadLocalStorage`: the number that was stored, or 0 if none was.
     pub fn get_thread_local_storage<'a>(self, thread: impl Nullable<'a>) -> Result<usize> {
         // Null is a plausible answer here, so the place starts with something else.
         let mut data = i64::UNWRITTEN as *mut c_void;

@@ -7,6 +7,7 @@ use std::ffi::{c_char, c_void};
 /// A JVMTI function, as the specification lists it.
 #[derive(Debug)]
 pub struct Function {
+    /// The name in the specification, such as `GetThreadState`.
     pub name: &'static str,
     /// The position in the function table, counted from 1.
     pub position: usize,
@@ -30,6 +31,7 @@ unsafe impl Send for RawEnv {}
 unsafe impl Sync for RawEnv {}
 
 impl RawEnv {
+    /// The `jvmtiEnv*` itself, for calls that bypass these methods.
     pub fn pointer(self) -> *mut jvmtiEnv {
         self.pointer
     }

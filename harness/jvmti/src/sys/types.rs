@@ -80,6 +80,7 @@ callbacks! {
 
 macro_rules! structures {
     ($($name:ident { $($field:ident: $ty:ty),* $(,)? })*) => {
+        /// The fields of each structure, for comparing them with `jvmti.h`.
         pub const STRUCTURES: &[Layout] =
             &[$((stringify!($name), &[$((stringify!($field), stringify!($ty))),*])),*];
 
