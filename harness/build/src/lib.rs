@@ -29,6 +29,7 @@ pub struct Suite {
 }
 
 impl Suite {
+    /// A suite with nothing to embed yet. The names of its cases start with `name`.
     pub fn new(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
     }
@@ -38,6 +39,7 @@ impl Suite {
         Self { guests: Some(folder.into()), ..self }
     }
 
+    /// The expected output of the cases that compare theirs with a snapshot.
     pub fn snapshots(self, folder: impl Into<PathBuf>) -> Self {
         Self { snapshots: Some(folder.into()), ..self }
     }

@@ -3,9 +3,11 @@
 use std::env::{var, var_os};
 use std::ffi::OsString;
 
+/// The target of the cargo build that is running this build script.
 pub struct Target {
     /// None where it is this machine's.
     pub triple: Option<String>,
+    /// The linker that cargo is configured to use for it, if any.
     pub linker: Option<OsString>,
 }
 

@@ -52,6 +52,7 @@ macro_rules! suite {
         });
     };
     (@with $manifest:expr) => {
+        /// This crate's cases, with the files that its build script embedded.
         pub static SUITE: $crate::Suite = include!(concat!(env!("OUT_DIR"), "/suite.rs"));
 
         const _: () = {

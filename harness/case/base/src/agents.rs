@@ -2,15 +2,26 @@
 
 use std::path::PathBuf;
 
+/// An agent that a case's JVM loads as it starts.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Agent {
     /// A class among the guests, for which the harness makes a jar.
     Java(JavaAgent),
     /// A finished jar, for `-javaagent`.
-    Jar { path: PathBuf, options: Option<String> },
+    Jar {
+        /// The jar, whose manifest names its `Premain-Class`.
+        path: PathBuf,
+        /// What follows `=` in the JVM's option, if anything.
+        options: Option<String>,
+    },
     /// A native library, for `-agentpath`.
-    Native { path: PathBuf, options: Option<String> },
+    Native {
+        /// The shared library, which exports `Agent_OnLoad`.
+        path: PathBuf,
+        /// What follows `=` in the JVM's option, if anything.
+        options: Option<String>,
+    },
 }
 
 impl Agent {
@@ -31,7 +42,9 @@ impl Agent {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct JavaAgent {
+    /// The name and the value of each main attribute of the jar's manifest.
     pub manifest: Vec<(String, String)>,
+    /// The argument of `premain`. With `None`, that is null.
     pub options: Option<String>,
 }
 
@@ -41,11 +54,13 @@ impl JavaAgent {
         Self::default().attribute("Premain-Class", class)
     }
 
+    /// Adds a manifest attribute, such as `Can-Set-Native-Method-Prefix`.
     pub fn attribute(mut self, name: &str, value: impl ToString) -> Self {
         self.manifest.push((name.to_owned(), value.to_string()));
         self
     }
 
+    /// Sets the argument of `premain`.
     pub fn options(self, options: impl ToString) -> Self {
         Self { options: Some(options.to_string()), ..self }
     }

@@ -87,6 +87,7 @@ macro_rules! check_err {
     };
 }
 
+/// The check behind `check_eq!`.
 #[track_caller]
 pub fn compare<A, E>(actual: &A, expected: &E, subject: impl FnOnce() -> String) -> Outcome
 where
@@ -99,6 +100,7 @@ where
     Err(Failure::check(format_args!("{} is {actual:?}, expected {expected:?}", subject())))
 }
 
+/// The check behind `check_within!`.
 #[track_caller]
 pub fn expect_within<T: PartialOrd + Debug>(
     actual: &T,
@@ -111,6 +113,7 @@ pub fn expect_within<T: PartialOrd + Debug>(
     Err(Failure::check(format_args!("{} is {actual:?}, expected {range:?}", subject())))
 }
 
+/// The check behind `check_err!`: the call must have failed with one of the `expected` codes.
 #[track_caller]
 pub fn expect_code(
     error: Option<Error>,

@@ -7,8 +7,11 @@ use crate::{Assumption, Outcome, Setup, Vm};
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Condition {
+    /// What `--under` and the known defects call it.
     pub name: &'static str,
+    /// The group in which it is listed.
     pub family: Family,
+    /// A one-line description for the list of conditions.
     pub about: &'static str,
     /// Adds its requirements, flags and agents to a launch.
     pub configure: fn(&mut Setup),
@@ -18,18 +21,25 @@ pub struct Condition {
     pub breaks: &'static [Assumption],
     /// What a case cannot require under it, such as `jvmti.can_suspend`.
     pub rules_out: &'static [&'static str],
+    /// What runs beside the case, if flags alone do not bring the condition about.
     pub activity: Option<Activity>,
+    /// What the harness has to build for it before the launch.
     pub provision: Option<Provision>,
     /// Whether it counts what it did. If not, it is in force once the JVM has taken its flags.
     pub counts: bool,
 }
 
+/// The aspect of a run that a condition changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Family {
+    /// The kind of thread that runs the case's code.
     WhoRuns,
+    /// Whether the case's agent was loaded at the start or attached later.
     WhenTheAgentCame,
+    /// What other threads and agents do while the case runs.
     WhatElseGoesOn,
+    /// The options with which the JVM starts.
     HowTheJvmIsSet,
 }
 
@@ -37,9 +47,11 @@ pub enum Family {
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Activity {
+    /// The JVMTI capabilities that its environment must have.
     pub capabilities: &'static [&'static str],
     /// Added too, where the JVM offers them.
     pub wishes: &'static [&'static str],
+    /// Sets the work up once, and gives the round that is then repeated.
     pub prepare: fn(Vm) -> Outcome<Round>,
 }
 
@@ -52,14 +64,18 @@ pub type Round = Box<dyn FnMut(u64) -> Outcome<u64>>;
 pub enum Provision {
     /// Other versions of their classes, which behave the same.
     ChangedGuests,
+    /// A class data sharing (CDS) archive.
     ClassArchive,
+    /// An ahead-of-time cache, made from a training run.
     AotCache,
 }
 
 impl Family {
+    /// In the order in which they are listed.
     pub const ALL: [Self; 4] =
         [Self::WhoRuns, Self::WhenTheAgentCame, Self::WhatElseGoesOn, Self::HowTheJvmIsSet];
 
+    /// Its heading in the list of conditions.
     pub fn title(self) -> &'static str {
         match self {
             Self::WhoRuns => "Who runs",
@@ -102,21 +118,25 @@ impl Condition {
         Self { activity, ..Self::setting(name, about, |_| {}).counted_as(Family::WhatElseGoesOn) }
     }
 
+    /// Replaces the function that adds its requirements, flags and agents to a launch.
     #[must_use]
     pub const fn configuring(self, configure: fn(&mut Setup)) -> Self {
         Self { configure, ..self }
     }
 
+    /// Names the assumptions that do not hold under it.
     #[must_use]
     pub const fn breaking(self, breaks: &'static [Assumption]) -> Self {
         Self { breaks, ..self }
     }
 
+    /// Names the capabilities that a case cannot require under it.
     #[must_use]
     pub const fn ruling_out(self, rules_out: &'static [&'static str]) -> Self {
         Self { rules_out, ..self }
     }
 
+    /// Names the capabilities that its activity takes if offered. Panics without an activity.
     #[must_use]
     pub const fn wishing(mut self, wishes: &'static [&'static str]) -> Self {
         self.activity.as_mut().expect("only an activity has capabilities").wishes = wishes;

@@ -5,17 +5,23 @@ use crate::manifest::is_in;
 use crate::protocol::TWIN_LABEL;
 use crate::{Assumption, Failure, Jvm, Manifest, Outcome, Parameter, Setup, ThreadKind, Vm};
 
+/// Every `#[jvm_test]` function in this program, gathered by the linker.
 #[linkme::distributed_slice]
 pub static DECLARATIONS: [Declaration];
 
 /// One function marked `#[jvm_test]`.
 pub struct Declaration {
+    /// The `module_path!()` of the function, which starts with its crate.
     pub module: &'static str,
+    /// The function's name, without its module.
     pub function: &'static str,
     /// The doc comment.
     pub rule: &'static str,
+    /// The source file, as `file!()` gives it.
     pub file: &'static str,
+    /// The line of the declaration in `file`.
     pub line: u32,
+    /// The id of the bug that the case is about, if it names one.
     pub bug: Option<&'static str>,
     /// The releases from which a snapshot of their own holds.
     pub variants: &'static [u32],
@@ -97,13 +103,16 @@ pub enum Body {
     /// Launch the guest and compare its output with the snapshot.
     #[default]
     Empty,
+    /// In the harness's process, by a body that launches JVMs itself.
     Outside(Box<dyn Fn(Jvm) -> Outcome + Send + Sync>),
+    /// In the JVM under test, through the suite's agent.
     Inside(InsideCheck),
 }
 
 /// A declaration with its parameters filled in.
 #[derive(Default)]
 pub struct Instance {
+    /// How this combination of parameters launches its JVM.
     pub setup: Setup,
     pub(crate) body: Body,
     pub(crate) on_load: Option<InsideCheck>,
@@ -111,22 +120,26 @@ pub struct Instance {
 }
 
 impl Instance {
+    /// Adds `name=value` to the case's name, and lets the value change the setup.
     pub fn add_parameter(&mut self, name: &str, value: impl Parameter) {
         self.labels.push(format!("{name}={}", value.label()));
         value.configure(&mut self.setup);
     }
 
+    /// Sets a body that runs in the harness's process and launches JVMs itself.
     pub fn check_from_outside(&mut self, body: impl Fn(Jvm) -> Outcome + Send + Sync + 'static) {
         self.body =
             Body::Outside(if IS_AGENT { Box::new(left_out_outside) } else { Box::new(body) });
     }
 
+    /// Sets a body that runs in the JVM under test, and has the suite's agent loaded for it.
     pub fn check_from_inside(&mut self, body: impl Fn(&Vm) -> Outcome + Send + Sync + 'static) {
         self.setup.load_suite_agent();
         self.setup.checks_inside = true;
         self.body = Body::Inside(inside(body));
     }
 
+    /// Sets a hook that runs as the suite's agent loads, before the JVM has started.
     pub fn run_on_load(&mut self, hook: impl Fn(&Vm) -> Outcome + Send + Sync + 'static) {
         self.setup.load_suite_agent();
         self.setup.assumes.push(Assumption::AgentFromTheStart);

@@ -1,3 +1,5 @@
+//! Why a case did not pass.
+
 use std::fmt::Display;
 use std::io;
 use std::panic::Location;
@@ -15,7 +17,9 @@ const HARNESS: &str = "harness";
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Failure {
+    /// Decides whether the verdict is a failure, a skip or an error.
     pub kind: FailureKind,
+    /// The reason that reports show.
     pub message: String,
     /// `file:line` of the check.
     pub place: Option<String>,
@@ -31,13 +35,19 @@ struct Detail {
     is_inapplicable: bool,
 }
 
+/// The ways in which a case can fall short of a pass.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FailureKind {
     /// The JVM did something wrong.
     Check,
-    /// The text differs from the snapshot, which is `expected`.
-    Snapshot { expected: String, actual: String },
+    /// The text differs from the snapshot.
+    Snapshot {
+        /// The text of the snapshot.
+        expected: String,
+        /// The text that this run gave.
+        actual: String,
+    },
     /// The case cannot be run here.
     Skip,
     /// The harness could not do its part.
@@ -45,6 +55,7 @@ pub enum FailureKind {
 }
 
 impl Failure {
+    /// A failure without a place in the source.
     pub fn new(kind: FailureKind, message: impl Display) -> Self {
         let message = message.to_string();
         Self { kind, message, place: None, detail: Box::default() }
@@ -75,6 +86,7 @@ impl Failure {
         self.detail.is_inapplicable
     }
 
+    /// A fault of the harness or the machine, which says nothing about the JVM.
     pub fn harness(message: impl Display) -> Self {
         Self::new(FailureKind::Harness, format_args!("{message:#}"))
     }
@@ -98,6 +110,7 @@ impl Failure {
         &self.detail.stack
     }
 
+    /// Attaches the innermost frames of a crash or a hang.
     #[must_use]
     pub fn with_stack(mut self, stack: Vec<String>) -> Self {
         self.detail.stack = stack;

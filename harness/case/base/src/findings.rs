@@ -20,6 +20,7 @@ impl Findings {
         Self { failures, ..Self::default() }.verdict()
     }
 
+    /// Runs a check now, and keeps its failure for the verdict.
     pub fn check(&mut self, check: impl FnOnce() -> Outcome) {
         self.failures.extend(check().err());
     }
@@ -33,6 +34,7 @@ impl Findings {
         }
     }
 
+    /// Keeps a failed check at the caller's line.
     #[track_caller]
     pub fn add(&mut self, finding: impl Display) {
         self.failures.push(Failure::check(finding));

@@ -39,7 +39,9 @@ impl Parameter for &'static str {
 /// Whether the guest's class files name their source, lines and local variables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DebugInfo {
+    /// The class files have all three.
     Present,
+    /// The class files have none of them.
     Absent,
 }
 

@@ -1,3 +1,5 @@
+//! The output and the files of a JVM that has ended.
+
 use crate::protocol::GUEST_PREFIX;
 use crate::{Failure, Findings, Outcome};
 use std::io::ErrorKind;
@@ -10,7 +12,9 @@ use std::str::FromStr;
 pub struct Run {
     /// `None` after a signal.
     pub exit_code: Option<i32>,
+    /// The standard output, with the JVM's own logs. [`Run::guest_output`] leaves those out.
     pub stdout: String,
+    /// The standard error of both the JVM and the guest.
     pub stderr: String,
     /// The JVM's working directory.
     pub directory: PathBuf,

@@ -1,8 +1,12 @@
+//! Platform or virtual threads as a parameter of a case.
+
 /// The kind of thread that a case works on, and which it starts itself. Its name in a case is
 /// `kind`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ThreadKind {
+    /// A thread that has an operating system thread to itself.
     Platform,
+    /// A virtual thread, for which a case needs JDK 21 or later.
     Virtual,
 }
 

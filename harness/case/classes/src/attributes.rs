@@ -4,6 +4,7 @@ use crate::Pool;
 use crate::bytes::{Reader, block, words};
 use jvm_conform_base::prelude::*;
 
+/// The name and the bytes of each attribute, in the order of the file.
 #[derive(Clone, Default)]
 pub struct Attributes(pub Vec<(String, Vec<u8>)>);
 
@@ -21,6 +22,7 @@ impl Attributes {
         bytes
     }
 
+    /// The bytes of the first attribute with this name, without its header.
     pub fn get(&self, name: &str) -> Option<&[u8]> {
         self.0.iter().find(|(known, _)| known == name).map(|(_, data)| &data[..])
     }
@@ -35,6 +37,7 @@ impl Attributes {
         self.get(name).map_or(Ok(Vec::new()), |data| Reader(data).list(Reader::words))
     }
 
+    /// Removes each attribute with this name, if there is any.
     pub fn remove(&mut self, name: &str) {
         self.0.retain(|(known, _)| known != name);
     }

@@ -7,12 +7,14 @@ use jvm_conform_classfile::{Form, Opcode, Operand};
 
 /// A method's instructions, and where they are.
 pub struct Bytecodes {
+    /// Their jump targets are indices into this list, not byte offsets.
     pub instructions: Vec<Instruction>,
     /// Where each instruction starts, and last where the code ends.
     pub offsets: Vec<u16>,
 }
 
 impl Bytecodes {
+    /// Decodes a method's code. A jump that does not lead to an instruction is a failure.
     pub fn parse(bytes: &[u8]) -> Outcome<Self> {
         let (mut reader, end) = (Reader(bytes), u16::try_from(bytes.len())?);
         let (mut instructions, mut offsets) = (Vec::new(), Vec::new());

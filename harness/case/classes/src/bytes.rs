@@ -47,6 +47,7 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// Each number in two bytes, big-endian.
 pub fn words(words: &[u16]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_be_bytes()).collect()
 }

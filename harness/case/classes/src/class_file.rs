@@ -14,15 +14,25 @@ const DEBUG_EXTENSION: &str = "SourceDebugExtension";
 /// Names of classes have slashes.
 #[derive(Clone)]
 pub struct ClassFile {
+    /// The minor version, which is 0 or [`ClassFile::PREVIEW`] in recent class files.
     pub minor: u16,
+    /// The major version: 52 for Java 8, and one more for each later release.
     pub major: u16,
+    /// The constant pool, to which the bytes of attributes refer by index.
     pub pool: Pool,
+    /// The class's `ACC_` flags.
     pub access: u16,
+    /// The class's own name, such as `java/lang/String`.
     pub name: String,
+    /// `None` for `java/lang/Object` and for a module descriptor.
     pub superclass: Option<String>,
+    /// The names of the direct superinterfaces.
     pub interfaces: Vec<String>,
+    /// The declared fields, in the order of the file.
     pub fields: Vec<Member>,
+    /// The declared methods, with constructors and the static initialiser.
     pub methods: Vec<Member>,
+    /// Those of the class itself, not of its members.
     pub attributes: Attributes,
 }
 
@@ -77,6 +87,7 @@ impl ClassFile {
         })
     }
 
+    /// Parses a file on disk, as [`ClassFile::parse_input`] does.
     pub fn read(path: &Path) -> Outcome<Self> {
         Self::parse_input(&std::fs::read(path)?)
     }
@@ -86,6 +97,7 @@ impl ClassFile {
         Self::read(&jvm.guest_classes()?.join(format!("{name}.class")))
     }
 
+    /// Writes the class file, with any missing names added to a copy of the pool.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut pool = self.pool.clone();
         let superclass = self.superclass.as_ref().map_or(0, |name| pool.add_class(name));
@@ -185,6 +197,7 @@ impl ClassFile {
         reader.end().map(|()| Some(components))
     }
 
+    /// Sets the `Record` attribute, which makes the class a record.
     pub fn set_components(&mut self, components: &[Member]) {
         let mut data = words(&[components.len() as u16]);
         data.extend(components.iter().flat_map(|component| component.to_bytes(&mut self.pool)));
@@ -203,6 +216,7 @@ impl ClassFile {
         self.attributes.set(attribute, words(&[index]));
     }
 
+    /// Sets the `SourceDebugExtension` attribute.
     pub fn set_debug_extension(&mut self, text: &str) {
         self.attributes.set(DEBUG_EXTENSION, to_java_cesu8(text).into_owned());
     }

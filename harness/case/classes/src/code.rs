@@ -11,13 +11,18 @@ const ASSEMBLED_STACK: u16 = 8;
 /// The highest local variable that an instruction names without an operand.
 const HIGHEST_IMPLIED_SLOT: u16 = 3;
 
+/// A `Code` attribute, taken apart so that it can be edited.
 #[derive(Clone, Default)]
 pub struct MethodCode {
+    /// The greatest depth of the operand stack, in slots.
     pub max_stack: u16,
+    /// The number of slots for local variables, with those of the parameters.
     pub max_locals: u16,
+    /// The encoded instructions, which [`MethodCode::decode`] reads.
     pub bytecodes: Vec<u8>,
     /// The start, the end, the handler and the class of each exception handler.
     pub handlers: Vec<[u16; 4]>,
+    /// Those nested in the `Code` attribute, such as `LineNumberTable`.
     pub attributes: Attributes,
 }
 
@@ -42,12 +47,14 @@ impl MethodCode {
         })
     }
 
+    /// The attribute's bytes without its header. Adds the names of nested attributes to the pool.
     pub fn to_bytes(&self, pool: &mut Pool) -> Vec<u8> {
         let sizes = words(&[self.max_stack, self.max_locals]);
         [sizes, block(&self.bytecodes), table(&self.handlers), self.attributes.to_bytes(pool)]
             .concat()
     }
 
+    /// The instructions, and the offset of each.
     pub fn decode(&self) -> Outcome<Bytecodes> {
         Bytecodes::parse(&self.bytecodes)
     }
@@ -86,6 +93,7 @@ impl MethodCode {
         })
     }
 
+    /// The `LineNumberTable` in JVMTI's form, which is empty if the attribute is absent.
     pub fn lines(&self) -> Outcome<Vec<LineNumber>> {
         let entry = |[start, line]: [u16; 2]| LineNumber {
             start_location: start.into(),
@@ -94,6 +102,7 @@ impl MethodCode {
         Ok(self.attributes.rows("LineNumberTable")?.into_iter().map(entry).collect())
     }
 
+    /// The `LocalVariableTable` in JVMTI's form, with the generic signatures joined to it.
     pub fn variables(&self, pool: &Pool) -> Outcome<Vec<LocalVariableEntry>> {
         let generics = self.attributes.rows::<5>("LocalVariableTypeTable")?;
         let entry = |[start, length, name, signature, slot]: [u16; 5]| {

@@ -30,10 +30,12 @@ impl Jar {
         Self::default().manifest(text)
     }
 
+    /// Adds `META-INF/MANIFEST.MF` with exactly this text.
     pub fn manifest(self, text: impl Into<Vec<u8>>) -> Self {
         self.entry(MANIFEST, text)
     }
 
+    /// Adds a file, whose name is its path in the jar.
     pub fn entry(mut self, name: &str, content: impl Into<Vec<u8>>) -> Self {
         self.entries.push((name.to_owned(), content.into()));
         self

@@ -13,31 +13,46 @@ pub const DECLARATION: &str = "declaration";
 /// What can have attributes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Holder {
+    /// The class itself.
     Class,
+    /// One of its fields.
     Field,
+    /// One of its methods.
     Method,
+    /// The `Code` attribute of a method.
     Code,
+    /// A component of a record.
     Component,
 }
 
+/// One attribute of one holder in a class file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
+    /// The attribute's name, or [`DECLARATION`].
     pub attribute: String,
+    /// The kind of thing that has the attribute.
     pub holder: Holder,
     /// The holder's name and descriptor.
     pub name: String,
 }
 
+/// What became of an attribute between the expected class file and the actual one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
+    /// Only the expected file has it.
     Lost,
+    /// Both have it, with different entries.
     Changed,
+    /// Only the actual file has it.
     Added,
 }
 
+/// An attribute in which two class files do not say the same.
 #[derive(Debug)]
 pub struct Difference {
+    /// Which attribute it is, and whose.
     pub place: Place,
+    /// Whether it was lost, changed or added.
     pub fate: Fate,
     /// The first entry that differs.
     detail: String,
@@ -68,15 +83,18 @@ impl Meaning {
         reader::read(file, wanted)
     }
 
+    /// Appends entries to an attribute of the holder `name`, and creates the attribute if needed.
     pub fn add(&mut self, attribute: &str, holder: Holder, name: &str, entries: Vec<String>) {
         let place = Place { attribute: attribute.to_owned(), holder, name: name.to_owned() };
         self.0.entry(place).or_default().extend(entries);
     }
 
+    /// Each attribute that is present, in sorted order.
     pub fn places(&self) -> impl Iterator<Item = &Place> {
         self.0.keys()
     }
 
+    /// Each entry of each attribute, with where it stands.
     pub fn entries(&self) -> impl Iterator<Item = (&Place, &String)> {
         self.0.iter().flat_map(|(place, entries)| entries.iter().map(move |entry| (place, entry)))
     }

@@ -8,13 +8,18 @@ use jvm_conform_base::prelude::*;
 /// A field, a method, or a component of a record, which has no flags.
 #[derive(Clone)]
 pub struct Member {
+    /// The `ACC_` flags, which are 0 for a component.
     pub access: u16,
+    /// The simple name, which is `<init>` for a constructor.
     pub name: String,
+    /// The erased type, such as `I` or `(I)V`.
     pub descriptor: String,
+    /// Such as `Code`, `Signature` or `ConstantValue`.
     pub attributes: Attributes,
 }
 
 impl Member {
+    /// A member without attributes, and so without code.
     pub fn new(access: u16, name: &str, descriptor: &str) -> Self {
         let (name, descriptor) = (name.to_owned(), descriptor.to_owned());
         Self { access, name, descriptor, attributes: Attributes::default() }

@@ -78,6 +78,7 @@ impl Pool {
         Ok(&constant.data)
     }
 
+    /// The text of a `CONSTANT_Utf8`. Another tag, or invalid modified UTF-8, is a failed check.
     pub fn text(&self, index: u16) -> Outcome<String> {
         let data = self.data(index, UTF8)?;
         // The decoder also takes plain UTF-8, which a JVM must not return.
@@ -87,6 +88,7 @@ impl Pool {
         }
     }
 
+    /// The name, with slashes, to which a `CONSTANT_Class` points.
     pub fn class_name(&self, index: u16) -> Outcome<String> {
         self.text(Reader(self.data(index, CLASS)?).word()?)
     }
@@ -125,35 +127,43 @@ impl Pool {
         }
     }
 
+    /// Gives the index of a `CONSTANT_Utf8`, which is added if the pool lacks it.
     pub fn add_text(&mut self, text: &str) -> u16 {
         self.add(UTF8, to_java_cesu8(text).into_owned())
     }
 
+    /// Gives the index of a `CONSTANT_Integer`, which is added if the pool lacks it.
     pub fn add_integer(&mut self, value: i32) -> u16 {
         self.add(INTEGER, value.to_be_bytes().into())
     }
 
+    /// Gives the index of a `CONSTANT_Long`, which takes two slots if it has to be added.
     pub fn add_long(&mut self, value: i64) -> u16 {
         self.add(LONG, value.to_be_bytes().into())
     }
 
+    /// Gives the index of a `CONSTANT_Class` for a name with slashes, adding it if needed.
     pub fn add_class(&mut self, name: &str) -> u16 {
         self.add_named(CLASS, name)
     }
 
+    /// Gives the index of a `CONSTANT_String`, adding it if needed.
     pub fn add_string(&mut self, text: &str) -> u16 {
         self.add_named(STRING, text)
     }
 
+    /// Gives the index of a `CONSTANT_MethodType`, adding it if needed.
     pub fn add_method_type(&mut self, descriptor: &str) -> u16 {
         self.add_named(METHOD_TYPE, descriptor)
     }
 
+    /// Gives the index of a `CONSTANT_NameAndType`, adding it if needed.
     pub fn add_name_and_type(&mut self, name: &str, descriptor: &str) -> u16 {
         let parts = [self.add_text(name), self.add_text(descriptor)];
         self.add(NAME_AND_TYPE, words(&parts))
     }
 
+    /// Gives the index of a `CONSTANT_Fieldref`, adding it if needed.
     pub fn add_field(&mut self, class: &str, name: &str, descriptor: &str) -> u16 {
         self.add_member(FIELD, class, name, descriptor)
     }

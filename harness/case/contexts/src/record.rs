@@ -3,19 +3,25 @@
 use std::collections::BTreeMap;
 use std::ops::{Add, Sub};
 
+/// What the collector did in a pause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PauseKind {
     /// A pause that collects the young generation, and in G1's mixed pauses some of the old.
     Young,
+    /// The pause that ends concurrent marking.
     Remark,
+    /// G1's pause after the remark, which closes a marking cycle.
     Cleanup,
+    /// A pause that collects the whole heap.
     Full,
 }
 
 /// Some objects, and the sum of their sizes as `GetObjectSize` gives them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Amount {
+    /// How many objects there are.
     pub objects: u64,
+    /// Their own sizes, without what they refer to.
     pub bytes: u64,
 }
 
@@ -35,6 +41,7 @@ impl Sub for Amount {
     }
 }
 
+/// The memory that was charged to one allocation context.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ContextUsage {
     /// All that was charged since the start or the last `clear`.
@@ -47,6 +54,7 @@ pub struct ContextUsage {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PauseRecord {
+    /// What the collector did in it.
     pub kind: PauseKind,
     /// Whether it was one of G1's mixed pauses, whose `kind` is `Young`. For G1's young pauses that
     /// is unknown before JDK 9, and without the module `jdk.management`.

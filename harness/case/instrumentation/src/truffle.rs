@@ -1,3 +1,5 @@
+//! The pinned jars of Truffle and Graal.
+
 use jvm_conform_requires::{Artifact, Library};
 
 const fn pinned(group: &'static str, name: &'static str, sha256: &'static str) -> Artifact {

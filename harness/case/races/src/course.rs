@@ -11,6 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Instant;
 
+/// The running guest of a race, which a round asks for its subject and its progress.
 pub struct Course {
     pub(crate) vm: Vm,
     pub(crate) race: Race,
@@ -55,6 +56,7 @@ impl Course {
         self.subject.call(())
     }
 
+    /// Whether the subject is a virtual thread, because of the transition or of a condition.
     pub fn is_virtual(&self) -> bool {
         self.race.transition.is_virtual() || self.vm.subjects() == ThreadKind::Virtual
     }

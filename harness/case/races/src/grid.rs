@@ -33,17 +33,29 @@ const EMPTY: [(Operation, Transition, &str); 3] = [
 ];
 
 impl Operation {
+    /// Suspending and resuming threads.
     pub const SUSPENSION: Self = Self::new("suspension", 100);
+    /// Reading stack traces, frames and local variables.
     pub const STACKS: Self = Self::new("stacks", 100);
+    /// Asking for the states of threads and monitors.
     pub const STATES: Self = Self::new("states", 100);
+    /// Listing classes, and asking about them and their methods.
     pub const CLASSES: Self = Self::new("classes", 100);
+    /// Redefining and retransforming classes.
     pub const REDEFINITION: Self = Self::new("redefinition", 16);
+    /// Setting and clearing breakpoints, and asking for `FramePop` events.
     pub const BREAKPOINTS: Self = Self::new("breakpoints", 24);
+    /// Enabling and disabling events.
     pub const EVENTS: Self = Self::new("events", 30);
+    /// Tagging objects and walking the heap.
     pub const HEAP: Self = Self::new("heap", 12);
+    /// Sampling allocations.
     pub const SAMPLING: Self = Self::new("sampling", 50);
+    /// Querying the management beans and running diagnostic commands.
     pub const BEANS: Self = Self::new("beans", 30);
+    /// Forcing garbage collections.
     pub const COLLECTING: Self = Self::new("collecting", 12);
+    /// Allocating on many threads that compete for the heap.
     pub const ALLOCATING: Self = Self::new("allocating", 12);
 
     const ALL: [Self; 12] = [

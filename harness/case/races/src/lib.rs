@@ -34,15 +34,18 @@ const TIMEOUT: Duration = Duration::from_secs(15);
 #[derive(Clone, Copy, Debug)]
 pub struct Race {
     operation: Operation,
+    /// What the JVM goes through while the operation is repeated.
     pub transition: Transition,
     gc: Option<Collector>,
 }
 
 impl Race {
+    /// A race that asks for no particular collector.
     pub const fn new(operation: Operation, transition: Transition) -> Self {
         Self { operation, transition, gc: None }
     }
 
+    /// The same race under this collector.
     #[must_use]
     pub const fn under(self, gc: Collector) -> Self {
         Self { gc: Some(gc), ..self }

@@ -2,11 +2,13 @@
 
 use jvm_conform_base::prelude::*;
 
+/// A change that the JVM goes through again and again, and that an operation can run into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Transition {
     /// Each lap has a new subject, which starts and ends.
     ThreadLife,
+    /// Each lap has a new virtual subject, which starts and ends.
     VirtualThreadLife,
     /// The subject and a peer are virtual, and yield, park and ask about each other.
     Mounting,
@@ -33,6 +35,7 @@ pub enum Transition {
 use Transition::*;
 
 impl Transition {
+    /// In the order of the grid's columns.
     pub const ALL: [Self; 12] = [
         ThreadLife,
         VirtualThreadLife,

@@ -7,12 +7,14 @@ const FIRST_VERSION: i32 = 0x7e57_0000;
 
 /// The versions of a class of the course, which differ in the number that its method returns.
 pub struct Versions {
+    /// The loaded class that [`Versions::install`] redefines.
     pub class: Class,
     bytes: Vec<u8>,
     place: usize,
 }
 
 impl Versions {
+    /// For the class `Course$<nested>`, whose class file must hold the first version's number.
     pub fn of(vm: &Vm, nested: &str) -> Outcome<Self> {
         let file = format!("Course${nested}");
         let bytes: Vec<u8> = Object::find_class("races/Steps")?.call_static("file", &*file)?;

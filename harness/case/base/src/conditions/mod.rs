@@ -32,6 +32,7 @@ static BUILT_IN: [&[Condition]; 6] = [
 ];
 
 impl Condition {
+    /// The conditions of the harness, without those that suites add.
     pub fn built_in() -> impl Iterator<Item = &'static Self> {
         BUILT_IN.iter().copied().flatten()
     }
@@ -41,6 +42,7 @@ impl Condition {
         Self::built_in().chain(Manifest::all().flat_map(|manifest| manifest.conditions))
     }
 
+    /// Looks among the built-in conditions and those of each suite in this program.
     pub fn named(name: &str) -> Option<&'static Self> {
         Self::all().find(|condition| condition.name == name)
     }

@@ -1,3 +1,5 @@
+//! The garbage collector as a parameter of a case.
+
 use crate::{Parameter, Setup};
 
 /// Runs the case under a collector, and skips it where the JVM has none such. Its name in a case
@@ -5,17 +7,25 @@ use crate::{Parameter, Setup};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Collector {
+    /// `-XX:+UseSerialGC`.
     Serial,
+    /// `-XX:+UseParallelGC`.
     Parallel,
+    /// `-XX:+UseG1GC`.
     G1,
+    /// `-XX:+UseShenandoahGC`, in its default mode.
     Shenandoah,
     /// In the release's default mode, which has generations from 23 on.
     Z,
+    /// `-XX:+UseEpsilonGC`, which never reclaims memory.
     Epsilon,
+    /// `-XX:+UseConcMarkSweepGC`, which JDK 14 removed.
     Cms,
     /// G1, where `System.gc()` is a concurrent cycle.
     G1Concurrent,
+    /// Shenandoah with generations, from JDK 24 on.
     GenerationalShenandoah,
+    /// ZGC with generations, from JDK 21 on.
     GenerationalZ,
 }
 

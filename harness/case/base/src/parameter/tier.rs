@@ -1,3 +1,5 @@
+//! The interpreter or a JIT compiler as a parameter of a case.
+
 use crate::{Parameter, Setup};
 
 /// How the methods of the guest and of its nested classes run. Its name in a case is `tier`.
@@ -6,6 +8,7 @@ use crate::{Parameter, Setup};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Tier {
+    /// Nothing is compiled: `-Xint`.
     Interpreted,
     /// C2 compiles each method at its first call. Code that meets a class not yet initialised falls
     /// back to the interpreter and may stay there, so a guest initialises its classes first.
