@@ -5,6 +5,7 @@ use crate::{Damage, Opcode};
 /// An instruction at its place in a method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Located {
+    /// The bytecode index of its first byte.
     pub offset: u16,
     /// For `wide`, the instruction that it widens.
     pub opcode: Opcode,

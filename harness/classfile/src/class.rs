@@ -91,6 +91,7 @@ impl<'a> Method<'_, 'a> {
         &self.class.name
     }
 
+    /// The simple name, which is `<init>` for a constructor.
     pub fn name(&self) -> Result<Cow<'a, str>, Damage> {
         text(self.pool(), self.declared.name())
     }

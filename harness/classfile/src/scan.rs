@@ -11,6 +11,7 @@ const BATCH: usize = 64;
 /// Each queued class can hold an archive open, and systems allow as few as 256 open files.
 const QUEUED_BATCHES: usize = 16;
 
+/// The classes that a scan reads.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Scan {
@@ -23,6 +24,7 @@ pub struct Scan {
 }
 
 impl Scan {
+    /// Counts on all cores. Damaged input is left out, and reported to the listener.
     pub fn run<M: Mode>(&self, mode: &M, listener: &dyn Listener) -> Table {
         let (sender, receiver) = mpsc::sync_channel::<Vec<ClassSource>>(QUEUED_BATCHES);
         let receiver = Mutex::new(receiver);

@@ -1,3 +1,5 @@
+//! Adds up what a mode counts, class by class.
+
 use crate::class::Class;
 use crate::modes::{Mode, Table};
 use crate::{Damage, Located, overlong};
@@ -13,6 +15,7 @@ pub struct Tally<'a, M: Mode> {
 }
 
 impl<'a, M: Mode> Tally<'a, M> {
+    /// A tally of no classes yet.
     pub fn new(mode: &'a M) -> Self {
         Self {
             mode,
@@ -57,6 +60,7 @@ impl<'a, M: Mode> Tally<'a, M> {
         self
     }
 
+    /// Has the mode sort and format the counts.
     pub fn into_table(self) -> Table {
         Table { columns: M::COLUMNS, rows: self.mode.rows(self.counts.into_iter().collect()) }
     }

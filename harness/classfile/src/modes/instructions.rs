@@ -5,6 +5,7 @@ use crate::{Damage, Method, Opcode};
 
 /// Allocating instructions by type, the top `limit` of each opcode.
 pub struct AllocationCount {
+    /// The most rows per opcode, or 0 for all.
     pub limit: usize,
 }
 
@@ -30,6 +31,7 @@ impl Mode for AllocationCount {
 
 /// Invoke instructions by callee, the top `limit` of each opcode.
 pub struct InvokeCount {
+    /// The most rows per opcode, or 0 for all.
     pub limit: usize,
 }
 
@@ -61,6 +63,7 @@ fn rows_by_opcode(counts: Vec<((Opcode, String), u64)>, limit: usize) -> Vec<Row
 
 /// The top `limit` opcodes.
 pub struct InstructionCount {
+    /// The most rows, or 0 for all.
     pub limit: usize,
 }
 

@@ -46,6 +46,7 @@ fn size(method: &Method) -> Result<Option<u64>, Damage> {
 
 /// The methods of at least `limit` bytes, largest first.
 pub struct MaxMethodSize {
+    /// The smallest size that is listed. As in JarScan, the last instruction counts as one byte.
     pub limit: u64,
 }
 
@@ -67,6 +68,7 @@ impl Mode for MaxMethodSize {
 
 /// The methods of exactly `length` bytes.
 pub struct MethodLength {
+    /// The size that is listed. As in JarScan, the last instruction counts as one byte.
     pub length: u64,
 }
 

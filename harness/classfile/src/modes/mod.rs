@@ -12,9 +12,11 @@ use crate::{Damage, Method};
 use std::cmp::Reverse;
 use std::hash::Hash;
 
+/// One way of counting: what to find in each method, and how to turn the counts into rows.
 pub trait Mode: Sync {
     /// What is counted. Memory grows with the number of distinct keys.
     type Key: Hash + Eq + Send;
+    /// The name of each cell of a row.
     const COLUMNS: &[&str];
 
     /// Calls `count` once for each occurrence in the method.
@@ -24,20 +26,26 @@ pub trait Mode: Sync {
     fn rows(&self, counts: Vec<(Self::Key, u64)>) -> Vec<Row>;
 }
 
+/// The result of a scan.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Table {
+    /// The name of each cell of a row.
     pub columns: &'static [&'static str],
+    /// In the order in which they are printed.
     pub rows: Vec<Row>,
 }
 
+/// One cell per column of its table.
 pub type Row = Vec<Cell>;
 
+/// A value in a table. Its kind decides how it is printed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cell {
     /// JarScan puts it in quotes.
     Text(String),
     /// Instructions, separated by commas, which JarScan leaves bare.
     Mnemonics(String),
+    /// A count, a size or an offset.
     Number(u64),
 }
 

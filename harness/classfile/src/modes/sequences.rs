@@ -40,6 +40,7 @@ fn sequences(
 
 /// How often each sequence of `length` instructions occurs.
 pub struct SequenceCount {
+    /// The number of instructions in a sequence.
     pub length: usize,
 }
 
@@ -68,6 +69,7 @@ impl Mode for SequenceCount {
 
 /// For each opcode, the top `limit` opcodes that follow it.
 pub struct NextInstructionFreq {
+    /// The most rows per first opcode, or 0 for all.
     pub limit: usize,
 }
 
@@ -95,6 +97,7 @@ impl Mode for NextInstructionFreq {
 
 /// Each place where a sequence starts.
 pub struct SequenceSearch {
+    /// The opcodes to look for, in order.
     pub sequence: Vec<Opcode>,
 }
 

@@ -1,3 +1,5 @@
+//! The record of a process's transactions, which the supervisor writes and a case reads.
+
 use super::{Cause, Ending};
 use std::fmt;
 use std::str::FromStr;
@@ -23,10 +25,12 @@ impl Ledger {
         self.endings.len() as u64
     }
 
+    /// The outermost transactions that committed.
     pub fn commits(&self) -> u64 {
         self.begins() - self.aborts()
     }
 
+    /// The outermost transactions that aborted, for whatever cause.
     pub fn aborts(&self) -> u64 {
         self.aborts_with(0)
     }
@@ -40,6 +44,7 @@ impl Ledger {
             .count() as u64
     }
 
+    /// The aborts with exactly this cause.
     pub fn aborts_by(&self, wanted: Cause) -> u64 {
         let matches =
             |ending: &&Ending| matches!(ending, Ending::Aborted { cause, .. } if *cause == wanted);

@@ -1,3 +1,5 @@
+//! How a case dictates the outcomes of transactions.
+
 use super::Cause;
 use std::collections::VecDeque;
 use std::fmt;
@@ -43,6 +45,7 @@ impl Orders {
         Self { cycle: later.cycle, ..self }
     }
 
+    /// Uses up the order for the next transaction, if there is one.
     pub fn take(&mut self) -> Option<Order> {
         self.first
             .pop_front()

@@ -1,13 +1,21 @@
+//! How a transaction ends, and the status that an abort leaves in EAX.
+
 use std::fmt;
 use std::str::FromStr;
 
 /// The bits of the abort status in EAX, from Intel's manual.
 pub mod status {
+    /// An `xabort` ended the transaction, and its code is in the top byte.
     pub const EXPLICIT: u32 = 1 << 0;
+    /// Trying again may work.
     pub const RETRY: u32 = 1 << 1;
+    /// Another thread touched the transaction's memory.
     pub const CONFLICT: u32 = 1 << 2;
+    /// The transaction touched more memory than the CPU can track.
     pub const OVERFLOW: u32 = 1 << 3;
+    /// The transaction ran into a breakpoint.
     pub const DEBUG: u32 = 1 << 4;
+    /// The abort struck inside an inner transaction.
     pub const NESTED: u32 = 1 << 5;
 }
 
@@ -33,10 +41,18 @@ pub enum Cause {
 /// How one outermost transaction ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
-    /// `inner` counts the transactions that were nested in it.
-    Committed { inner: u32 },
-    /// `nested` says that the abort struck inside an inner transaction.
-    Aborted { cause: Cause, nested: bool },
+    /// It reached its `xend`, and its writes stay.
+    Committed {
+        /// How many transactions were nested in it.
+        inner: u32,
+    },
+    /// Its writes were undone.
+    Aborted {
+        /// What ended it.
+        cause: Cause,
+        /// Whether the abort struck inside an inner transaction.
+        nested: bool,
+    },
 }
 
 impl Ending {

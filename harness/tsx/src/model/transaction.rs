@@ -17,15 +17,22 @@ pub const READ_CAPACITY: usize = 2048;
 /// The deepest nesting, counting the outermost transaction.
 pub const MAX_DEPTH: u32 = 7;
 
+/// The address space in which a transaction runs.
 pub trait Memory {
+    /// Fills `bytes` from `address` on.
     fn read(&self, address: u64, bytes: &mut [u8]) -> io::Result<()>;
+    /// Stores `bytes` from `address` on.
     fn write(&mut self, address: u64, bytes: &[u8]) -> io::Result<()>;
 }
 
+/// A range of memory that an instruction touches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Access {
+    /// The first byte.
     pub address: u64,
+    /// The length in bytes.
     pub size: u64,
+    /// Whether the instruction may change it, and does not only read it.
     pub writes: bool,
 }
 
@@ -36,6 +43,7 @@ impl Access {
     }
 }
 
+/// An open outermost transaction, with those that are nested in it.
 #[derive(Debug)]
 pub struct Transaction {
     depth: u32,
@@ -118,6 +126,7 @@ impl Transaction {
         Ok(())
     }
 
+    /// Ends it, and leaves its writes in memory.
     pub fn commit(&mut self, memory: &mut impl Memory) -> io::Result<Ending> {
         if self.swapped {
             self.swap_writes(memory)?;
@@ -125,6 +134,7 @@ impl Transaction {
         Ok(Ending::Committed { inner: self.inner })
     }
 
+    /// Ends it, and leaves memory as it was before its writes.
     pub fn abort(&mut self, cause: Cause, memory: &mut impl Memory) -> io::Result<Ending> {
         if !self.swapped {
             self.swap_writes(memory)?;

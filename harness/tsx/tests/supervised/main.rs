@@ -15,6 +15,7 @@ use jvm_conform_tsx::model::{Ledger, Orders, Strictness};
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use std::process::{Command, ExitCode};
 
+/// A piece of code to run under the supervisor, and how it has to end.
 pub struct Subject {
     name: &'static str,
     /// Runs supervised, and panics if it sees something wrong.

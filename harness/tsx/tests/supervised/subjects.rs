@@ -1,3 +1,5 @@
+//! The transactions that run under the supervisor, each with the ending that it must have.
+
 use crate::Subject;
 use crate::instructions::{Supervisor, end_as_under, sizes_fit_as_measured};
 use jvm_conform_tsx::client::{ABORT_CODE, announce, xabort, xtest};
