@@ -55,6 +55,7 @@ pub fn all_in(folder: &Path) -> Vec<PathBuf> {
     reports
 }
 
+/// The text of a crash report, which is empty if the file cannot be read.
 pub fn read(report: &Path) -> String {
     String::from_utf8_lossy(&fs::read(report).unwrap_or_default()).into_owned()
 }

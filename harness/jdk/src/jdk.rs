@@ -13,9 +13,12 @@ use jvm_conform_requires::Version;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// An installed JDK that has been probed.
 #[derive(Debug)]
 pub struct Jdk {
+    /// The folder that holds `bin/java`.
     pub home: PathBuf,
+    /// Read from its `java.version` property.
     pub version: Version,
     /// What it has without the user's options.
     pub profile: Profile,
@@ -80,10 +83,12 @@ impl Jdk {
         &self.as_run.1.vm
     }
 
+    /// The JDK that compiles its guests, which is itself unless another was given.
     pub fn compiler(&self) -> &Self {
         self.compile_jdk.as_deref().unwrap_or(self)
     }
 
+    /// The path of a program in its `bin` folder, whether that exists or not.
     pub fn tool(&self, name: &str) -> PathBuf {
         self.home.join("bin").join(name)
     }

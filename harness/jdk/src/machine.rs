@@ -59,6 +59,7 @@ const SIGNS: [(&str, &[&str]); 10] = [
 const SIGNALS: [Signal; 5] =
     [Signal::SIGKILL, Signal::SIGTERM, Signal::SIGHUP, Signal::SIGXCPU, Signal::SIGXFSZ];
 
+/// Fails if a JVM's output shows that the machine was at fault, as when it ran out of memory.
 pub fn signs(texts: &[&str]) -> Result<()> {
     for (meaning, signs) in SIGNS {
         let has_sign = |text: &&str| signs.iter().any(|sign| text.contains(sign));
@@ -71,6 +72,7 @@ pub fn signs(texts: &[&str]) -> Result<()> {
     Ok(())
 }
 
+/// Fails if the process was ended by a signal that only comes from outside.
 pub fn signal(finished: &Finished) -> Result<()> {
     let number = finished.status.and_then(|status| status.signal());
     match SIGNALS.into_iter().find(|signal| number == Some(*signal as i32)) {

@@ -12,6 +12,7 @@ use std::{env, fmt, fs};
 
 const PLUGIN: &str = "maven-dependency-plugin";
 const PLUGIN_VERSION: &str = "3.8.1";
+/// The section of the cache that holds fetched jars.
 pub const SECTION: &str = "maven";
 const TIMEOUT: Duration = Duration::from_secs(600);
 

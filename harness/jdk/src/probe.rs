@@ -20,6 +20,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 const PROBE_AGENT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/probe-agent"));
+/// The options that make HotSpot print all its flags, also the diagnostic and experimental ones.
 pub const FLAG_TABLE: [&str; 3] =
     ["-XX:+UnlockDiagnosticVMOptions", "-XX:+UnlockExperimentalVMOptions", "-XX:+PrintFlagsFinal"];
 /// What a JVM says of a collector that was left out of it, or that another option excludes.
@@ -32,6 +33,7 @@ const LIVE_FAMILY: &str = "live.";
 /// The capabilities that one question found.
 type Answer = Result<Vec<String>>;
 
+/// What the probe found out about a JVM, against which requirements are checked.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Profile {
     /// The `java.version` property.
@@ -55,7 +57,9 @@ impl Profile {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct VmInfo {
+    /// The `java.vm.name` property.
     pub name: String,
+    /// The `java.vendor` property.
     pub vendor: String,
     /// Such as `21.0.10+7-LTS`.
     pub build: String,
@@ -70,7 +74,9 @@ impl fmt::Display for VmInfo {
 /// All that a JVM said, with or without the user's options.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Answers {
+    /// Its version and its capabilities.
     pub profile: Profile,
+    /// The VM that answered, which an option may have selected.
     pub vm: VmInfo,
     /// The options that reached it, also from a wrapper or a file of options.
     pub options: VmOptions,

@@ -7,7 +7,9 @@ use std::collections::{HashMap, HashSet};
 
 /// Cases and JDKs are in the order in which the file first names them.
 pub struct Grid<'a> {
+    /// The columns.
     pub jdks: Vec<Column<'a>>,
+    /// One per case.
     pub rows: Vec<Row<'a>>,
 }
 
@@ -15,13 +17,17 @@ pub struct Grid<'a> {
 pub struct Column<'a> {
     /// The version, with a number if two columns have the same.
     pub label: String,
+    /// The JDK's folder.
     pub home: &'a str,
+    /// The JDK's version, which is empty if the results do not tell.
     pub version: &'a str,
+    /// All its results, in the order of the file.
     pub results: Vec<&'a CaseResult>,
     /// The runs that they come from.
     pub runs: Vec<&'a RunRecord>,
 }
 
+/// One case on all JDKs.
 pub struct Row<'a> {
     /// For what all the results of the case share, such as its name and rule.
     pub first: &'a CaseResult,
@@ -34,6 +40,7 @@ pub struct Row<'a> {
 pub struct Cell<'a>(pub Vec<&'a CaseResult>);
 
 impl<'a> Grid<'a> {
+    /// Arranges a file's results. A JDK that ran with different settings gets a column for each.
     pub fn of(file: &'a ResultFile) -> Self {
         let (mut jdks, mut rows) = (Vec::<Column>::new(), Vec::<Row>::new());
         let (mut column_of, mut row_of) = (HashMap::new(), HashMap::new());
@@ -133,6 +140,7 @@ impl<'a> Cell<'a> {
         names.join(", ")
     }
 
+    /// Whether the repetitions came to different verdicts.
     pub fn is_unstable(&self) -> bool {
         self.0.iter().any(|result| result.verdict != self.0[0].verdict)
     }

@@ -14,6 +14,7 @@ const CHECKSUM: &str = ".checksum";
 /// A file in an entry that has the next run build it again.
 const CONDEMNED: &str = ".damaged";
 
+/// A folder that all runs share, with a subfolder (a section) for each kind of entry.
 #[derive(Clone, Debug)]
 pub struct Cache {
     root: PathBuf,
@@ -24,12 +25,14 @@ pub struct Cache {
 pub struct Key(blake3::Hasher);
 
 impl Key {
+    /// Hashes a part with its length, so that `ab`, `c` differs from `a`, `bc`.
     pub fn add(&mut self, part: impl AsRef<[u8]>) -> &mut Self {
         let part = part.as_ref();
         self.0.update(&part.len().to_le_bytes()).update(part);
         self
     }
 
+    /// The first 24 hexadecimal digits of the hash, which name the entry's folder.
     pub fn hex(&self) -> String {
         self.0.finalize().to_hex()[..24].to_owned()
     }
@@ -49,6 +52,7 @@ impl Cache {
         }
     }
 
+    /// Opens or creates a cache in this folder. Refuses a path that a JVM cannot load from.
     pub fn at(root: &Path) -> Result<Self> {
         let root = std::path::absolute(root)?;
         ensure!(
@@ -68,18 +72,19 @@ impl Cache {
         Ok(Self { root })
     }
 
+    /// The cache's folder, as an absolute path.
     pub fn root(&self) -> &Path {
         &self.root
     }
 
-    pub fn section(&self, name: &str) -> Result<PathBuf> {
+    pub(crate) fn section(&self, name: &str) -> Result<PathBuf> {
         let section = self.root.join(name);
         fs::create_dir_all(&section)
             .with_context(|| format!("cannot create {}", section.display()))?;
         Ok(section)
     }
 
-    pub fn has(&self, section: &str, key: &Key) -> bool {
+    pub(crate) fn has(&self, section: &str, key: &Key) -> bool {
         self.root.join(section).join(key.hex()).exists()
     }
 

@@ -46,6 +46,7 @@ pub fn opening(assumption: Assumption) -> String {
 
 /// Has a launch skipped as soon as one of the user's agents shows some conduct.
 pub struct Watch {
+    /// The least that an agent has to do for the launch to be skipped.
     pub conduct: Conduct,
     /// How the reason begins.
     pub opening: String,

@@ -13,11 +13,12 @@ const PERIODIC_COLLECTIONS: [&str; 5] = [
     "ShenandoahGuaranteedGCInterval",
 ];
 
+/// Whether the option loads a `java.lang.instrument` agent.
 pub fn is_java_agent(option: &str) -> bool {
     option.starts_with("-javaagent:") || option.starts_with("-agentlib:instrument")
 }
 
-pub fn is_agent(option: &str) -> bool {
+pub(crate) fn is_agent(option: &str) -> bool {
     ["-javaagent:", "-agentlib:", "-agentpath:", "-Xrun"].iter().any(|it| option.starts_with(it))
 }
 

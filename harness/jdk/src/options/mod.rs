@@ -7,7 +7,8 @@ mod option_files;
 mod relocation;
 mod settings;
 
-pub use assumptions::{breaks as option_breaks, is_agent, is_java_agent};
+pub(crate) use assumptions::is_agent;
+pub use assumptions::{breaks as option_breaks, is_java_agent};
 pub use option_files::expanded as with_files_expanded;
 pub use relocation::Relocated;
 pub use settings::{Setting, USER, VmOptions};

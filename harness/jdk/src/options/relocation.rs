@@ -72,6 +72,7 @@ const BLOCK: u64 = 64 << 10;
 /// The user's options as a JVM gets them, and what they expect in its folder.
 #[derive(Clone, Debug, Default)]
 pub struct Relocated {
+    /// The options, with their paths rewritten.
     pub words: Vec<String>,
     user_folder: PathBuf,
     has_link: bool,
@@ -80,11 +81,12 @@ pub struct Relocated {
 }
 
 impl Relocated {
+    /// For options whose paths are to stay as they are.
     pub fn verbatim(options: &[String]) -> Self {
         Self { words: options.to_vec(), ..Self::default() }
     }
 
-    pub fn new(options: &[String], user_folder: &Path) -> Self {
+    pub(crate) fn new(options: &[String], user_folder: &Path) -> Self {
         let mut relocated = Self { user_folder: user_folder.to_owned(), ..Self::default() };
         let options = expanded(options, user_folder);
         let writes_archive = options.iter().any(|option| WRITE_ARCHIVES.contains(&option.as_str()));

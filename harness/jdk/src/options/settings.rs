@@ -3,13 +3,16 @@
 use jvm_conform_base::Collector;
 use serde::{Deserialize, Serialize};
 
+/// JVM options, in the order of the command line.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct VmOptions(pub Vec<String>);
 
 /// An option as a name and a value, so that two spellings of one setting compare equal.
 pub struct Setting<'a> {
     written: &'a str,
+    /// What is set, such as `MaxHeapSize` for both `-Xmx` and `-XX:MaxHeapSize`.
     pub name: &'a str,
+    /// What it is set to, which is `+` or `-` for a boolean flag.
     pub value: &'a str,
 }
 
@@ -45,6 +48,7 @@ const ORDERED_SIZES: [(&str, &str); 5] = [
 ];
 
 impl<'a> Setting<'a> {
+    /// `None` for an option that sets no single value, such as `-XX:CompileCommand`.
     pub fn parse(written: &'a str) -> Option<Self> {
         let setting = |name, value| Some(Self { written, name, value });
         let long = SWITCHES.iter().find(|(short, _)| *short == written).map_or(written, |it| it.1);

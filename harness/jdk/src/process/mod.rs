@@ -34,28 +34,37 @@ pub fn forbid_core_dumps() -> Result<()> {
     Ok(setrlimit(Resource::RLIMIT_CORE, 0, hard)?)
 }
 
+/// All that is needed to start a process, or to print a shell line that does.
 #[derive(Clone, Debug)]
 pub struct Command {
+    /// The program, and then its arguments.
     pub argv: Vec<String>,
+    /// The whole environment of the process, which inherits nothing else.
     pub environment: Vec<(String, String)>,
+    /// The working directory.
     pub directory: PathBuf,
     /// A file in the directory with what the process was given on stdin.
     pub input: Option<&'static str>,
 }
 
+/// How a process ended, and what it printed.
 pub struct Finished {
     /// `None` if the process was still running at the timeout.
     pub status: Option<ExitStatus>,
+    /// The standard output, as far as the cap allows.
     pub stdout: String,
+    /// The standard error, as far as the cap allows.
     pub stderr: String,
     /// Whether either stream went past the cap.
     pub output_cut: bool,
+    /// The wall-clock time for which it ran.
     pub elapsed: Duration,
     /// After a timeout, the native frames of the JVMTI calls that had not returned.
     pub stuck: Vec<String>,
 }
 
 impl Command {
+    /// A command with a fixed locale, and only a few of the user's environment variables.
     pub fn new(program: &Path, directory: &Path) -> Self {
         let inherited = INHERITED_VARIABLES
             .iter()
@@ -77,6 +86,7 @@ impl Command {
         Self { environment: environment.collect(), ..Self::new(program, directory) }
     }
 
+    /// Appends to the arguments.
     pub fn arguments(&mut self, arguments: impl IntoIterator<Item = impl ToString>) {
         self.argv.extend(arguments.into_iter().map(|argument| argument.to_string()));
     }
@@ -97,11 +107,13 @@ impl Command {
         )
     }
 
+    /// Starts the process without input, and waits for its end or the timeout.
     pub fn run(&self, timeout: Duration) -> Result<Finished> {
         let started = Instant::now();
         self.start(None)?.finish(started, timeout)
     }
 
+    /// Starts the process in a group of its own. With `None`, its input is empty.
     pub fn start(&self, stdin: Option<PipeReader>) -> Result<Running> {
         let group = ProcessGroup::new().context("cannot start the watchdog shell")?;
         let ((stdout, stdout_writer), (stderr, stderr_writer)) = (Stream::new()?, Stream::new()?);
@@ -123,11 +135,14 @@ impl Command {
     }
 }
 
+/// A started process. Dropping this kills its whole process group.
 pub struct Running {
     group: ProcessGroup,
     child: duct::Handle,
     directory: PathBuf,
+    /// Its standard output, which is collected while it runs.
     pub stdout: Stream,
+    /// Its standard error, which is collected while it runs.
     pub stderr: Stream,
 }
 
@@ -174,10 +189,12 @@ impl Running {
 }
 
 impl Finished {
+    /// Whether it exited with 0 before the timeout.
     pub fn succeeded(&self) -> bool {
         self.status.is_some_and(|status| status.success())
     }
 
+    /// Whether stdout or stderr contains the text.
     pub fn says(&self, text: &str) -> bool {
         self.stdout.contains(text) || self.stderr.contains(text)
     }

@@ -15,6 +15,7 @@ pub(super) fn is_text(bytes: &[u8]) -> bool {
 }
 
 impl Secrets {
+    /// Masks each text in place.
     pub fn mask_each<'a>(&self, texts: impl IntoIterator<Item = &'a mut String>) {
         texts.into_iter().for_each(|text| *text = self.mask(text));
     }

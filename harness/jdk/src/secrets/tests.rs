@@ -1,3 +1,5 @@
+//! Tests which parts of options and output are masked.
+
 use super::*;
 
 fn of(option: &str) -> Secrets {

@@ -18,6 +18,7 @@ pub enum Change {
 }
 
 impl Change {
+    /// From the gravest to the slightest.
     pub const ALL: [Self; 4] = [Self::Worse, Self::Better, Self::Behaviour, Self::OneSided];
 
     /// Its name in JSON.
@@ -30,6 +31,7 @@ impl Change {
         }
     }
 
+    /// The title of its section in a report.
     pub fn heading(self) -> &'static str {
         match self {
             Self::Worse => "Worse",

@@ -52,6 +52,7 @@ impl Presence<'_> {
 /// One defect on each of some JDKs.
 #[derive(Clone)]
 pub struct DefectRow<'a> {
+    /// Which defect it is.
     pub about: Mention,
     /// Whether the lists know which builds have it.
     pub is_listed: bool,

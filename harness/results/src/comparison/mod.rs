@@ -11,7 +11,9 @@ use crate::{CaseResult, Cell, Column};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// The differences between the results of two JDKs. Side 0 is the old one, and side 1 the new.
 pub struct Comparison<'a> {
+    /// What reports call the two sides. They always differ.
     pub labels: [String; 2],
     /// How many cases either side has.
     pub cases: usize,
@@ -27,6 +29,7 @@ pub struct Comparison<'a> {
 
 /// One known defect or cause that came or went, or one function whose behaviour differs.
 pub struct Group<'a> {
+    /// How the new side differs from the old one.
     pub change: Change,
     /// The known defect, on the old JDK and on the new one.
     pub defect: Option<DefectRow<'a>>,
@@ -40,6 +43,7 @@ pub struct Group<'a> {
 pub struct OneSided<'a> {
     /// The side that lacks them.
     pub side: usize,
+    /// Why that side did not run them.
     pub reason: &'a str,
     /// Those of the other side.
     pub results: Vec<&'a CaseResult>,
@@ -48,6 +52,7 @@ pub struct OneSided<'a> {
 type Cases<'a> = BTreeMap<&'a str, [Cell<'a>; 2]>;
 
 impl<'a> Comparison<'a> {
+    /// Compares the old JDK with the new one. The catalogue tells which known defects each has.
     pub fn of(jdks: [&'a Column<'a>; 2], catalogue: &'a Catalogue) -> Self {
         Self::with_defects(jdks, DefectRow::all(&jdks, catalogue))
     }
@@ -108,6 +113,7 @@ impl<'a> Comparison<'a> {
         self.one_sided.sort_by_key(|fold| (fold.side, Reverse(fold.results.len())));
     }
 
+    /// The groups with this kind of change.
     pub fn groups(&self, change: Change) -> impl Iterator<Item = &Group<'a>> {
         self.groups.iter().filter(move |group| group.change == change)
     }
@@ -131,6 +137,7 @@ impl<'a> Comparison<'a> {
         self.changes_by_case().values().filter(|changes| changes.contains(&change)).count()
     }
 
+    /// How many cases differ in any way.
     pub fn differing(&self) -> usize {
         self.changes_by_case().len()
     }

@@ -8,14 +8,19 @@ use std::time::Duration;
 /// The known hangs of a sound JDK cost far fewer.
 const ONE_IN: u64 = 5;
 
+/// The counts and the findings of a hunt on one JDK.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct HuntRecord {
+    /// The version of the JDK that was hunted on.
     pub jdk_version: String,
+    /// The seed that chose the trials and their order.
     pub seed: u64,
+    /// How long the hunt took.
     pub seconds: f64,
     /// Runs of a case that came to a verdict, without those that looked into a failure.
     pub trials: u64,
+    /// The trials that ended in a skip, which `trials` does not count.
     pub skipped: u64,
     /// Those that were still running at the end.
     pub cut_off: u64,
@@ -31,6 +36,7 @@ pub struct HuntRecord {
     pub cases_under: BTreeMap<String, u64>,
     /// How often each known defect showed.
     pub known: BTreeMap<String, u64>,
+    /// The failures that no known defect explains, one per cause.
     pub findings: Vec<Finding>,
 }
 
@@ -54,11 +60,13 @@ impl HuntRecord {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Finding {
+    /// What its failures have in common.
     pub cause: String,
     /// In how many trials it showed.
     pub seen: u64,
     /// How often that result's `rerun` was repeated, and how often it failed again.
     pub repeated: u32,
+    /// How many of the `repeated` runs failed again.
     pub recurred: u32,
     /// Whether each condition was tried for being needless.
     pub is_reduced: bool,
@@ -67,10 +75,15 @@ pub struct Finding {
 /// How far a hunt has got, over all its JDKs.
 #[derive(Clone, Copy, Default)]
 pub struct HuntStatus {
+    /// The time since the hunt began.
     pub elapsed: Duration,
+    /// The trials that have come to a verdict.
     pub trials: u64,
+    /// The pairs of conditions in which both did something in some trial.
     pub pairs_exercised: usize,
+    /// The pairs of conditions that the JDKs allow.
     pub pairs: usize,
+    /// The distinct causes of failures so far.
     pub findings: usize,
     /// The findings that are reduced and measured.
     pub settled: usize,

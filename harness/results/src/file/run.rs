@@ -3,18 +3,22 @@
 use crate::{CaseResult, ResultFile};
 use serde::{Deserialize, Serialize};
 
+/// The options and the selection of one run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct RunRecord {
     /// Tells the sides of a `diff` apart where nothing else does.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub label: String,
+    /// The user's `--vm-option`s, with secrets masked.
     pub vm_options: Vec<String>,
     /// The conditions of all its cases, which a hunt has not.
     pub under: Vec<String>,
     /// The words that chose its cases, which are none for all. Older files do not tell.
     pub selection: Option<Vec<String>>,
+    /// How many planned cases have no result, because the run was cut short.
     pub not_run: usize,
+    /// Whether its results are those that a hunt kept.
     pub is_hunt: bool,
 }
 
@@ -54,7 +58,7 @@ impl RunRecord {
 }
 
 impl ResultFile {
-    pub fn run_of(&self, result: &CaseResult) -> Option<&RunRecord> {
+    pub(crate) fn run_of(&self, result: &CaseResult) -> Option<&RunRecord> {
         self.runs.get(result.run)
     }
 

@@ -55,14 +55,17 @@ impl fmt::Display for Shard {
     }
 }
 
+/// Which part of which run a result file holds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ShardOfRun {
+    /// The part's number, and the number of parts.
     #[serde(flatten)]
     pub shard: Shard,
     /// The same for all shards of one selection on the same builds, wherever those are installed.
     pub run: String,
     /// The homes of the JDKs, in the order given.
     pub jdks: Vec<String>,
+    /// The version of each of `jdks`.
     pub jdk_versions: Vec<String>,
     /// Those that bear on a verdict, in which the shards of one run agree. Older files do not tell.
     #[serde(default, skip_serializing_if = "Option::is_none")]

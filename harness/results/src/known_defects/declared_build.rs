@@ -24,7 +24,9 @@ const SPANS: [(&str, RangeInclusive<u32>); 12] = [
 #[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum RareVm {
+    /// The Zero port, which only interprets.
     Zero,
+    /// A debug build, which checks assertions.
     Debug,
 }
 

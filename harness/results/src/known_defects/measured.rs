@@ -3,17 +3,19 @@
 use jvm_conform_base::{Suite, Version};
 use std::collections::BTreeSet;
 
+/// The versions of the JDK builds on which the known defects were tried.
 #[derive(Default)]
 pub struct Measured(BTreeSet<Version>);
 
 impl Measured {
+    /// Those that the manifests of these suites list.
     pub fn of(suites: &[&Suite]) -> Self {
         let lists = suites.iter().flat_map(|suite| suite.manifest().measured_builds);
         let versions = lists.flat_map(|list| list.lines()).filter_map(Version::from_property);
         Self(versions.map(|version| version.update()).collect())
     }
 
-    pub fn newest(&self) -> Option<&Version> {
+    pub(crate) fn newest(&self) -> Option<&Version> {
         self.0.last()
     }
 

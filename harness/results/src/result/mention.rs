@@ -4,6 +4,7 @@ use super::{CaseResult, Verdict};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
+/// What a result file keeps of a known defect, so that reports need no catalogue.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Mention {
@@ -12,12 +13,16 @@ pub struct Mention {
     pub id: Option<String>,
     /// The entry's note, or else its symptom.
     pub note: String,
+    /// Its id in a bug tracker, such as OpenJDK's, or the address of its report.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bug: Option<String>,
+    /// The rule of the specification that the JVM breaks.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub breaks: Option<String>,
+    /// What it does to a program, if the entry says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub harm: Option<Harm>,
+    /// Whether it shows only in some runs.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub intermittent: bool,
 }
@@ -28,6 +33,7 @@ impl Mention {
         self.id.as_ref().or(self.bug.as_ref()).unwrap_or(&self.note)
     }
 
+    /// The address of the bug's page, if it has one.
     pub fn link(&self) -> Option<String> {
         bug_link(self.bug.as_ref()?)
     }
@@ -80,13 +86,18 @@ impl CaseResult {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Harm {
+    /// The JVM dies.
     Crash,
+    /// The JVM or one of its threads stops making progress.
     Hang,
+    /// Memory or another resource is never freed.
     Leak,
+    /// The JVM goes on, but answers or behaves wrongly.
     WrongResult,
 }
 
 impl Harm {
+    /// As known-defect files and result files spell it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Crash => "crash",

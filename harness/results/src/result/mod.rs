@@ -10,22 +10,31 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
 
+/// How a run of a case is graded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
+    /// The case ran, and every check held.
     Pass,
+    /// The rule does not apply to this JVM, or could not be checked here.
     Skip,
+    /// The case failed just as a known defect of this build describes.
     KnownDefect,
+    /// The case passed, although a known defect says that it fails on this build.
     UnexpectedPass,
+    /// The JVM is wrong: a check failed, or it crashed, hung or exited early.
     Fail,
+    /// The machine or the harness had a problem, so the case says nothing about the JVM.
     #[default]
     Error,
 }
 
 impl Verdict {
+    /// From the best to the worst, as summaries list them.
     pub const ALL: [Self; 6] =
         [Self::Pass, Self::Skip, Self::KnownDefect, Self::UnexpectedPass, Self::Fail, Self::Error];
 
+    /// As result files and the command line spell it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Pass => "pass",
@@ -51,6 +60,7 @@ impl Verdict {
         }
     }
 
+    /// 1 for a failure or a `denied` verdict, else 2 for an error, and else 0.
     pub fn exit_code(self, denied: &[Self]) -> u8 {
         match self {
             _ if denied.contains(&self) => 1,
@@ -71,7 +81,9 @@ impl fmt::Display for Verdict {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Tsx {
+    /// The CPU's own RTM instructions.
     Hardware,
+    /// The harness's supervisor, which emulates them.
     Software,
 }
 
@@ -94,15 +106,19 @@ pub enum SkipKind {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct CaseResult {
+    /// The full name, such as `suite::topic::function[name=value]`.
     pub case: String,
     /// The JDK's home.
     pub jdk: String,
+    /// How the run is graded.
     pub verdict: Verdict,
+    /// Why it has this verdict, which is empty for a plain pass.
     pub reason: String,
     /// Whether a skip means that the rule could not be checked here. Otherwise it does not apply to
     /// this JVM.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unchecked: bool,
+    /// The functions, events, methods and flags that the case says it checks.
     pub covers: Vec<String>,
     /// The JVMTI functions among those that it did not call, and the events that did not come.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -110,12 +126,16 @@ pub struct CaseResult {
     /// Whether it tries what it covers for errors only.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub errors_only: bool,
+    /// The wall-clock time of the whole case.
     pub seconds: f64,
+    /// The JVMs that it ran in, in order.
     pub launches: Vec<Launch>,
+    /// The JDK's version, such as `17.0.18`.
     pub jdk_version: String,
     /// The VM's name, vendor and full build string.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vm: Option<VmInfo>,
+    /// The rule that the case checks, which is its doc comment.
     pub rule: String,
     /// `file:line` of the failed check, or else of the case.
     pub source: String,
@@ -127,6 +147,7 @@ pub struct CaseResult {
     /// The names of the conditions.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub under: Vec<String>,
+    /// The seed of the conditions, if there were any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
     /// How many times each condition did its thing while the case ran.
@@ -138,11 +159,13 @@ pub struct CaseResult {
     /// Whether `source` is that of a failed check.
     #[serde(skip)]
     pub has_own_place: bool,
+    /// The bug that the case itself names. Those of known defects are in `defects`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bug: Option<String>,
     /// The known defects that it showed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub defects: Vec<Mention>,
+    /// How the output differs from the snapshot, if it does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<String>,
     /// Each thing that was found wrong, if the reason is not just that one thing.
@@ -172,10 +195,13 @@ fn is_zero(number: &usize) -> bool {
     *number == 0
 }
 
+/// One JVM that a case started, or one turn in a shared JVM.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Launch {
+    /// The program and its arguments.
     pub argv: Vec<String>,
+    /// The wall-clock time of this launch.
     pub seconds: f64,
     /// Whether stdout or stderr went past the cap.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -195,6 +221,7 @@ pub struct Launch {
 }
 
 impl CaseResult {
+    /// The first part of the case's name.
     pub fn suite(&self) -> &str {
         self.case.split("::").next().unwrap_or_default()
     }
