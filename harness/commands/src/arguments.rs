@@ -16,6 +16,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+/// The options that select cases.
 #[derive(Args, Clone)]
 pub struct SelectionArguments {
     /// Select the cases whose name contains any of these texts
@@ -66,6 +67,7 @@ impl SelectionArguments {
         Choice { selection: Selection { filters, suites, covers }, except }
     }
 
+    /// The selected cases. Warns of each part of the selection that matches none.
     pub fn cases(self, suites: Suites) -> Result<Vec<Case>> {
         let selection = self.selection();
         let cases = selection.cases(suites)?;
@@ -105,6 +107,7 @@ pub(crate) fn warn_of_idle_parts<'a>(
     }
 }
 
+/// The options that name the JDKs and say how their JVMs are launched.
 #[derive(Args, Clone)]
 pub struct JdkArguments {
     /// The JDK to check, by path or by version, such as 21 or 17.0.3 (repeatable)
@@ -116,6 +119,7 @@ pub struct JdkArguments {
 }
 
 impl JdkArguments {
+    /// Creates the runner and probes each JDK. One that is named twice is taken once.
     pub fn open(self, settings: Settings) -> Result<(Arc<Runner>, Vec<Arc<Jdk>>)> {
         let runner = self.launch.runner(settings)?;
         let names =

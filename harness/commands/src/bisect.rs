@@ -1,3 +1,5 @@
+//! `bisect`: finds the first release in which a case's outcome changes.
+
 use crate::arguments::{ExecutionArguments, LaunchArguments, one_case};
 use crate::{INTERRUPTED, Suites};
 use anyhow::{Context, Result, ensure};

@@ -1,3 +1,5 @@
+//! `coverage`: shows which cases cover each item of a specification.
+
 use crate::{SelectionArguments, Suites};
 use anyhow::Result;
 use jvm_conform_base::Grid;

@@ -1,3 +1,5 @@
+//! `defects`: looks up known defects.
+
 use crate::Suites;
 use anyhow::Result;
 use jvm_conform_core::plan;

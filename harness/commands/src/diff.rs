@@ -1,3 +1,5 @@
+//! `diff`: compares two JDKs or result files.
+
 use crate::arguments::{Choice, ExecutionArguments, LaunchArguments, warn_of_idle_parts};
 use crate::{INTERRUPTED, SelectionArguments, Suites};
 use anyhow::{Context, Result, bail, ensure};

@@ -1,3 +1,5 @@
+//! `doctor`: shows what a JDK supports, and which cases it would skip.
+
 use crate::{JdkArguments, SelectionArguments, Suites};
 use anyhow::Result;
 use jvm_conform_base::{Case, Condition, Failure};

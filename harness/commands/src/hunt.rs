@@ -1,3 +1,5 @@
+//! `hunt`: runs cases under combinations of conditions for a given time.
+
 use crate::arguments::JudgingArguments;
 use crate::outputs::Outputs;
 use crate::shard::{self, common_options};
@@ -15,6 +17,7 @@ use std::time::{Duration, SystemTime};
 const LONGEST: Duration = Duration::from_secs(1000 * 60 * 60);
 const EFFORT: u32 = 5;
 
+/// The options of `hunt`.
 #[derive(clap::Args)]
 pub struct Hunt {
     #[command(flatten)]
@@ -40,6 +43,7 @@ pub struct Hunt {
 }
 
 impl Hunt {
+    /// Hunts among the cases of these suites, writes the reports and gives the exit code.
     pub fn execute(self, suites: Suites) -> Result<ExitCode> {
         let selection = self.selection.words();
         let cases = Vec::from_iter(self.selection.cases(suites)?.into_iter().map(Arc::new));

@@ -35,6 +35,7 @@ pub type Suites<'a> = &'a [&'static Suite];
 /// The exit code after Ctrl-C or SIGTERM.
 const INTERRUPTED: u8 = 130;
 
+/// A subcommand with its options.
 #[derive(Subcommand)]
 #[non_exhaustive]
 pub enum Command {
@@ -66,6 +67,7 @@ pub enum Command {
 }
 
 impl Command {
+    /// Carries the command out on the cases of these suites, and gives the exit code.
     pub fn execute(self, suites: Suites) -> Result<ExitCode> {
         match self {
             Self::Run(run) => Ok(run.execute(suites, Settings::new(suites)?)?.1.into()),

@@ -1,3 +1,5 @@
+//! `list`: prints the cases or the conditions.
+
 use crate::{SelectionArguments, Suites};
 use anyhow::Result;
 use jvm_conform_base::{Condition, Family};

@@ -1,3 +1,5 @@
+//! `report`: merges result files, and writes reports from them.
+
 use crate::Suites;
 use crate::outputs::Outputs;
 use anyhow::{Context, Result, ensure};

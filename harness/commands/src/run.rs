@@ -1,3 +1,5 @@
+//! `run` and `bless`: run the selected cases on each JDK.
+
 use crate::arguments::ExecutionArguments;
 use crate::outputs::Outputs;
 use crate::rerun::Failures;
@@ -13,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
+/// The options of `run` and `bless`.
 #[derive(clap::Args)]
 pub struct Run {
     #[command(flatten)]

@@ -11,8 +11,11 @@ const CASES_NAMED: usize = 3;
 
 /// The defects that a question has found.
 pub struct Answer<'a> {
+    /// In the order in which they are printed.
     pub defects: Vec<&'a Catalogued>,
+    /// The version that was asked about, if any.
     pub jdk: Option<&'a Version>,
+    /// The builds on which the entries were measured, which tell how far to trust them.
     pub measured: &'a Measured,
 }
 
@@ -120,6 +123,7 @@ impl Answer<'_> {
         }
     }
 
+    /// For a terminal: a headline, and a paragraph per defect.
     pub fn to_text(&self) -> String {
         let mut text = self.headline() + "\n";
         for defect in self.defects.iter().copied().map(DefectText) {
@@ -141,6 +145,7 @@ impl Answer<'_> {
         text
     }
 
+    /// A headline, and a table with a row per defect.
     pub fn to_markdown(&self) -> String {
         let mut text = self.headline() + "\n";
         if !self.defects.is_empty() {
@@ -163,6 +168,7 @@ impl Answer<'_> {
         text
     }
 
+    /// The same answer for programs to read.
     pub fn to_json(&self) -> Value {
         let jdk = self.jdk.map(|jdk| {
             json!({"version": jdk.to_string(), "measured": self.measured.has(jdk),

@@ -99,7 +99,7 @@ impl ComparisonText<'_> {
         self.labels.each_ref().map(String::as_str)
     }
 
-    pub fn headline(&self) -> String {
+    pub(crate) fn headline(&self) -> String {
         let [from, to] = self.labels();
         match self.is_empty() {
             true => format!("From {from} to {to}, no case ran on either side"),
@@ -125,7 +125,7 @@ impl ComparisonText<'_> {
         Vec::from_iter(sentences.chain(doubt)).join(" ")
     }
 
-    pub fn changes(&self) -> impl Iterator<Item = Change> {
+    pub(crate) fn changes(&self) -> impl Iterator<Item = Change> {
         let is_there = |change: &Change| match change {
             Change::OneSided => !self.one_sided.is_empty(),
             _ => self.groups(*change).next().is_some(),
@@ -133,7 +133,7 @@ impl ComparisonText<'_> {
         Change::ALL.into_iter().filter(is_there)
     }
 
-    pub fn tally(&self, change: Change) -> String {
+    pub(crate) fn tally(&self, change: Change) -> String {
         let heading = change.heading().to_lowercase();
         let hidden = match self.groups(change).filter(|group| group.cases.is_empty()).count() {
             0 => String::new(),
@@ -167,6 +167,7 @@ impl ComparisonText<'_> {
         format!("not on {}: {}{broken}", self.labels[fold.side], fold.reason.replace('\n', " "))
     }
 
+    /// For a terminal: the counts, and then a section per kind of change.
     pub fn to_text(&self) -> String {
         let heading = |text: &str| format!("\n{}\n", style(text).bold().underlined());
         let counted = |count: usize, text: &str| printable(&format!("  {count:>4}  {text}\n"));
@@ -212,6 +213,7 @@ impl ComparisonText<'_> {
         text
     }
 
+    /// The counts, and then a section per kind of change, in Markdown.
     pub fn to_markdown(&self) -> String {
         let mut text = format!("## {}.\n\n", markdown::text(&self.headline()));
         for change in self.changes() {
@@ -253,6 +255,7 @@ impl ComparisonText<'_> {
         text
     }
 
+    /// The same comparison for programs to read.
     pub fn to_json(&self) -> Value {
         let counts = Change::ALL.map(|change| (change.key().to_owned(), self.count(change).into()));
         let mut all = json!({"from": self.labels[0], "to": self.labels[1], "cases": self.cases,

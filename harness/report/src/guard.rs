@@ -15,9 +15,13 @@ const OPENING: u64 = 64 << 10;
 /// The kinds of report that commands write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReportKind {
+    /// A result file in JSON, which other commands can read again.
     Results,
+    /// JUnit XML, for CI servers.
     Junit,
+    /// TAP 13, for TRSS and Jenkins.
     Tap,
+    /// One HTML page.
     Html,
 }
 

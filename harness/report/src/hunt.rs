@@ -15,6 +15,7 @@ use std::time::Duration;
 const PERIOD: Duration = Duration::from_secs(60);
 const PAIRS_NAMED: usize = 10;
 
+/// Shows a running hunt: a bar on a terminal, and a status line now and then in a pipe.
 pub struct HuntProgress {
     bar: ProgressBar,
     terminal: Term,
@@ -22,6 +23,7 @@ pub struct HuntProgress {
 }
 
 impl HuntProgress {
+    /// For a hunt that is to take `time`.
     pub fn on(terminal: Term, time: Duration) -> Self {
         let style = ProgressStyle::with_template("{bar:30.cyan} {elapsed} {wide_msg}");
         let bar = ProgressBar::with_draw_target(
@@ -35,6 +37,7 @@ impl HuntProgress {
         }
     }
 
+    /// Updates the counts, and prints a line for each new finding.
     pub fn show(&mut self, status: HuntStatus, news: &[CaseResult]) {
         let HuntStatus { elapsed, trials, pairs_exercised, pairs, findings, .. } = status;
         let counts =
@@ -64,7 +67,7 @@ fn heading(result: &CaseResult) -> String {
     format!("{verdict:<5} {}", printable(result.cause.as_deref().unwrap_or_default()))
 }
 
-pub fn hunt_summary(file: &ResultFile) -> String {
+pub(crate) fn hunt_summary(file: &ResultFile) -> String {
     Hunted::all(file).iter().map(Hunted::to_text).collect()
 }
 

@@ -8,6 +8,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use std::io::Write;
 use std::time::Duration;
 
+/// Writes each result as a test, and a test with an error for each gap in an incomplete run.
 pub fn write_junit(file: &ResultFile, out: &mut dyn Write) -> Result<()> {
     let (grid, hunts) = (Grid::of(file), Hunted::all(file));
     let mut report = Report::new("jvm-conform");

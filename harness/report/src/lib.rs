@@ -17,7 +17,7 @@ mod tap;
 pub use defects::{Answer, DefectText};
 pub use differences::{ComparisonText, difference};
 pub use html::{write_html, write_html_comparing};
-pub use hunt::{HuntProgress, hunt_summary};
+pub use hunt::HuntProgress;
 pub use junit::write_junit;
 pub use progress::Progress;
 pub use summary::{counted, summary};

@@ -30,6 +30,7 @@ pub fn code(raw: &str) -> String {
     format!("{fence}{space}{}{space}{fence}", printable(raw).replace('\n', " "))
 }
 
+/// A fenced code block that no text inside it can end.
 pub fn block(language: &str, raw: &str) -> String {
     let fence = fence(raw, 3);
     format!("{fence}{language}\n{}\n{fence}\n", printable(raw.trim_end()))

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 const REDRAWS_PER_SECOND: u8 = 20;
 
+/// Shows the results of a run as they come. Dropping it clears the bar.
 pub struct Progress {
     bar: ProgressBar,
     names_jdk: bool,
@@ -22,6 +23,7 @@ impl Progress {
         Self::on(Term::stdout(), planned, names_jdk)
     }
 
+    /// Like [`Progress::new`], on another stream than stdout.
     pub fn on(terminal: Term, planned: usize, names_jdk: bool) -> Self {
         let target = ProgressDrawTarget::term(terminal.clone(), REDRAWS_PER_SECOND);
         let style = ProgressStyle::with_template("{bar:30.cyan} {pos}/{len} {elapsed} {wide_msg}");
@@ -45,6 +47,7 @@ impl Progress {
         self.bar.inc_length(more as u64);
     }
 
+    /// Advances the bar and prints the result. On a terminal, passes and skips are not printed.
     pub fn show(&self, result: &CaseResult) {
         self.bar.inc(1);
         let is_routine = matches!(result.verdict, Verdict::Pass | Verdict::Skip);

@@ -1,6 +1,6 @@
 //! The end of a run: skips by reason, what went wrong, and one table of counts.
 
-use crate::hunt_summary;
+use crate::hunt::hunt_summary;
 use crate::naming::verdict_style;
 use console::{style, truncate_str};
 use jvm_conform_results::SkipKind;
@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 
 const REASON_WIDTH: usize = 300;
 
+/// The text that ends a run or a hunt, with a note on anything that is missing from it.
 pub fn summary(file: &ResultFile) -> String {
     let text = if file.hunts.is_empty() { of_a_run(file) } else { hunt_summary(file) };
     let own = file.shards.iter().filter(|_| file.is_fresh);

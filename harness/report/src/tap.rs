@@ -12,6 +12,7 @@ use std::io::Write;
 
 const DURATION: &str = "duration_ms";
 
+/// Writes each result as a test, and a failed test for each gap in an incomplete run.
 pub fn write_tap(file: &ResultFile, out: &mut dyn Write) -> Result<()> {
     let (grid, gaps) = (Grid::of(file), file.gaps());
     writeln!(out, "TAP version 13\n1..{}", file.results.len() + gaps.len())?;

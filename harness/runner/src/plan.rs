@@ -11,10 +11,13 @@ use std::collections::HashSet;
 pub struct Selection {
     /// Substrings of case names.
     pub filters: Vec<String>,
+    /// Names of suites.
     pub suites: Vec<String>,
+    /// Functions, events, methods or flags, one of which a case has to cover.
     pub covers: Vec<String>,
 }
 
+/// The cases of all these suites. Fails for a suite without cases, or with a flawed manifest.
 pub fn all_cases(suites: &[&'static Suite]) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for suite in suites {
@@ -80,6 +83,7 @@ impl Selection {
             && any(&self.covers, &|item| covers.contains(item))
     }
 
+    /// The chosen cases. An unknown suite, or items that no case covers, are an error.
     pub fn cases(&self, suites: &[&'static Suite]) -> Result<Vec<Case>> {
         let names: Vec<&str> = suites.iter().map(|suite| suite.name).collect();
         if let Some(unknown) = self.suites.iter().find(|name| !names.contains(&name.as_str())) {

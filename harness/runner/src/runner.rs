@@ -16,7 +16,9 @@ use std::sync::{Arc, Mutex};
 
 type FlagsOnJdk = (PathBuf, Vec<String>);
 
+/// The state that all cases of a run share.
 pub struct Runner {
+    /// What the user asked for.
     pub settings: Settings,
     /// Those of the options, which each result is made without.
     pub secrets: Secrets,
@@ -29,6 +31,7 @@ pub struct Runner {
 }
 
 impl Runner {
+    /// Also switches core dumps off for this process, and prunes old runs from the cache.
     pub fn new(settings: Settings, cache: Cache) -> Result<Arc<Self>> {
         forbid_core_dumps()?;
         cache.prune_runs();
@@ -75,6 +78,7 @@ impl Runner {
         Ok(Arc::new(jdk))
     }
 
+    /// Where build products and the files of failed cases go.
     pub fn cache(&self) -> &Cache {
         &self.cache
     }
@@ -88,6 +92,7 @@ impl Runner {
         Supplier { products: &self.products, suite, gate: self.gate(jdk) }
     }
 
+    /// The JDK with this run's options, for deciding which cases can run on it.
     pub fn gate<'a>(&'a self, jdk: &'a Jdk) -> Gate<'a> {
         Gate { jdk, options: &self.settings.vm_options, rtm: self.settings.rtm }
     }

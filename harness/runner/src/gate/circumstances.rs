@@ -8,8 +8,10 @@ use jvm_conform_jdk::options::VmOptions;
 use jvm_conform_requires::{Facts, Requirement, Version, did_you_mean};
 use std::time::Duration;
 
+/// The conditions that a case runs under, and their seed.
 #[derive(Clone, Default)]
 pub struct Circumstances {
+    /// All of these apply at once. It is empty for a plain run.
     pub conditions: Vec<&'static Condition>,
     /// Decides when the conditions act, as far as the machine's timing lets it.
     pub seed: u64,
@@ -21,6 +23,7 @@ pub struct Circumstances {
 
 /// A launch with the conditions applied.
 pub struct Staged {
+    /// The case's setup, with what the conditions added.
     pub setup: Setup,
     /// Those of its flags that the conditions brought.
     pub flags: VmOptions,
@@ -86,6 +89,7 @@ impl Circumstances {
         })
     }
 
+    /// The names of the conditions, as results record them.
     pub fn names(&self) -> Vec<String> {
         self.conditions.iter().map(|condition| condition.name.to_owned()).collect()
     }

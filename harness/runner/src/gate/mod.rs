@@ -27,8 +27,11 @@ use terms::Supply;
 /// A JDK as this run uses it: on this CPU, with the user's options.
 #[derive(Clone, Copy)]
 pub struct Gate<'a> {
+    /// The JDK under test.
     pub jdk: &'a Jdk,
+    /// The user's `--vm-option`s.
     pub options: &'a VmOptions,
+    /// The user's choice of what executes transactions.
     pub rtm: RtmMode,
 }
 

@@ -9,12 +9,16 @@ pub enum RtmMode {
     /// Hardware where cpuid offers it and the case can do with it, else software.
     #[default]
     Auto,
+    /// Only the CPU's own TSX. Without it, the cases that need RTM are skipped.
     Hardware,
+    /// Always software TSX, even on a CPU that has TSX.
     Software,
+    /// Neither, so that the cases that need RTM are skipped.
     Off,
 }
 
 impl RtmMode {
+    /// Each value of `--rtm`, with its mode.
     pub const NAMES: [(&str, Self); 4] = [
         ("auto", Self::Auto),
         ("hardware", Self::Hardware),

@@ -30,13 +30,21 @@ const USUAL: Duration = Duration::from_millis(500);
 const LAST_CALL: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(50);
 
+/// What a hunt is to try, and for how long.
 pub struct Hunt {
+    /// The cases from which trials are drawn.
     pub cases: Vec<Arc<Case>>,
+    /// The JDKs to hunt on, which share the time and the workers.
     pub jdks: Vec<Arc<Jdk>>,
+    /// The conditions that trials combine.
     pub conditions: Vec<&'static Condition>,
+    /// How long the whole hunt may take.
     pub time: Duration,
+    /// Chooses the trials and their order.
     pub seed: u64,
+    /// How many trials may run at once.
     pub workers: NonZero<usize>,
+    /// The part of the trials that this machine takes. With `None`, it takes all.
     pub shard: Option<Shard>,
 }
 

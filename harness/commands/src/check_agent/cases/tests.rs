@@ -1,3 +1,5 @@
+//! Tests what is concluded from a case's results with and without an agent.
+
 use super::effect::CaseRuns;
 use super::{CaseFindings, Effect, FURTHER_RUNS};
 use jvm_conform_base::{Assumption, Setup};
