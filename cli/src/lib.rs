@@ -8,6 +8,7 @@ use jvm_conform_case::Suite;
 use jvm_conform_commands::{self as commands, exit_code};
 use std::process::ExitCode;
 
+/// The suites that the command ships with.
 pub static SUITES: [&Suite; 4] =
     [&suite_rtm::SUITE, &suite_instrumentation::SUITE, &suite_jvmti::SUITE, &suite_gc::SUITE];
 
@@ -23,6 +24,7 @@ enum CommandLine {
     Scan(scan::Scan),
 }
 
+/// Parses the process's arguments, runs the command and gives its exit code.
 pub fn main() -> ExitCode {
     jvm_conform_core::serve_software_tsx();
     exit_code(match commands::parse::<CommandLine>() {

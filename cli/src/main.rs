@@ -1,3 +1,5 @@
+//! The `jvm-conform` binary.
+
 fn main() -> std::process::ExitCode {
     jvm_conform::main()
 }

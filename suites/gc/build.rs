@@ -1,3 +1,5 @@
+//! Embeds the suite's guests, snapshots, known defects and agent.
+
 fn main() {
     jvm_conform_build::Suite::new("gc")
         .guests("guests")

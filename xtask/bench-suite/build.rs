@@ -1,3 +1,5 @@
+//! Generates the benchmark's guests from `Sum.java.in`, and embeds them.
+
 use std::path::PathBuf;
 use std::{env, fs};
 

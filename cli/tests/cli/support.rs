@@ -1,3 +1,5 @@
+//! What the tests of the command line share, such as a real JDK and a scripted one.
+
 use jvm_conform_jdk::{Cache, Jdk};
 use serde_json::Value;
 use std::fs;

@@ -6,12 +6,14 @@ use jvm_conform_jvmti::events::EVENTS;
 use jvm_conform_jvmti::sys::*;
 use std::mem::offset_of;
 
+/// A defect that can be planted in a JVM, to see whether a case notices it.
 #[derive(Clone)]
 pub struct Mutant {
     /// The function or event, as cases cover it.
     pub item: &'static str,
     /// `item:defect`
     pub name: String,
+    /// The first release in which it can be planted, or 0 for all.
     pub since: u32,
     pub(crate) site: Site,
 }
@@ -191,6 +193,7 @@ fn on_occasion(function: &'static Function, occasion: Occasion) -> Mutant {
     Mutant::in_table((function.name, function.since.max(since)), function, defect, occasion)
 }
 
+/// Every mutant, for whatever release.
 pub fn catalogue() -> Vec<Mutant> {
     let mut mutants = Vec::new();
     for function in FUNCTIONS {

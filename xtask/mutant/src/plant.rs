@@ -21,6 +21,7 @@ type AnyCallback =
 static PLANTED: OnceLock<(Defect, Occasion, AnyFunction, bool)> = OnceLock::new();
 static DOUBLED_CALLBACK: AtomicUsize = AtomicUsize::new(0);
 
+/// Plants the mutant with this name in the running JVM.
 pub fn plant(name: &str) -> Result<()> {
     let mutant = catalogue().into_iter().find(|mutant| mutant.name == name);
     let mutant = mutant.ok_or_else(|| Error::Usage(format!("there is no mutant {name:?}")))?;

@@ -1,3 +1,5 @@
+//! How `scan` treats damaged input and wrong usage.
+
 use super::*;
 use jvm_conform_classfile::modes::*;
 use jvm_conform_classfile::{Damage, Listener, Scan, Tally};

@@ -1,3 +1,5 @@
+//! The kinds of input that `scan` reads.
+
 use super::*;
 use std::fs;
 

@@ -1,3 +1,5 @@
+//! The rows that each mode of `scan` prints.
+
 use super::*;
 use std::collections::BTreeMap;
 
