@@ -157,7 +157,7 @@ impl Arena {
         let lines: Vec<Vec<String>> = results
             .into_iter()
             .flat_map(|result| result.launches)
-            .map(|launch| launch.argv)
+            .map(|launch| launch.words())
             .collect();
         let (java, width) = (lines[0][0].clone(), lines[0].len() - 1);
         ensure!(

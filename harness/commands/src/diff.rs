@@ -8,6 +8,7 @@ use jvm_conform_jdk::install::find_home;
 use jvm_conform_report::ComparisonText;
 use jvm_conform_report::guard::{ReportKind, check_outputs};
 use jvm_conform_report::{Progress, write_html_comparing};
+use jvm_conform_results::RunRecord;
 use jvm_conform_results::known_defects::Catalogue;
 use jvm_conform_results::{
     Column, Comparison, Grid, ResultFile, Verdict, is_stdout, printable, replace_file,
@@ -87,15 +88,18 @@ impl Diff {
             true => std::io::stderr().write_all(self.format.render(&comparisons).as_bytes()),
             false => std::io::stdout().write_all(self.format.render(&comparisons).as_bytes()),
         };
-        if let Some(path) = &self.html {
-            replace_file(path, |out| write_html_comparing(&side_by_side(&pairs), &catalogue, out))?;
-        }
         for (name, side) in names.iter().zip(&sides) {
             for gap in side.gaps() {
                 eprintln!("warning: {} is only part of a run: {}", name.display(), printable(&gap));
             }
         }
-        exit_code(&sides, &comparisons)
+        let code = exit_code(&sides, &comparisons);
+        if let Some(path) = &self.html {
+            let places = Vec::from_iter(pairs.iter().map(|pair| places(pair, &sides)));
+            let file = side_by_side(places, sides);
+            replace_file(path, |out| write_html_comparing(&file, &catalogue, out))?;
+        }
+        code
     }
 }
 
@@ -113,21 +117,37 @@ impl Format {
     }
 }
 
-/// A file with two columns for each pair.
-fn side_by_side(pairs: &[[&Column; 2]]) -> ResultFile {
-    let mut all = ResultFile::new(Vec::new(), 0);
-    for [old, new] in pairs {
-        for (jdk, side) in [(old, "A"), (new, "B")] {
-            let mut run = jdk.runs[0].clone();
-            run.label = if old.version == new.version { side.to_owned() } else { String::new() };
-            run.selection.take_if(|_| jdk.runs.len() > 1);
-            let start = all.results.len();
-            all.results.extend(jdk.results.iter().copied().cloned());
-            all.results[start..].iter_mut().for_each(|result| result.run = all.runs.len());
-            all.runs.push(run);
+/// A column's run, and the places of its results in the file of its side.
+type Places = (RunRecord, Vec<usize>);
+
+fn places(pair: &[&Column; 2], sides: &[ResultFile; 2]) -> [Places; 2] {
+    [(0, "A"), (1, "B")].map(|(side, label)| {
+        let jdk = pair[side];
+        let mut run = jdk.runs[0].clone();
+        run.label =
+            if pair[0].version == pair[1].version { label.to_owned() } else { String::new() };
+        run.selection.take_if(|_| jdk.runs.len() > 1);
+        (run, jdk.results.iter().filter_map(|it| sides[side].results.element_offset(it)).collect())
+    })
+}
+
+/// A file with two columns for each pair. It takes the results over, since they may be many.
+fn side_by_side(pairs: Vec<[Places; 2]>, sides: [ResultFile; 2]) -> ResultFile {
+    const UNPAIRED: usize = usize::MAX;
+    let [mut old, mut new] = sides.map(|side| side.results);
+    old.iter_mut().chain(&mut new).for_each(|result| result.run = UNPAIRED);
+    let mut runs = Vec::new();
+    for pair in pairs {
+        for ((run, places), results) in pair.into_iter().zip([&mut old, &mut new]) {
+            places.into_iter().for_each(|place| results[place].run = runs.len());
+            runs.push(run);
         }
     }
-    all
+    old.append(&mut new);
+    old.retain(|result| result.run != UNPAIRED);
+    // The page has the columns in the order in which the file first names them.
+    old.sort_by_cached_key(|result| result.run);
+    ResultFile { runs, ..ResultFile::new(old, 0) }
 }
 
 /// The selected results of a result file, or none if the name is a JDK's.

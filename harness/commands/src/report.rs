@@ -29,7 +29,7 @@ impl Report {
         self.check_pattern(&merged)?;
         if merged.shards.len() > 1 {
             // Shards take the cases in turn, which scatters each topic.
-            merged.results.sort_by(|a, b| a.case.cmp(&b.case));
+            merged.results.sort_by_cached_key(|result| result.case.clone());
         }
         Ok(self.outputs.publish(&merged, &KnownDefects::of(suites)?, suites)?.into())
     }

@@ -54,7 +54,7 @@ impl Profile {
 }
 
 /// A build, as it describes itself.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct VmInfo {
     /// The `java.vm.name` property.

@@ -84,7 +84,7 @@ impl<'a> Column<'a> {
 
     /// Result files of older releases do not name it.
     pub fn vm(&self) -> Option<&'a VmInfo> {
-        self.results.iter().find_map(|result| result.vm.as_ref())
+        self.results.iter().find_map(|result| result.vm.as_deref())
     }
 
     /// Its options and conditions, such as `with -Xint`.

@@ -17,3 +17,6 @@ pub use grid::{Cell, Column, Grid, Row, verdict_counts};
 pub use result::{CaseResult, Harm, Launch, Mention, SkipKind, Tsx, Verdict, bug_link};
 pub use text::{details, fields, line_diff, printable};
 pub use writing::{check_writable, is_stdout, is_stream, replace_file, target_of};
+
+/// A value that many results have in common, and that is held in memory once.
+pub type Interned<T> = internment::ArcIntern<T>;

@@ -1,6 +1,6 @@
 //! The events of Java monitors: contended entry, and waiting.
 
-use crate::support::actor::{Actor, LONG_MILLIS, Pose, current_thread, new_lock, unstarted_thread};
+use crate::support::actor::{Actor, Pose, current_thread, new_lock, unstarted_thread};
 use crate::support::compiled::Proof;
 use jvm_conform_case::agent::EnteredMonitor;
 use jvm_conform_case::prelude::*;

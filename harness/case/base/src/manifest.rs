@@ -41,20 +41,25 @@ pub struct Manifest {
 
 /// Items that `covers` can name.
 pub struct Specification {
+    /// The heading under which `coverage` counts them.
     pub title: &'static str,
+    /// Gives their names.
     pub items: fn() -> Vec<&'static str>,
 }
 
 impl Specification {
+    /// Each function of JVMTI, as `jvmti.h` names it.
     pub const JVMTI_FUNCTIONS: Self = Self {
         title: "JVMTI functions",
         items: || FUNCTIONS.iter().map(|function| function.name).collect(),
     };
+    /// Each event of JVMTI, by the name of its callback.
     pub const JVMTI_EVENTS: Self =
         Self { title: "JVMTI events", items: || EVENTS.iter().map(|event| event.name).collect() };
 }
 
 impl Manifest {
+    /// Declares nothing.
     pub const EMPTY: Self = Self {
         libraries: &[],
         specifications: &[],
@@ -86,8 +91,10 @@ pub(crate) fn is_in(topics: &[&str], path: &str) -> bool {
     rests.any(|rest| rest.is_empty() || rest.starts_with("::"))
 }
 
+/// A file that a build script has put into the program.
 pub struct EmbeddedFile {
     /// Relative to the folder that was embedded.
     pub path: &'static str,
+    /// Its content.
     pub bytes: &'static [u8],
 }

@@ -12,13 +12,17 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 pub struct Setup {
     /// Requirement expressions, all of which must hold.
     pub requires: Vec<String>,
+    /// What the case takes for granted about the JVM around it.
     pub assumes: Vec<Assumption>,
     /// The class to run. With none, the JVM starts and ends.
     pub guest: Option<String>,
+    /// The guest's arguments.
     pub args: Vec<String>,
+    /// The JVM's options, which follow the user's.
     pub flags: Vec<String>,
     /// Flags that follow the others where their requirement, which comes first, holds.
     pub(crate) conditional_flags: Vec<(String, Vec<String>)>,
+    /// The agents that the JVM starts with, beside that of the suite.
     pub agents: Vec<Agent>,
     /// Entries of the class path after the suite's guests.
     pub class_path: Vec<PathBuf>,
@@ -34,8 +38,11 @@ pub struct Setup {
     pub checks_inside: bool,
     /// Whether the guests are compiled with `-g` or with `-g:none`.
     pub debug_info: bool,
+    /// After this long the JVM counts as hung.
     pub timeout: Duration,
+    /// How the JVM is expected to end.
     pub exit: Exit,
+    /// The functions, events, methods and flags that the case checks.
     pub covers: Vec<String>,
     /// Whether the case is in one of its suite's `shared_topics`, and has no `on_load`.
     pub may_share_jvm: bool,
@@ -54,6 +61,7 @@ pub struct Setup {
 /// How the JVM is expected to end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
+    /// Exactly this exit code.
     Code(i32),
     /// Any code but 0, without a crash.
     Nonzero,
@@ -100,10 +108,12 @@ impl Default for Setup {
 }
 
 impl Setup {
+    /// Adds a requirement, such as `jdk >= 17`.
     pub fn require(&mut self, requirement: impl Into<String>) {
         self.requires.push(requirement.into());
     }
 
+    /// Adds options for the JVM, after those so far.
     pub fn add_flags(&mut self, flags: impl Words) {
         self.flags.extend(flags.words());
     }
@@ -132,6 +142,7 @@ impl Setup {
         self.capabilities.push(name.to_owned());
     }
 
+    /// Has the JVM start with the suite's agent, and requires JVMTI.
     pub fn load_suite_agent(&mut self) {
         if !std::mem::replace(&mut self.suite_agent, true) {
             self.require("jvmti");
@@ -141,6 +152,7 @@ impl Setup {
 
 /// One string or several, wherever flags or arguments are given.
 pub trait Words {
+    /// The strings, in order.
     fn words(&self) -> Vec<String>;
 }
 

@@ -99,7 +99,7 @@ pub fn markdown(reproducer: &Reproducer, folder: &Folder, check: Option<&str>) -
         page += &format!("\nAfter these in one JVM:\n\n{}", block("", &result.after.join("\n")));
     }
     if let Some(launch) = result.launches.last() {
-        page += &format!("\n{}", block("", &scrubbed(&launch.argv.join("\n  "))));
+        page += &format!("\n{}", block("", &scrubbed(&launch.words().join("\n  "))));
     }
 
     if let lines @ [_, ..] = inventory(reproducer.needs, &folder.places, code).as_slice() {

@@ -66,7 +66,7 @@ impl Reproducer<'_> {
         folder.take_program()?;
         let mut is_movable = true;
         for launch in &self.result.launches {
-            is_movable = folder.take_products(&launch.argv, self.runner.cache())?;
+            is_movable = folder.take_products(&launch.words(), self.runner.cache())?;
         }
         let last = self
             .result

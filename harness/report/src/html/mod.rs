@@ -37,6 +37,7 @@ struct Page<'a> {
     items: BTreeSet<String>,
 }
 
+/// The page for the results of a file.
 pub fn write_html(file: &ResultFile, catalogue: &Catalogue, out: &mut dyn Write) -> Result<()> {
     write_page(file, catalogue, false, out)
 }
@@ -74,7 +75,22 @@ fn write_page(
         items: coverage.iter().take(1).flat_map(Coverage::items).map(str::to_owned).collect(),
         coverage,
     };
-    Ok(out.write_all(printable(&page.render()?).as_bytes())?)
+    Ok(page.write_into(&mut Printable(out))?)
+}
+
+/// Passes on each piece of the page as [`printable`] has it, so that the page is never held whole.
+struct Printable<'a>(&'a mut dyn Write);
+
+impl Write for Printable<'_> {
+    fn write(&mut self, piece: &[u8]) -> std::io::Result<usize> {
+        self.0
+            .write_all(printable(&String::from_utf8_lossy(piece)).as_bytes())
+            .map(|()| piece.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// Each known defect that a case showed, with the columns in which it did.

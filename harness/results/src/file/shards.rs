@@ -118,7 +118,12 @@ impl ResultFile {
         other.vm_options.retain(|option| !self.vm_options.contains(option));
         self.vm_options.append(&mut other.vm_options);
         self.hunts.append(&mut other.hunts);
-        self.results.append(&mut other.results);
+        if self.results.is_empty() {
+            // Appending would hold a large file twice.
+            self.results = other.results;
+        } else {
+            self.results.append(&mut other.results);
+        }
         self.not_run = self.not_run.saturating_add(other.not_run);
         Ok(())
     }

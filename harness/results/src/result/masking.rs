@@ -2,22 +2,34 @@
 //!
 //! A result is masked when it is made and when it is read from a file, so reporters need not care.
 
-use crate::CaseResult;
+use super::CaseResult;
 use jvm_conform_jdk::secrets::Secrets;
+use std::collections::HashMap;
 
 impl CaseResult {
     /// Leaves alone what identifies the case and the JDK.
     pub fn mask(&mut self, secrets: &Secrets) {
-        let CaseResult { reason, cause, diff, findings, stack, observed, rerun, .. } = self;
-        secrets.mask_each([reason].into_iter().chain(cause).chain(diff).chain(rerun));
-        secrets.mask_each(findings.iter_mut().chain(stack).chain(observed.values_mut()));
-        for launch in &mut self.launches {
-            if let Some(command) = &mut launch.command {
-                let values = command.environment.iter_mut().map(|(_, value)| value);
-                secrets.mask_each(command.argv.iter_mut().chain(values));
+        Self::mask_all(std::slice::from_mut(self), secrets);
+    }
+
+    pub(crate) fn mask_all(results: &mut [Self], secrets: &Secrets) {
+        // Launches have most of their words in common.
+        let mut words = HashMap::new();
+        for Self { reason, cause, diff, findings, stack, observed, rerun, launches, .. } in results
+        {
+            secrets.mask_each([reason].into_iter().chain(cause).chain(diff).chain(rerun));
+            secrets.mask_each(findings.iter_mut().chain(stack).chain(observed.values_mut()));
+            for launch in launches {
+                if let Some(command) = launch.command.as_deref_mut() {
+                    let values = command.environment.iter_mut().map(|(_, value)| value);
+                    secrets.mask_each(command.argv.iter_mut().chain(values));
+                }
+                for word in &mut launch.argv {
+                    let masked = words.entry(word.clone());
+                    word.clone_from(masked.or_insert_with(|| secrets.mask(word).into()));
+                }
+                secrets.mask_each(launch.rerun.iter_mut().chain(&mut launch.output));
             }
-            secrets.mask_each(&mut launch.argv);
-            secrets.mask_each(launch.rerun.iter_mut().chain(&mut launch.output));
         }
     }
 }

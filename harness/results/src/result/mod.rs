@@ -5,6 +5,7 @@ mod mention;
 
 pub use mention::{Harm, Mention, bug_link};
 
+use crate::Interned;
 use jvm_conform_jdk::VmInfo;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -129,14 +130,14 @@ pub struct CaseResult {
     /// The wall-clock time of the whole case.
     pub seconds: f64,
     /// The JVMs that it ran in, in order.
-    pub launches: Vec<Launch>,
+    pub launches: Box<[Launch]>,
     /// The JDK's version, such as `17.0.18`.
     pub jdk_version: String,
     /// The VM's name, vendor and full build string.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub vm: Option<VmInfo>,
+    pub vm: Option<Interned<VmInfo>>,
     /// The rule that the case checks, which is its doc comment.
-    pub rule: String,
+    pub rule: Interned<String>,
     /// `file:line` of the failed check, or else of the case.
     pub source: String,
     /// Counts from 1 under `--repeat`.
@@ -200,7 +201,7 @@ fn is_zero(number: &usize) -> bool {
 #[serde(default)]
 pub struct Launch {
     /// The program and its arguments.
-    pub argv: Vec<String>,
+    pub argv: Box<[Interned<String>]>,
     /// The wall-clock time of this launch.
     pub seconds: f64,
     /// Whether stdout or stderr went past the cap.
@@ -217,7 +218,14 @@ pub struct Launch {
     pub output: Option<String>,
     /// After a failure, what `rerun` spells out.
     #[serde(skip)]
-    pub command: Option<jvm_conform_jdk::process::Command>,
+    pub command: Option<Box<jvm_conform_jdk::process::Command>>,
+}
+
+impl Launch {
+    /// Its command line, word by word.
+    pub fn words(&self) -> Vec<String> {
+        self.argv.iter().map(ToString::to_string).collect()
+    }
 }
 
 impl CaseResult {

@@ -19,7 +19,7 @@ impl Launched {
     pub fn record(&self, keep_output: bool, secrets: &Secrets) -> Launch {
         let finished = &self.observation.finished;
         let mut launch = Launch {
-            argv: self.command.argv.clone(),
+            argv: self.command.argv.iter().cloned().map(Into::into).collect(),
             seconds: finished.elapsed.as_secs_f64(),
             output_cut: finished.output_cut,
             shared: self.is_shared(),
@@ -36,7 +36,7 @@ impl Launched {
             }
             launch.output = Some(output);
             launch.rerun = Some(self.command.shell_line());
-            launch.command = Some(self.command.clone());
+            launch.command = Some(Box::new(self.command.clone()));
         }
         launch
     }

@@ -17,10 +17,15 @@ use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, mpsc};
 
+/// What a run is to do.
 pub struct Schedule {
+    /// The cases, in the order of the plan.
     pub cases: Vec<Arc<Case>>,
+    /// Each case runs on each of these.
     pub jdks: Vec<Arc<Jdk>>,
+    /// How often each case runs on each JDK.
     pub repeat: NonZero<u32>,
+    /// How many cases run at once.
     pub workers: NonZero<usize>,
     /// No case starts after one has ended with one of these verdicts.
     pub stop_at: Vec<Verdict>,
@@ -28,14 +33,20 @@ pub struct Schedule {
 
 /// One run of one case on one JDK.
 pub struct Job {
+    /// What runs.
     pub case: Arc<Case>,
+    /// Where it runs.
     pub jdk: Arc<Jdk>,
+    /// Counts from 1.
     pub repetition: u32,
 }
 
+/// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
+    /// Each job has a result.
     Complete,
+    /// A verdict in `stop_at` kept the other jobs from starting.
     StoppedEarly,
     /// Launches are still running. Their watchdogs end them when the process exits.
     Interrupted,
@@ -54,6 +65,7 @@ impl Schedule {
         std::thread::available_parallelism().map(|cores| cores.saturating_add(cores.get() / 2 + 1))
     }
 
+    /// How many results a complete run has.
     pub fn planned(&self) -> usize {
         self.cases.len() * self.jdks.len() * self.repeat.get() as usize
     }

@@ -2,7 +2,7 @@
 
 use crate::support::compiled::Proof;
 use crate::support::listing::Listing;
-use crate::support::trace::{Seen, Trace};
+use crate::support::trace::Trace;
 use crate::support::worker::{Subject, Worker, lifeless_threads};
 use jvm_conform_case::prelude::*;
 use jvm_conform_classes::Opcode;

@@ -7,7 +7,13 @@ use jvm_conform_results::{CaseResult, Launch, Mention, Verdict};
 
 fn result(verdict: Verdict, reason: &str) -> CaseResult {
     let (case, launches) = ("a::b".to_owned(), vec![Launch::default()]);
-    CaseResult { case, verdict, reason: reason.to_owned(), launches, ..CaseResult::default() }
+    CaseResult {
+        case,
+        verdict,
+        reason: reason.to_owned(),
+        launches: launches.into(),
+        ..CaseResult::default()
+    }
 }
 
 fn pass() -> CaseResult {
