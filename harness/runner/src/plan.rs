@@ -26,7 +26,7 @@ pub fn all_cases(suites: &[&'static Suite]) -> Result<Vec<Case>> {
         ensure!(!own.is_empty(), "the suite {} has no cases", suite.name);
         let is_idle = |topic: &&&str| {
             let start = format!("{}::{topic}", suite.name);
-            !own.iter().any(|case| case.name.starts_with(&start))
+            **topic != "*" && !own.iter().any(|case| case.name.starts_with(&start))
         };
         let manifest = suite.manifest();
         for (key, topics) in [

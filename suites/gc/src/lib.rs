@@ -25,6 +25,13 @@ jvm_conform_case::suite!(
     measured_builds = [include_str!("../../measured-builds.txt")],
     grids = [jvm_conform_races::GRID],
     guests = [jvm_conform_contexts::GUEST, jvm_conform_races::COURSE, jvm_conform_races::STEPS],
+    shared_topics = [
+        "races",
+        "reachability::critical",
+        "reachability::finalization",
+        "reachability::jni",
+        "reachability::references::weak_and_phantom_follow_reachability",
+    ],
     // These count collections, or bytes between them.
     assumptions = [
         (

@@ -53,7 +53,7 @@ mod watches;
 mod witnesses;
 
 use jvm_conform_case::Assumption::{
-    NoOtherMethodEvents, NoOtherRetransformation, PlatformCaller, QuietHeap,
+    NoOtherMethodEvents, NoOtherRetransformation, OwnJvm, PlatformCaller, QuietHeap,
 };
 use jvm_conform_case::Specification;
 
@@ -91,35 +91,33 @@ jvm_conform_case::suite!(
         (NoOtherMethodEvents, &["threads::state"]),
         (QuietHeap, &["allocation_events::exhaustion"]),
         (PlatformCaller, &["phases", "timers", "universal_errors"]),
+        // These change the whole JVM, or are about its start, its end or what it has done so far.
+        (
+            OwnJvm,
+            &[
+                "allocation_events",
+                "capabilities",
+                "class_search",
+                "compiled_code",
+                "events::quit_signal_requests_a_dump",
+                "extensions",
+                "gc_events",
+                "general::verbose_flags_switch_their_output",
+                "jni_interception",
+                "life_cycles::scarcity",
+                "modules",
+                "native_methods::prefix_leads_to_the_wrapped_method",
+                "native_methods::prefixes_apply_in_order",
+                "phases",
+                "properties",
+                "repetition",
+                "sampling",
+                "startup",
+                "universal_errors",
+                "value_objects",
+                "witnesses::counts",
+            ],
+        ),
     ],
-    // The others change the whole JVM, or are about its start, its end or what it has done so far.
-    shared_topics = [
-        "breakpoints",
-        "class_events",
-        "classes",
-        "early_return",
-        "exceptions",
-        "fields",
-        "frame_pops",
-        "frames",
-        "groups",
-        "heap_references",
-        "locals",
-        "memory",
-        "method_events",
-        "methods",
-        "monitor_events",
-        "monitors",
-        "objects",
-        "raw_monitors",
-        "redefinition",
-        "retransformation",
-        "stepping",
-        "suspension",
-        "tags",
-        "threads",
-        "timers",
-        "virtual_threads",
-        "watches",
-    ],
+    shared_topics = ["*"],
 );

@@ -85,10 +85,10 @@ impl Manifest {
     }
 }
 
-/// Whether the case at this `topic::function` is in one of the topics.
+/// Whether the case at this `topic::function` is in one of the topics, where `*` stands for all.
 pub(crate) fn is_in(topics: &[&str], path: &str) -> bool {
     let mut rests = topics.iter().filter_map(|topic| path.strip_prefix(topic));
-    rests.any(|rest| rest.is_empty() || rest.starts_with("::"))
+    topics.contains(&"*") || rests.any(|rest| rest.is_empty() || rest.starts_with("::"))
 }
 
 /// A file that a build script has put into the program.

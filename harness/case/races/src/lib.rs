@@ -90,7 +90,6 @@ impl Parameter for Race {
         setup.is_race = true;
         setup.is_about_threads = !self.transition.is_virtual();
         setup.covers.push(GRID.cell(self.operation.name, self.transition.name()));
-        setup.assumes.push(Assumption::OwnJvm);
         setup.require("gc.reclaims");
         self.transition.configure(setup);
         self.gc.inspect(|gc| gc.configure(setup));

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 /// Shorter than a time slice, so that waking up stops another thread at some new place.
 pub(crate) const MOMENT: Duration = Duration::from_micros(30);
 
-/// With the guest's own counts, they tell whether a step was under way. A race has its own JVM.
+/// With the guest's own counts, they tell whether a step was under way.
 pub static BEGUN: AtomicU64 = AtomicU64::new(0);
 pub static ENDED: AtomicU64 = AtomicU64::new(0);
 
@@ -37,6 +37,8 @@ fn rest(turn: u64) {
 }
 
 pub fn prepare(case: &Vm, transition: Transition) -> Outcome {
+    // An earlier race may have run in this JVM.
+    [&BEGUN, &ENDED].into_iter().for_each(|count| count.store(0, SeqCst));
     let vm = &case.second_party()?;
     vm.add_capabilities(Capabilities::named(transition.capabilities())?)?;
     match transition {
@@ -64,6 +66,7 @@ fn redefine(vm: &Vm) -> Outcome {
 
 fn compile_and_deoptimise(vm: &Vm) -> Outcome {
     static FRESH: AtomicU64 = AtomicU64::new(0);
+    FRESH.store(0, SeqCst);
     let deoptimise = Object::find_class("races/Steps$Compilation")?.method("deoptimise")?;
     let method = |name| vm.method(name).map(|method| method.id());
     let methods = [method("laps")?, method("outer")?, method("guarded")?, method("inner")?];

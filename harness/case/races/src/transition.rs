@@ -116,6 +116,7 @@ impl Transition {
                 let calls = "-XX:CompileCommand=dontinline,java/lang/Thread.*";
                 setup.add_flags_where("vm.hotspot", ["-XX:CompileCommand=quiet", calls]);
             }
+            VmDeath => setup.assumes.push(Assumption::OwnJvm),
             Redefinition => setup.assumes.push(Assumption::NoObsoleteMethods),
             Compilation => {
                 setup.require("compiler.c1 | compiler.c2");

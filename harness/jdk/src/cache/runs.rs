@@ -5,6 +5,7 @@ use anyhow::{Context, Result};
 use std::cmp::Reverse;
 use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
 
@@ -16,6 +17,8 @@ pub const DISPENSABLE: &str = ".dispensable";
 const ROOM: u64 = 1 << 30;
 /// What a folder counts for at least, which bounds the number of those to look through.
 const LEAST_SIZE: u64 = ROOM / 4096;
+/// How often old folders are removed while new ones fill the room once.
+const SWEEPS: u64 = 64;
 
 impl Cache {
     /// A new folder for the launches of one case.
@@ -45,18 +48,27 @@ impl Cache {
 
     fn keep_within(&self, folder: TempDir, room: u64) -> PathBuf {
         let size = size_of_folder(folder.path()).max(LEAST_SIZE);
-        let mut older: Vec<_> = self.runs().filter_map(|run| Dispensable::at(run.path())).collect();
-        older.sort_by_key(|it| Reverse(it.since));
-        let mut taken = size;
-        for it in older {
-            taken = taken.saturating_add(it.size);
-            if taken > room {
-                remove(&it.folder);
-            }
+        // Looking through the others takes long, so that waits until enough has been added.
+        static ADDED: AtomicU64 = AtomicU64::new(ROOM);
+        if ADDED.fetch_add(size, Relaxed) + size > room / SWEEPS {
+            ADDED.store(0, Relaxed);
+            self.make_room(room.saturating_sub(size));
         }
         // Without the mark it stays for a week.
         let _ = fs::write(folder.path().join(DISPENSABLE), size.to_string());
         folder.keep()
+    }
+
+    /// Removes the oldest dispensable folders, until the others take no more than this.
+    fn make_room(&self, mut left: u64) {
+        let mut all: Vec<_> = self.runs().filter_map(|run| Dispensable::at(run.path())).collect();
+        all.sort_by_key(|it| Reverse(it.since));
+        for it in all {
+            if it.size > left {
+                remove(&it.folder);
+            }
+            left = left.saturating_sub(it.size);
+        }
     }
 
     fn runs(&self) -> impl Iterator<Item = DirEntry> {

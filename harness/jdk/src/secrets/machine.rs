@@ -9,12 +9,13 @@ pub(super) fn without_search_paths(text: &str) -> String {
     let mut opening = "env -i ".to_owned();
     for name in INHERITED_VARIABLES {
         let (assignment, variable) = (format!("{name}="), format!("\"${name}\""));
-        if text.contains(&format!("{opening}{assignment}")) {
+        let is_named = text.contains(&assignment);
+        if is_named && text.contains(&format!("{opening}{assignment}")) {
             opening += &assignment;
             text = replace_after(&text, &opening, shell_word_length, &variable);
             opening += &format!("{variable} ");
         }
-        for line_start in ["\n", "stdout: ", "stderr: "] {
+        for line_start in ["\n", "stdout: ", "stderr: "].into_iter().filter(|_| is_named) {
             let line_length = |rest: &str| rest.find('\n').unwrap_or(rest.len());
             text = replace_after(&text, &format!("{line_start}{assignment}"), line_length, "...");
         }

@@ -9,9 +9,10 @@ use std::path::Path;
 /// A larger file is a dump or a recording, in which only a value that is known can be found.
 const LARGEST_TEXT: usize = 16 << 20;
 
-/// Text may have a zero byte, as a JVM's output does, but other files have one early.
+/// Text may have a zero byte, as a JVM's output does, but other files have one early, or many.
 pub(super) fn is_text(bytes: &[u8]) -> bool {
-    bytes.len() <= LARGEST_TEXT && !bytes.iter().take(16).any(|byte| *byte == 0)
+    let zeros = |length: usize| bytes.iter().take(length).filter(|byte| **byte == 0).count();
+    bytes.len() <= LARGEST_TEXT && zeros(16) == 0 && zeros(4096) < 256
 }
 
 impl Secrets {

@@ -28,10 +28,10 @@ final class Turn implements Dispatcher.Turn {
 
     @Override
     public boolean leftThreads(List<Thread> newThreads) {
-        if (!Main.isUnderConditions()) {
+        if (System.getProperty("jdk.virtualThreadScheduler.parallelism") == null) {
             return !newThreads.isEmpty();
         }
-        // A twin's virtual threads are known, so those that only carry and wake them may stay.
+        // The threads that only carry and wake virtual threads may stay.
         for (Thread thread : newThreads) {
             if (!thread.getName().startsWith("ForkJoinPool-") && !thread.getName().startsWith("VirtualThread-")) {
                 return true;

@@ -8,7 +8,6 @@ use crate::Runner;
 use crate::gate::Circumstances;
 use jvm_conform_base::Case;
 use jvm_conform_jdk::Jdk;
-use jvm_conform_jdk::crash::symbols;
 use jvm_conform_results::CaseResult;
 use jvm_conform_results::known_defects::Defect;
 use std::sync::Arc;
@@ -27,8 +26,7 @@ pub fn execute_under(
     under: &Circumstances,
 ) -> CaseResult {
     let context = Context::new(runner, case, jdk, under);
-    let defects =
-        runner.settings.known_defects.listed_under(&case.name, &context.facts(), &under.names());
+    let defects = context.defects();
     let run = || execute_once(&context, &defects);
     recurrence::confirm(run(), &defects, run)
 }
@@ -42,11 +40,7 @@ fn execute_once(context: &Context, defects: &[&Defect]) -> CaseResult {
     let started = Instant::now();
     let outcome = prepared.and_then(|_| host.run_body(defects));
     result.seconds = started.elapsed().as_secs_f64();
-    let outcome = outcome.map_err(|failure| {
-        let stack = symbols::with_names(failure.stack(), &context.jdk.home, &context.jdk.vm().name);
-        failure.with_stack(stack)
-    });
-    verdict::decide(&mut result, outcome, defects);
+    verdict::decide(&mut result, outcome, defects, &context.jdk);
     host.complete(&mut result);
     result
 }

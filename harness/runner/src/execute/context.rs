@@ -6,6 +6,7 @@ use crate::supplies::Supplier;
 use jvm_conform_base::{Case, Setup};
 use jvm_conform_jdk::Jdk;
 use jvm_conform_results::CaseResult;
+use jvm_conform_results::known_defects::Defect;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -45,11 +46,16 @@ impl Context {
         self.runner.settings.stretch(timeout, &self.jdk)
     }
 
+    /// The entries that may excuse a failure.
+    pub fn defects(&self) -> Vec<&Defect> {
+        let known = &self.runner.settings.known_defects;
+        known.listed_under(&self.case.name, &self.facts(), &self.under.names())
+    }
+
     /// A JVM that is wrong gets a known-defect entry, never a snapshot. An entry that may show in
     /// any case, such as a rare crash, says nothing about this one's output.
     pub fn may_bless(&self) -> bool {
-        let listed = self.runner.settings.known_defects.listed_for(&self.case.name, &self.gate());
-        listed.iter().all(|defect| defect.case.contains('*'))
+        self.defects().iter().all(|defect| defect.case.contains('*'))
     }
 
     /// With no verdict yet.

@@ -9,6 +9,8 @@ use jvm_conform_jdk::Cache;
 use jvm_conform_jdk::Jdk;
 use jvm_conform_jdk::process::Command;
 use jvm_conform_requires::Facts;
+use jvm_conform_results::Harm;
+use jvm_conform_results::known_defects::Defect;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Write;
@@ -38,22 +40,29 @@ pub fn can_share(setup: &Setup, gate: &Gate) -> bool {
 pub(crate) struct SharingKey {
     suite: &'static str,
     flags: Vec<String>,
+    /// Races keep to themselves, so that no other case meets what they leave behind.
+    is_race: bool,
     capabilities: Option<BTreeSet<String>>,
     libraries: Vec<&'static str>,
 }
 
-/// Gives none for a case that runs alone. One with a known defect would have to anyway.
+/// Gives none for a case that runs alone.
 pub(crate) fn sharing_key(runner: &Runner, case: &Case, jdk: &Jdk) -> Option<SharingKey> {
     let (setup, gate) = (&case.setup, &runner.gate(jdk));
+    // Any other defect would be met twice, first in the shared JVM and then alone.
+    let is_cheap = |defect: &&Defect| defect.intermittent && defect.harm != Some(Harm::Hang);
     let shares = !runner.settings.isolate
         && runner.settings.under.conditions.is_empty()
         && can_share(setup, gate)
-        && runner.settings.known_defects.listed_for(&case.name, gate).is_empty()
+        && runner.settings.known_defects.listed_for(&case.name, gate).iter().all(is_cheap)
         && gate.admit(setup).is_ok();
     let terms = Terms::of(setup).ok().filter(|_| shares)?;
+    let mut settled = setup.clone();
+    settled.settle_flags(|requirement| gate.holds(requirement));
     Some(SharingKey {
         suite: case.suite.name,
-        flags: setup.flags.clone(),
+        flags: settled.flags,
+        is_race: setup.is_race,
         capabilities: setup.suite_agent.then(|| gate.profile().start_only(setup)),
         libraries: terms.libraries().iter().map(|library| library.name).collect(),
     })

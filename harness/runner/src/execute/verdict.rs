@@ -1,12 +1,14 @@
 //! Turns an outcome into a verdict, in the light of the known defects.
 
 use jvm_conform_base::{FailureKind, Outcome};
+use jvm_conform_jdk::Jdk;
 use jvm_conform_jdk::crash::is_stripped;
+use jvm_conform_jdk::crash::symbols;
 use jvm_conform_results::known_defects::Defect;
 use jvm_conform_results::line_diff;
 use jvm_conform_results::{CaseResult, Verdict};
 
-pub fn decide(result: &mut CaseResult, outcome: Outcome, defects: &[&Defect]) {
+pub fn decide(result: &mut CaseResult, outcome: Outcome, defects: &[&Defect], jdk: &Jdk) {
     // A condition that an entry does not name may keep its defect from showing.
     let is_due = |defect: &&&Defect| !defect.intermittent && defect.under == result.under;
     let failure = match (outcome, defects.iter().find(is_due)) {
@@ -28,7 +30,7 @@ pub fn decide(result: &mut CaseResult, outcome: Outcome, defects: &[&Defect]) {
         result.diff = Some(line_diff(expected, actual));
     }
     result.reason.clone_from(&failure.message);
-    result.stack = failure.stack().to_vec();
+    result.stack = symbols::with_names(failure.stack(), &jdk.home, &jdk.vm().name);
     if let Some(place) = &failure.place {
         result.source.clone_from(place);
         result.has_own_place = true;

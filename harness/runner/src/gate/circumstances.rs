@@ -1,6 +1,6 @@
 //! The conditions of a run, and whether a case can run under them.
 
-use super::{Gate, Terms, parse};
+use super::{Gate, Terms, };
 use anyhow::{Context, Result};
 use jvm_conform_base::protocol::{UNDER_VARIABLE, WITNESS_VARIABLE};
 use jvm_conform_base::{Case, Condition, Failure, Outcome, Setup};
@@ -51,10 +51,6 @@ impl Facts for Narrowed<'_> {
     }
 }
 
-fn holds(gate: &Gate) -> impl Fn(&str) -> bool {
-    |requirement| parse(requirement).is_ok_and(|parsed| parsed.holds(gate))
-}
-
 /// What the gate has and only flags or conditions take away can never go together with them.
 fn meet(setup: &Setup, facts: &Narrowed) -> Outcome {
     let requirement = Requirement::All(Terms::of(setup)?.requirements);
@@ -68,7 +64,7 @@ fn own_part(condition: &Condition, guest: &Option<String>, gate: &Gate) -> Setup
     let mut own = Setup::default();
     own.guest.clone_from(guest);
     condition.apply(&mut own);
-    own.settle_flags(holds(gate));
+    own.settle_flags(|requirement| gate.holds(requirement));
     own
 }
 
@@ -142,7 +138,7 @@ impl Circumstances {
                 "no condition reaches a program that the case starts itself",
             ));
         }
-        setup.settle_flags(holds(&gate));
+        setup.settle_flags(|requirement| gate.holds(requirement));
         let own_flags = setup.flags.len();
         for condition in &self.conditions {
             admit(condition, original, &setup, gate).map_err(|mut failure| {
@@ -150,7 +146,7 @@ impl Circumstances {
                 failure
             })?;
             condition.apply(&mut setup);
-            setup.settle_flags(holds(&gate));
+            setup.settle_flags(|requirement| gate.holds(requirement));
         }
         // What a condition rules out for the case, it may need itself.
         meet(original, &self.narrow(gate))?;

@@ -53,6 +53,11 @@ impl Gate<'_> {
         reason.map_or(Ok(()), |reason| Err(Failure::skip(reason)))
     }
 
+    /// A requirement that cannot be parsed does not hold.
+    pub(crate) fn holds(&self, requirement: &str) -> bool {
+        parse(requirement).is_ok_and(|parsed| parsed.holds(self))
+    }
+
     /// Why the assumption does not hold with the user's options.
     pub(crate) fn breaks(&self, assumption: Assumption) -> Option<String> {
         match Conduct::against(assumption).zip(self.agents_seen()) {

@@ -9,6 +9,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.security.CodeSource;
+import java.security.PermissionCollection;
+import java.security.Permissions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -92,7 +95,13 @@ public final class Dispatcher {
         for (int index = 0; index < urls.length; index++) {
             urls[index] = new File(folders[index]).toURI().toURL();
         }
-        return new URLClassLoader(urls);
+        return new URLClassLoader(urls) {
+            /** Working out the usual permissions would cost more than most cases. */
+            @Override
+            protected PermissionCollection getPermissions(CodeSource source) {
+                return new Permissions();
+            }
+        };
     }
 
     /** Gives null at the end of the input. */
