@@ -91,7 +91,7 @@ jvm_conform_case::suite!(
         (NoOtherMethodEvents, &["threads::state"]),
         (QuietHeap, &["allocation_events::exhaustion"]),
         (PlatformCaller, &["phases", "timers", "universal_errors"]),
-        // These change the whole JVM, or are about its start, its end or what it has done so far.
+        // These change the whole JVM, look at all of it, or are about its start or its end.
         (
             OwnJvm,
             &[
@@ -103,6 +103,7 @@ jvm_conform_case::suite!(
                 "extensions",
                 "gc_events",
                 "general::verbose_flags_switch_their_output",
+                "heap_iteration",
                 "jni_interception",
                 "life_cycles::scarcity",
                 "modules",
@@ -115,7 +116,7 @@ jvm_conform_case::suite!(
                 "startup",
                 "universal_errors",
                 "value_objects",
-                "witnesses::counts",
+                "witnesses",
             ],
         ),
     ],

@@ -83,10 +83,9 @@ pub fn confirm(
 fn refuse(result: &mut CaseResult, symptoms: &[&Defect], tally: Tally, max_rate: f64) {
     let (identity, Tally { hits, trials }) = (symptoms[0].identity(), tally);
     let unit = if result.did.contains_key(ROUNDS) { "rounds" } else { "runs" };
-    let mut findings = match result.findings.is_empty() {
-        true => vec![result.seen().to_owned()],
-        false => result.findings.clone(),
-    };
+    // Without findings of its own, its one finding is the reason, which ends with the excuse.
+    result.reason = result.seen().to_owned();
+    let mut findings = result.each_finding().to_vec();
     let mut refused = Vec::new();
     for finding in &mut findings {
         if symptoms.iter().any(|it| it.describes(finding, result)) {

@@ -1,6 +1,6 @@
 //! The conditions of a run, and whether a case can run under them.
 
-use super::{Gate, Terms, };
+use super::{Gate, Terms};
 use anyhow::{Context, Result};
 use jvm_conform_base::protocol::{UNDER_VARIABLE, WITNESS_VARIABLE};
 use jvm_conform_base::{Case, Condition, Failure, Outcome, Setup};

@@ -65,6 +65,7 @@ fn printed_stack(dump: &str) -> Vec<&str> {
 /// the lists of classes, loaders and code can be made at any time.
 #[jvm_test(
     requires = "vm.hotspot & (jdk == 8 | module.jdk.management)",
+    assumes = [OwnJvm],
     each(race = Operation::BEANS.until(12).against(&[ThreadLife, Mounting, ClassLife, Redefinition, Compilation])),
     covers = ["Thread.print", "GC.class_histogram"],
 )]
