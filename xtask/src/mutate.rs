@@ -190,7 +190,7 @@ impl Laboratory {
         // In a shared JVM where the case allows it, which is how a run would meet the mutant.
         let mut result = CaseResult::default();
         jvm_conform_core::execute_together(
-            &runner,
+            runner,
             std::slice::from_ref(case),
             &self.jdk,
             || true,

@@ -23,3 +23,13 @@ pub use cache::Cache;
 pub use install::OLDEST_RELEASE;
 pub use jdk::Jdk;
 pub use probe::{Profile, VmInfo};
+
+/// Gives a property-based test the same inputs in every run.
+#[cfg(test)]
+fn seeded_proptest() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

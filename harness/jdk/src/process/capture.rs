@@ -46,11 +46,7 @@ impl Capture {
 
 #[cfg(test)]
 proptest::proptest! {
-    #![proptest_config(proptest::test_runner::Config {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    })]
+    #![proptest_config(crate::seeded_proptest())]
 
     #[test]
     fn any_chunking_keeps_head_and_tail(chunks in proptest::collection::vec("[a-z]{0,30}", 0..6)) {

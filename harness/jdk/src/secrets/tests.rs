@@ -143,11 +143,7 @@ fn search_paths_are_left_to_the_shell() {
 }
 
 proptest::proptest! {
-    #![proptest_config(proptest::test_runner::Config {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    })]
+    #![proptest_config(crate::seeded_proptest())]
 
     #[test]
     fn no_value_of_a_property_survives(value in "Zq7[ -~é€]{0,12}", noise in "(é|=| |'|:|/|@|\n|a.key|://)*") {
