@@ -73,13 +73,13 @@ impl Diff {
             }
             for (side, jdk) in sides.iter_mut().filter(|side| side.is_none()).zip(jdks) {
                 let own =
-                    file.results.iter().filter(|result| result.jdk == jdk.home.to_string_lossy());
+                    file.results.iter().filter(|result| *result.jdk == jdk.home.to_string_lossy());
                 side.insert(ResultFile::new(own.cloned().collect(), 0)).runs.clone_from(&file.runs);
             }
         }
         let sides = sides.map(|side| side.expect("it was read or run"));
         let results = sides.iter().flat_map(|side| &side.results);
-        warn_of_idle_parts(&selection, results.map(|result| (&result.case, &result.covers)));
+        warn_of_idle_parts(&selection, results.map(|result| (&result.case, &*result.covers)));
         let [before, after] = sides.each_ref().map(|file| Grid::of(file).jdks);
         let pairs = pairs(&before, &after)?;
         let comparisons = Vec::from_iter(pairs.iter().map(|it| Comparison::of(*it, &catalogue)));

@@ -98,7 +98,7 @@ impl<'a> Hunted<'a> {
         let mut findings: Vec<(Finding, &CaseResult)> = Vec::new();
         for finding in records.iter().flat_map(|hunt| &hunt.findings) {
             let stands_for_it = |it: &&CaseResult| {
-                it.jdk_version == records[0].jdk_version
+                *it.jdk_version == records[0].jdk_version
                     && it.verdict.went_wrong()
                     && it.cause.as_ref() == Some(&finding.cause)
             };

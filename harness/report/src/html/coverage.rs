@@ -46,7 +46,7 @@ impl<'a> Coverage<'a> {
     /// Each has the specifications that any JDK's results touch.
     pub fn of_each(grid: &'a Grid<'a>) -> Vec<Self> {
         let results = grid.jdks.iter().flat_map(|jdk| &jdk.results);
-        let touched = BTreeSet::from_iter(results.flat_map(|it| &it.covers).map(String::as_str));
+        let touched = BTreeSet::from_iter(results.flat_map(|it| &*it.covers).map(String::as_str));
         grid.jdks.iter().map(|jdk| Self::of(jdk, touched.clone())).collect()
     }
 

@@ -113,7 +113,7 @@ fn columns(set: &BTreeSet<usize>) -> String {
 /// The releases of a file may differ in what a case covers.
 fn covers(row: &Row) -> String {
     let results = row.cells.iter().flat_map(|cell| &cell.0);
-    serde_json::json!(BTreeSet::from_iter(results.flat_map(|result| &result.covers))).to_string()
+    serde_json::json!(BTreeSet::from_iter(results.flat_map(|result| &*result.covers))).to_string()
 }
 
 fn diff_class(line: &str) -> &'static str {

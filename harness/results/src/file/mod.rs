@@ -82,10 +82,12 @@ impl ResultFile {
         let too_large = || anyhow!("it is larger than {LARGEST_MIB} MiB");
         ensure!(input.metadata()?.len() <= limit, too_large());
         // A pipe has no length to ask for.
-        let mut input = BufReader::with_capacity(1 << 16, input.take(limit + 1));
-        skip_bom(&mut input)?;
-        let parsed = serde_json::from_reader::<_, Self>(&mut input);
-        ensure!(input.get_ref().limit() > 0, too_large());
+        let mut input = input.take(limit + 1);
+        let mut buffered = BufReader::with_capacity(1 << 16, &mut input);
+        skip_bom(&mut buffered)?;
+        // Only a `BufReader` that is passed by value is quick to read byte by byte.
+        let parsed = serde_json::from_reader::<_, Self>(buffered);
+        ensure!(input.limit() > 0, too_large());
         let mut file = parsed?;
         let nameless = file.results.iter().position(|result| result.case.is_empty());
         nameless.map_or(Ok(()), |index| Err(anyhow!("result {} names no case", index + 1)))?;

@@ -107,8 +107,8 @@ impl ResultFile {
                 let homes: BTreeMap<&String, &String> =
                     shard.jdks.iter().zip(&first.jdks).collect();
                 for result in &mut other.results {
-                    if let Some(home) = homes.get(&result.jdk) {
-                        result.jdk.clone_from(home);
+                    if let Some(home) = homes.get(&*result.jdk) {
+                        result.jdk = String::clone(home).into();
                     }
                 }
                 shard.jdks.clone_from(&first.jdks);

@@ -110,7 +110,7 @@ pub struct CaseResult {
     /// The full name, such as `suite::topic::function[name=value]`.
     pub case: String,
     /// The JDK's home.
-    pub jdk: String,
+    pub jdk: Interned<String>,
     /// How the run is graded.
     pub verdict: Verdict,
     /// Why it has this verdict, which is empty for a plain pass.
@@ -120,7 +120,7 @@ pub struct CaseResult {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unchecked: bool,
     /// The functions, events, methods and flags that the case says it checks.
-    pub covers: Vec<String>,
+    pub covers: Interned<Vec<String>>,
     /// The JVMTI functions among those that it did not call, and the events that did not come.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unused: Vec<String>,
@@ -132,14 +132,14 @@ pub struct CaseResult {
     /// The JVMs that it ran in, in order.
     pub launches: Box<[Launch]>,
     /// The JDK's version, such as `17.0.18`.
-    pub jdk_version: String,
+    pub jdk_version: Interned<String>,
     /// The VM's name, vendor and full build string.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vm: Option<Interned<VmInfo>>,
     /// The rule that the case checks, which is its doc comment.
     pub rule: Interned<String>,
     /// `file:line` of the failed check, or else of the case.
-    pub source: String,
+    pub source: Interned<String>,
     /// Counts from 1 under `--repeat`.
     pub repetition: u32,
     /// Its place among the file's `runs`.
@@ -183,7 +183,7 @@ pub struct CaseResult {
     pub rtm: Option<Tsx>,
     /// Behaviour that the case noted, which may rightly differ between releases.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub observed: BTreeMap<String, String>,
+    pub observed: Interned<BTreeMap<String, String>>,
     /// The folder that was kept after a failure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub files: Option<String>,

@@ -21,7 +21,7 @@ pub fn complete(result: &mut CaseResult, context: &Context, evidence: Evidence) 
     let went_wrong = result.verdict.went_wrong() || result.verdict == Verdict::KnownDefect;
     result.launches =
         evidence.launches.iter().map(|it| it.record(went_wrong, &runner.secrets)).collect();
-    result.observed = evidence.observed;
+    result.observed = evidence.observed.into();
     result.rerun = went_wrong.then(|| rerun_line(result, &runner.settings)).flatten();
     let kept = evidence.folder.filter(|_| went_wrong).map(|folder| match result.verdict {
         Verdict::KnownDefect => runner.cache.keep_while_there_is_room(folder),
@@ -65,6 +65,6 @@ fn rerun_line(result: &CaseResult, settings: &Settings) -> Option<String> {
     words.extend(result.seed.map(|seed| format!("--seed={seed}")));
     words.extend((settings.effort > 1).then(|| format!("--effort={}", settings.effort)));
     words.extend(result.after.iter().cloned());
-    words.extend([result.case.clone(), "--jdk".to_owned(), result.jdk.clone()]);
+    words.extend([result.case.clone(), "--jdk".to_owned(), result.jdk.to_string()]);
     Some(shell_words::join(words))
 }

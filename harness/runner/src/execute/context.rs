@@ -64,13 +64,13 @@ impl Context {
         let declaration = case.declaration;
         CaseResult {
             case: case.name.clone(),
-            jdk: jdk.home.display().to_string(),
-            jdk_version: jdk.version.to_string(),
+            jdk: jdk.home.display().to_string().into(),
+            jdk_version: jdk.version.to_string().into(),
             vm: Some(jdk.vm().clone().into()),
-            covers: case.setup.covers.clone(),
+            covers: case.setup.covers.clone().into(),
             errors_only: case.setup.checks_only_errors,
             rule: declaration.rule.to_owned().into(),
-            source: format!("{}:{}", declaration.file, declaration.line),
+            source: format!("{}:{}", declaration.file, declaration.line).into(),
             bug: declaration.bug.map(str::to_owned),
             repetition: 1,
             under: under.names(),

@@ -32,7 +32,7 @@ pub fn decide(result: &mut CaseResult, outcome: Outcome, defects: &[&Defect], jd
     result.reason.clone_from(&failure.message);
     result.stack = symbols::with_names(failure.stack(), &jdk.home, &jdk.vm().name);
     if let Some(place) = &failure.place {
-        result.source.clone_from(place);
+        result.source = place.clone().into();
         result.has_own_place = true;
     }
     if result.verdict == Verdict::Fail {

@@ -55,7 +55,7 @@ pub struct Symptom<'a> {
 pub fn symptoms([without, with]: &[Vec<CaseResult>; 2]) -> Vec<Symptom<'_>> {
     let fails_anyway = without.iter().any(|it| it.verdict == Verdict::Fail);
     let mut judged = without.iter().filter(|it| it.verdict.rule_held().is_some());
-    let mut usual = judged.next().map(|it| it.observed.clone()).unwrap_or_default();
+    let mut usual = judged.next().map(|it| (*it.observed).clone()).unwrap_or_default();
     judged.for_each(|it| usual.retain(|key, value| it.observed.get(key) == Some(value)));
     let mut all = BTreeMap::<Kind, [Vec<&CaseResult>; 2]>::new();
     for (side, results) in [without, with].into_iter().enumerate() {
@@ -89,7 +89,7 @@ fn kinds(
         let identity = defect.identity().to_owned();
         kinds.insert(Kind::Defect { identity, is_intermittent: defect.intermittent });
     }
-    for (key, value) in &result.observed {
+    for (key, value) in result.observed.iter() {
         let refusals = value.lines().filter(|line| refusal(line).is_some());
         kinds.extend(refusals.map(|line| Kind::Refusal(line.to_owned())));
         if result.verdict.rule_held().is_some() && usual.get(key).is_some_and(|it| it != value) {

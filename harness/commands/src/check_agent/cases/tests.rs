@@ -30,7 +30,8 @@ fn known(note: &str, intermittent: bool) -> CaseResult {
 }
 
 fn observing(value: &str) -> CaseResult {
-    CaseResult { observed: [("key".to_owned(), value.to_owned())].into(), ..pass() }
+    let observed = std::collections::BTreeMap::from([("key".to_owned(), value.to_owned())]);
+    CaseResult { observed: observed.into(), ..pass() }
 }
 
 /// Each side repeats its results. The case assumes that there is no other agent.
