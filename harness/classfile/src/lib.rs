@@ -4,6 +4,7 @@
 //! A [`modes::Mode`] says what to count. A [`Tally`] counts it in classes that are at hand, and
 //! [`Scan`] does so on all cores for whole inputs.
 
+pub mod access;
 mod bytecode;
 mod class;
 mod damage;
@@ -24,4 +25,5 @@ pub use damage::{Damage, Listener};
 pub use instruction::{Form, Instruction, Opcode, Operand};
 #[cfg(feature = "inputs")]
 pub use scan::Scan;
+pub use signature::parameters as parameter_types;
 pub use tally::Tally;

@@ -53,6 +53,8 @@ pub struct Activity {
     pub wishes: &'static [&'static str],
     /// Sets the work up once, and gives the round that is then repeated.
     pub prepare: fn(Vm) -> Outcome<Round>,
+    /// Whether it has a single round, when the case and the other activities have ended.
+    pub is_final: bool,
 }
 
 /// Takes a number that follows from the seed, and gives how many times it did its thing.
@@ -114,7 +116,7 @@ impl Condition {
         capabilities: &'static [&'static str],
         prepare: fn(Vm) -> Outcome<Round>,
     ) -> Self {
-        let activity = Some(Activity { capabilities, wishes: &[], prepare });
+        let activity = Some(Activity { capabilities, wishes: &[], prepare, is_final: false });
         Self { activity, ..Self::setting(name, about, |_| {}).counted_as(Family::WhatElseGoesOn) }
     }
 
@@ -140,6 +142,11 @@ impl Condition {
     #[must_use]
     pub const fn wishing(mut self, wishes: &'static [&'static str]) -> Self {
         self.activity.as_mut().expect("only an activity has capabilities").wishes = wishes;
+        self
+    }
+
+    pub(crate) const fn only_at_the_end(mut self) -> Self {
+        self.activity.as_mut().expect("only an activity has rounds").is_final = true;
         self
     }
 

@@ -3,7 +3,6 @@
 //! The model keeps the constant pool, the flags and each attribute as the bytes had them. So it
 //! hides nothing that a JVM returns, and can write the classes that no compiler would.
 
-pub mod access;
 mod attributes;
 mod bytecodes;
 mod bytes;
@@ -24,7 +23,7 @@ pub use bytes::{table, words};
 pub use class_file::ClassFile;
 pub use code::MethodCode;
 pub use jar::Jar;
-pub use jvm_conform_classfile::{Instruction, Opcode};
+pub use jvm_conform_classfile::{Instruction, Opcode, access};
 pub use meaning::{DECLARATION, Difference, Fate, Holder, Meaning, Place};
 pub use member::Member;
 pub use patch::{has_constant, replace_constant, replace_in_constants};

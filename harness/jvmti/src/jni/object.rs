@@ -123,6 +123,15 @@ impl Object {
         Ok(unsafe { jni!(env, IsInstanceOf, self.raw(), class.raw()) })
     }
 
+    /// Whether this class is the other one, or extends or implements it.
+    pub fn is_subclass_of(&self, class: &Class) -> Result<bool> {
+        let env = Jni::current()?;
+        self.expect_class()?;
+        class.expect_class()?;
+        // SAFETY: both references are valid, and both are classes.
+        Ok(unsafe { jni!(env, IsAssignableFrom, self.raw(), class.raw()) })
+    }
+
     /// JNI does not check types, so this layer does before each call that depends on one.
     pub(crate) fn expect_instance_of(&self, class: &str) -> Result<()> {
         match self.is_instance_of(&Self::find_class(class)?)? {

@@ -43,6 +43,23 @@ bitflags::bitflags! {
     }
 }
 
+impl ThreadState {
+    /// Whether the bits keep the rules by which `GetThreadState` combines them.
+    pub fn is_legal(self) -> bool {
+        let count = |bits: Self| (self & bits).bits().count_ones();
+        let waits = count(Self::WAITING);
+        match self.contains(Self::ALIVE) {
+            false => (self - Self::VENDOR - Self::TERMINATED).is_empty(),
+            true => {
+                count(Self::TERMINATED) == 0
+                    && count(Self::RUNNABLE | Self::BLOCKED_ON_MONITOR_ENTER | Self::WAITING) == 1
+                    && count(Self::WAITING_INDEFINITELY | Self::WAITING_WITH_TIMEOUT) == waits
+                    && count(Self::IN_OBJECT_WAIT | Self::PARKED | Self::SLEEPING) <= waits
+            }
+        }
+    }
+}
+
 /// What `GetThreadInfo` gives.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ThreadInfo {

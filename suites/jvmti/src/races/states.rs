@@ -4,26 +4,11 @@ use jvm_conform_case::agent::{MonitorUsage, ThreadState as S};
 use jvm_conform_case::prelude::*;
 use jvm_conform_races::{DEPTH, Operation, Race, Round};
 
-/// The rules by which `GetThreadState` combines its bits.
-fn is_legal(state: S) -> bool {
-    let count = |bits: S| (state & bits).bits().count_ones();
-    let waits = count(S::WAITING);
-    match state.contains(S::ALIVE) {
-        false => (state - S::VENDOR - S::TERMINATED).is_empty(),
-        true => {
-            count(S::TERMINATED) == 0
-                && count(S::RUNNABLE | S::BLOCKED_ON_MONITOR_ENTER | S::WAITING) == 1
-                && count(S::WAITING_INDEFINITELY | S::WAITING_WITH_TIMEOUT) == waits
-                && count(S::IN_OBJECT_WAIT | S::PARKED | S::SLEEPING) <= waits
-        }
-    }
-}
-
 fn check_state(vm: &Vm, round: &Round) -> Outcome {
     let states = [vm.get_thread_state(&round.thread)?, vm.get_thread_state(&round.thread)?];
     let is_alive = round.has_lived_throughout()?;
     for state in states {
-        check!(is_legal(state), "the bits of {state:?} do not go together");
+        check!(state.is_legal(), "the bits of {state:?} do not go together");
         check!(state.contains(S::ALIVE) || !is_alive, "a running thread's state is {state:?}");
     }
     let ages = states.map(|state| (state & (S::ALIVE | S::TERMINATED)).bits());

@@ -1,5 +1,6 @@
 //! The conditions that every suite has.
 
+mod audit;
 mod bystanders;
 mod classes;
 mod heap;
@@ -22,12 +23,13 @@ const ATTACHED: Condition =
     .breaking(&[Assumption::AgentFromTheStart, Assumption::NoOtherJavaCode])
     .unless(|setup| (!setup.checks_inside).then_some("its checks are not in an agent"));
 
-static BUILT_IN: [&[Condition]; 6] = [
+static BUILT_IN: [&[Condition]; 7] = [
     threads::CONDITIONS,
     &[ATTACHED],
     heap::CONDITIONS,
     classes::CONDITIONS,
     bystanders::CONDITIONS,
+    &[audit::AUDIT],
     settings::CONDITIONS,
 ];
 

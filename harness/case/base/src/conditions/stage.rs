@@ -109,7 +109,8 @@ pub(crate) fn begin() -> Outcome {
             activity.update(|progress| progress.has_left = true);
             Ok(())
         })?;
-        if !activity.wait(patience(), |progress| progress.ended > 0) {
+        if !activity.activity.is_final && !activity.wait(patience(), |progress| progress.ended > 0)
+        {
             crate::fail!("under {}: waited in vain for the end of a first round", activity.name);
         }
     }
@@ -119,11 +120,14 @@ pub(crate) fn begin() -> Outcome {
 
 pub(crate) fn end() {
     let Some(stage) = STAGE.get().filter(|_| IS_ON.swap(false, SeqCst)) else { return };
-    stage.activities.iter().for_each(|it| it.update(|progress| progress.is_dismissed = true));
-    for activity in &stage.activities {
-        activity.wait(LONGEST_WAIT, |_| false);
-        let did = activity.progress().did;
-        journal::record(Kind::Fact, format_args!("{DID_FACT}{} = {did}", activity.name));
+    for (is_final, time) in [(false, LONGEST_WAIT), (true, patience())] {
+        let activities = || stage.activities.iter().filter(|it| it.activity.is_final == is_final);
+        activities().for_each(|it| it.update(|progress| progress.is_dismissed = true));
+        for activity in activities() {
+            activity.wait(time, |_| false);
+            let did = activity.progress().did;
+            journal::record(Kind::Fact, format_args!("{DID_FACT}{} = {did}", activity.name));
+        }
     }
 }
 
@@ -165,6 +169,9 @@ impl ActivityThread {
     }
 
     fn await_round(&self) {
+        if self.activity.is_final {
+            return;
+        }
         let mut wanted = 0;
         self.update(|progress| {
             if progress.ended >= progress.stuck_in {
@@ -180,16 +187,26 @@ impl ActivityThread {
     fn perform(&self, mut random: Rng) -> Outcome {
         let blame = |failure: Failure| failure.within(format_args!("under {}", self.name));
         let mut round = (self.activity.prepare)(self.vm).map_err(blame)?;
+        let mut play = |random: u64| match round(random) {
+            Ok(did) => Ok(Some(did)),
+            // A case may end the JVM, or fill the heap.
+            Err(_) if self.vm.get_phase()? != Phase::Live => Ok(None),
+            Err(failure) if NO_MEMORY.iter().any(|it| failure.message.contains(it)) => Ok(Some(0)),
+            Err(failure) => Err(blame(failure)),
+        };
+        if self.activity.is_final {
+            self.wait(Duration::MAX, |progress| progress.is_dismissed);
+            let played = play(random.u64(..));
+            // A round that has found something wrong has run too.
+            let did = played.as_ref().map_or(1, |did| did.unwrap_or(0));
+            self.update(|progress| progress.did = did);
+            return played.map(drop);
+        }
         while !self.progress().is_dismissed {
             self.update(|progress| progress.begun += 1);
             let (started, was_on) = (Instant::now(), is_on());
-            let did = match round(random.u64(..)) {
-                Ok(did) => did * u64::from(was_on && is_on()),
-                // A case may end the JVM, or fill the heap.
-                Err(_) if self.vm.get_phase()? != Phase::Live => break,
-                Err(failure) if NO_MEMORY.iter().any(|it| failure.message.contains(it)) => 0,
-                Err(failure) => return Err(blame(failure)),
-            };
+            let Some(did) = play(random.u64(..))? else { break };
+            let did = did * u64::from(was_on && is_on());
             if did > 0 && self.progress().did == 0 {
                 // The JVM may halt before the end.
                 journal::record(Kind::Fact, format_args!("{DID_FACT}{} = {did}", self.name));

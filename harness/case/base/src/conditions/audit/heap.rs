@@ -1,0 +1,55 @@
+//! The rules for each root and each reference between objects.
+
+use super::classes::TaggedClass;
+use crate::agent::HeapReferenceKind as Kind;
+use crate::agent::{HeapCallbacks, HeapDetail, HeapQuery, HeapReferrer, HeapReport, HeapVisit};
+use crate::{Findings, Outcome, Vm, check, check_eq};
+
+/// A case may fill its heap with millions of objects, of which the rest would tell nothing new.
+const MOST_REFERENCES: u32 = 500_000;
+
+pub(super) fn audit(vm: Vm, classes: &[TaggedClass], findings: &mut Findings) -> Outcome {
+    let mut references = 0;
+    vm.follow_references(HeapQuery::only(HeapCallbacks::REFERENCE), None, |report| {
+        // A class that was loaded meanwhile has no tag.
+        match usize::try_from(report.class_tag).ok().filter(|tag| *tag <= classes.len()) {
+            Some(0) => {}
+            Some(tag) => check_reference(report, &classes[tag - 1], findings),
+            None => findings.rule("class tag", || crate::fail!("{} was not set", report.class_tag)),
+        }
+        references += 1;
+        if references < MOST_REFERENCES { HeapVisit::OBJECTS } else { HeapVisit::ABORT }
+    })?;
+    Ok(())
+}
+
+/// `class` is that of the object referred to.
+fn check_reference(report: &HeapReport, class: &TaggedClass, findings: &mut Findings) {
+    let HeapDetail::Reference { kind, length, referrer } = report.detail else { return };
+    let signature = &class.signature;
+    let is_class = signature == "Ljava/lang/Class;";
+    let (rule, fits) = match kind {
+        Kind::SystemClass => ("SYSTEM_CLASS root", is_class),
+        Kind::Thread => ("THREAD root", class.is_thread),
+        Kind::ClassLoader => ("CLASS_LOADER reference", class.is_loader),
+        Kind::Class | Kind::Superclass | Kind::Interface => ("reference to a class", is_class),
+        _ => ("", true),
+    };
+    findings.rule(rule, || {
+        check!(fits, "it refers to an instance of {signature}");
+        Ok(())
+    });
+    findings.rule("array length", || {
+        let fits = if signature.starts_with('[') { length >= 0 } else { length == -1 };
+        check!(fits, "it is {length} for an instance of {signature}");
+        Ok(())
+    });
+    findings.rule("referrer", || {
+        let is_root = matches!(referrer, HeapReferrer::Root { .. });
+        check!(is_root == kind.is_root(), "{kind:?} comes from {referrer:?}");
+        if let (Kind::Class, HeapReferrer::Object { class_tag, .. }) = (kind, referrer) {
+            check_eq!(class_tag, report.tag, "the tag of its class");
+        }
+        Ok(())
+    });
+}
