@@ -52,7 +52,7 @@ fn dumps_in(folder: &Path) -> Outcome<Vec<String>> {
 /// The heap is dumped to `HeapDumpPath` at the first error that the JVM throws, and at no other.
 /// The file is well formed and has exactly the list that the guest held, and the guest goes on.
 #[jvm_test(
-    assumes = [NoOtherJavaCode],
+    assumes = [NoOtherJavaCode, NoOtherRetransformation],
     guest = "out_of_memory.Shortages",
     args = ["Thrown", "Heap", "LargeArray"],
     flags = [SMALL_HEAP, DUMPING, "-XX:HeapDumpPath=heap.hprof"],
@@ -73,7 +73,7 @@ fn dump_holds_what_the_guest_held(jvm: Jvm, gc: Collector) -> Outcome {
 /// list. Each id in it leads to a record.
 #[jvm_test(
     requires = "flag.HeapDumpGzipLevel & gc.reclaims",
-    assumes = [NoOtherJavaCode],
+    assumes = [NoOtherJavaCode, NoOtherRetransformation],
     guest = "out_of_memory.Shortages",
     args = ["Heap"],
     flags = [
@@ -108,7 +108,7 @@ impl Parameter for Destination {}
 /// names. In a file's name, `%p` is the process id. Dumping can be switched on while the JVM runs.
 #[jvm_test(
     requires = "gc.serial & (os.linux | os.macos)",
-    assumes = [NoOtherJavaCode],
+    assumes = [NoOtherJavaCode, NoOtherRetransformation],
     guest = "out_of_memory.Shortages",
     flags = ["-XX:+UseSerialGC", SMALL_HEAP, "-XX:OnOutOfMemoryError=echo %p > pid"],
     each(destination = [Folder, ProcessId, Default]),

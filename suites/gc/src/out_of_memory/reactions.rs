@@ -40,7 +40,7 @@ fn run_until_ended_by(jvm: &Jvm, shortage: Shortage) -> Outcome<Run> {
 /// can catch it, and says which. An error that Java code throws does not count.
 #[jvm_test(
     requires = "gc.g1 & flag.ExitOnOutOfMemoryError",
-    assumes = [NoOtherJavaCode],
+    assumes = [NoOtherJavaCode, NoOtherRetransformation],
     guest = "out_of_memory.Shortages",
     flags = ["-XX:+UseG1GC", "-XX:+ExitOnOutOfMemoryError"],
     exit = nonzero,
@@ -57,7 +57,7 @@ fn exit_comes_before_the_handler(jvm: Jvm, shortage: Shortage) -> Outcome {
 /// With `CrashOnOutOfMemoryError`, the JVM aborts instead, and writes an error log that says why.
 #[jvm_test(
     requires = "gc.g1 & flag.CrashOnOutOfMemoryError",
-    assumes = [NoOtherJavaCode],
+    assumes = [NoOtherJavaCode, NoOtherRetransformation],
     guest = "out_of_memory.Shortages",
     flags = ["-XX:+UseG1GC", "-XX:+CrashOnOutOfMemoryError", "-XX:ErrorFile=error.log"],
     exit = crash,
@@ -74,7 +74,7 @@ fn crash_leaves_an_error_log(jvm: Jvm) -> Outcome {
 /// at no other, with `%p` as its process id. The guest then goes on.
 #[jvm_test(
     requires = "gc.g1 & (os.linux | os.macos)",
-    assumes = [NoOtherJavaCode],
+    assumes = [NoOtherJavaCode, NoOtherRetransformation],
     guest = "out_of_memory.Shortages",
     args = ["Thrown", "Heap", "LargeArray", "Heap"],
     flags = ["-XX:+UseG1GC", "-XX:OnOutOfMemoryError=echo ran %p; echo ran under $PPID"],
@@ -96,7 +96,7 @@ fn commands_run_once(jvm: Jvm) -> Outcome {
 /// Epsilon fails when its heap is used up, and the three flags then work as with any collector
 /// (JEP 318): the heap is dumped, then the command runs, and then the JVM exits.
 #[jvm_test(
-    assumes = [NoOtherJavaCode],
+    assumes = [NoOtherJavaCode, NoOtherRetransformation],
     guest = "out_of_memory.Shortages",
     requires = "gc.epsilon & flag.ExitOnOutOfMemoryError & (os.linux | os.macos)",
     flags = [
