@@ -73,7 +73,8 @@ fn returned_class_is_alive(vm: &Vm, gc: Collector) -> Outcome {
 /// in no list of the thread's, nor does a hole stand for it.
 #[jvm_test(
     requires = "gc.reclaims & module.java.management | gc.reclaims & jdk == 8",
-    assumes = [PlatformCaller],
+    // The main thread never exits the monitor.
+    assumes = [PlatformCaller, OwnJvm],
     guest = "life_cycles.Aids",
     capabilities = [can_get_owned_monitor_info, can_get_owned_monitor_stack_depth_info],
     covers = ["GetOwnedMonitorInfo", "GetOwnedMonitorStackDepthInfo"],
