@@ -18,6 +18,8 @@ pub const SYNCHRONIZED: u16 = 0x20;
 pub const VOLATILE: u16 = 0x40;
 /// `ACC_TRANSIENT`, of a field.
 pub const TRANSIENT: u16 = 0x80;
+/// `ACC_VARARGS`, of a method. On a field, this bit is [`TRANSIENT`].
+pub const VARARGS: u16 = 0x80;
 /// `ACC_NATIVE`, of a method.
 pub const NATIVE: u16 = 0x100;
 /// `ACC_INTERFACE`, of a class.

@@ -5,7 +5,6 @@ use noak::reader::attributes::{Code, Signature};
 use noak::reader::cpool::{self, ConstantPool, Index, Item};
 use std::borrow::Cow;
 
-const ACC_VARARGS: u16 = 0x80;
 /// What stands before the code in a Code attribute: two maxima and the code's length.
 const CODE_HEADER: usize = 8;
 
@@ -106,7 +105,7 @@ impl<'a> Method<'_, 'a> {
             Some(types) => types,
             None => self.descriptor_parameters(self.declared.descriptor())?,
         };
-        if self.declared.access_flags().bits() & ACC_VARARGS != 0
+        if self.declared.access_flags().bits() & crate::access::VARARGS != 0
             && let Some(last) = types.last_mut().filter(|last| last.ends_with("[]"))
         {
             last.replace_range(last.len() - 2.., "...");

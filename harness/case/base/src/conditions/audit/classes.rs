@@ -39,8 +39,9 @@ pub(super) fn audit(
             Ok(())
         });
         vm.set_tag(class, tag)?;
-        java.compare(vm, class, &signature, findings)?;
-        if vm.get_class_status(class)?.contains(ClassStatus::PREPARED) {
+        let status = vm.get_class_status(class)?;
+        java.compare(vm, class, &signature, status, findings);
+        if status.contains(ClassStatus::PREPARED) {
             members::audit(vm, class, &signature, findings)?;
         }
         let (is_thread, is_loader) =
@@ -61,8 +62,15 @@ impl Reflection {
         })
     }
 
-    fn compare(&self, vm: Vm, class: &Class, signature: &str, findings: &mut Findings) -> Outcome {
-        let (status, is_array) = (vm.get_class_status(class)?, signature.starts_with('['));
+    fn compare(
+        &self,
+        vm: Vm,
+        class: &Class,
+        signature: &str,
+        status: ClassStatus,
+        findings: &mut Findings,
+    ) {
+        let is_array = signature.starts_with('[');
         findings.rule("class name", || {
             let name: String = self.name.call_on(class, ())?;
             if name.contains('/') && vm.release() < HIDDEN_CLASSES {
@@ -100,6 +108,5 @@ impl Reflection {
                 Ok(())
             });
         }
-        Ok(())
     }
 }
