@@ -16,6 +16,7 @@ const KEYS: &[&str] = &[
     "agents",
     "capabilities",
     "on_load",
+    "generator",
     "each",
     "timeout",
     "exit",
@@ -34,6 +35,7 @@ pub struct Keys {
     pub agents: Vec<Expr>,
     pub capabilities: Vec<Ident>,
     pub on_load: Option<Expr>,
+    pub generator: Option<Expr>,
     pub each: Vec<Axis>,
     pub timeout: Option<LitInt>,
     pub exit: Option<Exit>,
@@ -96,6 +98,7 @@ fn entry(input: ParseStream, keys: &mut Keys, seen: &mut Vec<Ident>) -> syn::Res
         "agents" => keys.agents = list(input)?,
         "capabilities" => keys.capabilities = list(input)?,
         "on_load" => keys.on_load = Some(value(input)?),
+        "generator" => keys.generator = Some(value(input)?),
         "each" => {
             let axes;
             syn::parenthesized!(axes in input);

@@ -114,6 +114,7 @@ fn setup(keys: &Keys, setup: &TokenStream) -> TokenStream {
         other => quote_spanned!(other.span()=> ::jvm_conform_case::Agent::from(#other)),
     });
     let capabilities = keys.capabilities.iter().map(|name| name.to_string());
+    let generator = keys.generator.iter();
     let timeout = keys.timeout.iter();
     let exit = keys.exit.iter().map(|exit| match exit {
         Exit::Code(code) => quote!(Code(#code as i32)),
@@ -130,6 +131,7 @@ fn setup(keys: &Keys, setup: &TokenStream) -> TokenStream {
         #(#setup.covers.extend(#covers);)*
         #(#setup.agents.push(#agents);)*
         #(#setup.add_capability(#capabilities);)*
+        #(#setup.generator = Some(#generator);)*
         #(#setup.timeout = ::std::time::Duration::from_secs(#timeout);)*
         #(#setup.exit = ::jvm_conform_case::Exit::#exit;)*
     }

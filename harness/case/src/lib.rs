@@ -7,9 +7,10 @@
 pub use jvm_conform_base::__private;
 pub use jvm_conform_base::{
     Agent, Artifact, Assumption, Collector, Condition, DebugInfo, Exit, Failure, FailureKind,
-    Findings, Grid, JavaAgent, Jvm, Library, Manifest, Outcome, Parameter, Round, Run, Setup,
-    Specification, Suite, ThreadKind, Tier, Version, Vm, Words, agent, check, check_contains,
-    check_eq, check_err, check_within, fail, not_applicable, observe_err, platform, skip,
+    Findings, Generator, Grid, JavaAgent, Jvm, Library, Manifest, Outcome, Parameter, Program,
+    Random, Round, Run, Scenario, Setup, Specification, Step, Suite, ThreadKind, Tier, Version, Vm,
+    Words, agent, check, check_contains, check_eq, check_err, check_within, fail, not_applicable,
+    observe_err, platform, skip,
 };
 pub use jvm_conform_contexts::{
     AllocationContextStats, Amount, ContextUsage, PauseKind, PauseRecord,

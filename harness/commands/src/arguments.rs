@@ -5,15 +5,19 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jvm_conform_base::Case;
+use jvm_conform_base::Scenario;
 use jvm_conform_core::gate::{Circumstances, RtmMode, Strictness};
 use jvm_conform_core::plan::{self, Selection};
 use jvm_conform_core::{Runner, Schedule, Settings};
 use jvm_conform_jdk::install::{locate, locate_default};
 use jvm_conform_jdk::options::VmOptions;
+use jvm_conform_jdk::text::utf8;
 use jvm_conform_jdk::{Cache, Jdk};
 use jvm_conform_results::printable;
+use std::fs::File;
+use std::io::Read;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// The options that select cases.
@@ -253,9 +257,12 @@ pub struct ExecutionArguments {
     /// Run the cases under this condition (repeatable); `list --conditions` names them
     #[arg(long, value_name = "CONDITION")]
     under: Vec<String>,
-    /// The seed for the conditions' random choices
+    /// The seed for the conditions' random choices, and the first seed of generated cases
     #[arg(long, value_name = "N", default_value = "1")]
     seed: u64,
+    /// Have the generated cases play the scenario in this file, in place of those of their seeds
+    #[arg(long, value_name = "FILE")]
+    scenario: Option<PathBuf>,
 }
 
 impl ExecutionArguments {
@@ -283,6 +290,11 @@ impl ExecutionArguments {
     pub fn configure(&self, mut settings: Settings, suites: Suites) -> Result<Settings> {
         settings.isolate = self.isolate;
         settings.under = Circumstances::named(&self.under, self.seed)?;
+        if let Some(path) = &self.scenario {
+            let scenario = read_scenario(path)
+                .with_context(|| format!("cannot use the scenario {}", path.display()))?;
+            settings.under.scenario = Some(Arc::new(scenario));
+        }
         self.judging.configure(settings, suites)
     }
 
@@ -295,6 +307,16 @@ impl ExecutionArguments {
         let workers = self.judging.workers()?;
         Ok(Schedule { cases, jdks, repeat: self.repeat, workers, stop_at: Vec::new() })
     }
+}
+
+fn read_scenario(path: &Path) -> Result<Scenario> {
+    const LONGEST_SCENARIO: u64 = 1 << 20;
+    let mut bytes = Vec::new();
+    File::open(path)?.take(LONGEST_SCENARIO + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= LONGEST_SCENARIO, "it is larger than 1 MiB");
+    let scenario: Scenario = utf8(&bytes)?.parse().map_err(anyhow::Error::msg)?;
+    ensure!(!scenario.steps.is_empty(), "it has no steps");
+    Ok(scenario)
 }
 
 /// Parses one of these names into its value.

@@ -141,6 +141,9 @@ impl<'a> Hunted<'a> {
             pairs.len() - missed.len(),
             pairs.len()
         );
+        if let scenarios @ 1.. = total(|it| it.scenarios) {
+            text += &format!("\n{scenarios} of the trials played a generated scenario.");
+        }
         if !missed.is_empty() {
             let named = missed[..missed.len().min(PAIRS_NAMED)].join(", ");
             let rest =
@@ -176,7 +179,9 @@ impl<'a> Hunted<'a> {
         if *repeated > 0 {
             rate += &format!("; it recurred in {recurred} of {repeated} repeats");
         }
-        if !is_reduced && !result.under.is_empty() {
+        if !is_reduced && result.scenario.is_some() {
+            rate += "; its scenario is not fully shrunk";
+        } else if !is_reduced && !result.under.is_empty() {
             rate += "; not each condition was tried for being needless";
         }
         rate

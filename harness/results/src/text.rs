@@ -21,6 +21,7 @@ pub fn details(result: &CaseResult) -> String {
         ("at", Some(result.source.as_str())),
         ("under", Some(&result.under.join(", "))),
         ("after", Some(&result.after.join("\n"))),
+        ("steps", result.scenario.as_deref()),
         ("stack", Some(&result.stack.join("\n"))),
         ("bug", result.bug.as_deref()),
         ("diff", result.diff.as_deref()),

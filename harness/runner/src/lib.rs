@@ -9,6 +9,7 @@ pub mod hunt;
 mod interrupt;
 mod launch;
 pub mod plan;
+pub mod reduction;
 mod runner;
 mod schedule;
 mod settings;

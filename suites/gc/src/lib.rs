@@ -4,8 +4,10 @@ mod assume;
 mod beans;
 mod compiled;
 mod contexts;
+mod costs;
 mod explicit;
 mod g1_pauses;
+mod generated;
 mod hprof;
 mod log;
 mod out_of_memory;
@@ -41,7 +43,9 @@ jvm_conform_case::suite!(
                 "beans::verbosity",
                 "out_of_memory::exhaustion",
                 "out_of_memory::recovery",
+                "costs",
                 "explicit",
+                "generated::manageable",
                 "g1_pauses",
                 "pools",
                 "reachability::graph",

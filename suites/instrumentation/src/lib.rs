@@ -5,6 +5,7 @@ mod allocation_sites;
 mod attach;
 mod class_files;
 mod class_path;
+mod generated;
 mod hidden_classes;
 mod manifest;
 mod modules;

@@ -16,6 +16,7 @@ mod frame_pops;
 mod frames;
 mod gc_events;
 mod general;
+mod generated;
 mod groups;
 mod heap_iteration;
 mod heap_references;

@@ -4,6 +4,7 @@ pub mod actor;
 pub mod compiled;
 pub mod definer;
 pub mod expected;
+pub mod functions;
 pub mod listing;
 pub mod route;
 pub mod scene;

@@ -5,22 +5,19 @@
 //! the same call without the fault is accepted.
 
 pub(crate) mod answers;
-mod arguments;
 mod context;
 mod fixture;
 mod missing_capabilities;
 mod recovery;
-mod table;
-mod words;
 mod wrong_arguments;
 
 use crate::capabilities::take_all;
+use crate::support::functions::{Row, TABLE};
 use answers::{REQUIRED_ERRORS, code_of};
 use fixture::Fixture;
 use jvm_conform_case::agent::{Capabilities, Phase};
 use jvm_conform_case::prelude::*;
 use std::sync::Arc;
-use table::{Row, TABLE};
 
 /// The functions of this release that work in the live phase.
 fn live_rows(vm: &Vm) -> impl Iterator<Item = &'static Row> {

@@ -10,7 +10,7 @@ use crate::conditions::stage;
 use crate::declaration::{DECLARATIONS, Instance};
 use crate::protocol::{BESIDE_OPTION, LATE_OPTION, SHARED_OPTION};
 use crate::session::{Session, report};
-use crate::{Body, Failure, Outcome, Vm, native_stack, platform};
+use crate::{Body, Failure, Outcome, Scenario, Vm, native_stack, platform};
 use std::ffi::{CStr, c_char, c_void};
 use std::sync::Arc;
 
@@ -31,6 +31,9 @@ fn open_case(options: &str) -> Outcome {
         .ok_or_else(|| Failure::check(format!("the agent's options {options:?} name no case")))?;
     calls::record(|| platform::map_file(calls::FILE_NAME), platform::thread_id);
     native_stack::write_on_signal();
+    if setup.generator.is_some() {
+        setup.play(Scenario::of_this_jvm()?.into())?;
+    }
     let (seed, conditions) = stage::conditions()?;
     conditions.iter().for_each(|condition| condition.apply(&mut setup));
     let mut vm = Vm::open(release)?;

@@ -1,6 +1,6 @@
 //! The JVM as a body outside it sees it.
 
-use crate::{Agent, Exit, Outcome, Run, Setup, Version, Words};
+use crate::{Agent, Exit, Failure, Outcome, Program, Run, Scenario, Setup, Version, Words};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -32,6 +32,8 @@ pub trait Host: Send + Sync {
     fn guest_classes(&self, debug_info: bool) -> Outcome<PathBuf>;
     /// [`Jvm::agent_library`]
     fn agent_library(&self) -> Outcome<PathBuf>;
+    /// [`Jvm::program`]: gives the folder of the classes.
+    fn compile(&self, program: &Program) -> Outcome<PathBuf>;
     /// [`Jvm::scratch`]
     fn scratch(&self) -> Outcome<PathBuf>;
     /// [`Jvm::effort`]
@@ -67,6 +69,20 @@ impl Jvm {
         self.host.effort()
     }
 
+    /// The scenario that a case with a generator is to play.
+    pub fn scenario(&self) -> Outcome<&Scenario> {
+        self.setup.scenario.as_deref().ok_or_else(|| Failure::harness("the case has no generator"))
+    }
+
+    /// A copy that runs the program's `Main` as its guest, once that is compiled for this JDK.
+    pub fn program(&self, program: &Program) -> Outcome<Self> {
+        let classes = self.host.compile(program)?;
+        Ok(self.args(&program.args).with(|setup| {
+            setup.guest = Some("Main".to_owned());
+            setup.class_path.push(classes);
+        }))
+    }
+
     /// For a case that takes seconds.
     pub fn skip_in_default_run(&self) -> Outcome {
         if self.effort() < 2 {
@@ -78,6 +94,11 @@ impl Jvm {
     /// The jars that `--jar` names.
     pub fn users_jars(&self) -> &[PathBuf] {
         self.host.users_jars()
+    }
+
+    /// How it will be launched.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
     }
 
     /// A copy with any change to the setup.

@@ -6,6 +6,7 @@
 
 mod agents;
 mod assumption;
+mod audit;
 mod checks;
 mod condition;
 mod conditions;
@@ -23,6 +24,7 @@ pub mod platform;
 pub mod protocol;
 mod risks;
 mod run;
+mod scenario;
 mod session;
 mod setup;
 mod suite;
@@ -43,6 +45,7 @@ pub use jvm_conform_requires::{Artifact, Library, Version};
 pub use manifest::{EmbeddedFile, Manifest, Specification};
 pub use parameter::{Collector, DebugInfo, Parameter, Tier};
 pub use run::Run;
+pub use scenario::{Generator, Program, Random, Scenario, Step};
 pub use session::report;
 pub use setup::{Exit, Setup, Words};
 pub use suite::{Case, Suite};

@@ -88,6 +88,16 @@ impl Run {
         findings.verdict()
     }
 
+    /// Each line that a generated [`Program`](crate::Program) printed with `wrong` is a finding.
+    #[track_caller]
+    pub fn check_program(&self) -> Outcome {
+        let mut findings = Findings::default();
+        for line in self.guest_lines().filter(|line| line.starts_with("wrong")) {
+            findings.add(line);
+        }
+        findings.verdict()
+    }
+
     /// A line for each key with the values that were reported, for a snapshot: `key = a | b`.
     pub fn fact_table(&self, keys: impl IntoIterator<Item = impl AsRef<str>>) -> String {
         let line = |key: &str| match self.facts::<String>(key).unwrap_or_default().as_slice() {

@@ -1,7 +1,8 @@
 //! How a case launches its JVM.
 
-use crate::{Agent, Assumption, ThreadKind};
+use crate::{Agent, Assumption, Generator, Scenario, ThreadKind};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -54,6 +55,10 @@ pub struct Setup {
     pub is_race: bool,
     /// Whether the suite's agent is attached, and not named on the command line.
     pub agent_comes_late: bool,
+    /// What makes the case's scenarios, if it is a generated one.
+    pub generator: Option<Generator>,
+    /// The one that this launch plays.
+    pub scenario: Option<Arc<Scenario>>,
     pub(crate) caller: ThreadKind,
     pub(crate) subjects: ThreadKind,
 }
@@ -101,6 +106,8 @@ impl Default for Setup {
             checks_only_errors: false,
             is_race: false,
             agent_comes_late: false,
+            generator: None,
+            scenario: None,
             caller: ThreadKind::Platform,
             subjects: ThreadKind::Platform,
         }

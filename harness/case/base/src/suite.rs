@@ -54,7 +54,8 @@ impl Suite {
             let shares = is_in(self.manifest().shared_topics, &path);
             let checks_only_errors = is_in(self.manifest().error_topics, &path);
             declaration.instances().into_iter().map(move |mut instance| {
-                instance.setup.may_share_jvm = shares && instance.on_load.is_none();
+                instance.setup.may_share_jvm =
+                    shares && instance.on_load.is_none() && instance.setup.generator.is_none();
                 instance.setup.checks_only_errors = checks_only_errors;
                 let name = format!("{}::{path}{}", self.name, instance.suffix());
                 Case { name, suite: self, declaration, setup: instance.setup, body: instance.body }

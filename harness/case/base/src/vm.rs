@@ -5,7 +5,7 @@ use crate::agent::journal::{self, Kind};
 use crate::agent::{Arguments, Class, Error, FromValue, JavaMethod, Jvmti, Object, Result};
 use crate::protocol::EFFORT_VARIABLE;
 use crate::session::{Session, report};
-use crate::{Failure, Outcome, ThreadKind};
+use crate::{Failure, Outcome, Scenario, ThreadKind};
 use std::any::Any;
 use std::fmt::Display;
 use std::sync::Arc;
@@ -58,6 +58,11 @@ impl Vm {
     /// What `--effort` says: how many times longer than in a default run a case may go on.
     pub fn effort(&self) -> u32 {
         std::env::var(EFFORT_VARIABLE).ok().and_then(|effort| effort.parse().ok()).unwrap_or(1)
+    }
+
+    /// The scenario that a case with a generator is to play.
+    pub fn scenario(&self) -> Outcome<Scenario> {
+        Scenario::of_this_jvm()
     }
 
     /// The kind of thread on which the body runs.

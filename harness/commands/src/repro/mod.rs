@@ -4,6 +4,7 @@ mod folder;
 mod identity;
 mod needs;
 mod paths;
+mod plain;
 mod report;
 mod reproducer;
 mod scripts;
@@ -24,7 +25,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-/// For what may not show each time: a race, a case under conditions, an intermittent defect.
+/// For what may not show each time: a race, a scenario, a case under conditions, an intermittent defect.
 const CHANCY_TRIES: u32 = 20;
 
 #[derive(clap::Args)]
@@ -60,8 +61,8 @@ struct Subject {
     /// A case's name or a unique part of it, preceded by any cases that must run first in its JVM
     #[arg(value_name = "CASE", required = true)]
     cases: Vec<String>,
-    /// Run the case up to this many times, until it fails [default: 20 for a race, an intermittent
-    /// defect or a case under conditions, otherwise 1]
+    /// Run the case up to this many times, until it fails [default: 20 for a race, a generated case,
+    /// an intermittent defect or a case under conditions, otherwise 1]
     #[arg(long, value_name = "N")]
     tries: Option<NonZero<u32>>,
     #[command(flatten)]
@@ -146,6 +147,7 @@ impl Repro {
         let mut best = Attempt::first(&subject, &cases, Arc::clone(&runner), Arc::clone(jdk))?;
         let entries = runner.settings.known_defects.listed_for(&case.name, &runner.gate(jdk));
         let is_chancy = !best.result.under.is_empty()
+            || case.setup.generator.is_some()
             || case.setup.covers.iter().any(|item| is_in_a_grid(item))
             || entries.iter().any(|entry| entry.intermittent);
         let tries = subject.tries.map_or(if is_chancy { CHANCY_TRIES } else { 1 }, NonZero::get);
@@ -184,6 +186,11 @@ impl Repro {
             !["--compile-jdk", "--vm-option", JAR].iter().any(|own| it.starts_with(own))
         });
         let Attempt { runner, jdk, result, runs } = &best;
+        let result = &plain::shrink(runner, case, jdk, result.clone())?;
+        options.retain(|it| {
+            it.strip_prefix("--under=")
+                .is_none_or(|name| result.under.iter().any(|own| own == name))
+        });
         let inventory =
             Reproducer { runner, case, jdk, result, needs: &needs, options, runs: *runs, tries }
                 .write(&out)?;

@@ -5,11 +5,16 @@ use super::needs::Needed;
 use super::paths::Places;
 use super::scripts::variable;
 use super::{Needs, Reproducer};
+use jvm_conform_base::Scenario;
 use jvm_conform_report::markdown::{block, bug, code, text};
 use std::env::consts::{ARCH, OS};
 
 /// Each part that a folder may have.
-const PARTS: [(&str, &str); 9] = [
+const PARTS: [(&str, &str); 13] = [
+    (Scenario::FILE_NAME, "The scenario, for `jvm-conform run --scenario`"),
+    ("Main.java", "The program, with the other Java files"),
+    ("agent.c", "The JVMTI agent, for which `run.sh` needs a C compiler"),
+    ("plain", "The scenario as plain sources, which did not show the defect here"),
     ("launch.sh", "Starts only the JVM that went wrong, with the same classes and agents"),
     ("sources", "The Java guests of the suite, and the checks in Rust"),
     ("classes", "The guests, as this build compiled them"),
@@ -90,6 +95,8 @@ pub fn markdown(reproducer: &Reproducer, folder: &Folder, check: Option<&str>) -
     page += &format!("\n## Build\n\n{}, on {OS} {ARCH}\n", text(&jdk.vm().to_string()));
     page.extend(result.rtm.map(|tsx| format!("\nRTM transactions ran on {tsx}.\n")));
 
+    page.extend(result.scenario.iter().map(|steps| format!("\n## Steps\n\n{}", block("", steps))));
+
     page += "\n## Flags\n";
     if !result.under.is_empty() {
         let seed = result.seed.unwrap_or_default();
@@ -98,8 +105,12 @@ pub fn markdown(reproducer: &Reproducer, folder: &Folder, check: Option<&str>) -
     if !result.after.is_empty() {
         page += &format!("\nAfter these in one JVM:\n\n{}", block("", &result.after.join("\n")));
     }
-    if let Some(launch) = result.launches.last() {
+    if let Some(launch) = result.launches.last().filter(|_| folder.has("bin")) {
         page += &format!("\n{}", block("", &scrubbed(&launch.words().join("\n  "))));
+    }
+
+    if !folder.has("bin") {
+        page += "\nThose in `run.sh`.\n";
     }
 
     if let lines @ [_, ..] = inventory(reproducer.needs, &folder.places, code).as_slice() {

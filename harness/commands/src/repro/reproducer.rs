@@ -6,9 +6,9 @@
 use super::folder::Folder;
 use super::needs::Needs;
 use super::paths::Places;
-use super::{report, scripts};
+use super::{plain, report, scripts};
 use anyhow::{Context, Result, ensure};
-use jvm_conform_base::Case;
+use jvm_conform_base::{Case, Scenario};
 use jvm_conform_core::Runner;
 use jvm_conform_jdk::Jdk;
 use jvm_conform_results::CaseResult;
@@ -47,8 +47,12 @@ impl Reproducer<'_> {
             fs::create_dir_all(parent)?;
             let draft = tempfile::tempdir_in(parent)?;
             let root = draft.path().join("folder");
-            let inventory = self
-                .fill(Folder::new(&root, Places::of_this_machine(self.jdk, self.runner.cache())))?;
+            let folder =
+                || Folder::new(&root, Places::of_this_machine(self.jdk, self.runner.cache()));
+            let inventory = match self.fill_plainly(&folder(), &root)? {
+                true => report::inventory(self.needs, &folder().places, str::to_owned),
+                false => self.fill(folder())?,
+            };
             // An empty folder may be somebody's working directory, so it stays the same one.
             fs::create_dir_all(&target)?;
             for entry in fs::read_dir(&root)? {
@@ -58,6 +62,31 @@ impl Reproducer<'_> {
             Ok(inventory)
         };
         write().with_context(|| format!("cannot write {}", target.display()))
+    }
+
+    /// Gives whether plain sources show the defect. If they do not, it leaves nothing.
+    fn fill_plainly(&self, folder: &Folder, root: &Path) -> Result<bool> {
+        let is_wanted =
+            self.needs.options.is_empty() && self.result.verdict.rule_held() == Some(false);
+        if !is_wanted || !plain::write(self, folder, "")? {
+            return Ok(false);
+        }
+        if !plain::shows_the_defect(root, self.jdk)? {
+            eprintln!(
+                "note: the plain sources did not show the defect, so the folder has the runner too"
+            );
+            return Ok(fs::remove_dir_all(root).map(|()| false)?);
+        }
+        self.write_scenario(folder)?;
+        folder.write("report.md", report::markdown(self, folder, None).as_bytes())?;
+        Ok(true)
+    }
+
+    fn write_scenario(&self, folder: &Folder) -> Result<()> {
+        self.result
+            .scenario
+            .iter()
+            .try_for_each(|text| folder.write(Scenario::FILE_NAME, text.as_bytes()))
     }
 
     fn fill(&self, mut folder: Folder) -> Result<Vec<String>> {
@@ -88,6 +117,8 @@ impl Reproducer<'_> {
         if let Some((path, bytes)) = &check {
             folder.write(path, bytes)?;
         }
+        self.write_scenario(&folder)?;
+        plain::write(self, &folder, "plain/")?;
         folder.write_script("run.sh", scripts::run(self, &folder.places))?;
         if let Some(command) = launch {
             folder.write_script("launch.sh", scripts::launch(command, &folder.places))?;

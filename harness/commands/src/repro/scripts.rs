@@ -4,11 +4,12 @@ use super::folder::{LIBRARIES, PROGRAM};
 use super::needs::Needed;
 use super::paths::{Places, shell_word};
 use super::{JAR, Reproducer};
+use jvm_conform_base::Scenario;
 use jvm_conform_jdk::process::{Command, INHERITED_VARIABLES};
 use shell_words::quote;
 
 /// Needs nothing but the shell's own commands.
-const OPENING: &str = r#"[ $# = 1 ] || { echo "usage: $0 JAVA_HOME" >&2; exit 2; }
+pub const OPENING: &str = r#"[ $# = 1 ] || { echo "usage: $0 JAVA_HOME" >&2; exit 2; }
 case $0 in */*) HERE=${0%/*} ;; *) HERE=. ;; esac
 HERE=$(CDPATH= cd -- "$HERE" && pwd) && JAVA_HOME=$(CDPATH= cd -- "$1" && pwd) || exit 2"#;
 
@@ -32,6 +33,9 @@ pub fn run(reproducer: &Reproducer, places: &Places) -> String {
         checks += &format!("[ -n \"${name}\" ] || {{ printf '%s\\n' {message} >&2; exit 2; }}\n");
         own.push(format!("{opening}\"${name}\""));
     }
+    own.extend(
+        result.scenario.iter().map(|_| format!("--scenario \"$HERE/{}\"", Scenario::FILE_NAME)),
+    );
     let defects = result.defects.iter().map(|defect| format!("--defect={}", defect.identity()));
     let cause = result.cause.iter().map(|cause| format!("--cause={}", places.scrubbed(cause)));
     let cases = result.after.iter().chain([&result.case]).cloned();

@@ -20,6 +20,8 @@ pub struct HuntRecord {
     pub seconds: f64,
     /// Runs of a case that came to a verdict, without those that looked into a failure.
     pub trials: u64,
+    /// Those of the trials that played the scenario of a new seed.
+    pub scenarios: u64,
     /// The trials that ended in a skip, which `trials` does not count.
     pub skipped: u64,
     /// Those that were still running at the end.
@@ -68,7 +70,7 @@ pub struct Finding {
     pub repeated: u32,
     /// How many of the `repeated` runs failed again.
     pub recurred: u32,
-    /// Whether each condition was tried for being needless.
+    /// Whether each condition and each step was tried for being needless.
     pub is_reduced: bool,
 }
 

@@ -3,7 +3,7 @@
 use super::{Defect, Places};
 use crate::Harm;
 use anyhow::{Result, ensure};
-use jvm_conform_base::Condition;
+use jvm_conform_base::{Condition, Step};
 use jvm_conform_jdk::text::utf8;
 use jvm_conform_requires::Requirement;
 use serde::Deserialize;
@@ -29,6 +29,7 @@ struct Entry {
     #[serde(alias = "stuck_in")]
     crash_in: Option<Several<Texts>>,
     without_symbols: Option<Several<Texts>>,
+    steps: Option<Steps>,
     max_rate: Option<Rate>,
     under: Option<Vec<String>>,
     note: Option<String>,
@@ -53,6 +54,7 @@ struct Also {
     #[serde(alias = "stuck_in")]
     crash_in: Option<Several<Texts>>,
     without_symbols: Option<Several<Texts>>,
+    steps: Option<Steps>,
     max_rate: Option<Rate>,
     under: Option<Vec<String>>,
     intermittent: Option<bool>,
@@ -135,15 +137,29 @@ impl TryFrom<Several<String>> for Texts {
     }
 }
 
+#[derive(Deserialize)]
+#[serde(try_from = "Texts")]
+struct Steps(Vec<Step>);
+
+impl TryFrom<Texts> for Steps {
+    type Error = String;
+
+    fn try_from(Texts(lines): Texts) -> Result<Self, String> {
+        lines.iter().map(|line| line.parse()).collect::<Result<_, _>>().map(Self)
+    }
+}
+
 impl Entry {
     fn listed(&self) -> Vec<Defect> {
         let mut defects = Vec::new();
         for also in [&Also::default()].into_iter().chain(&self.also) {
-            // Frames and rates belong to a symptom, so they are inherited only with it.
+            // Frames, steps and rates belong to a symptom, so they are inherited only with it.
             let place = |own: &Option<Several<Texts>>, inherited: &Option<Several<Texts>>| {
                 let places = own.as_ref().or(inherited.as_ref().filter(|_| also.symptom.is_none()));
                 Places(places.iter().flat_map(|it| &it.0).map(|texts| texts.0.clone()).collect())
             };
+            let steps =
+                also.steps.as_ref().or(self.steps.as_ref().filter(|_| also.symptom.is_none()));
             let max_rate = also.max_rate.or(self.max_rate.filter(|_| also.symptom.is_none()));
             let max_rate = max_rate.map(|rate| rate.0);
             defects.extend(also.symptom.as_ref().unwrap_or(&self.symptom).0.iter().map(
@@ -160,10 +176,12 @@ impl Entry {
                         bug: self.bug.clone(),
                         intermittent: also.intermittent.unwrap_or(self.intermittent)
                             || max_rate.is_some()
+                            || steps.is_some()
                             || case.contains('*'),
                         id: self.id.as_ref().map(|id| id.0.clone()),
                         frames: place(&also.crash_in, &self.crash_in),
                         without_symbols: place(&also.without_symbols, &self.without_symbols),
+                        steps: steps.map(|it| it.0.clone()).unwrap_or_default(),
                         max_rate,
                         breaks: self.breaks.clone(),
                         harm: self.harm,

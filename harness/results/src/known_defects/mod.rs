@@ -13,7 +13,7 @@ use crate::CaseResult;
 use crate::{Harm, Mention};
 use anyhow::{Context, Result, ensure};
 use jvm_conform_base::protocol::TWIN_LABEL;
-use jvm_conform_base::{Case, Condition, Family, Suite};
+use jvm_conform_base::{Case, Condition, Family, Scenario, Step, Suite};
 use jvm_conform_jdk::crash;
 use jvm_conform_requires::{Facts, Requirement, did_you_mean};
 use sha2::{Digest, Sha256};
@@ -56,6 +56,8 @@ pub struct Defect {
     pub frames: Places,
     /// What else tells it from others if the JVM has no symbols.
     pub without_symbols: Places,
+    /// The patterns, each of which some step of a generated scenario must match.
+    pub steps: Vec<Step>,
     /// The highest share of a race's rounds, or else of a case's runs, in which it shows.
     pub max_rate: Option<f64>,
     /// The promise that it breaks.
@@ -133,8 +135,7 @@ impl Defect {
 
     /// The bug id and the note, or the symptom where there is no note.
     pub fn summary(&self) -> String {
-        let what = self.note.as_ref().unwrap_or(&self.symptom);
-        self.bug.as_ref().map_or_else(|| what.clone(), |bug| format!("{bug}: {what}"))
+        self.mention().summary()
     }
 
     /// Equal for all entries of one defect.
@@ -153,7 +154,19 @@ impl Defect {
                 diff.lines().filter(|line| line.starts_with(['-', '+'])).map(str::trim_end);
             return changed.eq(self.symptom.trim().lines().map(str::trim));
         }
-        finding.contains(&self.symptom) && self.has_place_of(&result.stack)
+        finding.contains(&self.symptom)
+            && self.has_place_of(&result.stack)
+            && self.has_steps_of(result)
+    }
+
+    /// Whether any finding of the result is the symptom, whatever the build.
+    pub fn shows_in(&self, result: &CaseResult) -> bool {
+        result.each_finding().iter().any(|finding| self.describes(finding, result))
+    }
+
+    fn has_steps_of(&self, result: &CaseResult) -> bool {
+        let scenario = || result.scenario.as_ref()?.parse::<Scenario>().ok();
+        self.steps.is_empty() || scenario().is_some_and(|it| it.has(&self.steps))
     }
 
     /// A crash or a hang in a library that is not the JDK's is excused only where that library is named.

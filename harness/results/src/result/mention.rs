@@ -28,6 +28,11 @@ pub struct Mention {
 }
 
 impl Mention {
+    /// The bug id and the note.
+    pub fn summary(&self) -> String {
+        self.bug.as_ref().map_or_else(|| self.note.clone(), |bug| format!("{bug}: {}", self.note))
+    }
+
     /// Equal for all entries of one defect.
     pub fn identity(&self) -> &str {
         self.id.as_ref().or(self.bug.as_ref()).unwrap_or(&self.note)

@@ -148,6 +148,9 @@ pub struct CaseResult {
     /// The names of the conditions.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub under: Vec<String>,
+    /// The text of the scenario in which a generated case went wrong or met a known defect.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scenario: Option<String>,
     /// The seed of the conditions, if there were any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,

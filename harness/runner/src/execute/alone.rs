@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::host::CaseHost;
 use super::launcher::Launcher;
-use super::{recurrence, verdict};
+use super::{generated, recurrence, verdict};
 use crate::Runner;
 use crate::gate::Circumstances;
 use jvm_conform_base::Case;
@@ -26,8 +26,15 @@ pub fn execute_under(
     under: &Circumstances,
 ) -> CaseResult {
     let context = Context::new(runner, case, jdk, under);
+    match case.setup.generator {
+        Some(generator) if under.scenario.is_none() => generated::play_seeds(&context, generator),
+        _ => execute_in(&context),
+    }
+}
+
+pub(super) fn execute_in(context: &Context) -> CaseResult {
     let defects = context.defects();
-    let run = || execute_once(&context, &defects);
+    let run = || execute_once(context, &defects);
     recurrence::confirm(run(), &defects, run)
 }
 
@@ -35,7 +42,8 @@ fn execute_once(context: &Context, defects: &[&Defect]) -> CaseResult {
     let mut result = context.blank_result();
     let host = CaseHost::new(Launcher::new(context.clone(), None));
     // The guests are built first, so that the case's time is its own.
-    let prepared = host.launcher.prepare(&context.case.setup);
+    let setup = context.under.setup_of(&context.case);
+    let prepared = setup.and_then(|setup| host.launcher.prepare(&setup));
     result.rtm = prepared.as_ref().ok().and_then(|(_, supplies)| supplies.tsx);
     let started = Instant::now();
     let outcome = prepared.and_then(|_| host.run_body(defects));

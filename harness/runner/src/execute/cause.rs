@@ -5,13 +5,20 @@ use jvm_conform_results::{CaseResult, Verdict};
 
 const FRAMES: usize = 2;
 const LONGEST: usize = 120;
-pub const HANG: &str = "hang";
+const HANG: &str = "hang";
+
+pub fn is_hang(result: &CaseResult) -> bool {
+    result.cause.as_ref().is_some_and(|cause| cause.starts_with(HANG))
+}
 
 pub fn of(result: &CaseResult) -> Option<String> {
     if !result.verdict.went_wrong() && result.verdict != Verdict::KnownDefect {
         return None;
     }
-    let finding = result.each_finding().first().unwrap_or(&result.reason);
+    // The reason of a failure starts with its first finding that is not a known defect.
+    let findings = result.each_finding();
+    let new = findings.iter().find(|finding| result.reason.starts_with(*finding));
+    let finding = new.or(findings.first()).unwrap_or(&result.reason);
     let function = result.case.split('[').next().unwrap_or_default();
     Some(if let Some((_, headline)) = finding.split_once("the JVM crashed: ") {
         let error = headline.split([',', ';']).next().unwrap_or_default();
@@ -28,6 +35,10 @@ pub fn of(result: &CaseResult) -> Option<String> {
             [] => format!("{HANG} in {function}"),
             under => format!("{HANG} under {}", under.join(", ")),
         }
+    } else if let Some((rule, _)) = finding.split_once("}: ").filter(|_| result.scenario.is_some())
+    {
+        // One line of a generator checks many rules.
+        format!("{rule}}} in {function}")
     } else if result.has_own_place && !finding.contains("waited in vain") {
         format!("check at {}", result.source)
     } else {

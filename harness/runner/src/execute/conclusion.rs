@@ -5,7 +5,9 @@ use super::controls::Controls;
 use super::evidence::Evidence;
 use super::{cause, verdict};
 use crate::Settings;
+use jvm_conform_base::Scenario;
 use jvm_conform_results::{CaseResult, Verdict};
+use std::path::PathBuf;
 
 /// Rules out the machine, adds the launches to the result, and keeps their files if the case went
 /// wrong or met a known defect. No secret is left in either.
@@ -22,11 +24,16 @@ pub fn complete(result: &mut CaseResult, context: &Context, evidence: Evidence) 
     result.launches =
         evidence.launches.iter().map(|it| it.record(went_wrong, &runner.secrets)).collect();
     result.observed = evidence.observed.into();
-    result.rerun = went_wrong.then(|| rerun_line(result, &runner.settings)).flatten();
+    result.scenario.take_if(|_| !went_wrong);
     let kept = evidence.folder.filter(|_| went_wrong).map(|folder| match result.verdict {
         Verdict::KnownDefect => runner.cache.keep_while_there_is_room(folder),
         _ => folder.keep(),
     });
+    let stored = kept.as_ref().zip(result.scenario.as_ref()).and_then(|(folder, scenario)| {
+        let file = folder.join(Scenario::FILE_NAME);
+        std::fs::write(&file, scenario).ok().map(|()| file)
+    });
+    result.rerun = went_wrong.then(|| rerun_line(result, stored, &runner.settings)).flatten();
     kept.iter().for_each(|folder| runner.secrets.mask_folder(folder));
     result.mask(&runner.secrets);
     result.files = kept.map(|folder| folder.display().to_string());
@@ -59,8 +66,15 @@ fn fault_behind(verdict: Verdict, context: &Context, evidence: &Evidence) -> Opt
 }
 
 /// A shell line that runs the case again as it ran here.
-fn rerun_line(result: &CaseResult, settings: &Settings) -> Option<String> {
+fn rerun_line(
+    result: &CaseResult,
+    scenario: Option<PathBuf>,
+    settings: &Settings,
+) -> Option<String> {
     let mut words = settings.rerun_command.clone()?;
+    if result.scenario.is_some() {
+        words.push(format!("--scenario={}", scenario?.display()));
+    }
     words.extend(result.under.iter().map(|name| format!("--under={name}")));
     words.extend(result.seed.map(|seed| format!("--seed={seed}")));
     words.extend((settings.effort > 1).then(|| format!("--effort={}", settings.effort)));

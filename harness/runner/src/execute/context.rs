@@ -74,6 +74,7 @@ impl Context {
             bug: declaration.bug.map(str::to_owned),
             repetition: 1,
             under: under.names(),
+            scenario: case.setup.generator.and(under.scenario.as_ref()).map(|it| it.to_string()),
             seed: (!under.conditions.is_empty()).then_some(under.seed),
             ..CaseResult::default()
         }

@@ -5,8 +5,11 @@ use super::context::Context;
 use super::launcher::Launcher;
 use crate::gate;
 use crate::snapshots::Output;
+use crate::supplies::guests::compile_program;
 use jvm_conform_base::protocol::SYMPTOMS_VARIABLE;
-use jvm_conform_base::{Body, Failure, Host, Jvm, Outcome, Run, Setup, SnapshotScope, Version};
+use jvm_conform_base::{
+    Body, Failure, Host, Jvm, Outcome, Program, Run, Setup, SnapshotScope, Version,
+};
 use jvm_conform_results::CaseResult;
 use jvm_conform_results::known_defects::Defect;
 use std::path::{Path, PathBuf};
@@ -30,7 +33,7 @@ impl CaseHost {
     /// Gives what the body returned, corrected by what the harness saw.
     pub fn run_body(self: &Arc<Self>, defects: &[&Defect]) -> Outcome {
         let case = &self.context().case;
-        let mut setup = case.setup.clone();
+        let mut setup = self.context().under.setup_of(case)?;
         let survivable = defects.iter().filter(|defect| setup.is_race && defect.frames.is_empty());
         if let symptoms @ [_, ..] = &Vec::from_iter(survivable.map(|it| it.symptom.as_str()))[..] {
             setup.environment.push((SYMPTOMS_VARIABLE.to_owned(), symptoms.join("\n")));
@@ -120,6 +123,11 @@ impl Host for CaseHost {
 
     fn agent_library(&self) -> Outcome<PathBuf> {
         self.using(self.context().supplier().agent_library())
+    }
+
+    fn compile(&self, program: &Program) -> Outcome<PathBuf> {
+        let folder = self.launcher.subfolder("program")?;
+        compile_program(program, &self.context().jdk, &folder).map_err(Failure::harness)
     }
 
     fn scratch(&self) -> Outcome<PathBuf> {

@@ -7,6 +7,7 @@ mod condition_counts;
 mod context;
 mod controls;
 mod evidence;
+pub(crate) mod generated;
 mod host;
 mod launched;
 mod launcher;

@@ -3,22 +3,38 @@
 use super::{Gate, Terms};
 use anyhow::{Context, Result};
 use jvm_conform_base::protocol::{UNDER_VARIABLE, WITNESS_VARIABLE};
-use jvm_conform_base::{Case, Condition, Failure, Outcome, Setup};
+use jvm_conform_base::{Case, Condition, Failure, Outcome, Scenario, Setup};
 use jvm_conform_jdk::options::VmOptions;
 use jvm_conform_requires::{Facts, Requirement, Version, did_you_mean};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// The conditions that a case runs under, and their seed.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Circumstances {
     /// All of these apply at once. It is empty for a plain run.
     pub conditions: Vec<&'static Condition>,
-    /// Decides when the conditions act, as far as the machine's timing lets it.
+    /// Decides when the conditions act, as far as the machine's timing lets it, and what
+    /// generated cases play.
     pub seed: u64,
+    /// What a generated case plays, in place of the scenarios of the seed.
+    pub scenario: Option<Arc<Scenario>>,
     /// After this long a launch counts as hung, if its own timeout is longer.
     pub(crate) hang_limit: Option<Duration>,
     /// Whether a condition that did nothing is left out of a pass, which is else a skip.
     pub(crate) drops_idle: bool,
+}
+
+impl Default for Circumstances {
+    fn default() -> Self {
+        Self {
+            conditions: Vec::new(),
+            seed: 1,
+            scenario: None,
+            hang_limit: None,
+            drops_idle: false,
+        }
+    }
 }
 
 /// A launch with the conditions applied.
@@ -96,9 +112,19 @@ impl Circumstances {
         Narrowed { gate, flags: VmOptions(flags.collect()), conditions: &self.conditions }
     }
 
+    /// The case's setup, with the scenario if it plays one.
+    pub fn setup_of(&self, case: &Case) -> Outcome<Setup> {
+        let mut setup = case.setup.clone();
+        if let Some(scenario) = self.scenario.as_ref().filter(|_| setup.generator.is_some()) {
+            setup.play(Arc::clone(scenario))?;
+        }
+        Ok(setup)
+    }
+
     /// Whether the case can run under them, as far as its keys tell.
     pub fn admits(&self, case: &Case, gate: Gate) -> bool {
-        self.stage(case, &case.setup, gate).is_ok_and(|staged| gate.admit(&staged.setup).is_ok())
+        let staged = self.setup_of(case).and_then(|setup| self.stage(case, &setup, gate));
+        staged.is_ok_and(|staged| gate.admit(&staged.setup).is_ok())
     }
 
     /// Applies the conditions to one launch of a case, or says why it is skipped.

@@ -54,7 +54,7 @@ impl Gate<'_> {
     }
 
     /// A requirement that cannot be parsed does not hold.
-    pub(crate) fn holds(&self, requirement: &str) -> bool {
+    pub fn holds(&self, requirement: &str) -> bool {
         parse(requirement).is_ok_and(|parsed| parsed.holds(self))
     }
 

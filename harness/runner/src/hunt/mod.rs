@@ -1,9 +1,11 @@
-//! Spends a given time on cases under combinations of conditions.
+//! Spends a given time on new scenarios, and on cases under combinations of conditions.
 
 mod planner;
+mod plans;
 mod reduce;
 mod state;
 
+use crate::execute::generated::generate;
 use crate::execute_under;
 use crate::gate::Circumstances;
 use crate::timings::Timings;
@@ -13,7 +15,7 @@ use jvm_conform_base::{Case, Condition, Setup};
 use jvm_conform_jdk::Jdk;
 use jvm_conform_results::HuntStatus;
 use jvm_conform_results::{CaseResult, ResultFile, Shard};
-use planner::Planner;
+use plans::Plans;
 use state::HuntState;
 use std::num::NonZero;
 use std::ops::ControlFlow;
@@ -59,7 +61,7 @@ struct Trial {
 struct Ground {
     runner: Arc<Runner>,
     jdk: Arc<Jdk>,
-    planner: Mutex<Planner>,
+    plans: Mutex<Plans>,
     state: Mutex<HuntState>,
     timings: Arc<Timings>,
     is_over: Arc<AtomicBool>,
@@ -102,10 +104,10 @@ impl Hunt {
         });
         let mut grounds = Vec::new();
         for jdk in &self.jdks {
-            let planner = Planner::new(&self, runner.gate(jdk))?;
+            let plans = Plans::new(&self, runner.gate(jdk))?;
             grounds.push(Ground {
-                state: Mutex::new(HuntState::new(jdk, self.seed, &planner)),
-                planner: Mutex::new(planner),
+                state: Mutex::new(HuntState::new(jdk, self.seed, plans.planners())),
+                plans: Mutex::new(plans),
                 runner: Arc::clone(runner),
                 jdk: Arc::clone(jdk),
                 timings: Arc::clone(&timings),
@@ -166,29 +168,52 @@ impl Ground {
     }
 
     fn execute(&self, trial: &Trial, least_limit: Duration) -> CaseResult {
-        let usual = self.timings.usual(&trial.case.name);
+        // A generated case's usual time is that of several scenarios.
+        let usual = self.timings.usual(&trial.case.name).filter(|_| trial.under.scenario.is_none());
         let mut under = trial.under.clone();
         under.hang_limit = hang_limit(&trial.case.setup, usual, least_limit);
         under.drops_idle = true;
         execute_under(&self.runner, &trial.case, &self.jdk, &under)
     }
 
+    fn plans(&self) -> MutexGuard<'_, Plans> {
+        self.plans.lock().expect("nothing panics under this lock")
+    }
+
+    /// Gives a generated case the scenario of the trial's seed, and the conditions that allow it.
+    fn with_scenario(&self, Trial { case, under }: &Trial) -> Result<Trial, Box<CaseResult>> {
+        let mut filled = under.clone();
+        if case.setup.generator.is_some() {
+            let scenario = generate(&self.runner, case, &self.jdk, under.seed)?;
+            filled.scenario = Some(Arc::new(self.state().steering.steer(scenario)));
+            while !filled.admits(case, self.runner.gate(&self.jdk))
+                && filled.conditions.pop().is_some()
+            {}
+        }
+        Ok(Trial { case: Arc::clone(case), under: filled })
+    }
+
     fn try_next(&self) {
-        let gate = self.runner.gate(&self.jdk);
-        let trial = self.planner.lock().expect("nothing panics under this lock").next(gate);
-        if !self.state().begin(&trial) {
+        let (gate, started) = (self.runner.gate(&self.jdk), Instant::now());
+        let planned = self.plans().next(gate);
+        if !self.state().begin(&planned) {
+            self.plans().charge(&planned, Duration::ZERO);
             // Else a hunt in which each trial would hang spins.
             return std::thread::sleep(Duration::from_millis(1));
         }
-        let due = hang_limit(&trial.case.setup, None, HANG_LIMIT).map(|_| Due::on(self));
-        let result = self.execute(&trial, HANG_LIMIT);
+        let due = hang_limit(&planned.case.setup, None, HANG_LIMIT).map(|_| Due::on(self));
+        let (result, trial) = match self.with_scenario(&planned) {
+            Ok(trial) => (self.execute(&trial, HANG_LIMIT), trial),
+            Err(result) => (*result, planned),
+        };
+        self.plans().charge(&trial, started.elapsed());
         let facts = trial.under.narrow(gate);
         let listed =
             self.runner.settings.known_defects.listed_under(&result.case, &facts, &result.under);
-        let new = self.state().enter(result, &listed);
+        let new = self.state().enter(&trial, result, &listed);
         drop(due);
         if let Some((finding, result)) = new {
-            self.look_into(finding, trial, &result);
+            self.look_into(finding, &trial, &result);
             self.state().settled += 1;
         }
     }

@@ -1,8 +1,7 @@
-//! Chooses a hunt's trials. The seed alone decides them, whatever their results and their timing.
+//! Chooses the trials of some cases. The seed alone decides them, whatever their results and their timing.
 
 use super::{Hunt, Trial};
 use crate::gate::{Circumstances, Gate};
-use anyhow::{Result, ensure};
 use fastrand::Rng;
 use jvm_conform_base::{Case, Condition, Setup};
 use jvm_conform_results::Shard;
@@ -11,9 +10,6 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-/// More would cover the pairs sooner, but leave a case too little of the machine.
-const CONDITIONS_AT_ONCE: RangeInclusive<usize> = 2..=4;
-
 pub struct Planner {
     /// Each with the number of its trials under each condition.
     cases: Vec<(Arc<Case>, Vec<u32>)>,
@@ -21,6 +17,8 @@ pub struct Planner {
     conditions: Vec<&'static Condition>,
     /// The trials of each pair that can be, by the indices in ascending order.
     pairs: BTreeMap<(usize, usize), u32>,
+    /// How many conditions a trial has.
+    at_once: RangeInclusive<usize>,
     random: Rng,
     shard: Option<Shard>,
     planned: u64,
@@ -31,10 +29,12 @@ fn under(conditions: Vec<&'static Condition>) -> Circumstances {
 }
 
 impl Planner {
-    pub fn new(hunt: &Hunt, gate: Gate) -> Result<Self> {
-        let cases =
-            Vec::from_iter(hunt.cases.iter().filter(|case| gate.admit(&case.setup).is_ok()));
-        ensure!(!cases.is_empty(), "JDK {} skips each selected case", gate.jdk.version);
+    pub fn new(
+        hunt: &Hunt,
+        cases: Vec<Arc<Case>>,
+        at_once: RangeInclusive<usize>,
+        gate: Gate,
+    ) -> Self {
         // The case that asks least and allows most.
         let mut modest = Setup::default();
         (modest.guest, modest.checks_inside, modest.is_about_threads) =
@@ -50,17 +50,15 @@ impl Planner {
             (0..conditions.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
         let pairs =
             indices.filter(|(first, second)| can_be(&[conditions[*first], conditions[*second]]));
-        Ok(Self {
-            cases: cases
-                .into_iter()
-                .map(|case| (Arc::clone(case), vec![0; conditions.len()]))
-                .collect(),
+        Self {
+            cases: cases.into_iter().map(|case| (case, vec![0; conditions.len()])).collect(),
             pairs: pairs.map(|pair| (pair, 0)).collect(),
             conditions,
+            at_once,
             random: Rng::with_seed(hunt.seed),
             shard: hunt.shard,
             planned: 0,
-        })
+        }
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = &'static str> {
@@ -96,7 +94,7 @@ impl Planner {
         self.random.shuffle(&mut candidates);
         let circumstances =
             |indices: &[usize]| under(indices.iter().map(|it| self.conditions[*it]).collect());
-        let (size, mut chosen) = (self.random.usize(CONDITIONS_AT_ONCE), Vec::<usize>::new());
+        let (size, mut chosen) = (self.random.usize(self.at_once.clone()), Vec::<usize>::new());
         while chosen.len() < size {
             let tries = |a: usize, b: usize| self.pairs.get(&(a.min(b), a.max(b))).copied();
             candidates.retain(|it| chosen.iter().all(|other| tries(*it, *other).is_some()));

@@ -3,7 +3,9 @@
 
 use super::Trial;
 use super::planner::Planner;
-use crate::execute::cause::HANG;
+use crate::execute::cause::is_hang;
+use crate::execute::generated::Steering;
+use jvm_conform_base::{Scenario, Step};
 use jvm_conform_jdk::Jdk;
 use jvm_conform_results::known_defects::Defect;
 use jvm_conform_results::{CaseResult, Finding, HuntRecord, HuntStatus, ResultFile, Verdict};
@@ -13,6 +15,18 @@ use std::time::Duration;
 /// A JVM with more is beyond a hunt. Further causes are counted as one.
 const MOST_CAUSES: usize = 200;
 const OTHER_CAUSES: &str = "further causes";
+/// Each costs a reduction, and damaged memory can be reached in very many ways.
+const MOST_WAYS_TO_A_CAUSE: usize = 3;
+/// Scenarios avoid the operations of a finding that has been seen so often.
+const SEEN_ENOUGH: u64 = 3;
+
+/// A finding whose scenario has been shrunk. A failure with the same cause is another finding if
+/// its scenario lacks any of the operations.
+struct Way {
+    finding: usize,
+    cause: String,
+    operations: Vec<Step>,
+}
 
 pub struct HuntState {
     record: HuntRecord,
@@ -28,10 +42,8 @@ pub struct HuntState {
     cases_under: BTreeMap<&'static str, BTreeSet<String>>,
     /// Each would only hang again: a case, or any, under at least these conditions.
     retired: BTreeSet<(Option<String>, Vec<String>)>,
-}
-
-pub fn is_hang(result: &CaseResult) -> bool {
-    result.cause.as_ref().is_some_and(|cause| cause.starts_with(HANG))
+    ways: Vec<Way>,
+    pub steering: Steering,
 }
 
 fn pair(first: &str, second: &str) -> String {
@@ -39,8 +51,16 @@ fn pair(first: &str, second: &str) -> String {
 }
 
 impl HuntState {
-    pub fn new(jdk: &Jdk, seed: u64, planner: &Planner) -> Self {
-        let pairs = planner.pairs().map(|(first, second)| (pair(first, second), 0)).collect();
+    pub fn new<'a>(
+        jdk: &Jdk,
+        seed: u64,
+        planners: impl Iterator<Item = &'a Planner> + Clone,
+    ) -> Self {
+        let pairs = planners
+            .clone()
+            .flat_map(Planner::pairs)
+            .map(|(first, second)| (pair(first, second), 0))
+            .collect();
         Self {
             record: HuntRecord {
                 jdk_version: jdk.version.to_string(),
@@ -53,8 +73,13 @@ impl HuntState {
             settled: 0,
             due: 0,
             others: BTreeMap::new(),
-            cases_under: planner.conditions().map(|name| (name, BTreeSet::new())).collect(),
+            cases_under: planners
+                .flat_map(Planner::conditions)
+                .map(|name| (name, BTreeSet::new()))
+                .collect(),
             retired: BTreeSet::new(),
+            ways: Vec::new(),
+            steering: Steering::default(),
         }
     }
 
@@ -76,23 +101,29 @@ impl HuntState {
     }
 
     /// Gives the index and the result of a finding that is new.
-    pub fn enter(&mut self, result: CaseResult, listed: &[&Defect]) -> Option<(usize, CaseResult)> {
+    pub(super) fn enter(
+        &mut self,
+        trial: &Trial,
+        result: CaseResult,
+        listed: &[&Defect],
+    ) -> Option<(usize, CaseResult)> {
         self.record.cut_off -= 1;
         if result.verdict == Verdict::Skip {
             self.record.skipped += 1;
             return None;
         }
         self.record.trials += 1;
+        self.record.scenarios += u64::from(trial.under.scenario.is_some());
         self.count_conditions(&result);
+        self.steering.learn(&result, listed);
         if result.verdict.went_wrong() {
             return self.enter_failure(result);
         }
         self.record.hung += u64::from(is_hang(&result));
-        let is_shown =
-            |entry: &&&Defect| result.each_finding().iter().any(|it| entry.describes(it, &result));
-        for entry in listed.iter().filter(is_shown) {
+        for entry in listed.iter().filter(|entry| entry.shows_in(&result)) {
             *self.record.known.entry(entry.summary()).or_default() += 1;
-            if is_hang(&result) {
+            // A generator goes on with other scenarios.
+            if is_hang(&result) && (result.scenario.is_none() || !entry.under.is_empty()) {
                 let is_common = entry.case == "*" && !entry.under.is_empty();
                 let case = (!is_common).then(|| result.case.clone());
                 self.retired.insert((case, entry.under.clone()));
@@ -127,8 +158,12 @@ impl HuntState {
         let known =
             self.record.findings.iter().position(|it| Some(&it.cause) == result.cause.as_ref());
         let is_full = self.failures.len() > MOST_CAUSES;
-        if let Some(index) = known.or(is_full.then_some(MOST_CAUSES)) {
+        if let Some(index) = self.way_of(&result).or(known).or(is_full.then_some(MOST_CAUSES)) {
             self.record.findings[index].seen += 1;
+            if self.record.findings[index].seen >= SEEN_ENOUGH {
+                let ways = self.ways.iter().filter(|way| way.finding == index);
+                ways.for_each(|way| self.steering.avoid(&way.operations));
+            }
             result.discard_files();
             return None;
         }
@@ -141,7 +176,30 @@ impl HuntState {
         Some((self.failures.len() - 1, result))
     }
 
-    /// Has a failure under fewer conditions stand for the finding.
+    fn way_of(&self, result: &CaseResult) -> Option<usize> {
+        let scenario: Scenario = result.scenario.as_ref()?.parse().ok()?;
+        let ways =
+            Vec::from_iter(self.ways.iter().filter(|it| Some(&it.cause) == result.cause.as_ref()));
+        let own = ways.iter().find(|way| scenario.has(&way.operations));
+        own.or(ways.get(MOST_WAYS_TO_A_CAUSE - 1)).map(|way| way.finding)
+    }
+
+    /// Adds to a finding's cause the operations that are left in its scenario.
+    pub fn tell_apart(&mut self, finding: usize, operations: BTreeSet<String>) {
+        let cause = self.record.findings[finding].cause.clone();
+        if !operations.is_empty() {
+            let names = Vec::from_iter(operations.iter().map(String::as_str)).join(", ");
+            self.record.findings[finding].cause = format!("{cause}, with {names}");
+            self.failures[finding].cause = Some(self.record.findings[finding].cause.clone());
+        }
+        self.ways.push(Way {
+            finding,
+            cause,
+            operations: operations.iter().map(Step::new).collect(),
+        });
+    }
+
+    /// Has a failure with fewer conditions or steps stand for the finding.
     pub fn simplify(&mut self, index: usize, result: CaseResult) {
         let finding = &mut self.record.findings[index];
         (finding.cause, finding.repeated, finding.recurred) =

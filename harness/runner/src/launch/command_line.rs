@@ -7,7 +7,7 @@ use crate::supplies::guests::dispatcher_classes;
 use anyhow::{Context, Result, ensure};
 use jvm_conform_base::agent::events::PATIENCE_VARIABLE;
 use jvm_conform_base::protocol::{EFFORT_VARIABLE, LATE_OPTION, SHARED_OPTION};
-use jvm_conform_base::{Agent, JavaAgent, Setup};
+use jvm_conform_base::{Agent, JavaAgent, Scenario, Setup};
 use jvm_conform_classes::Jar;
 use jvm_conform_jdk::Jdk;
 use jvm_conform_jdk::options::agents::Watch;
@@ -29,10 +29,13 @@ pub struct JavaLine<'a> {
 }
 
 impl JavaLine<'_> {
-    /// Also writes the agent jars that the line names into `directory`.
+    /// Also writes the agent jars that the line names, and the scenario, into `directory`.
     pub fn command(&self, directory: &Path) -> Result<Command> {
         let (setup, supplies) = (self.setup, self.supplies);
         let mut command = self.java(directory, &self.agent_options())?;
+        if let Some(scenario) = &setup.scenario {
+            std::fs::write(directory.join(Scenario::FILE_NAME), scenario.to_string())?;
+        }
         let class_path = supplies.guests.iter().chain(&supplies.jars).chain(&setup.class_path);
         command.arguments(["-cp", &join_paths(class_path)?.to_string_lossy()]);
         let mode = if setup.checks_inside { "check" } else { "run" };

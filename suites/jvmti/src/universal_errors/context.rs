@@ -1,7 +1,7 @@
 //! Calls in the wrong phase, from an unattached thread, and on a disposed environment.
 
-use super::arguments::{Argument, Substitute};
 use super::*;
+use crate::support::functions::{Argument, Substitute};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 fn try_phase(vm: &Vm, phase: Phase) -> Outcome {

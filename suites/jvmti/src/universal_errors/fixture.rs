@@ -1,7 +1,7 @@
 //! Valid values for all kinds of argument, so that a call has just the fault that it is meant to.
 
-use super::arguments::{Argument, Substitute};
-use super::table::Row;
+use crate::support::functions::Row;
+use crate::support::functions::{Argument, Substitute};
 use jvm_conform_case::agent::output;
 use jvm_conform_case::agent::sys::jvmtiClassDefinition;
 use jvm_conform_case::prelude::*;

@@ -1,8 +1,8 @@
 //! Null pointers and invalid references. Each function holds just the capabilities that it needs,
 //! which shows as well that they suffice.
 
-use super::arguments::{Argument, Substitute};
 use super::*;
+use crate::support::functions::{Argument, Substitute};
 
 /// One argument of one function replaced, and the answer that is recommended.
 pub struct Trial {

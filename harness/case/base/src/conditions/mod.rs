@@ -1,6 +1,5 @@
 //! The conditions that every suite has.
 
-mod audit;
 mod bystanders;
 mod classes;
 mod heap;
@@ -23,13 +22,22 @@ const ATTACHED: Condition =
     .breaking(&[Assumption::AgentFromTheStart, Assumption::NoOtherJavaCode])
     .unless(|setup| (!setup.checks_inside).then_some("its checks are not in an agent"));
 
+const AUDIT: Condition = Condition::activity(
+    "audit",
+    "The case ends with a full collection and an audit of all classes, threads and references",
+    crate::audit::CAPABILITIES,
+    |vm| Ok(Box::new(move |_| vm.audit().map(|()| 1))),
+)
+.only_at_the_end()
+.breaking(heap::COLLECTING);
+
 static BUILT_IN: [&[Condition]; 7] = [
     threads::CONDITIONS,
     &[ATTACHED],
     heap::CONDITIONS,
     classes::CONDITIONS,
     bystanders::CONDITIONS,
-    &[audit::AUDIT],
+    &[AUDIT],
     settings::CONDITIONS,
 ];
 

@@ -124,7 +124,9 @@ pub(crate) fn end() {
         let activities = || stage.activities.iter().filter(|it| it.activity.is_final == is_final);
         activities().for_each(|it| it.update(|progress| progress.is_dismissed = true));
         for activity in activities() {
-            activity.wait(time, |_| false);
+            if !activity.wait(time, |_| false) && is_final {
+                report(|| crate::fail!("under {}: waited in vain for its end", activity.name));
+            }
             let did = activity.progress().did;
             journal::record(Kind::Fact, format_args!("{DID_FACT}{} = {did}", activity.name));
         }

@@ -6,7 +6,7 @@ use super::jars::jar_of;
 use crate::supplies::libraries::{self, Fetched};
 use anyhow::{Context, Result, ensure};
 use jvm_conform_base::libraries::demanded_by;
-use jvm_conform_base::{EmbeddedFile, JavaAgent, Library, Suite};
+use jvm_conform_base::{EmbeddedFile, JavaAgent, Library, Program, Suite};
 use jvm_conform_jdk::Jdk;
 use jvm_conform_jdk::cache::Key;
 use jvm_conform_jdk::process::Command;
@@ -166,6 +166,19 @@ fn compile(suite: &Suite, part: Part, jdk: &Jdk, options: &[&str], folder: &Path
         fs::rename(classes.join("conform/shared"), package.join("shared"))?;
     }
     Ok(())
+}
+
+/// Compiles the Java files of a generated program, and gives the folder of its classes.
+pub(crate) fn compile_program(program: &Program, jdk: &Jdk, folder: &Path) -> Result<PathBuf> {
+    let mut command = javac(jdk, folder)?;
+    command.arguments(program.javac_options());
+    fs::create_dir_all(folder.join("classes"))?;
+    for (name, text) in program.files.iter().filter(|(name, _)| name.ends_with(".java")) {
+        write(&folder.join(name), text.as_bytes())?;
+        command.argv.push(name.clone());
+    }
+    command.run(TIMEOUT)?.into_success("javac on a generated program")?;
+    Ok(folder.join("classes"))
 }
 
 /// A javac that writes classes for this JDK to `classes` in the folder.

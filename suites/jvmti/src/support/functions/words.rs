@@ -30,15 +30,22 @@ impl<T> FromWord for *mut T {
     }
 }
 
-/// Any word but 0 stands for a callback that returns at once, which aborts an iteration.
+/// Stands for a callback that lets an iteration continue.
+pub const GOING_ON: usize = usize::MAX;
+
+/// Any other word but 0 stands for a callback that aborts an iteration.
 macro_rules! callbacks {
     ($($ty:ty = ($($parameter:ty),*) $(-> $result:ty)?;)*) => {$(
         impl FromWord for $ty {
             fn from_word(word: usize) -> Self {
-                extern "C" fn callback($(_: $parameter),*) $(-> $result)? {
-                    Default::default()
+                extern "C" fn callback<const GOES_ON: bool>($(_: $parameter),*) $(-> $result)? {
+                    $(<$result>::from(GOES_ON))?
                 }
-                (word != 0).then_some(callback)
+                match word {
+                    0 => None,
+                    GOING_ON => Some(callback::<true>),
+                    _ => Some(callback::<false>),
+                }
             }
         }
     )*};

@@ -2,25 +2,40 @@
 
 use super::classes::TaggedClass;
 use crate::agent::HeapReferenceKind as Kind;
-use crate::agent::{HeapCallbacks, HeapDetail, HeapQuery, HeapReferrer, HeapReport, HeapVisit};
+use crate::agent::{
+    HeapCallbacks, HeapDetail, HeapQuery, HeapReferrer, HeapReport, HeapVisit, Thread,
+};
 use crate::{Findings, Outcome, Vm, check, check_eq};
 
 /// A case may fill its heap with millions of objects, of which the rest would tell nothing new.
 const MOST_REFERENCES: u32 = 500_000;
 
-pub(super) fn audit(vm: Vm, classes: &[TaggedClass], findings: &mut Findings) -> Outcome {
+/// The tag of each thread.
+const THREAD: i64 = -1;
+
+/// Gives the threads that it has met, since no function lists the virtual ones.
+pub(super) fn audit(
+    vm: Vm,
+    classes: &[TaggedClass],
+    findings: &mut Findings,
+) -> Outcome<Vec<Thread>> {
     let mut references = 0;
     vm.follow_references(HeapQuery::only(HeapCallbacks::REFERENCE), None, |report| {
         // A class that was loaded meanwhile has no tag.
         match usize::try_from(report.class_tag).ok().filter(|tag| *tag <= classes.len()) {
             Some(0) => {}
-            Some(tag) => check_reference(report, &classes[tag - 1], findings),
+            Some(tag) => {
+                check_reference(report, &classes[tag - 1], findings);
+                if classes[tag - 1].is_thread {
+                    report.tag = THREAD;
+                }
+            }
             None => findings.rule("class tag", || crate::fail!("{} was not set", report.class_tag)),
         }
         references += 1;
         if references < MOST_REFERENCES { HeapVisit::OBJECTS } else { HeapVisit::ABORT }
     })?;
-    Ok(())
+    Ok(vm.get_objects_with_tags(&[THREAD])?.into_iter().map(|(thread, _)| thread).collect())
 }
 
 /// `class` is that of the object referred to.

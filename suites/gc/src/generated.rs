@@ -1,0 +1,26 @@
+//! Generated heaps and flags. The flags and their ranges come from the JVM itself.
+
+mod flags;
+mod heaps;
+mod manageable;
+
+use jvm_conform_case::prelude::*;
+
+/// Each collector that reclaims memory, in each of its modes.
+pub const COLLECTORS: [Collector; 8] = [
+    Collector::Serial,
+    Collector::Parallel,
+    Collector::G1,
+    Collector::Shenandoah,
+    Collector::GenerationalShenandoah,
+    Collector::Z,
+    Collector::GenerationalZ,
+    Collector::Cms,
+];
+
+/// The collector that a case's flags select, in its default mode.
+fn collector_of(jvm: &Jvm) -> Collector {
+    let is_selected =
+        |gc: &Collector| jvm.setup().flags.contains(&format!("-XX:+{}", gc.flag_name()));
+    Collector::ALL.into_iter().find(is_selected).expect("each case has a collector")
+}

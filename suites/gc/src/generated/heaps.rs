@@ -1,0 +1,161 @@
+//! A mutator that checks itself, under flags at the ends of their ranges.
+//!
+//! ```text
+//! -XX:NewRatio=1
+//! allocate way=large,clone
+//! set flag=MinHeapFreeRatio value=99
+//! collect times=10
+//! ```
+
+use super::COLLECTORS;
+use super::flags::{self, Support, UNLOCK};
+use jvm_conform_case::prelude::*;
+use jvm_conform_case::{Generator, Program, Random, Scenario, Step};
+
+/// The steps of `Mutator.java` that have ways.
+const WAYS: [(&str, &[&str]); 4] = [
+    (
+        "allocate",
+        &[
+            "node",
+            "array",
+            "matrix",
+            "clone",
+            "reflection",
+            "text",
+            "large",
+            "direct",
+            "class",
+            "too-large",
+        ],
+    ),
+    ("store", &["field", "element", "atomic", "reflection", "wrong-type"]),
+    ("copy", &["forward", "backward", "copy-of", "clone", "wrong-type", "out-of-bounds"]),
+    ("refer", &["weak", "soft", "phantom", "finalizer"]),
+];
+const STEPS: usize = 12;
+
+const SUPPORTED: Generator = Generator::new(|random, jvm| scenario(random, jvm, false))
+    .configuring(configure)
+    .exporting(export)
+    .with_weight(4);
+const UNSUPPORTED: Generator = Generator::new(|random, jvm| scenario(random, jvm, true))
+    .configuring(configure)
+    .exporting(export)
+    .with_seeds(0)
+    .with_weight(0);
+
+/// With any values of its flags, a JVM refuses to start and says why, or it runs rightly. No object
+/// is lost or damaged, and the beans and the counters of `jstat` keep their invariants.
+#[jvm_test(requires = "vm.hotspot", guest = "generated.Mutator", flags = ["-Xmx96m"], generator = SUPPORTED, timeout = 30, each(gc = COLLECTORS))]
+fn product_flags(jvm: Jvm, gc: Collector) -> Outcome {
+    play(&jvm)
+}
+
+/// The same holds for the experimental and the diagnostic flags, although nobody promises it.
+#[jvm_test(requires = "vm.hotspot", guest = "generated.Mutator", flags = ["-Xmx96m"], generator = UNSUPPORTED, timeout = 30, each(gc = COLLECTORS))]
+fn experimental_flags(jvm: Jvm, gc: Collector) -> Outcome {
+    play(&jvm)
+}
+
+fn play(jvm: &Jvm) -> Outcome {
+    let run = jvm.exit(Exit::Any).run()?;
+    if run.exit_code == Some(0) {
+        return run.check_program();
+    }
+    check!(
+        run.guest_output().is_empty(),
+        "the JVM started, and then exited with {:?}",
+        run.exit_code
+    );
+    check!(!run.jvm_output().trim().is_empty(), "the JVM refused its flags without a word");
+    // The refusal is right, and the steps are still to be tried.
+    let refused = Vec::from_iter(jvm.scenario()?.flags());
+    jvm.with(|setup| {
+        setup
+            .flags
+            .retain(|flag| !refused.contains(&flag.as_str()) || UNLOCK.contains(&flag.as_str()))
+    })
+    .run()?
+    .check_program()
+}
+
+fn scenario(random: &mut Random, jvm: &Jvm, is_unsupported: bool) -> Outcome<Scenario> {
+    let (all, gc) = (flags::of(jvm)?, super::collector_of(jvm));
+    let flags = Vec::from_iter(all.iter().filter(|flag| flag.belongs_to(gc)));
+    let mut chosen =
+        Vec::from_iter(flags.iter().filter(|it| (it.support == Support::None) == is_unsupported));
+    if random.percent(40) && chosen.iter().any(|flag| flag.is_own()) {
+        chosen.retain(|flag| flag.is_own());
+    }
+    let mut steps = Vec::from_iter(UNLOCK.iter().filter(|_| is_unsupported).map(Step::new));
+    for flag in random.some(&chosen, 1..=2) {
+        steps.push(Step::new(flags::option(&flag.name, &random.pick(&flag.values))));
+    }
+    steps.extend(random.bool().then(|| Step::new(random.pick(&["-Xms96m", "-Xms8m", "-Xmn16m"]))));
+    if jvm.has("flag.PerfDataSamplingInterval") {
+        steps.push(Step::new("-XX:PerfDataSamplingInterval=10"));
+    }
+    steps.extend(
+        random.percent(30).then(|| Step::new("threads").with("count", random.usize(2..=4))),
+    );
+    let manageable = Vec::from_iter(flags.iter().filter(|it| it.support == Support::Manageable));
+    for _ in 0..STEPS {
+        steps.push(match random.u32(..100) {
+            0..20 => Step::new("collect").with("times", random.pick(&[1, 3, 12])),
+            20..23 => Step::new("exhaust"),
+            23..33 if !manageable.is_empty() => {
+                let flag = random.pick(&manageable);
+                Step::new("set").with("flag", &flag.name).with("value", random.pick(&flag.values))
+            }
+            _ => {
+                let (name, ways) = if random.percent(30) { WAYS[0] } else { random.pick(&WAYS) };
+                Step::new(name).with_each("way", random.some(ways, 1..=4))
+            }
+        });
+    }
+    Ok(Scenario { steps })
+}
+
+/// The guest's arguments: words such as `allocate:node`.
+fn arguments(scenario: &Scenario) -> Outcome<Vec<String>> {
+    let mut words = Vec::new();
+    for step in scenario.actions() {
+        let name = &step.name;
+        match (name.as_str(), WAYS.iter().find(|it| it.0 == name)) {
+            (_, Some((_, ways)))
+                if step.values("way").iter().all(|it| ways.contains(&it.as_str())) =>
+            {
+                words.extend(step.values("way").iter().map(|way| format!("{name}:{way}")));
+            }
+            ("collect", _) => words.push(format!("collect:{}", step.value::<u8>("times")?)),
+            ("threads", _) => {
+                words.push(format!("threads:{}", step.value::<u8>("count")?.clamp(1, 8)))
+            }
+            ("exhaust", _) => words.push("exhaust:heap".to_owned()),
+            ("set", _) => words.push(format!(
+                "set:{}={}",
+                step.value::<String>("flag")?,
+                step.value::<String>("value")?
+            )),
+            _ => return Err(step.mistake("an unknown name or way")),
+        }
+    }
+    Ok(words)
+}
+
+fn configure(scenario: &Scenario, setup: &mut Setup) -> Outcome {
+    arguments(scenario).map(|words| setup.args = words)
+}
+
+fn export(scenario: &Scenario) -> Outcome<Program> {
+    let main = "public final class Main {\n    public static void main(String[] steps) throws Exception {\n        \
+                generated.Mutator.main(steps);\n    }\n}\n";
+    let files = [
+        ("Main.java", main),
+        ("Mutator.java", include_str!("../../guests/generated/Mutator.java")),
+        ("Gauges.java", include_str!("../../guests/generated/Gauges.java")),
+    ];
+    let files = files.map(|(name, text)| (name.to_owned(), text.to_owned())).into();
+    Ok(Program { files, args: arguments(scenario)?, has_debug_info: true })
+}

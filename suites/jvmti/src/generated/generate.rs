@@ -1,0 +1,202 @@
+//! Makes the scenario of a seed: a few topics, called from a few places.
+
+use super::occasion::{ACTORS, NATIVE, SOURCES, Source};
+use super::plan::{SWITCH, VIRTUAL, parameters_of, row};
+use super::suspension::Suspension;
+use super::topics::*;
+use super::values::{Kind, Value};
+use jvm_conform_case::prelude::*;
+use jvm_conform_case::{Random, Scenario, Step};
+
+/// Bugs lie where two features meet. With more topics, each would get too few calls.
+const TOPICS_AT_ONCE: std::ops::RangeInclusive<usize> = 2..=4;
+/// The chance, in percent, that a place calls a function of the scenario.
+const DENSITY: u32 = 45;
+/// A scenario still fits on two screens, and shrinks in a minute.
+const MOST_CALLS: usize = 90;
+
+const COMPILERS: [(&str, &[&str]); 4] = [
+    ("compiler.c1", &["-Xbatch", "-XX:TieredStopAtLevel=1"]),
+    (
+        "compiler.c2",
+        &[
+            "-Xbatch",
+            "-XX:-TieredCompilation",
+            "-XX:CompileThreshold=100",
+            "-XX:CompileCommand=quiet",
+            "-XX:CompileCommand=compileonly,generated/*.*",
+            "-XX:CompileCommand=compileonly,java/lang/Object.<init>",
+        ],
+    ),
+    ("compiler.c1", &["-XX:TieredStopAtLevel=1"]),
+    ("compiler.c2", &[]),
+];
+
+struct Builder<'a> {
+    random: &'a mut Random,
+    jvm: &'a Jvm,
+    has_virtual_threads: bool,
+    /// The events of this scenario.
+    sources: Vec<&'static Source>,
+}
+
+pub fn scenario(random: &mut Random, jvm: &Jvm) -> Outcome<Scenario> {
+    let has_virtual_threads = jvm.has("jvmti.can_support_virtual_threads") && random.percent(60);
+    let topics = random.some(TOPICS, TOPICS_AT_ONCE);
+    let mut builder = Builder { random, jvm, has_virtual_threads, sources: Vec::new() };
+    let mut steps = builder.settings(&topics);
+    builder.choose_sources(&topics);
+    steps.extend(builder.switches());
+    steps.extend(builder.calls(&topics));
+    Ok(Scenario { steps })
+}
+
+impl Builder<'_> {
+    fn offers(&self, capability: &str) -> bool {
+        self.jvm.has(&format!("jvmti.{capability}"))
+            && (self.has_virtual_threads || capability != "can_support_virtual_threads")
+    }
+
+    fn on_any_threads(&mut self, kinds: Vec<&str>) -> Vec<String> {
+        let mut prefix =
+            || if self.has_virtual_threads && self.random.percent(60) { VIRTUAL } else { "" };
+        kinds.into_iter().map(|kind| format!("{}{kind}", prefix())).collect()
+    }
+
+    fn settings(&mut self, topics: &[Topic]) -> Vec<Step> {
+        let (requirement, flags) = self.random.pick(&COMPILERS);
+        let mut steps =
+            Vec::from_iter(flags.iter().filter(|_| self.jvm.has(requirement)).map(Step::new));
+        let collector = self.random.pick(&Collector::RECLAIMING);
+        if self.random.percent(50) && self.jvm.has(&collector.capability()) {
+            steps.extend(collector.flags().iter().map(Step::new).chain([Step::new("-Xmx128m")]));
+        }
+        let mut work = self.random.some(&[PUPPET_WORK, LIBRARY_WORK].concat(), 1..=2);
+        for topic in topics {
+            work.extend(self.random.some(&Vec::from_iter(topic.work.split_whitespace()), 1..=3));
+        }
+        let poses = self.random.some(POSES, 0..=4);
+        steps.push(Step::new("work").with_each("kind", self.on_any_threads(work)));
+        steps.push(Step::new("pose").with_each("kind", self.on_any_threads(poses)));
+        steps.push(Step::new("play").with("milliseconds", self.random.pick(&[100, 150, 300])));
+        let supports = if self.has_virtual_threads { 85 } else { 0 };
+        for (name, chance) in
+            [("support-virtual-threads", supports), ("no-debug-info", 30), ("audit-halfway", 5)]
+        {
+            steps.extend(self.random.percent(chance).then(|| Step::new(name)));
+        }
+        steps
+    }
+
+    fn choose_sources(&mut self, topics: &[Topic]) {
+        let all = Vec::from_iter(SOURCES.iter().map(|source| source.kind.name));
+        let mut names = self.random.some(&all, 1..=2);
+        for topic in topics {
+            names.extend(self.random.some(&Vec::from_iter(topic.events.split_whitespace()), 1..=4));
+        }
+        let is_usable = |source: &&Source| {
+            names.contains(&source.kind.name)
+                && source.kind.since <= self.jvm.release()
+                && source.capability.is_none_or(|capability| self.offers(capability))
+        };
+        self.sources = SOURCES.iter().filter(is_usable).collect();
+    }
+
+    /// Each event is switched on, and some are switched off again.
+    fn switches(&mut self) -> Vec<Step> {
+        let mut steps = Vec::new();
+        for source in self.sources.clone() {
+            let step = self.call(SWITCH, ACTORS[0]).with("event_type", source.kind.name);
+            let for_all = step.clone().with("event_thread", "null").with_each("while", [""; 0]);
+            let step = if self.random.percent(65) { for_all } else { step };
+            steps.push(step.with_each("mode", if self.random.bool() { &[1][..] } else { &[0, 1] }));
+        }
+        steps
+    }
+
+    fn calls(&mut self, topics: &[Topic]) -> Vec<Step> {
+        let mut functions = Vec::new();
+        for topic in topics {
+            functions.extend(
+                self.random.some(&Vec::from_iter(topic.functions.split_whitespace()), 3..=6),
+            );
+        }
+        functions.retain(|name| {
+            row(name).is_none_or(|row| {
+                row.exists_in(self.jvm.release())
+                    && row.capabilities.iter().all(|it| self.offers(it))
+            })
+        });
+        let callbacks = self.sources.iter().filter(|it| it.allows_calls).map(|it| it.kind.name);
+        let mut places = Vec::from_iter(callbacks.chain([NATIVE]));
+        places.extend(&ACTORS[..self.random.usize(1..=ACTORS.len())]);
+        let mut steps = Vec::new();
+        for by in places {
+            let chance = if ACTORS.contains(&by) { 100 - DENSITY / 2 } else { DENSITY };
+            for function in &functions {
+                let is_possible = *function != COMPARE_EVENT || Source::named(by).is_some();
+                if is_possible && self.random.percent(chance) {
+                    steps.push(self.call(function, by));
+                }
+            }
+        }
+        let mut steps = self.random.some(&steps, MOST_CALLS..=MOST_CALLS);
+        steps.sort_by(|a, b| a.values("by").cmp(b.values("by")));
+        steps
+    }
+
+    fn call(&mut self, function: &str, by: &str) -> Step {
+        let mut step = Step::new(function).with("by", by);
+        let parameters = parameters_of(function);
+        let must_stand = redirects(function) || function == COMPARE_THREAD;
+        if ACTORS.contains(&by)
+            && parameters.iter().any(|(_, ty, _)| *ty == "jthread")
+            && self.offers("can_suspend")
+            && (must_stand || self.random.percent(40))
+        {
+            let ways = &Suspension::ALL[..if self.has_virtual_threads { 3 } else { 2 }];
+            step = step.with("while", format_args!("{:?}", self.random.pick(ways)));
+        }
+        if row(function).is_some() && self.random.percent(4) {
+            step = step.with("environment", "new");
+        }
+        // A method and a location fit each other only if both are the event's.
+        let own = self.random.percent(65).then(|| self.random.pick(&["event", "event", "catch"]));
+        for (name, _, kind) in parameters {
+            step = step.with_each(name, self.values(kind, Source::named(by), own, must_stand));
+        }
+        step
+    }
+
+    fn values(
+        &mut self,
+        kind: Kind,
+        source: Option<&Source>,
+        own: Option<&str>,
+        must_stand: bool,
+    ) -> Vec<String> {
+        let mut all = kind.values(source);
+        if kind == Kind::Event {
+            all.retain(|(name, _)| self.sources.iter().any(|source| source.kind.name == name));
+            all.extend(all.is_empty().then(|| ("ThreadEnd".to_owned(), Value::Null)));
+        }
+        let has = |wanted: &&str| all.iter().any(|(name, _)| name == wanted);
+        if let Some(own) = own.into_iter().flat_map(|own| [own, "event"]).find(has) {
+            return vec![own.to_owned()];
+        }
+        let (absurd, sound): (Vec<_>, Vec<_>) = all.iter().partition(|it| kind.is_absurd(it.1));
+        let mut chosen = self.random.some(&sound, 1..=4);
+        if self.random.percent(40) {
+            chosen.extend(self.random.some(&absurd, 1..=6));
+        }
+        // Most calls should have an effect.
+        let likely = if must_stand { ["puppet", "all"] } else { ["guest", "all"] };
+        chosen.extend(
+            sound.iter().filter(|it| likely.contains(&it.0.as_str()) || it.1 == Value::Line),
+        );
+        let mut names = Vec::from_iter(chosen.into_iter().map(|(name, _)| name.clone()));
+        names.sort();
+        names.dedup();
+        names
+    }
+}
