@@ -6,6 +6,7 @@ mod commands;
 mod conditions;
 mod defects;
 mod diff;
+mod generated;
 mod machine;
 mod options;
 mod releases;

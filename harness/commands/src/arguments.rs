@@ -304,6 +304,11 @@ impl ExecutionArguments {
     }
 
     pub fn schedule(&self, cases: Vec<Arc<Case>>, jdks: Vec<Arc<Jdk>>) -> Result<Schedule> {
+        let generated = cases.iter().filter(|case| case.setup.generator.is_some()).count();
+        ensure!(
+            self.scenario.is_none() || generated > 0,
+            "--scenario is for a generated case, and none is selected"
+        );
         let workers = self.judging.workers()?;
         Ok(Schedule { cases, jdks, repeat: self.repeat, workers, stop_at: Vec::new() })
     }

@@ -1,4 +1,4 @@
-//! `hunt`: runs cases under combinations of conditions for a given time.
+//! `hunt`: plays new scenarios, and runs cases under combinations of conditions, for a given time.
 
 use crate::arguments::JudgingArguments;
 use crate::outputs::Outputs;

@@ -14,6 +14,7 @@ mod report;
 mod repro;
 mod rerun;
 mod run;
+mod scenario;
 mod shard;
 
 pub use arguments::{JdkArguments, SelectionArguments, one_of};
@@ -41,10 +42,12 @@ const INTERRUPTED: u8 = 130;
 pub enum Command {
     /// Run cases on one or more JDKs
     Run(Run),
-    /// Look for new defects for a given time, by running cases under combinations of conditions
+    /// Look for new defects for a given time, with new scenarios and combinations of conditions
     Hunt(Hunt),
     /// List the cases or the conditions, without starting a JVM
     List(list::List),
+    /// Print the scenario that a generated case plays for a seed
+    Scenario(scenario::PrintScenario),
     /// Show what a JDK supports, and which cases would be skipped and why
     Doctor(doctor::Doctor),
     /// Show which cases cover each function, event, method and flag, and which are not covered
@@ -73,6 +76,7 @@ impl Command {
             Self::Run(run) => Ok(run.execute(suites, Settings::new(suites)?)?.1.into()),
             Self::Hunt(hunt) => hunt.execute(suites),
             Self::List(list) => list.execute(suites),
+            Self::Scenario(scenario) => scenario.execute(suites),
             Self::Doctor(doctor) => doctor.execute(suites),
             Self::Coverage(coverage) => coverage.execute(suites),
             Self::Report(report) => report.execute(suites),

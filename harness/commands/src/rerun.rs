@@ -1,13 +1,13 @@
 //! What `--rerun-failed` takes from a result file.
 
 use crate::Suites;
-use anyhow::{Context, Result, ensure};
-use jvm_conform_base::Case;
+use anyhow::{Context, Result, anyhow, ensure};
+use jvm_conform_base::{Case, Scenario};
 use jvm_conform_core::{Job, Runner, plan};
 use jvm_conform_jdk::Cache;
 use jvm_conform_jdk::install::{find_home, locate};
 use jvm_conform_results::{Grid, ResultFile, printable};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -46,6 +46,18 @@ impl Failures {
         }
         ensure!(has_work, "the selection matches no case that failed");
         Ok(())
+    }
+
+    /// The scenarios in which generated cases failed. Their seeds would not give a shrunk one again.
+    pub fn scenarios(&self) -> Result<HashMap<String, Vec<Scenario>>> {
+        let mut scenarios = HashMap::<_, Vec<_>>::new();
+        for result in &self.0.results {
+            let scenario = result.scenario.as_deref().map(str::parse).transpose();
+            let scenario = scenario
+                .map_err(|why| anyhow!("the scenario of {} is damaged: {why}", result.case))?;
+            scenarios.entry(result.case.clone()).or_default().extend(scenario);
+        }
+        Ok(scenarios)
     }
 
     /// Each JDK on which a case failed. One that was on another machine is found by its version.

@@ -51,6 +51,7 @@ impl Run {
         let failing_jdks = match &failures {
             Some(failures) => {
                 failures.narrow(&mut cases, suites)?;
+                settings.scenarios = failures.scenarios()?;
                 self.jdks.names.is_empty().then(|| failures.jdks()).transpose()?
             }
             None => None,

@@ -18,6 +18,7 @@ mod supplies;
 mod timings;
 pub mod trials;
 
+pub use execute::generated::generate;
 pub use execute::{execute, execute_together, execute_under};
 pub use jvm_conform_tsx::launcher::serve_if_asked as serve_software_tsx;
 pub use runner::Runner;

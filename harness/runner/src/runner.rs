@@ -2,6 +2,7 @@
 
 use crate::Settings;
 use crate::gate::Gate;
+use crate::supplies::programs::Programs;
 use crate::supplies::{Products, Supplier};
 use anyhow::{Result, ensure};
 use jvm_conform_base::{Outcome, Suite};
@@ -24,6 +25,7 @@ pub struct Runner {
     pub secrets: Secrets,
     pub(crate) cache: Cache,
     products: Products,
+    pub(crate) programs: Programs,
     /// The homes of the JDKs that were seen to start on this machine during this run.
     pub(crate) seen_to_start: Mutex<HashSet<PathBuf>>,
     /// Why some conditions' flags are not in force, if they are not.
@@ -40,6 +42,7 @@ impl Runner {
             settings,
             cache,
             products: Products::default(),
+            programs: Programs::default(),
             seen_to_start: Mutex::default(),
             overruled: Mutex::default(),
         }))

@@ -3,7 +3,7 @@
 use crate::gate::{Circumstances, RtmMode, Strictness};
 use crate::snapshots::Blessing;
 use anyhow::Result;
-use jvm_conform_base::Suite;
+use jvm_conform_base::{Scenario, Suite};
 use jvm_conform_jdk::Jdk;
 use jvm_conform_jdk::options::VmOptions;
 use jvm_conform_results::known_defects::KnownDefects;
@@ -38,6 +38,8 @@ pub struct Settings {
     pub isolate: bool,
     /// The conditions of each case.
     pub under: Circumstances,
+    /// By the case's name, the scenarios that a generated case plays in place of those of its seeds.
+    pub scenarios: HashMap<String, Vec<Scenario>>,
     /// The entries that excuse failures.
     pub known_defects: KnownDefects,
     /// If present, collects output instead of comparing it with snapshots.
@@ -65,6 +67,7 @@ impl Settings {
             jars: Vec::new(),
             isolate: false,
             under: Circumstances::default(),
+            scenarios: HashMap::new(),
             known_defects,
             blessing: None,
             review_folders: HashMap::new(),

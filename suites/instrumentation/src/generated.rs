@@ -8,7 +8,7 @@
 //! use-all
 //! ```
 //!
-//! A scenario becomes a plain Java program, which is what runs. `program/History.java` has the
+//! A scenario becomes a plain Java program. `program/History.java` has the
 //! model.
 
 mod generate;
@@ -19,8 +19,8 @@ use jvm_conform_case::Generator;
 use jvm_conform_case::prelude::*;
 
 const HISTORIES: Generator = Generator::new(generate::scenario)
-    .configuring(|scenario, _| program::of(scenario).map(drop))
-    .exporting(program::of)
+    .configuring(|scenario, _| program::runnable(scenario).map(drop))
+    .exporting(program::readable)
     .with_settings(|step| step.name == "version")
     .with_weight(5);
 
@@ -34,7 +34,7 @@ const HISTORIES: Generator = Generator::new(generate::scenario)
     covers = ["Instrumentation.redefineClasses", "Instrumentation.retransformClasses"],
 )]
 fn class_histories(jvm: Jvm) -> Outcome {
-    let run = jvm.program(&program::of(jvm.scenario()?)?)?.run()?;
+    let run = jvm.program(&program::runnable(jvm.scenario()?)?)?.run()?;
     run.check_program()?;
     run.fact::<u32>("answers").map(drop)
 }

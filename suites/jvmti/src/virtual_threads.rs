@@ -29,7 +29,6 @@ fn record_lives(vm: &Vm) -> Outcome<Lives> {
 /// A virtual thread posts one start and one end of its own kind, on itself, however often it is
 /// mounted. A platform thread posts neither.
 #[jvm_test(
-    requires = "jdk >= 21",
     capabilities = [can_support_virtual_threads],
     covers = ["VirtualThreadStart", "VirtualThreadEnd", "ThreadStart", "ThreadEnd"],
 )]
@@ -52,7 +51,6 @@ fn events_enclose_each_thread(vm: &Vm) -> Outcome {
 
 /// A disabled event does not come, and the end can be enabled for one thread alone.
 #[jvm_test(
-    requires = "jdk >= 21",
     capabilities = [can_support_virtual_threads],
     covers = ["VirtualThreadStart", "VirtualThreadEnd"],
 )]
@@ -79,7 +77,6 @@ fn events_follow_their_switches(vm: &Vm) -> Outcome {
 /// A virtual thread is a daemon of normal priority, with its own name and loader. It is neither
 /// among all threads nor among its group's children.
 #[jvm_test(
-    requires = "jdk >= 21",
     guest = "threads.Threads",
     flags = [ThreadKind::ENOUGH_CARRIERS],
     capabilities = [can_support_virtual_threads],
@@ -111,7 +108,6 @@ fn described_but_not_listed(vm: &Vm) -> Outcome {
 
 /// The suspension, the storage and the monitors of a virtual thread are not its carrier's.
 #[jvm_test(
-    requires = "jdk >= 21",
     flags = [ThreadKind::ENOUGH_CARRIERS],
     capabilities = [
         can_support_virtual_threads, can_suspend, can_get_owned_monitor_info,
@@ -151,7 +147,6 @@ fn carriers_stay_apart(vm: &Vm) -> Outcome {
 /// All virtual threads but the exceptions are suspended and resumed at once, wherever they are.
 /// Platform threads keep their state.
 #[jvm_test(
-    requires = "jdk >= 21",
     assumes = [PlatformCaller],
     flags = [ThreadKind::ENOUGH_CARRIERS],
     capabilities = [can_support_virtual_threads, can_suspend],
@@ -184,7 +179,6 @@ fn all_but_the_exceptions(vm: &Vm) -> Outcome {
 /// Suspension of all and of one are the same: either kind of call ends what the other began, and
 /// a thread that wakes meanwhile does not run.
 #[jvm_test(
-    requires = "jdk >= 21",
     assumes = [PlatformCaller],
     capabilities = [can_support_virtual_threads, can_suspend],
     covers = ["SuspendAllVirtualThreads", "ResumeAllVirtualThreads", "ResumeThread"],
@@ -208,7 +202,6 @@ fn all_and_one_mix(vm: &Vm) -> Outcome {
 
 /// An exception keeps its state, also where that is the state that the others are given.
 #[jvm_test(
-    requires = "jdk >= 21",
     assumes = [PlatformCaller],
     capabilities = [can_support_virtual_threads, can_suspend],
     covers = ["SuspendAllVirtualThreads", "ResumeAllVirtualThreads"],
@@ -226,7 +219,6 @@ fn exceptions_keep_their_state(vm: &Vm) -> Outcome {
 /// An empty list of exceptions may be null. A JVM need not refuse a list that is wrong, but a call
 /// that it refuses changes nothing.
 #[jvm_test(
-    requires = "jdk >= 21",
     assumes = [PlatformCaller],
     capabilities = [can_support_virtual_threads, can_suspend],
     covers = ["SuspendAllVirtualThreads", "ResumeAllVirtualThreads"],
@@ -260,7 +252,6 @@ fn exceptions_are_checked(vm: &Vm) -> Outcome {
 /// Another virtual thread can be stopped only while it is suspended. Suspended at an event it
 /// gets the exception; elsewhere it gets it or the frame is opaque.
 #[jvm_test(
-    requires = "jdk >= 21",
     guest = "threads.Actor",
     flags = [ThreadKind::ENOUGH_CARRIERS],
     capabilities = [
@@ -299,7 +290,6 @@ fn stop_needs_suspension(vm: &Vm) -> Outcome {
 /// A virtual thread cannot be an agent thread. Its CPU time is either unsupported or its own,
 /// which is less than the time since its start.
 #[jvm_test(
-    requires = "jdk >= 21",
     capabilities = [
         can_support_virtual_threads, can_get_thread_cpu_time, can_get_current_thread_cpu_time,
     ],

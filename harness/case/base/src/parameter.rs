@@ -54,7 +54,7 @@ impl Parameter for DebugInfo {
 impl Parameter for ThreadKind {
     fn configure(self, setup: &mut Setup) {
         if self == Self::Virtual {
-            setup.require("jdk >= 21");
+            setup.allow_virtual_threads();
             setup.add_flags(Self::ENOUGH_CARRIERS);
             if setup.suite_agent {
                 setup.add_capability("can_support_virtual_threads");

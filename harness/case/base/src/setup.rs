@@ -145,8 +145,20 @@ impl Setup {
     /// Has the suite's agent add a JVMTI capability, and requires that the JVM offers it.
     pub fn add_capability(&mut self, name: &str) {
         self.load_suite_agent();
+        if name == "can_support_virtual_threads" {
+            self.allow_virtual_threads();
+        }
         self.require(format!("jvmti.{name}"));
         self.capabilities.push(name.to_owned());
+    }
+
+    /// Requires virtual threads, which are a preview feature in JDK 19 and 20.
+    pub fn allow_virtual_threads(&mut self) {
+        self.require("jdk >= 19");
+        let preview = ("jdk < 21".to_owned(), vec!["--enable-preview".to_owned()]);
+        if !self.conditional_flags.contains(&preview) {
+            self.conditional_flags.push(preview);
+        }
     }
 
     /// Has the JVM start with the suite's agent, and requires JVMTI.

@@ -6,7 +6,7 @@
 pub enum ThreadKind {
     /// A thread that has an operating system thread to itself.
     Platform,
-    /// A virtual thread, for which a case needs JDK 21 or later.
+    /// A virtual thread, for which a case needs JDK 19 or later.
     Virtual,
 }
 

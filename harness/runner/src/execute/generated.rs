@@ -76,8 +76,13 @@ pub(super) fn play_seeds(context: &Context, generator: Generator) -> CaseResult 
         unchecked: true,
         ..context.blank_result()
     };
-    for seed in (0..count).map(|offset| under.seed.wrapping_add(offset.into())) {
-        let original = match generate(runner, case, jdk, seed) {
+    let stored = runner.settings.scenarios.get(&case.name).map_or(&[][..], Vec::as_slice);
+    let seeds =
+        (0..count).filter(|_| stored.is_empty()).map(|it| under.seed.wrapping_add(it.into()));
+    for scenario in
+        stored.iter().cloned().map(Ok).chain(seeds.map(|seed| generate(runner, case, jdk, seed)))
+    {
+        let original = match scenario {
             Ok(scenario) => scenario,
             Err(result) => return CaseResult { under: under.names(), ..*result },
         };

@@ -5,7 +5,6 @@ use super::context::Context;
 use super::launcher::Launcher;
 use crate::gate;
 use crate::snapshots::Output;
-use crate::supplies::guests::compile_program;
 use jvm_conform_base::protocol::SYMPTOMS_VARIABLE;
 use jvm_conform_base::{
     Body, Failure, Host, Jvm, Outcome, Program, Run, Setup, SnapshotScope, Version,
@@ -127,7 +126,8 @@ impl Host for CaseHost {
 
     fn compile(&self, program: &Program) -> Outcome<PathBuf> {
         let folder = self.launcher.subfolder("program")?;
-        compile_program(program, &self.context().jdk, &folder).map_err(Failure::harness)
+        let Context { runner, jdk, .. } = self.context();
+        runner.programs.compile(program, jdk, &folder).map_err(Failure::harness)
     }
 
     fn scratch(&self) -> Outcome<PathBuf> {

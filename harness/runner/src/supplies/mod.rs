@@ -4,6 +4,7 @@ pub(crate) mod guests;
 mod jars;
 mod libraries;
 mod products;
+pub(crate) mod programs;
 pub(crate) mod provisions;
 
 pub(crate) use products::Products;

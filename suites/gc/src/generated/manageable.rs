@@ -26,16 +26,18 @@ const CONCURRENT: [Collector; 4] =
 /// A manageable flag that is set at run time acts as it does from the start.
 #[jvm_test(requires = "vm.hotspot", guest = "generated.Pacer", flags = ["-Xms32m", "-Xmx1g"], generator = SETTINGS, each(gc = CONCURRENT))]
 fn act_when_they_are_set(jvm: Jvm, gc: Collector) -> Outcome {
-    let plain = jvm.run()?;
+    // A mode may ignore a flag from the start too, so the collector's default mode is the model.
+    let model = jvm.with(|setup| setup.flags.retain(|flag| !flag.contains("GCMode=")));
+    let run_plainly = || -> Outcome<[Run; 2]> {
+        let own = jvm.run()?;
+        Ok([if gc == gc.in_default_mode() { own.clone() } else { model.run()? }, own])
+    };
+    let plain = run_plainly()?;
     Findings::of(settings(jvm.scenario()?)?, |(name, value)| {
-        let (mut plain, mut ignored) = (plain.clone(), None);
-        for round in 0..CONFIRMATIONS {
-            if round > 0 {
-                plain = jvm.run()?;
-            }
-            ignored = is_ignored(&jvm, &plain, &name, &value)?;
-            if ignored.is_none() {
-                break;
+        let mut ignored = is_ignored(&jvm, &model, &plain, &name, &value)?;
+        for _ in 1..CONFIRMATIONS {
+            if ignored.is_some() {
+                ignored = is_ignored(&jvm, &model, &run_plainly()?, &name, &value)?;
             }
         }
         ignored.map_or(Ok(()), |how| {
@@ -44,24 +46,31 @@ fn act_when_they_are_set(jvm: Jvm, gc: Collector) -> Outcome {
     })
 }
 
-fn is_ignored(jvm: &Jvm, plain: &Run, name: &str, value: &str) -> Outcome<Option<String>> {
-    let early = jvm.flags(flags::option(name, value)).exit(Exit::Any).run()?;
+/// `plain` has the runs of the model and of the JVM without the flag.
+fn is_ignored(
+    jvm: &Jvm,
+    model: &Jvm,
+    plain: &[Run; 2],
+    name: &str,
+    value: &str,
+) -> Outcome<Option<String>> {
+    let early = model.flags(flags::option(name, value)).exit(Exit::Any).run()?;
     if early.exit_code != Some(0) {
         return Ok(None);
     }
     for (measure, least) in MEASURES {
-        let (without, with) =
-            (plain.fact::<u64>(measure)?.max(least), early.fact::<u64>(measure)?.max(least));
+        let read = |run: &Run| run.fact::<u64>(measure).map(|amount| amount.max(least));
+        let (without, with, own) = (read(&plain[0])?, read(&early)?, read(&plain[1])?);
         let bound = match () {
-            () if with >= ACTS * without => format!("{measure}>{}", HAS_ACTED * without),
-            () if without >= ACTS * with => format!("{measure}<{}", without / HAS_ACTED),
+            () if with >= ACTS * without.max(own) => format!("{measure}>{}", HAS_ACTED * own),
+            () if without.min(own) >= ACTS * with => format!("{measure}<{}", own / HAS_ACTED),
             () => continue,
         };
         let late = jvm.args([name, value, &bound]).run()?;
         if !late.fact::<bool>("settled")? {
             let late: u64 = late.fact(measure)?;
             return Ok(Some(format!(
-                "`{measure}` goes from {without} to {with} if it is set at the start, but to {late} if later"
+                "`{measure}` is {with} if it is set at the start, but {late} if it is set later"
             )));
         }
     }

@@ -73,10 +73,11 @@ fn flags(random: &mut Random, jvm: &Jvm) -> Vec<String> {
     if random.percent(60) && jvm.has(&format!("flag.{ADD_AND_DELETE}")) {
         flags.push(format!("-XX:+{ADD_AND_DELETE}"));
     }
+    // With one compiler at a time, a defect of one cannot excuse the other.
     let only_c2 = ["-XX:-TieredCompilation", "-XX:CompileThreshold=2000"];
     let (compiler, own) = random
         .pick(&[("compiler.c1", &["-XX:TieredStopAtLevel=1"][..]), ("compiler.c2", &only_c2)]);
-    if random.percent(75) && jvm.has(compiler) {
+    if jvm.has(compiler) {
         flags.extend(own.iter().map(|flag| flag.to_string()));
     }
     flags

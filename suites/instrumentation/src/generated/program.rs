@@ -18,56 +18,76 @@ pub fn routes() -> Vec<String> {
     common.chain(OWN_ROUTES.split_whitespace().map(str::to_owned)).collect()
 }
 
-pub fn of(scenario: &Scenario) -> Outcome<Program> {
+/// A method of `History`, and its arguments.
+type Call = Vec<String>;
+
+/// The program that runs. It takes the steps as arguments, so that most can go without a new
+/// compilation.
+pub fn runnable(scenario: &Scenario) -> Outcome<Program> {
+    let (program, calls) = of(scenario)?;
+    let args = calls.iter().map(|call| call.join(":")).collect();
+    Ok(with_steps(Program { args, ..program }, "history.play(arguments);"))
+}
+
+/// The same program for a reader, with a line for each step.
+pub fn readable(scenario: &Scenario) -> Outcome<Program> {
+    let (program, calls) = of(scenario)?;
+    let line = |call: &Call| {
+        let arguments = Vec::from_iter(call[1..].iter().map(|it| format!("{it:?}")));
+        format!("history.{}({});", call[0], arguments.join(", "))
+    };
+    Ok(with_steps(program, &Vec::from_iter(calls.iter().map(line)).join("\n        ")))
+}
+
+fn with_steps(mut program: Program, lines: &str) -> Program {
+    let main = include_str!("program/Main.java").replace("// The steps.", lines);
+    program.files.push(("Main.java".to_owned(), main));
+    program
+}
+
+fn of(scenario: &Scenario) -> Outcome<(Program, Vec<Call>)> {
     let (mut versions, mut calls) = (BTreeMap::new(), Vec::new());
     let has_records = scenario.named("records").next().is_some();
     let first = Step::new("load").with_each("versions", CLASSES.map(|class| format!("{class}0")));
+    let routes = routes();
     for step in [&first].into_iter().chain(scenario.actions()) {
-        for name in [step.values("versions"), step.values("nested")].concat() {
-            let version = Version::named(&name, scenario, step)?;
+        for name in ["of", "versions", "nested"].into_iter().flat_map(|key| step.values(key)) {
+            let version = Version::named(name, scenario, step)?;
             if step.name == "load" && !version.flaw().is_empty() {
                 return Err(step.mistake("a version with a flaw"));
             }
-            versions.insert(name, version);
+            versions.insert(name.clone(), version);
+        }
+        if !step.values("route").iter().all(|it| routes.contains(it)) {
+            return Err(step.mistake("a bad `route`"));
+        }
+        if !step.values("class").iter().all(|it| CLASSES.contains(&it.as_str())) {
+            return Err(step.mistake("a bad `class`"));
         }
         calls.extend(call(step)?);
     }
     let declare = |(name, it): (&String, &Version)| {
-        format!("history.declare(\"{name}\", \"{}\", \"{}\");", it.private_methods(), it.flaw())
+        vec!["declare".to_owned(), name.clone(), it.private_methods(), it.flaw().to_owned()]
     };
-    let lines = Vec::from_iter(versions.iter().map(declare).chain(calls)).join("\n        ");
     let mut files = vec![
-        (
-            "Main.java".to_owned(),
-            include_str!("program/Main.java").replace("// The steps.", &lines),
-        ),
         ("History.java".to_owned(), include_str!("program/History.java").to_owned()),
         ("Links.java".to_owned(), include_str!("program/Links.java").to_owned()),
     ];
     files.extend(versions.values().map(|it| (it.file_name(), it.source(has_records))));
-    Ok(Program { files, args: Vec::new(), has_debug_info: true })
+    let program = Program { files, args: Vec::new(), has_debug_info: true };
+    Ok((program, versions.iter().map(declare).chain(calls).collect()))
 }
 
-/// The call of `History` that plays a step.
-fn call(step: &Step) -> Outcome<Option<String>> {
-    let list =
-        |key: &str, is_known: &dyn Fn(&String) -> bool| match step.values(key).iter().all(is_known)
-        {
-            true => Ok(format!("\"{}\"", step.values(key).join(" "))),
-            false => Err(step.mistake(format_args!("a bad `{key}`"))),
-        };
-    let (routes, is_class) = (routes(), |it: &String| CLASSES.contains(&it.as_str()));
-    let (routes, classes) = (list("route", &|it| routes.contains(it))?, list("class", &is_class)?);
-    // Their names have been checked.
-    let (versions, nested) = (list("versions", &|_| true)?, list("nested", &|_| true)?);
-    Ok(Some(match step.name.as_str() {
+fn call(step: &Step) -> Outcome<Option<Call>> {
+    let keys: &[&str] = match step.name.as_str() {
         "version" | "records" => return Ok(None),
-        "load" | "redefine" => format!("history.{}({versions});", step.name),
-        "retransform" => format!("history.retransform({versions}, {nested});"),
-        "restore" | "enter" => format!("history.{}({classes});", step.name),
-        "use" | "heat" | "spin" => format!("history.{}({routes});", step.name),
-        "use-all" => "history.useAll();".to_owned(),
-        "collect" | "leave" => format!("history.{}();", step.name),
+        "load" | "redefine" => &["versions"],
+        "retransform" => &["versions", "nested"],
+        "restore" | "enter" => &["class"],
+        "use" | "heat" | "spin" => &["route"],
+        "use-all" | "collect" | "leave" => &[],
         _ => return Err(step.mistake("an unknown name")),
-    }))
+    };
+    let arguments = keys.iter().map(|key| step.values(key).join(" "));
+    Ok(Some([step.name.replace("-all", "All")].into_iter().chain(arguments).collect()))
 }

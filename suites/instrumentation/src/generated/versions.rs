@@ -118,7 +118,7 @@ impl Version {
         let lambda = format!("public static IntSupplier lambda() {{ return () -> {number}; }}");
         let padding = "\n".repeat(number as usize);
         format!(
-            "import java.util.function.IntSupplier;\n{padding}\n{marks}public {opening}\n    {lambda}\n    {}\n}}\n",
+            "import java.util.function.IntSupplier;\n{padding}\n@SuppressWarnings(\"serial\") {marks}public {opening}\n    {lambda}\n    {}\n}}\n",
             members.join("\n    ")
         )
     }

@@ -38,7 +38,8 @@ fn agent(plan: &Plan) -> String {
         let own = (0..).zip(&calls).filter(|(_, call)| call.by == by);
         String::from_iter(own.map(|(index, _): (usize, _)| format!("step_{index}, ")))
     };
-    let caller = |by: &str| format!("static Caller by_{by} = {{{{{}NULL}}}};\n", steps_of(by));
+    let caller =
+        |by: &str| format!("static Caller by_{by} = {{(Step[]){{{}NULL}}}};\n", steps_of(by));
     text += "\n";
     text.extend(ACTORS.into_iter().chain([NATIVE]).map(caller));
     let mut setup = String::new();

@@ -58,9 +58,13 @@ impl Builder<'_> {
     }
 
     fn on_any_threads(&mut self, kinds: Vec<&str>) -> Vec<String> {
-        let mut prefix =
-            || if self.has_virtual_threads && self.random.percent(60) { VIRTUAL } else { "" };
-        kinds.into_iter().map(|kind| format!("{}{kind}", prefix())).collect()
+        // A virtual thread's stack is so deep that with events a single overflow takes minutes.
+        let mut is_virtual =
+            |kind| self.has_virtual_threads && kind != "overflow" && self.random.percent(60);
+        kinds
+            .into_iter()
+            .map(|kind| format!("{}{kind}", if is_virtual(kind) { VIRTUAL } else { "" }))
+            .collect()
     }
 
     fn settings(&mut self, topics: &[Topic]) -> Vec<Step> {

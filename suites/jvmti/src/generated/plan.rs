@@ -68,8 +68,7 @@ pub fn configure(scenario: &Scenario, setup: &mut Setup) -> Outcome {
     setup.debug_info = plan.has_debug_info;
     let count = |kinds: &[String]| kinds.iter().filter(|it| it.starts_with(VIRTUAL)).count();
     if count(&plan.work) + count(&plan.poses) > 0 {
-        setup.require("jdk >= 19");
-        setup.add_flags_where("jdk < 21", "--enable-preview");
+        setup.allow_virtual_threads();
         // A pose may keep its carrier.
         setup.add_flags(format!(
             "-Djdk.virtualThreadScheduler.parallelism={}",

@@ -153,7 +153,7 @@ fn stack_local_of_a_compiled_frame(vm: &Vm) -> Outcome {
 
 /// HotSpot takes the stack of a virtual thread, mounted or not, for roots too. Then the same holds.
 #[jvm_test(
-    requires = "vm.hotspot & jdk >= 21",
+    requires = "vm.hotspot",
     assumes = [NoOtherTransformer],
     guest = "heap_references.Stacks",
     capabilities = [can_tag_objects, can_support_virtual_threads],

@@ -106,7 +106,8 @@ table! {
     GetThreadLocalStorage(ThreadOrNull, Out) START_OR_LIVE => THREAD_NOT_ALIVE;
     GetTopThreadGroups(Out, Out) LIVE;
     GetThreadGroupInfo(Group, Out) LIVE;
-    GetThreadGroupChildren(Group, Out, Out, Out, Out) LIVE;
+    // It may run Java code, whose stack can overflow.
+    GetThreadGroupChildren(Group, Out, Out, Out, Out) LIVE => INTERNAL;
 
     // Frames
     GetStackTrace(ThreadOrNull, Int(0), Int(1), Out, Out) LIVE => ILLEGAL_ARGUMENT THREAD_NOT_ALIVE;

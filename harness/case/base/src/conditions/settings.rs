@@ -18,6 +18,12 @@ macro_rules! flags {
     };
 }
 
+/// The harness's native methods too, since a compiled call of one has a frame of another kind.
+fn compile(tier: Tier, setup: &mut Setup) {
+    tier.configure(setup);
+    setup.add_flags("-XX:CompileCommand=compileonly,conform/Agent.*");
+}
+
 fn has_no_code_to_choose(setup: &Setup) -> Option<&'static str> {
     match setup.flags.iter().any(|flag| flag.starts_with("-XX:CompileCommand=compileonly")) {
         true => Some("it says itself what is compiled"),
@@ -45,10 +51,14 @@ pub(super) const CONDITIONS: &[Condition] = &[
     parameter!("generational-z", "ZGC with generations", Collector::GenerationalZ),
     parameter!("epsilon", "The collector that reclaims nothing", Collector::Epsilon),
     parameter!("interpreter", "No code is compiled", Tier::Interpreted),
-    parameter!("c1", "C1 compiles the guest's methods at their first call", Tier::C1)
-        .unless(has_no_code_to_choose),
-    parameter!("c2", "C2 compiles the guest's methods at their first call", Tier::C2)
-        .unless(has_no_code_to_choose),
+    Condition::setting("c1", "C1 compiles the guest's methods at their first call", |setup| {
+        compile(Tier::C1, setup)
+    })
+    .unless(has_no_code_to_choose),
+    Condition::setting("c2", "C2 compiles the guest's methods at their first call", |setup| {
+        compile(Tier::C2, setup)
+    })
+    .unless(has_no_code_to_choose),
     flags!("no-cds", "No classes come from an archive", "vm.hotspot", "-Xshare:off"),
     flags!(
         "app-cds",

@@ -72,8 +72,7 @@ fn lacks_platform_subjects(setup: &Setup) -> Option<&'static str> {
 }
 
 fn allow_virtual_threads(setup: &mut Setup) {
-    setup.require("jdk >= 19");
-    setup.add_flags_where("jdk < 21", "--enable-preview");
+    setup.allow_virtual_threads();
     setup.add_flags(ThreadKind::ENOUGH_CARRIERS);
 }
 
@@ -98,7 +97,6 @@ fn work_on_virtual(setup: &mut Setup) {
 
 /// The same rule, with the case's own thread and its subjects virtual.
 pub(crate) fn make_twin(setup: &mut Setup) {
-    setup.require("jdk >= 21");
     call_from_virtual(setup);
     work_on_virtual(setup);
 }

@@ -28,7 +28,7 @@ pub struct Generator {
 
 /// Source files with a class `Main`. On a JVM that is wrong, it crashes, hangs, or prints a line
 /// that starts with `wrong`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Program {
     /// The name and the text of each file. An `agent.c` is loaded as a native agent, and a `Main`
     /// with a `premain` as a Java agent.

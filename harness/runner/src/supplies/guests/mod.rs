@@ -6,7 +6,7 @@ use super::jars::jar_of;
 use crate::supplies::libraries::{self, Fetched};
 use anyhow::{Context, Result, ensure};
 use jvm_conform_base::libraries::demanded_by;
-use jvm_conform_base::{EmbeddedFile, JavaAgent, Library, Program, Suite};
+use jvm_conform_base::{EmbeddedFile, JavaAgent, Library, Suite};
 use jvm_conform_jdk::Jdk;
 use jvm_conform_jdk::cache::Key;
 use jvm_conform_jdk::process::Command;
@@ -17,7 +17,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-const TIMEOUT: Duration = Duration::from_secs(600);
+pub(super) const TIMEOUT: Duration = Duration::from_secs(600);
 
 macro_rules! runtime {
     ($($path:literal),*) => {
@@ -168,21 +168,8 @@ fn compile(suite: &Suite, part: Part, jdk: &Jdk, options: &[&str], folder: &Path
     Ok(())
 }
 
-/// Compiles the Java files of a generated program, and gives the folder of its classes.
-pub(crate) fn compile_program(program: &Program, jdk: &Jdk, folder: &Path) -> Result<PathBuf> {
-    let mut command = javac(jdk, folder)?;
-    command.arguments(program.javac_options());
-    fs::create_dir_all(folder.join("classes"))?;
-    for (name, text) in program.files.iter().filter(|(name, _)| name.ends_with(".java")) {
-        write(&folder.join(name), text.as_bytes())?;
-        command.argv.push(name.clone());
-    }
-    command.run(TIMEOUT)?.into_success("javac on a generated program")?;
-    Ok(folder.join("classes"))
-}
-
 /// A javac that writes classes for this JDK to `classes` in the folder.
-fn javac(jdk: &Jdk, folder: &Path) -> Result<Command> {
+pub(super) fn javac(jdk: &Jdk, folder: &Path) -> Result<Command> {
     let compiler = jdk.compiler();
     let javac = compiler.tool("javac");
     ensure!(javac.exists(), "{} has no bin/javac to compile the guests with", jdk.home.display());
@@ -225,7 +212,7 @@ fn sources(suite: &Suite, jdk: &Jdk) -> Result<Vec<(EmbeddedFile, Vec<&'static L
     Ok(chosen)
 }
 
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     fs::create_dir_all(path.parent().expect("the path is inside a folder"))?;
     fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }

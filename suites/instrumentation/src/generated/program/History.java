@@ -56,6 +56,16 @@ public final class History implements ClassFileTransformer {
         instrumentation.addTransformer(this, true);
     }
 
+    /** Takes calls of the methods below, such as {@code use:Base.handle}. */
+    void play(String[] calls) throws Exception {
+        for (String call : calls) {
+            String[] parts = call.split(":", -1);
+            Class<?>[] types = new Class<?>[parts.length - 1];
+            Arrays.fill(types, String.class);
+            History.class.getDeclaredMethod(parts[0], types).invoke(this, (Object[]) Arrays.copyOfRange(parts, 1, parts.length));
+        }
+    }
+
     void declare(String version, String methods, String flaw) {
         privateMethods.put(version, methods);
         flaws.put(version, flaw);

@@ -10,7 +10,6 @@
 
 #define ABSENT ((void *)-1)
 #define NOWHERE (-2)
-#define MOST_STEPS 256
 
 // The arguments of an event, and the state of one call.
 typedef struct {
@@ -27,9 +26,11 @@ typedef struct {
   jint state;
 } Occasion;
 
-// An agent thread, a callback or the native method.
+typedef void (*Step)(Occasion *);
+
+// An agent thread, a callback or the native method. Its steps end with NULL.
 typedef struct {
-  void (*steps[MOST_STEPS])(Occasion *);
+  Step *steps;
   atomic_uint turn;
   atomic_long rests_until;
 } Caller;
