@@ -12,6 +12,7 @@ const CRASH: &str = "work kind=exceptions,parks
 GetFrameCount by=actor1 thread=worker
 SetEventNotificationMode by=actor1 mode=1 event_type=Exception event_thread=null
 StopThread by=Exception thread=event exception=exception
+GetTime by=Exception
 ";
 
 #[test]

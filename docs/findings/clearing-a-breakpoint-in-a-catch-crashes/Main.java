@@ -1,0 +1,16 @@
+public class Main {
+    private static native void watchThisThread(Thread thread);
+
+    private static int divide(int divisor) {
+        try {
+            return 1 / divisor;
+        } catch (ArithmeticException caught) {
+            return 0;
+        }
+    }
+
+    public static void main(String[] arguments) {
+        watchThisThread(Thread.currentThread());
+        divide(0);
+    }
+}

@@ -1,0 +1,17 @@
+public class Main {
+    private static native void stopAtTheNextException(Thread thread, Throwable sent);
+
+    public static void main(String[] arguments) {
+        RuntimeException own = new IllegalArgumentException();
+        stopAtTheNextException(Thread.currentThread(), new IllegalStateException());
+        try {
+            try {
+                throw own;
+            } catch (IllegalArgumentException caught) {
+                Thread.yield();
+            }
+        } catch (IllegalStateException sent) {
+            System.out.println("the exception has arrived");
+        }
+    }
+}
