@@ -154,7 +154,11 @@ impl Setup {
 
     /// Requires virtual threads, which are a preview feature in JDK 19 and 20.
     pub fn allow_virtual_threads(&mut self) {
-        self.require("jdk >= 19");
+        // The preview cannot change the course of a virtual thread.
+        let redirects = |it: &String| {
+            ["PopFrame", "ForceEarlyReturn", "StopThread"].iter().any(|name| it.starts_with(name))
+        };
+        self.require(if self.covers.iter().any(redirects) { "jdk >= 21" } else { "jdk >= 19" });
         let preview = ("jdk < 21".to_owned(), vec!["--enable-preview".to_owned()]);
         if !self.conditional_flags.contains(&preview) {
             self.conditional_flags.push(preview);

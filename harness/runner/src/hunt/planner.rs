@@ -7,7 +7,6 @@ use jvm_conform_base::{Case, Condition, Setup};
 use jvm_conform_results::Shard;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub struct Planner {
@@ -17,8 +16,8 @@ pub struct Planner {
     conditions: Vec<&'static Condition>,
     /// The trials of each pair that can be, by the indices in ascending order.
     pairs: BTreeMap<(usize, usize), u32>,
-    /// How many conditions a trial has.
-    at_once: RangeInclusive<usize>,
+    /// A trial has one of these numbers of conditions.
+    at_once: &'static [usize],
     random: Rng,
     shard: Option<Shard>,
     planned: u64,
@@ -29,12 +28,7 @@ fn under(conditions: Vec<&'static Condition>) -> Circumstances {
 }
 
 impl Planner {
-    pub fn new(
-        hunt: &Hunt,
-        cases: Vec<Arc<Case>>,
-        at_once: RangeInclusive<usize>,
-        gate: Gate,
-    ) -> Self {
+    pub fn new(hunt: &Hunt, cases: Vec<Arc<Case>>, at_once: &'static [usize], gate: Gate) -> Self {
         // The case that asks least and allows most.
         let mut modest = Setup::default();
         (modest.guest, modest.checks_inside, modest.is_about_threads) =
@@ -94,7 +88,8 @@ impl Planner {
         self.random.shuffle(&mut candidates);
         let circumstances =
             |indices: &[usize]| under(indices.iter().map(|it| self.conditions[*it]).collect());
-        let (size, mut chosen) = (self.random.usize(self.at_once.clone()), Vec::<usize>::new());
+        let (size, mut chosen) =
+            (self.at_once[self.random.usize(..self.at_once.len())], Vec::<usize>::new());
         while chosen.len() < size {
             let tries = |a: usize, b: usize| self.pairs.get(&(a.min(b), a.max(b))).copied();
             candidates.retain(|it| chosen.iter().all(|other| tries(*it, *other).is_some()));

@@ -6,14 +6,13 @@ use crate::gate::Gate;
 use anyhow::{Result, ensure};
 use jvm_conform_base::Case;
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
 /// More would cover the pairs sooner, but leave a case too little of the machine.
-const CONDITIONS_OF_A_CASE: RangeInclusive<usize> = 2..=4;
+const CONDITIONS_OF_A_CASE: &[usize] = &[2, 3, 4];
 /// A scenario keeps the JVM busy by itself.
-const CONDITIONS_OF_A_SCENARIO: RangeInclusive<usize> = 0..=2;
+const CONDITIONS_OF_A_SCENARIO: &[usize] = &[0, 0, 1, 2];
 /// The written cases have two fifths of the time.
 const WRITTEN_SHARE: f64 = 0.4;
 /// What a trial counts as until it has ended, so that not all workers take the same plan.

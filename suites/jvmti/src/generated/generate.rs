@@ -10,8 +10,9 @@ use jvm_conform_case::{Random, Scenario, Step};
 
 /// Bugs lie where two features meet. With more topics, each would get too few calls.
 const TOPICS_AT_ONCE: std::ops::RangeInclusive<usize> = 2..=4;
-/// The chance, in percent, that a place calls a function of the scenario.
-const DENSITY: u32 = 45;
+/// The chance, in percent, that an actor or a callback of the function's own topic calls it, and that
+/// any other place does.
+const DENSITY: (u32, u32) = (80, 30);
 /// A scenario still fits on two screens, and shrinks in a minute.
 const MOST_CALLS: usize = 90;
 
@@ -136,8 +137,14 @@ impl Builder<'_> {
         places.extend(&ACTORS[..self.random.usize(1..=ACTORS.len())]);
         let mut steps = Vec::new();
         for by in places {
-            let chance = if ACTORS.contains(&by) { 100 - DENSITY / 2 } else { DENSITY };
             for function in &functions {
+                let is_related =
+                    |it: &Topic| it.events.contains(by) && it.functions.contains(function);
+                let chance = if ACTORS.contains(&by) || topics.iter().any(is_related) {
+                    DENSITY.0
+                } else {
+                    DENSITY.1
+                };
                 let is_possible = *function != COMPARE_EVENT || Source::named(by).is_some();
                 if is_possible && self.random.percent(chance) {
                     steps.push(self.call(function, by));
@@ -165,7 +172,7 @@ impl Builder<'_> {
             step = step.with("environment", "new");
         }
         // A method and a location fit each other only if both are the event's.
-        let own = self.random.percent(65).then(|| self.random.pick(&["event", "event", "catch"]));
+        let own = self.random.percent(70);
         for (name, _, kind) in parameters {
             step = step.with_each(name, self.values(kind, Source::named(by), own, must_stand));
         }
@@ -176,7 +183,7 @@ impl Builder<'_> {
         &mut self,
         kind: Kind,
         source: Option<&Source>,
-        own: Option<&str>,
+        own: bool,
         must_stand: bool,
     ) -> Vec<String> {
         let mut all = kind.values(source);
@@ -184,9 +191,9 @@ impl Builder<'_> {
             all.retain(|(name, _)| self.sources.iter().any(|source| source.kind.name == name));
             all.extend(all.is_empty().then(|| ("ThreadEnd".to_owned(), Value::Null)));
         }
-        let has = |wanted: &&str| all.iter().any(|(name, _)| name == wanted);
-        if let Some(own) = own.into_iter().flat_map(|own| [own, "event"]).find(has) {
-            return vec![own.to_owned()];
+        if own && all.iter().any(|it| matches!(it.1, Value::OfEvent(_))) {
+            all.retain(|it| matches!(it.1, Value::OfEvent(_)));
+            return all.into_iter().map(|(name, _)| name).collect();
         }
         let (absurd, sound): (Vec<_>, Vec<_>) = all.iter().partition(|it| kind.is_absurd(it.1));
         let mut chosen = self.random.some(&sound, 1..=4);
