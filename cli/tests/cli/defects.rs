@@ -49,7 +49,7 @@ fn each_defect_stands_once_gravest_first_with_a_fix_per_release_line() {
     let sandbox = Sandbox::new();
     let all = found(&sandbox, &["WOMBAT"]);
     assert_eq!(column(&all, "harm"), json!(["crash", "wrong-result"]));
-    assert_eq!(all[0]["releases"][0], 21, "its case needs virtual threads");
+    assert_eq!(all[0]["releases"][0], 19, "its case needs virtual threads");
     assert_eq!(column(&all[1]["fixed_in"], "build"), json!(["10", "17.0.8", "21.0.3", "22"]));
     assert_eq!(column(&all, "measured"), json!([false, false]));
     let row =

@@ -30,7 +30,7 @@ fn a_scenario_that_cannot_be_played_is_no_pass() {
     let sandbox = Sandbox::new();
     for (case, text, cause) in [
         (TOOLS, "", "it has no steps"),
-        (TOOLS, "work\nGetTime actor1", "line 2: expected KEY=VALUE"),
+        (TOOLS, "work\nGetTime actor1", "line 2: expected a name, `=` and values"),
         (TOOLS, "GetTyme by=actor1", "has an unknown name"),
         (TOOLS, "GetFrameCount by=actor1 thread=event", "has a missing or bad `thread`"),
         ("class_histories", "use route=Base.static\"", "has a bad `route`"),

@@ -1,5 +1,6 @@
 //! Assumptions that many cases share. A launch is skipped under a user's flag that breaks one.
 
+use crate::generated::flags::name_in;
 use jvm_conform_case::prelude::*;
 
 /// The guest lives on after an `OutOfMemoryError`.
@@ -31,10 +32,7 @@ const SIZING: [(&[Collector], &[&str]); 8] = [
 ];
 
 fn sets(setup: &Setup, name: &str) -> bool {
-    let settings = setup.flags.iter().filter_map(|flag| flag.strip_prefix("-XX:"));
-    settings
-        .filter_map(|it| it.trim_start_matches(['+', '-']).split('=').next())
-        .any(|it| it == name)
+    setup.flags.iter().any(|flag| name_in(flag) == name)
 }
 
 /// Each of these flags has its default, unless the case sets it.

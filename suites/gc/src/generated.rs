@@ -1,6 +1,6 @@
 //! Generated heaps and flags. The flags and their ranges come from the JVM itself.
 
-mod flags;
+pub mod flags;
 mod heaps;
 mod manageable;
 

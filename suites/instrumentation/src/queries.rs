@@ -161,7 +161,10 @@ fn size_is_what_was_allocated(jvm: Jvm, tier: Tier) -> Outcome {
         check_eq!(size, allocated, "the size of {shape}");
         check_eq!(size % alignment, 0, "the size of {shape} modulo the alignment");
     }
-    jvm.observe("a class's size counts its static fields", run.fact::<bool>("statics count")?);
+    let counts_statics: bool = run.fact("statics count")?;
+    jvm.observe("a class's size counts its static fields", counts_statics);
+    // HotSpot keeps them in the class's object.
+    check!(counts_statics || !jvm.has("vm.hotspot"), "a class's size leaves out its static fields");
     if tier != Tier::Interpreted {
         check_is_compiled(&run, "InstrumentationImpl::getObjectSize", "size = ")?;
     }

@@ -148,8 +148,8 @@ fn compiled_methods_can_be_replayed(vm: &Vm) -> Outcome {
     Ok(())
 }
 
-/// The environment that asks gets each replayed event once, although another listens too. Whether
-/// that one gets them as well is observed.
+/// The environment that asks gets each replayed event once, although another listens too. The
+/// specification leaves open whether that one gets them too, but HotSpot does not intend it.
 #[jvm_test(
     requires = "compiler.c2",
     guest = "compiled_code.Compiled",
@@ -162,7 +162,7 @@ fn replay_reaches_only_the_caller(vm: &Vm) -> Outcome {
     let (own, others) = (loads_of(**vm, &[method])?, loads_of(listener()?, &[method])?);
     vm.generate_events(LOAD)?;
     check_eq!(own.take().len(), 1, "the number of events for the caller");
-    vm.observe("events for another environment", others.take().len());
+    check_eq!(others.take().len(), 0, "the number of events for another environment");
     Ok(())
 }
 

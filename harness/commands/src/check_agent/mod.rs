@@ -105,8 +105,12 @@ impl CheckAgent {
                     Ok(Side { jdk: runner.open_jdk(&jdk.home)?, runner })
                 };
                 let check = CaseCheck { sides, agents: &self.agents, side_with, repeat, workers };
-                let (cases, progress) =
-                    (self.selection.clone().selection().cases(suites)?, Progress::bar_only(0));
+                let mut cases = self.selection.clone().selection().cases(suites)?;
+                // Two runs of a scenario differ by chance, so a comparison needs very many.
+                if cases.iter().any(|case| case.setup.generator.is_none()) {
+                    cases.retain(|case| case.setup.generator.is_none());
+                }
+                let progress = Progress::bar_only(0);
                 let found = check.run(cases, |more| progress.plan(more), |it| progress.show(it))?;
                 drop(progress);
                 let Some(it) = found else { return Ok(INTERRUPTED.into()) };

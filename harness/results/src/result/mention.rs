@@ -99,6 +99,8 @@ pub enum Harm {
     Leak,
     /// The JVM goes on, but answers or behaves wrongly.
     WrongResult,
+    /// The JVM answers rightly, but spends far more collections, safepoints or time than it needs.
+    Waste,
 }
 
 impl Harm {
@@ -109,6 +111,7 @@ impl Harm {
             Self::Hang => "hang",
             Self::Leak => "leak",
             Self::WrongResult => "wrong-result",
+            Self::Waste => "waste",
         }
     }
 }

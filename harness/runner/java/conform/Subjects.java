@@ -27,7 +27,7 @@ public final class Subjects {
     }
 
     /** Reflection, since this is compiled for 8, and for the previews in 19 and 20. */
-    static ThreadFactory virtualThreads() {
+    public static ThreadFactory virtualThreads() {
         if (virtualThreads == null) {
             try {
                 Object builder = Thread.class.getMethod("ofVirtual").invoke(null);

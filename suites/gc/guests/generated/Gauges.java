@@ -1,15 +1,13 @@
 package generated;
 
+import com.sun.management.GcInfo;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.io.File;
 import java.io.IOException;
-import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -23,22 +21,10 @@ final class Gauges {
     private final List<MemoryPoolMXBean> pools = ManagementFactory.getMemoryPoolMXBeans();
     private final List<GarbageCollectorMXBean> collectors = ManagementFactory.getGarbageCollectorMXBeans();
     private final Map<String, Long> earlier = new HashMap<>();
-    /** The place of each counter of the collector in the file that jstat reads. */
-    private final Map<String, Integer> places = new HashMap<>();
+    private final Counters counters = new Counters();
+    private final List<String> names = counters.startingWith("sun.gc.");
 
-    private ByteBuffer counters;
-
-    Gauges() throws IOException {
-        String process = ManagementFactory.getRuntimeMXBean().getName().split("@")[0];
-        File file = new File("/tmp/hsperfdata_" + System.getProperty("user.name"), process);
-        // A JVM need not share its counters.
-        if (file.exists()) {
-            try (RandomAccessFile open = new RandomAccessFile(file, "r")) {
-                counters = open.getChannel().map(FileChannel.MapMode.READ_ONLY, 0, open.length()).order(ByteOrder.nativeOrder());
-            }
-            findCounters();
-        }
-    }
+    Gauges() throws IOException {}
 
     static synchronized void wrong(String rule, String text) {
         if (BROKEN.add(rule)) {
@@ -56,6 +42,18 @@ final class Gauges {
         }
     }
 
+    /** The JVM goes through its whole heap for this, dead objects included. */
+    static synchronized void dumpHeap() {
+        File file = new File("heap.hprof");
+        try {
+            ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).dumpHeap(file.getPath(), false);
+        } catch (IOException unwritable) {
+            throw new UncheckedIOException(unwritable);
+        } finally {
+            file.delete();
+        }
+    }
+
     synchronized void check() {
         // A usage cannot be made with more used than committed, or more committed than its maximum.
         String subject = "the heap";
@@ -67,6 +65,13 @@ final class Gauges {
                 pool.getPeakUsage();
                 pool.getCollectionUsage();
             }
+            for (GarbageCollectorMXBean collector : collectors) {
+                subject = "the last collection of " + collector.getName();
+                GcInfo last = ((com.sun.management.GarbageCollectorMXBean) collector).getLastGcInfo();
+                if (last != null && (last.getEndTime() < last.getStartTime() || last.getId() > collector.getCollectionCount())) {
+                    wrong(subject, "number " + last.getId() + " went from " + last.getStartTime() + " to " + last.getEndTime());
+                }
+            }
         } catch (IllegalArgumentException | InternalError impossible) {
             wrong("usage of " + subject, impossible.toString());
         }
@@ -74,17 +79,17 @@ final class Gauges {
             neverFalls("count of " + collector.getName(), collector.getCollectionCount());
             neverFalls("time of " + collector.getName(), collector.getCollectionTime());
         }
-        for (Map.Entry<String, Integer> counter : places.entrySet()) {
-            checkCounter(counter.getKey(), counters.getLong(counter.getValue()));
+        for (String name : names) {
+            checkCounter(name, counters.read(name));
         }
     }
 
     /** Two counters are not written at once, so each is held against a constant or its own past. */
     private void checkCounter(String name, long value) {
         boolean isAmount = name.endsWith(".used") || name.endsWith(".capacity");
-        Integer most = isAmount && name.contains(".generation.") ? places.get(name.substring(0, name.lastIndexOf('.')) + ".maxCapacity") : null;
-        if (isAmount && value < 0 || most != null && value > counters.getLong(most)) {
-            wrong("counter " + name, "it is " + value + (most == null ? "" : ", of at most " + counters.getLong(most)));
+        Long most = isAmount && name.contains(".generation.") ? counters.read(name.substring(0, name.lastIndexOf('.')) + ".maxCapacity") : null;
+        if (isAmount && value < 0 || most != null && value > most) {
+            wrong("counter " + name, "it is " + value + (most == null ? "" : ", of at most " + most));
         }
         if (name.endsWith(".invocations") || name.endsWith(".time")) {
             neverFalls("counter " + name, value);
@@ -95,21 +100,6 @@ final class Gauges {
         Long before = earlier.put(name, value);
         if (before != null && value < before) {
             wrong(name, "it fell from " + before + " to " + value);
-        }
-    }
-
-    /** The file's header has the first entry's offset at 24, and the number of entries at 28. */
-    private void findCounters() {
-        int entry = counters.getInt(24);
-        for (int left = counters.getInt(28); left > 0; left--) {
-            StringBuilder name = new StringBuilder();
-            for (int at = entry + counters.getInt(entry + 4); counters.get(at) != 0; at++) {
-                name.append((char) counters.get(at));
-            }
-            if (name.indexOf("sun.gc.") == 0 && counters.get(entry + 12) == 'J') {
-                places.put(name.toString(), entry + counters.getInt(entry + 16));
-            }
-            entry += counters.getInt(entry);
         }
     }
 }

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.zip.Deflater;
 
 /** Allocates, stores and copies in each way, and keeps in plain numbers what the heap should hold. */
 public final class Mutator implements Runnable {
@@ -30,6 +31,7 @@ public final class Mutator implements Runnable {
     private final ReferenceQueue<Node> queue = new ReferenceQueue<>();
     private final Reference<?>[] references = new Reference<?>[SLOTS];
     private final Object[] large = new Object[4];
+    private final Deflater deflater = new Deflater(Deflater.BEST_SPEED);
 
     private Node[] nodes = new Node[SLOTS];
 
@@ -88,6 +90,8 @@ public final class Mutator implements Runnable {
             }
         } else if (step.startsWith("set:")) {
             Gauges.set(detail.split("=")[0], detail.split("=")[1]);
+        } else if (step.startsWith("dump:")) {
+            Gauges.dumpHeap();
         } else if (step.startsWith("exhaust:")) {
             for (Object[] chain = {}; isAlone; ) {
                 chain = new Object[] {chain, new byte[256 << 10]};
@@ -176,6 +180,14 @@ public final class Mutator implements Runnable {
                 break;
             case "copy:out-of-bounds":
                 mustThrow(step, IndexOutOfBoundsException.class, () -> System.arraycopy(nodes, slot, nodes, other, SLOTS + 1));
+                break;
+            case "pin:small":
+            case "pin:large":
+                // zlib works on the arrays inside JNI critical regions.
+                byte[] pinned = new byte[step.endsWith("large") ? 1 << 20 : other + 1];
+                deflater.setInput(pinned);
+                deflater.deflate(new byte[2048]);
+                node.extra = step.endsWith("large") ? null : pinned;
                 break;
             case "refer:weak":
                 references[other] = new WeakReference<>(node, queue);

@@ -1,10 +1,12 @@
-// requires: jdk >= 21
+// requires: jdk >= 19
 package races;
 
 import conform.Report;
+import conform.Subjects;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Asks about carriers so many times, in the way that stops no thread, while they work off a queue. */
@@ -17,12 +19,16 @@ public final class Glances {
     private Glances() {}
 
     public static void main(String[] arguments) throws InterruptedException {
-        Thread.ofVirtual().start(Thread::yield).join();
+        Thread first = Subjects.virtual(Thread::yield);
+        first.start();
+        first.join();
         long[] carriers = Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread.getName().contains("-worker-"))
                 .mapToLong(Thread::threadId)
                 .toArray();
-        Thread.ofPlatform().daemon().start(Glances::feed);
+        Thread feeder = new Thread(Glances::feed);
+        feeder.setDaemon(true);
+        feeder.start();
         long[] ids = new long[carriers.length == 0 ? 0 : 64];
         for (int index = 0; index < ids.length; index++) {
             ids[index] = carriers[index % carriers.length];
@@ -44,10 +50,11 @@ public final class Glances {
     }
 
     private static void feed() {
+        ThreadFactory threads = Subjects.virtualThreads();
         while (true) {
             if (QUEUED.get() < BACKLOG) {
                 QUEUED.incrementAndGet();
-                Thread.ofVirtual().start(QUEUED::decrementAndGet);
+                threads.newThread(QUEUED::decrementAndGet).start();
             } else {
                 Thread.yield();
             }

@@ -66,6 +66,12 @@ pub fn option(name: &str, value: &str) -> String {
     }
 }
 
+/// The name of the flag that an option sets.
+pub fn name_in(option: &str) -> &str {
+    let setting = option.trim_start_matches("-XX:").trim_start_matches(['+', '-']);
+    setting.split('=').next().unwrap_or(setting)
+}
+
 fn owner(name: &str) -> Option<Collector> {
     let is_own = |start: &str| {
         name.strip_prefix(start).is_some_and(|rest| rest.starts_with(char::is_uppercase))
@@ -124,7 +130,14 @@ fn parse(defaults: &str, ranges: &str) -> Vec<Flag> {
         }
         let values = match ty {
             "bool" => vec![(default == "false").to_string()],
-            _ => numbers(name, ty, number(default)?, ranges.get(name).copied().unwrap_or_default()),
+            _ => {
+                let mut range = ranges.get(name).copied().unwrap_or_default();
+                // A JVM that checks ranges has to bear 0 for a flag that has none.
+                if range.0.is_none() && !ranges.is_empty() {
+                    range = (Some(0), Some(modest(number(default)?)));
+                }
+                numbers(name, ty, number(default)?, range)
+            }
         };
         let support = match line {
             _ if has_part(line, "experimental} diagnostic}") => Support::None,
@@ -134,6 +147,10 @@ fn parse(defaults: &str, ranges: &str) -> Vec<Flag> {
         (!values.is_empty()).then(|| Flag { name: name.to_owned(), support, values })
     };
     defaults.lines().filter_map(flag).collect()
+}
+
+fn modest(default: i128) -> i128 {
+    (2 * default).max(1000)
 }
 
 fn numbers(
@@ -152,10 +169,19 @@ fn numbers(
     // A JVM that gives no range, as JDK 8 does, promises nothing for extremes.
     let (low, high) = match low {
         Some(low) => (low, high.unwrap_or(most).min(limit)),
-        None => (default.clamp(0, 1), (2 * default).max(1000).min(limit)),
+        None => (default.clamp(0, 1), modest(default).min(limit)),
     };
-    let mut values =
-        vec![low, low + 1, default / 2, default * 2, 64 << 20, high / 2, high - 1, high];
+    let mut values = vec![
+        low,
+        low + 1,
+        default / 2,
+        default + 1,
+        default * 2,
+        64 << 20,
+        high / 2,
+        high - 1,
+        high,
+    ];
     values.retain(|value| (low..=high).contains(value) && *value != default);
     values.sort_unstable();
     values.dedup();

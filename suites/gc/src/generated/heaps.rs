@@ -13,7 +13,7 @@ use jvm_conform_case::prelude::*;
 use jvm_conform_case::{Generator, Program, Random, Scenario, Step};
 
 /// The steps of `Mutator.java` that have ways.
-const WAYS: [(&str, &[&str]); 4] = [
+const WAYS: [(&str, &[&str]); 5] = [
     (
         "allocate",
         &[
@@ -32,8 +32,13 @@ const WAYS: [(&str, &[&str]); 4] = [
     ("store", &["field", "element", "atomic", "reflection", "wrong-type"]),
     ("copy", &["forward", "backward", "copy-of", "clone", "wrong-type", "out-of-bounds"]),
     ("refer", &["weak", "soft", "phantom", "finalizer"]),
+    ("pin", &["small", "large"]),
 ];
 const STEPS: usize = 12;
+/// A launch tries each of them and each pair. With more, too many would undo each other's effect.
+const FLAGS_AT_ONCE: std::ops::RangeInclusive<usize> = 1..=8;
+/// A JVM may check a flag as it reads it, before it knows its collector.
+const COLLECTOR_LAST: &str = "collector-last";
 
 const SUPPORTED: Generator = Generator::new(|random, jvm| scenario(random, jvm, false))
     .configuring(configure)
@@ -58,26 +63,26 @@ fn experimental_flags(jvm: Jvm, gc: Collector) -> Outcome {
     play(&jvm)
 }
 
+/// A refusal is right, and the flags that it does not name are then still to be tried.
 fn play(jvm: &Jvm) -> Outcome {
-    let run = jvm.exit(Exit::Any).run()?;
-    if run.exit_code == Some(0) {
-        return run.check_program();
+    let (mut jvm, scenario) = (jvm.clone(), jvm.scenario()?.clone());
+    let mut flags = Vec::from_iter(scenario.flags().filter(|flag| !UNLOCK.contains(flag)));
+    while !flags.is_empty() {
+        let run = jvm.exit(Exit::Any).run()?;
+        if run.exit_code == Some(0) {
+            return run.check_program();
+        }
+        let (code, message) = (run.exit_code, run.jvm_output());
+        // Flags may leave too little room for the JDK's own code.
+        if !run.stderr.contains("java.lang.OutOfMemoryError") {
+            check!(run.guest_output().is_empty(), "the JVM started, and then exited with {code:?}");
+            check!(!message.trim().is_empty(), "the JVM refused its flags without a word");
+        }
+        let named = flags.iter().position(|flag| message.contains(flags::name_in(flag)));
+        let refused = flags.remove(named.unwrap_or(0));
+        jvm = jvm.with(|setup| setup.flags.retain(|flag| flag != refused));
     }
-    check!(
-        run.guest_output().is_empty(),
-        "the JVM started, and then exited with {:?}",
-        run.exit_code
-    );
-    check!(!run.jvm_output().trim().is_empty(), "the JVM refused its flags without a word");
-    // The refusal is right, and the steps are still to be tried.
-    let refused = Vec::from_iter(jvm.scenario()?.flags());
-    jvm.with(|setup| {
-        setup
-            .flags
-            .retain(|flag| !refused.contains(&flag.as_str()) || UNLOCK.contains(&flag.as_str()))
-    })
-    .run()?
-    .check_program()
+    jvm.run()?.check_program()
 }
 
 fn scenario(random: &mut Random, jvm: &Jvm, is_unsupported: bool) -> Outcome<Scenario> {
@@ -89,10 +94,11 @@ fn scenario(random: &mut Random, jvm: &Jvm, is_unsupported: bool) -> Outcome<Sce
         chosen.retain(|flag| flag.is_own());
     }
     let mut steps = Vec::from_iter(UNLOCK.iter().filter(|_| is_unsupported).map(Step::new));
-    for flag in random.some(&chosen, 1..=2) {
+    for flag in random.some(&chosen, FLAGS_AT_ONCE) {
         steps.push(Step::new(flags::option(&flag.name, &random.pick(&flag.values))));
     }
     steps.extend(random.bool().then(|| Step::new(random.pick(&["-Xms96m", "-Xms8m", "-Xmn16m"]))));
+    steps.extend(random.bool().then(|| Step::new(COLLECTOR_LAST)));
     if jvm.has("flag.PerfDataSamplingInterval") {
         steps.push(Step::new("-XX:PerfDataSamplingInterval=10"));
     }
@@ -104,7 +110,8 @@ fn scenario(random: &mut Random, jvm: &Jvm, is_unsupported: bool) -> Outcome<Sce
         steps.push(match random.u32(..100) {
             0..20 => Step::new("collect").with("times", random.pick(&[1, 3, 12])),
             20..23 => Step::new("exhaust"),
-            23..33 if !manageable.is_empty() => {
+            23..25 => Step::new("dump"),
+            25..35 if !manageable.is_empty() => {
                 let flag = random.pick(&manageable);
                 Step::new("set").with("flag", &flag.name).with("value", random.pick(&flag.values))
             }
@@ -132,7 +139,8 @@ fn arguments(scenario: &Scenario) -> Outcome<Vec<String>> {
             ("threads", _) => {
                 words.push(format!("threads:{}", step.value::<u8>("count")?.clamp(1, 8)))
             }
-            ("exhaust", _) => words.push("exhaust:heap".to_owned()),
+            (COLLECTOR_LAST, _) => {}
+            ("exhaust" | "dump", _) => words.push(format!("{name}:heap")),
             ("set", _) => words.push(format!(
                 "set:{}={}",
                 step.value::<String>("flag")?,
@@ -145,6 +153,9 @@ fn arguments(scenario: &Scenario) -> Outcome<Vec<String>> {
 }
 
 fn configure(scenario: &Scenario, setup: &mut Setup) -> Outcome {
+    if scenario.named(COLLECTOR_LAST).next().is_some() {
+        setup.flags.sort_by_key(|flag| flag.starts_with("-XX:+Use") && flag.ends_with("GC"));
+    }
     arguments(scenario).map(|words| setup.args = words)
 }
 
@@ -154,6 +165,7 @@ fn export(scenario: &Scenario) -> Outcome<Program> {
     let files = [
         ("Main.java", main),
         ("Mutator.java", include_str!("../../guests/generated/Mutator.java")),
+        ("Counters.java", include_str!("../../guests/generated/Counters.java")),
         ("Gauges.java", include_str!("../../guests/generated/Gauges.java")),
     ];
     let files = files.map(|(name, text)| (name.to_owned(), text.to_owned())).into();

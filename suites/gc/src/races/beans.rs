@@ -103,13 +103,14 @@ fn commands_answer_at_any_time(vm: &Vm, race: Race) -> Outcome {
 /// What the bean says of a carrier without stopping it is about that carrier, while it mounts one
 /// short thread after another. No agent is loaded, since one makes mounting many times slower.
 #[jvm_test(
-    requires = "jdk >= 21 & module.java.management",
+    requires = "jdk >= 19 & module.java.management",
     guest = "races.Glances",
     covers = ["ThreadMXBean.getThreadInfo"],
 )]
 fn busy_carriers_can_be_asked_about(jvm: Jvm) -> Outcome {
     jvm.skip_in_default_run()?;
-    let run = jvm.args((4000 * jvm.effort()).to_string()).run()?;
+    let run =
+        jvm.with(Setup::allow_virtual_threads).args((4000 * jvm.effort()).to_string()).run()?;
     check_eq!(run.fact::<u32>("answers about another thread")?, 0);
     match run.fact::<u32>("overlaps")? {
         few @ ..10 => skip!("only {few} questions overlapped the start or end of a thread"),

@@ -1,6 +1,6 @@
 //! Makes the history of a seed. Its bugs tend to need an order: use, change, collect, use again.
 
-use super::program::routes;
+use super::program::{COMMANDS, SAME, routes};
 use super::versions::{CLASSES, FEATURES, FLAWS};
 use jvm_conform_case::prelude::*;
 use jvm_conform_case::{Random, Scenario, Step};
@@ -11,6 +11,7 @@ const SOUND_VERSIONS: u32 = 4;
 const FLAWED_VERSIONS: u32 = 2;
 /// Past 255 constants, an `ldc` has to become wider when two pools are merged.
 const CONSTANTS: [usize; 6] = [0, 3, 40, 120, 250, 700];
+const RARE: [&str; 8] = ["load", "heat", "spin", "enter", "leave", "restore", "race", "list"];
 const ADD_AND_DELETE: &str = "AllowRedefinitionToAddDeleteMethods";
 
 pub fn scenario(random: &mut Random, jvm: &Jvm) -> Outcome<Scenario> {
@@ -35,7 +36,9 @@ pub fn scenario(random: &mut Random, jvm: &Jvm) -> Outcome<Scenario> {
     let mut routes = routes();
     routes.retain(|route| classes.iter().any(|class| route.starts_with(class)));
     let routes = random.some(&routes, 8..=40);
-    let rare = random.some(&["load", "heat", "spin", "enter", "leave", "restore"], 2..=6);
+    let mut rare = random.some(&RARE, 2..=RARE.len());
+    // Starting the bean costs as much as a hundred steps.
+    rare.extend(random.percent(15).then_some("diagnose"));
     for _ in 0..ROUNDS {
         scenario.push(Step::new("use").with_each("route", random.some(&routes, 1..=5)));
         if random.percent(45) {
@@ -43,7 +46,9 @@ pub fn scenario(random: &mut Random, jvm: &Jvm) -> Outcome<Scenario> {
             scenario.push(match step.name.as_str() {
                 "load" => step.with_each("versions", random.some(&sound, 0..=2)),
                 "heat" | "spin" => step.with_each("route", random.some(&routes, 1..=2)),
-                "leave" => step,
+                "race" => step.with_each("versions", random.some(&sound, 1..=2)),
+                "diagnose" => step.with_each("command", random.some(&COMMANDS, 1..=3)),
+                "leave" | "list" => step,
                 _ => step.with_each("class", random.some(&classes, 1..=2)),
             });
         }
@@ -53,7 +58,8 @@ pub fn scenario(random: &mut Random, jvm: &Jvm) -> Outcome<Scenario> {
                 versions.insert(random.usize(..=versions.len()), random.pick(&flawed));
             }
             let name = random.pick(&["redefine", "retransform"]);
-            let nested = (name == "retransform" && random.percent(15)).then(|| random.pick(&sound));
+            let inner = if random.percent(30) { SAME.to_owned() } else { random.pick(&sound) };
+            let nested = (name == "retransform" && random.percent(20)).then_some(inner);
             scenario
                 .push(Step::new(name).with_each("versions", versions).with_each("nested", nested));
         }

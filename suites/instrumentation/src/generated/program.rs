@@ -6,15 +6,28 @@ use jvm_conform_case::{Program, Scenario, Step};
 use std::collections::BTreeMap;
 
 /// The routes of `Links.java` that lead to each class, and those that lead to one only.
-const COMMON_ROUTES: &str = "reflection handle call-site handle-proxy lambda extra-lambda constants annotations parameters line throwable";
+const COMMON_ROUTES: &str = "reflection handle call-site handle-proxy lambda extra-lambda constants annotations parameters line throwable \
+    frames generics signatures variables nest";
 const OWN_ROUTES: &str = "Base.static Base.virtual Base.interface Base.super Base.private Base.synchronized \
-    Base.constructor Base.reference Base.constant-handle Base.bound-handle Base.reflected-constructor \
+    Base.constructor Base.reference Base.constant-handle Base.bound-handle Base.reflected-constructor Base.nestmate \
     Face.static Face.default Face.super Face.bound-handle Data.static Data.text Data.components Mode.static Mode.values";
+
+/// As `nested`, the transformer retransforms the class that it is called for.
+pub const SAME: &str = "same";
+/// The diagnostic commands that go through all classes or all code, by their names in the bean.
+pub const COMMANDS: [&str; 6] = [
+    "gcClassHistogram",
+    "threadPrint",
+    "vmClassHierarchy",
+    "vmClassloaderStats",
+    "vmMetaspace",
+    "compilerCodelist",
+];
 
 pub fn routes() -> Vec<String> {
     let common = CLASSES
         .iter()
-        .flat_map(|class| COMMON_ROUTES.split(' ').map(move |it| format!("{class}.{it}")));
+        .flat_map(|class| COMMON_ROUTES.split_whitespace().map(move |it| format!("{class}.{it}")));
     common.chain(OWN_ROUTES.split_whitespace().map(str::to_owned)).collect()
 }
 
@@ -51,7 +64,8 @@ fn of(scenario: &Scenario) -> Outcome<(Program, Vec<Call>)> {
     let first = Step::new("load").with_each("versions", CLASSES.map(|class| format!("{class}0")));
     let routes = routes();
     for step in [&first].into_iter().chain(scenario.actions()) {
-        for name in ["of", "versions", "nested"].into_iter().flat_map(|key| step.values(key)) {
+        let names = ["of", "versions", "nested"].into_iter().flat_map(|key| step.values(key));
+        for name in names.filter(|name| step.name != "retransform" || *name != SAME) {
             let version = Version::named(name, scenario, step)?;
             if step.name == "load" && !version.flaw().is_empty() {
                 return Err(step.mistake("a version with a flaw"));
@@ -63,6 +77,9 @@ fn of(scenario: &Scenario) -> Outcome<(Program, Vec<Call>)> {
         }
         if !step.values("class").iter().all(|it| CLASSES.contains(&it.as_str())) {
             return Err(step.mistake("a bad `class`"));
+        }
+        if !step.values("command").iter().all(|it| COMMANDS.contains(&it.as_str())) {
+            return Err(step.mistake("a bad `command`"));
         }
         calls.extend(call(step)?);
     }
@@ -81,11 +98,12 @@ fn of(scenario: &Scenario) -> Outcome<(Program, Vec<Call>)> {
 fn call(step: &Step) -> Outcome<Option<Call>> {
     let keys: &[&str] = match step.name.as_str() {
         "version" | "records" => return Ok(None),
-        "load" | "redefine" => &["versions"],
+        "load" | "redefine" | "race" => &["versions"],
+        "diagnose" => &["command"],
         "retransform" => &["versions", "nested"],
         "restore" | "enter" => &["class"],
         "use" | "heat" | "spin" => &["route"],
-        "use-all" | "collect" | "leave" => &[],
+        "use-all" | "collect" | "leave" | "list" => &[],
         _ => return Err(step.mistake("an unknown name")),
     };
     let arguments = keys.iter().map(|key| step.values(key).join(" "));

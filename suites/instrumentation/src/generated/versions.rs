@@ -7,7 +7,8 @@ use jvm_conform_case::prelude::*;
 use jvm_conform_case::{Random, Scenario, Step};
 
 pub const CLASSES: [&str; 4] = ["Base", "Face", "Data", "Mode"];
-pub const FEATURES: [&str; 7] = [
+pub const FEATURES: [&str; 8] = [
+    "generics",
     "annotations",
     "hidden-annotations",
     "type-annotations",
@@ -84,11 +85,14 @@ impl Version {
         let typed = self.only("type-annotations", &format!("@Links.Typed({number}) "));
         let parent = self.only("hierarchy", ", Cloneable");
         let mut members = self.common_members(&marks, &typed);
+        let variable = format!("T{}", self.only("generics", &number.to_string()));
         let opening = match class {
             "Face" => {
                 members.push("int plain();".to_owned());
                 members.push(format!("default int inherited() {{ return {number}; }}"));
-                format!("interface {name}<{typed}T> extends java.io.Serializable{parent} {{")
+                format!(
+                    "interface {name}<{typed}{variable}> extends java.io.Serializable{parent} {{"
+                )
             }
             "Base" => {
                 members.extend([
@@ -98,6 +102,7 @@ impl Version {
                     format!("private int secret() {{ return {number}; }}"),
                     "public int viaSecret() { return secret(); }".to_owned(),
                     format!("public synchronized int locked() {{ return {number}; }}"),
+                    format!("public static final class Mate {{ public static int of({name} host) {{ return host.secret(); }} }}"),
                 ]);
                 format!("class {name} implements {typed}Face_V0<String>{parent} {{")
             }
@@ -131,7 +136,7 @@ impl Version {
         let body = match self.has("handlers") {
             true => format!(
                 "try {{ switch (\"v\" + {number}) {{ case \"v{number}\": throw new {typed}IllegalStateException(); default: return -1; }} }}\n        \
-                 catch ({typed}IllegalStateException | LinkageError caught) {{ return {value}; }} finally {{ Links.sink = ({typed}String) \"{number}\"; }}"
+                 catch ({typed}IllegalStateException caught) {{ return {value}; }} catch (ClassCastException | LinkageError caught) {{ throw caught; }} finally {{ Links.sink = ({typed}String) Links.text({number}); }}"
             ),
             false => format!("return {value};"),
         };
@@ -139,7 +144,14 @@ impl Version {
             true => format!("IntSupplier inner = () -> {number}; return () -> inner.getAsInt();"),
             false => "return lambda();".to_owned(),
         };
+        let (element, thrown) = match self.has("generics") {
+            true => (format!("int{}", "[]".repeat(number as usize + 1)), "LinkageError, Error"),
+            false => ("String".to_owned(), "Error"),
+        };
         let mut members = vec![
+            format!(
+                "public static int generic(java.util.List<{element}> v{number}) throws {thrown} {{ return v{number}.size(); }}"
+            ),
             format!("public static int ofClass() {{ {body} }}"),
             format!(
                 "{marks}public static {typed}int marked({marks}{typed}long p{number}) throws {typed}Error {{ return {number}; }}"

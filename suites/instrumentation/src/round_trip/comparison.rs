@@ -143,8 +143,12 @@ impl Comparison {
 
     #[track_caller]
     pub fn verdict(self, jvm: &Jvm) -> Outcome {
-        jvm.observe("tolerated", Vec::from_iter(self.absent).join(", "));
         let mut findings = Findings::default();
+        // The API allows this, but HotSpot has treated it as a bug (JDK-8228604).
+        if self.lacks_frames() && jvm.has("vm.hotspot") {
+            findings.add(format_args!("the offered bytes lack their {FRAMES}"));
+        }
+        jvm.observe("tolerated", Vec::from_iter(self.absent).join(", "));
         for (name, Kind { beyond_boot_loader, example }) in self.kinds {
             let scope = if beyond_boot_loader { "" } else { " in the boot loader" };
             findings.add(format_args!("{name}{scope}, first in {example}"));

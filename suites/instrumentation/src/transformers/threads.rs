@@ -32,10 +32,10 @@ fn coming_and_going_disturbs_no_other(jvm: Jvm) -> Outcome {
 
 /// A transformer sees every class that virtual threads load, also if it yields.
 #[jvm_test(
-    requires = "jdk >= 21",
+    requires = "jdk >= 19",
     agents = [keeper()],
     covers = ["ClassFileTransformer.transform"],
 )]
 fn loads_on_virtual_threads_are_all_transformed(jvm: Jvm) -> Outcome {
-    check_each_class_transformed(&jvm, "onVirtualThreads")
+    check_each_class_transformed(&jvm.with(Setup::allow_virtual_threads), "onVirtualThreads")
 }

@@ -2,8 +2,8 @@
 
 use super::occasion::{Occasion, Source};
 use super::play::Stage;
-use jvm_conform_case::agent::Frame;
 use jvm_conform_case::agent::sys::jobject;
+use jvm_conform_case::agent::{ClassStatus, Frame, MethodId};
 use jvm_conform_case::prelude::*;
 
 const MOST_FRAMES: i32 = 64;
@@ -34,13 +34,46 @@ pub fn event(stage: &Stage, occasion: &Occasion) -> Outcome {
     if OF_THE_TOP_FRAME.contains(&name) {
         stage.note(Some(&format!("place of {name}")), place(&vm, occasion));
     }
+    stage.note(Some(&format!("subject of {name}")), subject(&vm, occasion));
     Ok(())
+}
+
+/// What an event tells of its class, its object or its handler is so.
+fn subject(vm: &Vm, occasion: &Occasion) -> Outcome {
+    // SAFETY: each word is null or a reference of the event.
+    let [class, object] =
+        [occasion.class, occasion.object].map(|it| unsafe { Object::from_borrowed(it as jobject) });
+    match (occasion.name, class?, object?) {
+        ("ClassPrepare", Some(class), _) => {
+            let status = vm.get_class_status(&class)?;
+            check!(status.contains(ClassStatus::PREPARED), "the class has {status:?}");
+        }
+        ("VMObjectAlloc" | "SampledObjectAlloc", Some(class), Some(object)) => {
+            check!(object.class()? == class, "the object is of another class");
+        }
+        ("FieldAccess" | "FieldModification", Some(class), Some(object)) => {
+            check!(object.is_instance_of(&class)?, "the object is of another class");
+        }
+        ("Exception", ..) if occasion.catch_method != 0 => {
+            let (frames, mut may_catch) = (vm.get_stack_trace(None, 0, MOST_FRAMES)?, false);
+            for Frame { method, .. } in &frames {
+                may_catch |= is_or_was(vm, *method, occasion.catch_method)?;
+            }
+            check!(may_catch || frames.len() == MOST_FRAMES as usize, "no frame has its handler");
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Another thread may have redefined the class since the event named the method.
+fn is_or_was(vm: &Vm, method: MethodId, named: usize) -> Outcome<bool> {
+    Ok(method.raw() as usize == named || vm.is_method_obsolete(method)?)
 }
 
 fn place(vm: &Vm, occasion: &Occasion) -> Outcome {
     let Frame { method, location } = vm.get_frame_location(None, 0)?;
-    // Another thread may have redefined the class meanwhile.
-    if method.raw() as usize != occasion.method && !vm.is_method_obsolete(method)? {
+    if !is_or_was(vm, method, occasion.method)? {
         fail!("the top frame is of another method, {}", vm.get_method_name(method)?.name);
     }
     let has_location = Source::named(occasion.name).is_some_and(|source| source.has("location"));
@@ -77,6 +110,7 @@ pub fn thread(stage: &Stage, thread: Option<&Thread>) -> Outcome {
         listed.map(|mut stacks| locations(stacks.remove(0).frames)),
         &whole,
     );
+    stage.note(Some("type of a slot"), slots(&vm, thread, count));
     // The scenario may lack the capabilities.
     if let (Ok(owned), Ok(at_depths)) =
         (vm.get_owned_monitor_info(thread), vm.get_owned_monitor_stack_depth_info(thread))
@@ -87,6 +121,17 @@ pub fn thread(stage: &Stage, thread: Option<&Thread>) -> Outcome {
             Ok(())
         };
         stage.note(Some("monitors with depths"), check());
+    }
+    Ok(())
+}
+
+/// No slot holds both a number and a reference.
+fn slots(vm: &Vm, thread: Option<&Thread>, frames: i32) -> Outcome {
+    for (depth, slot) in (0..frames.min(3)).flat_map(|depth| (0..4).map(move |slot| (depth, slot)))
+    {
+        let is_both = vm.get_local_int(thread, depth, slot).is_ok_and(|number| number != 0)
+            && vm.get_local_object(thread, depth, slot).is_ok();
+        check!(!is_both, "GetLocalInt and GetLocalObject both read it");
     }
     Ok(())
 }

@@ -42,7 +42,8 @@ pub const TOPICS: &[Topic] = &[
     },
     Topic {
         functions: "GetLocalObject GetLocalInstance GetLocalInt GetLocalLong GetLocalFloat \
-                    GetLocalDouble SetLocalObject SetLocalInt SetLocalLong SetLocalFloat SetLocalDouble",
+                    GetLocalDouble SetLocalObject SetLocalInt SetLocalLong SetLocalFloat SetLocalDouble \
+                    CompareThread",
         events: "SingleStep MethodExit Exception",
         work: "calls yields",
     },
@@ -53,7 +54,7 @@ pub const TOPICS: &[Topic] = &[
     },
     Topic {
         functions: "SetFieldAccessWatch ClearFieldAccessWatch SetFieldModificationWatch \
-                    ClearFieldModificationWatch",
+                    ClearFieldModificationWatch CompareEvent",
         events: "FieldAccess FieldModification",
         work: "fields natives",
     },
@@ -85,7 +86,7 @@ pub const TOPICS: &[Topic] = &[
         functions: "FollowReferences IterateThroughHeap SetTag GetTag GetObjectsWithTags \
                     ForceGarbageCollection IterateOverObjectsReachableFromObject \
                     IterateOverReachableObjects IterateOverHeap IterateOverInstancesOfClass \
-                    GetObjectSize SetHeapSamplingInterval",
+                    GetObjectSize SetHeapSamplingInterval CompareEvent",
         events: "VMObjectAlloc SampledObjectAlloc ObjectFree GarbageCollectionStart GarbageCollectionFinish",
         work: "allocation reflection",
     },
@@ -101,7 +102,7 @@ pub const TOPICS: &[Topic] = &[
                     GetImplementedInterfaces GetClassVersionNumbers GetConstantPool IsInterface \
                     IsArrayClass IsModifiableClass GetClassLoader GetSourceDebugExtension \
                     GetFieldName GetFieldDeclaringClass GetFieldModifiers IsFieldSynthetic \
-                    GetAllModules GetNamedModule",
+                    GetAllModules GetNamedModule CompareEvent",
         events: "ClassLoad ClassPrepare ClassFileLoadHook",
         work: "loading handles",
     },

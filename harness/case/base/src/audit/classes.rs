@@ -1,8 +1,11 @@
 //! The rules for each loaded class.
 
+use super::layout::{Declaration, Field, indexed_fields};
 use super::members;
 use crate::agent::{Class, ClassStatus, JavaMethod, Object};
 use crate::{Findings, Outcome, Vm, check, check_eq};
+use jvm_conform_classfile::access;
+use std::collections::HashSet;
 
 /// Before this release, no specification gives the name of a lambda's class.
 const HIDDEN_CLASSES: u32 = 15;
@@ -12,6 +15,8 @@ pub(super) struct TaggedClass {
     pub signature: String,
     pub is_thread: bool,
     pub is_loader: bool,
+    /// By their indices in a heap walk, if those can be known.
+    pub fields: Option<Vec<Option<Field>>>,
 }
 
 /// The methods of `java.lang.Class` that answer without loading or linking anything.
@@ -20,6 +25,8 @@ struct Reflection {
     is_interface: JavaMethod,
     loader: JavaMethod,
     interfaces: JavaMethod,
+    modifiers: JavaMethod,
+    hash_code: JavaMethod,
 }
 
 /// Checks and tags each class.
@@ -31,24 +38,60 @@ pub(super) fn audit(
     let java = Reflection::new()?;
     let thread = Object::find_class("java/lang/Thread")?;
     let loader = Object::find_class("java/lang/ClassLoader")?;
-    let mut tagged = Vec::new();
     for (tag, class) in (1..).zip(loaded) {
-        let signature = vm.get_class_signature(class)?.signature;
         findings.rule("list of classes", || {
-            check_eq!(vm.get_tag(class)?, 0, "the earlier place of {signature}");
+            let earlier = vm.get_tag(class)?;
+            check!(earlier == 0, "{} is listed twice", vm.get_class_signature(class)?.signature);
             Ok(())
         });
         vm.set_tag(class, tag)?;
-        let status = vm.get_class_status(class)?;
+    }
+    let (mut tagged, mut declarations, mut loaders) = (Vec::new(), Vec::new(), Loaders::default());
+    for (tag, class) in (1..).zip(loaded) {
+        let (signature, status) =
+            (vm.get_class_signature(class)?.signature, vm.get_class_status(class)?);
         java.compare(vm, class, &signature, status, findings);
+        let mut fields = None;
         if status.contains(ClassStatus::PREPARED) {
-            members::audit(vm, class, &signature, findings)?;
+            fields = Some(members::audit(vm, class, &signature, findings)?);
+            findings.rule("classes of a loader", || {
+                let is_hidden = java.name.call_on::<String>(class, ())?.contains('/');
+                check!(
+                    is_hidden || loaders.lists(vm, class, tag)?,
+                    "{signature} is not among them"
+                );
+                Ok(())
+            });
         }
+        declarations.push(Declaration::of(vm, class, fields)?);
         let (is_thread, is_loader) =
             (class.is_subclass_of(&thread)?, class.is_subclass_of(&loader)?);
-        tagged.push(TaggedClass { signature, is_thread, is_loader });
+        tagged.push(TaggedClass { signature, is_thread, is_loader, fields: None });
+    }
+    for (place, class) in tagged.iter_mut().enumerate() {
+        class.fields = indexed_fields(&declarations, place);
     }
     Ok(tagged)
+}
+
+/// The loaders that were asked so far, each with the tags of the classes that it lists.
+#[derive(Default)]
+struct Loaders(Vec<(Option<Object>, HashSet<i64>)>);
+
+impl Loaders {
+    /// Whether the class's own loader lists it.
+    fn lists(&mut self, vm: Vm, class: &Class, tag: i64) -> Outcome<bool> {
+        let loader = vm.get_class_loader(class)?;
+        // Classes come loader by loader, mostly.
+        if let Some((_, tags)) = self.0.iter().rev().find(|it| it.0 == loader) {
+            return Ok(tags.contains(&tag));
+        }
+        let classes = vm.get_class_loader_classes(loader.as_ref())?;
+        let tags: HashSet<_> = classes.iter().map(|it| vm.get_tag(it)).collect::<Result<_, _>>()?;
+        let is_listed = tags.contains(&tag);
+        self.0.push((loader, tags));
+        Ok(is_listed)
+    }
 }
 
 impl Reflection {
@@ -59,6 +102,8 @@ impl Reflection {
             is_interface: class.method("isInterface")?,
             loader: class.method("getClassLoader")?,
             interfaces: class.method("getInterfaces()")?,
+            modifiers: class.method("getModifiers")?,
+            hash_code: Object::find_class("java/lang/Object")?.method("hashCode")?,
         })
     }
 
@@ -85,6 +130,21 @@ impl Reflection {
             check_eq!(vm.is_array_class(class)?, is_array, "IsArrayClass of {signature}");
             let is_interface: bool = self.is_interface.call_on(class, ())?;
             check_eq!(vm.is_interface(class)?, is_interface, "IsInterface of {signature}");
+            Ok(())
+        });
+        findings.rule("class modifiers", || {
+            // This flag has no meaning, and Java code does not see it.
+            let own = vm.get_class_modifiers(class)? | i32::from(access::SUPER);
+            let in_java = self.modifiers.call_on::<i32>(class, ())? | i32::from(access::SUPER);
+            check!(
+                is_array || own == in_java,
+                "{signature} has {own:#x}, and {in_java:#x} in Java"
+            );
+            Ok(())
+        });
+        findings.rule("hash code", || {
+            let in_java: i32 = self.hash_code.call_on(class, ())?;
+            check_eq!(vm.get_object_hash_code(class)?, in_java, "that of {signature}");
             Ok(())
         });
         findings.rule("class status", || {

@@ -1,6 +1,7 @@
 //! The rules for each root and each reference between objects.
 
 use super::classes::TaggedClass;
+use super::layout::Field;
 use crate::agent::HeapReferenceKind as Kind;
 use crate::agent::{
     HeapCallbacks, HeapDetail, HeapQuery, HeapReferrer, HeapReport, HeapVisit, Thread,
@@ -20,7 +21,9 @@ pub(super) fn audit(
     findings: &mut Findings,
 ) -> Outcome<Vec<Thread>> {
     let mut references = 0;
-    vm.follow_references(HeapQuery::only(HeapCallbacks::REFERENCE), None, |report| {
+    let query = HeapQuery::only(HeapCallbacks::REFERENCE | HeapCallbacks::FIELD);
+    vm.follow_references(query, None, |report| {
+        check_index(report, classes, findings);
         // A class that was loaded meanwhile has no tag.
         match usize::try_from(report.class_tag).ok().filter(|tag| *tag <= classes.len()) {
             Some(0) => {}
@@ -67,4 +70,33 @@ fn check_reference(report: &HeapReport, class: &TaggedClass, findings: &mut Find
         }
         Ok(())
     });
+}
+
+/// The index of a field denotes one of the reported kind.
+fn check_index(report: &HeapReport, classes: &[TaggedClass], findings: &mut Findings) {
+    let (kind, letter, (tag, class_tag)) = match &report.detail {
+        HeapDetail::Field { kind, value } => {
+            (*kind, value.letter(), (report.tag, report.class_tag))
+        }
+        HeapDetail::Reference { kind, referrer, .. } => match *referrer {
+            HeapReferrer::Object { tag, class_tag } => (*kind, 'L', (tag, class_tag)),
+            HeapReferrer::Itself { class_tag } => (*kind, 'L', (report.tag, class_tag)),
+            HeapReferrer::Root { .. } => return,
+        },
+        _ => return,
+    };
+    let (index, holder, is_static) = match kind {
+        Kind::Field(index) => (index, class_tag, false),
+        Kind::StaticField(index) => (index, tag, true),
+        _ => return,
+    };
+    let class = classes.get((holder as usize).wrapping_sub(1));
+    if let Some(TaggedClass { signature, fields: Some(fields), .. }) = class {
+        let declared = fields.get(index as usize).copied().flatten();
+        if declared != Some(Field { letter, is_static }) {
+            findings.rule("index of a field", || {
+                crate::fail!("{kind:?} of {signature} has the type {letter}, but is {declared:?}")
+            });
+        }
+    }
 }

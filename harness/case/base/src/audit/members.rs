@@ -1,15 +1,26 @@
 //! The rules for each field and method.
 
+use super::layout::Field;
 use crate::agent::{Class, Code, MemberName, MethodId};
 use crate::{Failure, Findings, Outcome, Vm, check, check_eq};
 use jvm_conform_classfile::{access, parameter_types};
 use std::collections::HashSet;
 
-pub(super) fn audit(vm: Vm, class: &Class, owner: &str, findings: &mut Findings) -> Outcome {
-    let mut seen = HashSet::new();
+/// Gives the class's fields, in their order.
+pub(super) fn audit(
+    vm: Vm,
+    class: &Class,
+    owner: &str,
+    findings: &mut Findings,
+) -> Outcome<Vec<Field>> {
+    let (mut seen, mut fields) = (HashSet::new(), Vec::new());
     for field in vm.get_class_fields(class)? {
+        let MemberName { name, signature, .. } = vm.get_field_name(class, field)?;
+        fields.push(Field {
+            letter: signature.chars().next().filter(|it| *it != '[').unwrap_or('L'),
+            is_static: vm.get_field_modifiers(class, field)? as u16 & access::STATIC != 0,
+        });
         findings.rule("list of fields", || {
-            let MemberName { name, signature, .. } = vm.get_field_name(class, field)?;
             let is_own = vm.get_field_declaring_class(class, field)? == *class;
             check!(is_own, "{owner}{name} is another class's");
             check!(seen.insert(format!("{name} {signature}")), "{owner}{name} is listed twice");
@@ -36,9 +47,10 @@ pub(super) fn audit(vm: Vm, class: &Class, owner: &str, findings: &mut Findings)
         }
         if modifiers & (access::NATIVE | access::ABSTRACT) == 0 {
             findings.rule("locations", || check_locations(vm, method, &name));
+            findings.rule("variables", || check_variables(vm, method, &name));
         }
     }
-    Ok(())
+    Ok(fields)
 }
 
 fn check_slots(vm: Vm, method: MethodId, name: &str, signature: &str, modifiers: u16) -> Outcome {
@@ -62,5 +74,22 @@ fn check_locations(vm: Vm, method: MethodId, name: &str) -> Outcome {
     };
     let outside = lines.iter().find(|line| !(first..=last).contains(&line.start_location));
     check_eq!(outside, None, "a line outside {name}");
+    Ok(())
+}
+
+fn check_variables(vm: Vm, method: MethodId, name: &str) -> Outcome {
+    let absent = [Some(Code::ABSENT_INFORMATION), Some(Code::MUST_POSSESS_CAPABILITY)];
+    let variables = match vm.get_local_variable_table(method) {
+        Err(error) if absent.contains(&error.code()) => return Ok(()),
+        variables => variables?,
+    };
+    let (slots, (_, last)) = (vm.get_max_locals(method)?, vm.get_method_location(method)?);
+    for variable in variables {
+        let fits = variable.slot < slots
+            && variable.start_location + i64::from(variable.length) <= last + 1
+            && parameter_types(&format!("({})V", variable.signature))
+                .is_some_and(|it| it.len() == 1);
+        check!(fits, "{name} cannot have {variable:?}");
+    }
     Ok(())
 }

@@ -5,6 +5,7 @@
 
 mod classes;
 mod heap;
+mod layout;
 mod members;
 mod standing;
 mod threads;
@@ -15,7 +16,8 @@ use crate::{Findings, Outcome, Vm};
 pub(crate) const CAPABILITIES: &[&str] =
     &["can_tag_objects", "can_get_bytecodes", "can_get_line_numbers"];
 /// Asking for these as the JVM starts would switch optimisations off, so they are taken if on offer.
-const WISHES: [&str; 4] = [
+const WISHES: [&str; 5] = [
+    "can_access_local_variables",
     "can_get_monitor_info",
     "can_get_owned_monitor_info",
     "can_get_current_contended_monitor",

@@ -15,7 +15,9 @@ const MOST_FRAMES: i32 = 256;
 
 type Rule = fn(Vm, &Thread) -> Outcome;
 
-const RULES: [(&str, Rule); 5] = [
+const RULES: [(&str, Rule); 7] = [
+    ("thread info", info_in_java),
+    ("thread group", listed_by_its_group),
     ("state in a list", state_in_a_list),
     ("state in Java", state_in_java),
     ("number of frames", number_of_frames),
@@ -86,6 +88,36 @@ fn state_in_java(vm: Vm, thread: &Thread) -> Outcome {
         let name =
             NAMES.iter().find(|(bit, _)| state.contains(*bit)).map_or("TERMINATED", |it| it.1);
         Ok((name.to_owned(), get_state.call_on::<Object>(thread, ())?.call("name", ())?))
+    })
+}
+
+fn info_in_java(vm: Vm, thread: &Thread) -> Outcome {
+    // A subclass cannot override these.
+    let class = Object::find_class("java/lang/Thread")?;
+    let [name, priority, is_daemon] =
+        ["getName", "getPriority", "isDaemon"].map(|it| class.method(it));
+    let (name, priority, is_daemon) = (name?, priority?, is_daemon?);
+    agree(|| {
+        let info = vm.get_thread_info(thread)?;
+        Ok((
+            (info.name, info.priority, info.is_daemon),
+            (
+                name.call_on(thread, ())?,
+                priority.call_on(thread, ())?,
+                is_daemon.call_on(thread, ())?,
+            ),
+        ))
+    })
+}
+
+/// Its group is the one that Java code sees, and lists it only if it is a live platform thread.
+fn listed_by_its_group(vm: Vm, thread: &Thread) -> Outcome {
+    agree(|| {
+        let Some(group) = vm.get_thread_info(thread)?.thread_group else { return Ok((true, true)) };
+        let in_java = Object::find_class("java/lang/Thread")?.method("getThreadGroup")?;
+        let is_same = in_java.call_on::<Option<Object>>(thread, ())?.is_none_or(|it| it == group);
+        let is_listed = vm.get_thread_group_children(&group)?.threads.contains(thread);
+        Ok((is_same && (!is_listed || vm.get_all_threads()?.contains(thread)), true))
     })
 }
 

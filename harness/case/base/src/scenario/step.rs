@@ -102,7 +102,9 @@ impl FromStr for Step {
             };
             step = match word.split_once('=').filter(is_whole) {
                 _ if step.is_flag() => return Err("a flag stands alone on its line".to_owned()),
-                None => return Err(format!("expected KEY=VALUE in place of `{word}`")),
+                None => {
+                    return Err(format!("expected a name, `=` and values in place of `{word}`"));
+                }
                 Some((key, _)) if !step.values(key).is_empty() => {
                     return Err(format!("`{key}` is given twice"));
                 }

@@ -1,9 +1,11 @@
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.annotation.AnnotationFormatError;
 import java.lang.instrument.ClassDefinition;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
@@ -18,6 +20,10 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import javax.management.InstanceNotFoundException;
+import javax.management.JMException;
+import javax.management.ObjectName;
+import javax.management.ReflectionException;
 
 /**
  * Changes a family of classes, and keeps track of the version that each should have. A link must
@@ -28,6 +34,8 @@ import java.util.concurrent.FutureTask;
  */
 public final class History implements ClassFileTransformer {
     private static final int HOT = 3000;
+    private static final int RACERS = 3;
+    private static final String SAME = "same";
 
     private final Instrumentation instrumentation;
     private final Map<String, String> privateMethods = new HashMap<>();
@@ -90,19 +98,45 @@ public final class History implements ClassFileTransformer {
 
     void redefine(String versions) throws Exception {
         Map<String, String> change = byClass(versions);
-        List<ClassDefinition> definitions = new ArrayList<>();
-        for (Map.Entry<String, String> entry : change.entrySet()) {
-            definitions.add(new ClassDefinition(family.type(entry.getKey()), offer(entry.getValue())));
-        }
-        if (attempt("redefinition", change, () -> instrumentation.redefineClasses(definitions.toArray(new ClassDefinition[0])))) {
+        if (attempt("redefinition", change, () -> instrumentation.redefineClasses(definitions(change)))) {
             original.putAll(change);
         }
     }
 
-    /** The transformer answers with these versions, and first redefines a class that is not among them. */
+    /** Several threads make the same redefinition at once. */
+    void race(String versions) throws Exception {
+        redefine(versions);
+        Map<String, String> change = byClass(versions);
+        change.entrySet().removeIf(entry -> !entry.getValue().equals(current.get(entry.getKey())));
+        ClassDefinition[] definitions = definitions(change);
+        List<FutureTask<String>> racers = new ArrayList<>();
+        for (int i = 0; i < RACERS && !change.isEmpty(); i++) {
+            racers.add(new FutureTask<>(() -> {
+                instrumentation.redefineClasses(definitions);
+                return "accepted";
+            }));
+        }
+        racers.forEach(History::start);
+        for (FutureTask<String> racer : racers) {
+            String answer = ask(racer::get);
+            if (!answer.equals("accepted")) {
+                wrong("refusal of a concurrent redefinition", change.values() + " got " + answer);
+            }
+            original.putAll(change);
+        }
+    }
+
+    /**
+     * The transformer answers with these versions. First it redefines a class that is not among them,
+     * or with {@code same} it retransforms the class that it is called for.
+     */
     void retransform(String versions, String inner) throws Exception {
         offered = byClass(versions);
-        nested = offered.containsKey(classOf(inner)) ? "" : inner;
+        boolean isSure = offered.entrySet().stream().allMatch(entry -> flaws.get(entry.getValue()).isEmpty()
+                && hasSameMethods(entry.getValue(), current.get(entry.getKey()))
+                && hasSameMethods(entry.getValue(), original.get(entry.getKey())));
+        // After a refusal, nothing would say which version the inner retransformation has left.
+        nested = offered.containsKey(classOf(inner)) || inner.equals(SAME) && !isSure ? "" : inner;
         retransform("retransformation", offered);
         offered = Collections.emptyMap();
         nested = "";
@@ -202,6 +236,31 @@ public final class History implements ClassFileTransformer {
         frames.clear();
     }
 
+    /** The JVM lists each class of the family once, and no version that it has dropped or refused. */
+    void list() throws ClassNotFoundException {
+        for (Class<?>[] classes : Arrays.<Class<?>[]>asList(instrumentation.getAllLoadedClasses(), instrumentation.getInitiatedClasses(family))) {
+            List<Class<?>> own = new ArrayList<>(Arrays.asList(classes));
+            own.removeIf(type -> type.getClassLoader() != family || !type.getName().endsWith("_V0"));
+            for (String name : current.keySet()) {
+                if (own.size() != current.size() || !own.contains(family.type(name))) {
+                    wrong("list of classes", own.toString());
+                }
+            }
+        }
+    }
+
+    /** Runs the diagnostic commands, of which a JVM may lack some. */
+    void diagnose(String commands) throws JMException {
+        for (String command : words(commands)) {
+            try {
+                ManagementFactory.getPlatformMBeanServer().invoke(new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                        command, new Object[] {new String[0]}, new String[] {String[].class.getName()});
+            } catch (InstanceNotFoundException | ReflectionException absent) {
+                continue;
+            }
+        }
+    }
+
     void collect() {
         System.gc();
     }
@@ -220,13 +279,29 @@ public final class History implements ClassFileTransformer {
             if (version != null && !nested.isEmpty()) {
                 String inner = nested;
                 nested = "";
-                redefine(inner);
+                if (inner.equals(SAME)) {
+                    instrumentation.retransformClasses(old);
+                } else {
+                    redefine(inner);
+                }
             }
             return version == null ? null : offer(version);
         } catch (Exception thrown) {
             wrong("nested redefinition", thrown.toString());
             return null;
         }
+    }
+
+    private ClassDefinition[] definitions(Map<String, String> change) throws ClassNotFoundException, IOException {
+        List<ClassDefinition> definitions = new ArrayList<>();
+        for (Map.Entry<String, String> entry : change.entrySet()) {
+            definitions.add(new ClassDefinition(family.type(entry.getKey()), offer(entry.getValue())));
+        }
+        return definitions.toArray(new ClassDefinition[0]);
+    }
+
+    private boolean hasSameMethods(String version, String other) {
+        return privateMethods.get(version).equals(privateMethods.get(other));
     }
 
     private boolean retransform(String what, Map<String, String> change) throws Exception {
@@ -244,7 +319,7 @@ public final class History implements ClassFileTransformer {
         }
         boolean isFlawed = change.values().stream().anyMatch(version -> !flaws.get(version).isEmpty());
         List<String> reshaped = new ArrayList<>(change.keySet());
-        reshaped.removeIf(name -> privateMethods.get(current.get(name)).equals(privateMethods.get(change.get(name))));
+        reshaped.removeIf(name -> hasSameMethods(current.get(name), change.get(name)));
         try {
             action.run();
         } catch (UnsupportedOperationException | LinkageError | InternalError refusal) {
@@ -273,7 +348,7 @@ public final class History implements ClassFileTransformer {
     private static String ask(Callable<?> link) {
         try {
             return String.valueOf(link.call());
-        } catch (Exception | LinkageError | InternalError thrown) {
+        } catch (Exception | LinkageError | InternalError | AnnotationFormatError thrown) {
             return thrown + " from " + thrown.getCause();
         }
     }
@@ -358,7 +433,7 @@ public final class History implements ClassFileTransformer {
 
         @Override
         protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-            if (!name.endsWith("_V0") && !name.startsWith("Links")) {
+            if (!name.contains("_V0") && !name.startsWith("Links")) {
                 return super.loadClass(name, resolve);
             }
             try {

@@ -11,11 +11,14 @@ import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 
 /** Each way to hold on to a class's code or attributes. Each family has its own copy of this class. */
@@ -69,6 +72,8 @@ public final class Links {
                 return () -> base.viaSecret();
             case "Base.synchronized":
                 return () -> base.locked();
+            case "Base.nestmate":
+                return () -> Base_V0.Mate.of(base);
             case "Face.default":
                 return () -> base.inherited();
             case "Face.super":
@@ -121,9 +126,49 @@ public final class Links {
                     last[0] = (Throwable) type.getMethod("trace").invoke(null);
                     return "read";
                 };
+            case "frames":
+                // So is a frame of a stack walker.
+                List<Object> frames = new ArrayList<>();
+                return () -> {
+                    List<Object> earlier = walk(frames, type);
+                    earlier.forEach(frame -> sink = frame.toString());
+                    return "read";
+                };
+            case "generics":
+                return () -> Arrays.toString(type.getTypeParameters());
+            case "signatures":
+                return () -> type.getMethod("generic", List.class).toGenericString();
+            case "variables":
+                // From 14 on, the JVM makes the message from the code and its table of variables.
+                return () -> {
+                    try {
+                        return type.getMethod("generic", List.class).invoke(null, (Object) null);
+                    } catch (InvocationTargetException thrown) {
+                        sink = thrown.getCause().getMessage();
+                        return thrown.getCause().getClass();
+                    }
+                };
+            case "nest":
+                return () -> Arrays.toString(type.getDeclaredClasses()) + type.getEnclosingClass() + type.getModifiers();
             default:
                 throw new IllegalArgumentException(way);
         }
+    }
+
+    static Object text(int number) {
+        return Integer.toString(number);
+    }
+
+    /** Replaces the frames with those of a call of the class, and gives the earlier ones. JDK 8 has none. */
+    private static synchronized List<Object> walk(List<Object> frames, Class<?> type) throws ReflectiveOperationException {
+        List<Object> earlier = new ArrayList<>(frames);
+        frames.clear();
+        Consumer<Object> keep = frames::add;
+        type.getMethod("around", Runnable.class).invoke(null, new FutureTask<>(() -> {
+            Class<?> walker = Class.forName("java.lang.StackWalker");
+            return walker.getMethod("forEach", Consumer.class).invoke(walker.getMethod("getInstance").invoke(null), keep);
+        }));
+        return earlier;
     }
 
     private static List<String> annotations(Class<?> type) throws NoSuchMethodException {

@@ -1,0 +1,26 @@
+import java.lang.instrument.ClassDefinition;
+import java.lang.instrument.Instrumentation;
+import java.nio.charset.StandardCharsets;
+
+public class Main {
+    private static Instrumentation instrumentation;
+
+    static class Before<Old> {}
+
+    static class Second<New> {}
+
+    public static void premain(String options, Instrumentation given) {
+        instrumentation = given;
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        // Without this line, the answer after the redefinition is right.
+        System.out.println("before: " + Before.class.getTypeParameters()[0]);
+        String file = new String(Main.class.getResourceAsStream("Main$Second.class").readAllBytes(), StandardCharsets.ISO_8859_1);
+        byte[] changed = file.replace("Second", "Before").getBytes(StandardCharsets.ISO_8859_1);
+        instrumentation.redefineClasses(new ClassDefinition(Before.class, changed));
+        String name = Before.class.getTypeParameters()[0].getName();
+        System.out.println("after: " + name);
+        System.exit(name.equals("New") ? 0 : 1);
+    }
+}
