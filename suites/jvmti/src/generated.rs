@@ -35,7 +35,13 @@ const TOOLS: Generator = Generator::new(generate::scenario)
 /// Whichever thread or callback calls a function, on whichever subject and with whichever numbers,
 /// the JVM neither crashes nor hangs. The call succeeds or gives one of its errors, it changes
 /// nothing but what it says, and afterwards the whole JVM passes the audit.
-#[jvm_test(requires = "vm.hotspot & gc.reclaims", guest = "generated.Workload", generator = TOOLS, timeout = 20)]
+#[jvm_test(
+    requires = "vm.hotspot & gc.reclaims",
+    assumes = [Unset("ExitOnOutOfMemoryError"), Unset("CrashOnOutOfMemoryError")],
+    guest = "generated.Workload",
+    generator = TOOLS,
+    timeout = 20,
+)]
 fn tool_scenarios(vm: &Vm) -> Outcome {
     play::play(vm, plan::Plan::of(&vm.scenario()?)?)
 }

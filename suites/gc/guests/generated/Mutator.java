@@ -1,5 +1,6 @@
 package generated;
 
+import java.io.IOException;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -19,6 +20,8 @@ import java.util.zip.Deflater;
 public final class Mutator implements Runnable {
     private static final int SLOTS = 2048;
     private static final int REPEATS = 3000;
+    /** The exit code if the heap is too full even for the code between the steps. */
+    private static final int NO_ROOM = 3;
     private static final AtomicReferenceFieldUpdater<Node, Node> NEXT =
             AtomicReferenceFieldUpdater.newUpdater(Node.class, Node.class, "next");
 
@@ -45,7 +48,17 @@ public final class Mutator implements Runnable {
 
     /** Takes steps such as {@code allocate:node}. */
     public static void main(String[] steps) throws Exception {
+        // Halting needs this class, and there may be no room for it then.
+        Class.forName("java.lang.Shutdown");
         System.out.println("started = true");
+        try {
+            playAll(steps);
+        } catch (OutOfMemoryError allowedByTheFlags) {
+            Runtime.getRuntime().halt(NO_ROOM);
+        }
+    }
+
+    private static void playAll(String[] steps) throws IOException, InterruptedException {
         gauges = new Gauges();
         gauges.check();
         List<Thread> others = new ArrayList<>();
@@ -65,7 +78,11 @@ public final class Mutator implements Runnable {
 
     @Override
     public void run() {
-        play(false);
+        try {
+            play(false);
+        } catch (OutOfMemoryError allowedByTheFlags) {
+            Runtime.getRuntime().halt(NO_ROOM);
+        }
     }
 
     private void play(boolean isAlone) {

@@ -34,6 +34,8 @@ const WAYS: [(&str, &[&str]); 5] = [
     ("refer", &["weak", "soft", "phantom", "finalizer"]),
     ("pin", &["small", "large"]),
 ];
+/// `Mutator.NO_ROOM`
+const NO_ROOM: i32 = 3;
 const STEPS: usize = 12;
 /// A launch tries each of them and each pair. With more, too many would undo each other's effect.
 const FLAGS_AT_ONCE: std::ops::RangeInclusive<usize> = 1..=8;
@@ -74,7 +76,7 @@ fn play(jvm: &Jvm) -> Outcome {
         }
         let (code, message) = (run.exit_code, run.jvm_output());
         // Flags may leave too little room for the JDK's own code.
-        if !run.stderr.contains("java.lang.OutOfMemoryError") {
+        if code != Some(NO_ROOM) && !run.stderr.contains("java.lang.OutOfMemoryError") {
             check!(run.guest_output().is_empty(), "the JVM started, and then exited with {code:?}");
             check!(!message.trim().is_empty(), "the JVM refused its flags without a word");
         }

@@ -49,7 +49,7 @@ final class Library {
                 young.join();
                 break;
             case "loading":
-                ((Runnable) new Loader().define().getConstructor().newInstance()).run();
+                ((Runnable) new Loader().define(Loader.PASSER).getConstructor().newInstance()).run();
                 break;
             case "handles":
                 MethodType type = MethodType.methodType(int.class, int.class);
@@ -74,8 +74,35 @@ final class Library {
                 sink = new Throwable().getStackTrace();
                 sink = Thread.getAllStackTraces();
                 break;
+            case "failures":
+                fail();
+                break;
+            case "pinning":
+                synchronized (new Object()) {
+                    LockSupport.parkNanos(50_000);
+                    Thread.currentThread().interrupt();
+                    Thread.sleep(1);
+                }
+                break;
             default:
                 throw new IllegalArgumentException(kind);
+        }
+    }
+
+    /** Has the JVM itself throw, as it initialises a class, uses it again, and allocates. */
+    private static void fail() throws ReflectiveOperationException {
+        Class<?> doomed = new Loader().define(Loader.DOOMED);
+        for (int i = 0; i < 2; i++) {
+            try {
+                sink = doomed.getConstructor().newInstance();
+            } catch (LinkageError expected) {
+                sink = expected;
+            }
+        }
+        try {
+            sink = new long[Integer.MAX_VALUE];
+        } catch (OutOfMemoryError expected) {
+            sink = expected;
         }
     }
 
@@ -123,11 +150,16 @@ final class Library {
         }
     }
 
-    static final class Loader extends ClassLoader {
-        private static final byte[] FILE = Workload.classFile("Library$Passer");
+    public static final class Doomed {
+        static final int NUMBER = Integer.parseInt("none");
+    }
 
-        Class<?> define() {
-            return defineClass(null, FILE, 0, FILE.length);
+    static final class Loader extends ClassLoader {
+        static final byte[] PASSER = Workload.classFile("Library$Passer");
+        static final byte[] DOOMED = Workload.classFile("Library$Doomed");
+
+        Class<?> define(byte[] file) {
+            return defineClass(null, file, 0, file.length);
         }
     }
 

@@ -8,6 +8,7 @@ use super::plan::Call;
 use super::play::Stage;
 use super::suspension::Suspension;
 use super::topics::{COMPARE_EVENT, redirects};
+use super::values::choice;
 use crate::support::functions::Row;
 use arguments::Arguments;
 use jvm_conform_case::agent::sys::{jobject, jvmtiEventCallbacks};
@@ -30,6 +31,9 @@ pub struct Turn<'a> {
 
 impl Turn<'_> {
     pub fn take(&self) {
+        if self.call.lot.is_some_and(|position| choice(self.turn, position, 2) == 0) {
+            return;
+        }
         let env = self.jni.pointer();
         // SAFETY: this is the current thread's environment, and no local reference of the frame
         // outlives it.

@@ -80,8 +80,8 @@ fn agent(plan: &Plan) -> String {
 
 fn step(index: usize, call: &Call) -> String {
     let (name, row) = (&call.step.name, call.row.expect("it is a function"));
-    let mut lines =
-        Vec::from_iter((0..call.arguments.len()).flat_map(|position| declaration(call, position)));
+    let mut lines = Vec::from_iter(call.lot.map(|it| format!("if (!choice(at, {it}, 2)) return;")));
+    lines.extend((0..call.arguments.len()).flat_map(|position| declaration(call, position)));
     let thread = call.thread_position().map_or("NULL", |position| call.arguments[position].name);
     let how = call.suspension.map_or("NOT".to_owned(), |how| format!("BY_{how:?}"));
     lines.push(format!("if (!suspend(at, {how}, {thread})) return;"));

@@ -113,7 +113,14 @@ impl Builder<'_> {
         for source in self.sources.clone() {
             let step = self.call(SWITCH, ACTORS[0]).with("event_type", source.kind.name);
             let for_all = step.clone().with("event_thread", "null").with_each("while", [""; 0]);
-            let step = if self.random.percent(65) { for_all } else { step };
+            // The workers have most of the events.
+            let mut threads = step.values("event_thread").to_vec();
+            threads.retain(|thread| thread != "worker");
+            threads.push("worker".to_owned());
+            let step = match self.random.percent(65) {
+                true => for_all,
+                false => step.with_each("event_thread", threads),
+            };
             steps.push(step.with_each("mode", if self.random.bool() { &[1][..] } else { &[0, 1] }));
         }
         steps
@@ -147,7 +154,9 @@ impl Builder<'_> {
                 };
                 let is_possible = *function != COMPARE_EVENT || Source::named(by).is_some();
                 if is_possible && self.random.percent(chance) {
-                    steps.push(self.call(function, by));
+                    // Else a call would always undo the one before, such as a breakpoint.
+                    let turns = self.random.bool().then_some("some");
+                    steps.push(self.call(function, by).with_each("turns", turns));
                 }
             }
         }

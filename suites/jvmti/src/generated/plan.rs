@@ -34,6 +34,8 @@ pub struct Call {
     pub by: &'static str,
     pub suspension: Option<Suspension>,
     pub in_new_environment: bool,
+    /// For a step that is left out in half of its turns, the position whose `choice` decides that.
+    pub lot: Option<usize>,
     pub arguments: Vec<Argument>,
 }
 
@@ -161,7 +163,7 @@ impl Call {
             arguments.push(Argument { name, ty, kind, values });
         }
         let is_known = |key: &str| {
-            ["by", "while", "environment"].contains(&key)
+            ["by", "while", "environment", "turns"].contains(&key)
                 || arguments.iter().any(|it| it.name == key)
         };
         if let Some((key, _)) = step.arguments.iter().find(|(key, _)| !is_known(key)) {
@@ -175,6 +177,8 @@ impl Call {
                 .then(|| step.value("while"))
                 .transpose()?,
             in_new_environment: step.values("environment") == ["new"],
+            lot: (step.values("turns") == ["some"])
+                .then(|| step.name.bytes().map(usize::from).sum()),
             arguments,
         };
         // A thread that suspends others in a callback may hold what their suspension needs.

@@ -14,6 +14,8 @@ pub const LIBRARY_WORK: &[&str] = &[
     "intrinsics",
     "futures",
     "traces",
+    "failures",
+    "pinning",
 ];
 pub const POSES: &[&str] =
     &["blocked", "waiting", "owning", "parked", "sleeping", "unstarted", "ended"];
@@ -50,7 +52,7 @@ pub const TOPICS: &[Topic] = &[
     Topic {
         functions: "SetBreakpoint ClearBreakpoint SetBreakpoint ClearBreakpoint",
         events: "Breakpoint SingleStep Exception ExceptionCatch MethodEntry",
-        work: "calls exceptions",
+        work: "calls exceptions failures",
     },
     Topic {
         functions: "SetFieldAccessWatch ClearFieldAccessWatch SetFieldModificationWatch \
@@ -74,13 +76,13 @@ pub const TOPICS: &[Topic] = &[
                     GetCurrentThread SetThreadLocalStorage GetThreadLocalStorage GetThreadCpuTime \
                     GetCurrentThreadCpuTime GetThreadGroupChildren GetThreadGroupInfo GetTopThreadGroups",
         events: "ThreadStart ThreadEnd VirtualThreadStart VirtualThreadEnd",
-        work: "threads calls parks",
+        work: "threads calls parks pinning",
     },
     Topic {
         functions: "GetOwnedMonitorInfo GetOwnedMonitorStackDepthInfo GetCurrentContendedMonitor \
                     GetObjectMonitorUsage GetObjectHashCode CompareThread",
         events: "MonitorWait MonitorWaited MonitorContendedEnter MonitorContendedEntered",
-        work: "monitors monitors waits",
+        work: "monitors monitors waits pinning",
     },
     Topic {
         functions: "FollowReferences IterateThroughHeap SetTag GetTag GetObjectsWithTags \
@@ -104,7 +106,7 @@ pub const TOPICS: &[Topic] = &[
                     GetFieldName GetFieldDeclaringClass GetFieldModifiers IsFieldSynthetic \
                     GetAllModules GetNamedModule CompareEvent",
         events: "ClassLoad ClassPrepare ClassFileLoadHook",
-        work: "loading handles",
+        work: "loading handles failures",
     },
     Topic {
         functions: "GetMethodName GetMethodDeclaringClass GetMethodModifiers GetMaxLocals \

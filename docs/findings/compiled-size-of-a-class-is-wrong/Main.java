@@ -1,0 +1,24 @@
+// flags: -Xbatch
+import java.lang.instrument.Instrumentation;
+
+public class Main {
+    private static Instrumentation instrumentation;
+
+    static class Wide {
+        static long a, b, c, d, e, f, g, h;
+    }
+
+    public static void premain(String options, Instrumentation given) {
+        instrumentation = given;
+    }
+
+    public static void main(String[] arguments) {
+        long first = instrumentation.getObjectSize(Wide.class);
+        long last = first;
+        for (int i = 0; i < 100_000 && last == first; i++) {
+            last = instrumentation.getObjectSize(Wide.class);
+        }
+        System.out.println("the size is " + first + " at first, and " + last + " later");
+        System.exit(last == first ? 0 : 1);
+    }
+}
