@@ -47,8 +47,19 @@ pub fn thread_times(process: u32) -> Vec<(u32, [Duration; 2])> {
         let mut numbers = text.split(' ').map(|it| it.parse().ok().map(Duration::from_nanos));
         Some((thread.file_name().to_str()?.parse().ok()?, [numbers.next()??, numbers.next()??]))
     };
-    let threads = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten();
-    threads.flatten().filter_map(times).collect()
+    threads_of(process).filter_map(times).collect()
+}
+
+/// The id of a process's thread with this name, where the system tells.
+pub fn thread_named(process: u32, name: &str) -> Option<u32> {
+    let has_name = |thread: &fs::DirEntry| {
+        fs::read_to_string(thread.path().join("comm")).is_ok_and(|own| own.trim_end() == name)
+    };
+    threads_of(process).find(has_name)?.file_name().to_str()?.parse().ok()
+}
+
+fn threads_of(process: u32) -> impl Iterator<Item = fs::DirEntry> {
+    fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten()
 }
 
 /// Keeps the calling thread to the `nth` of the cores that it may use, if there are that many.

@@ -2,6 +2,7 @@
 
 use super::stream::{GRACE, Stream};
 use crate::crash::{self, symbols};
+use crate::crash_reports;
 use jvm_conform_base::agent::usage::Calls;
 use jvm_conform_base::platform;
 use jvm_conform_base::protocol::{GUEST_PREFIX, STACK_END, STACK_FILE, STACK_SIGNAL};
@@ -28,13 +29,36 @@ const SYSTEM_THREADS: [&str; 5] = [
     "VirtualThread-unparker",
 ];
 
-/// Has the JVMs of a process group write their thread dumps to `stdout`.
-pub(super) fn dump_threads(group: Pid, stdout: &Stream) {
+/// Has the JVMs of a process group write their thread dumps to `stdout`. Gives whether one did.
+pub(super) fn dump_threads(group: Pid, stdout: &Stream) -> bool {
     // The group may be empty.
     let _ = killpg(group, Signal::SIGQUIT);
-    if stdout.wait_for("Full thread dump", GRACE) {
+    let has_begun = stdout.wait_for("Full thread dump", GRACE);
+    if has_begun {
         stdout.wait_for("\nJNI global ref", PATIENCE);
     }
+    has_begun
+}
+
+/// The frames and the operation of the thread that runs HotSpot's safepoints, for a JVM that is stuck
+/// in one. Only a crash report has them, so this ends the JVM, and removes that report again.
+pub(super) fn vm_thread(jvm: &duct::Handle, directory: &Path) -> Vec<String> {
+    let thread = platform::thread_named(jvm.pids()[0], "VM Thread");
+    let Some(thread) = thread.filter(|_| crash_reports::all_in(directory).is_empty()) else {
+        return Vec::new();
+    };
+    if kill(Pid::from_raw(thread as i32), Signal::SIGILL).is_ok() {
+        // The report's start has what is wanted, even if the JVM does not finish it.
+        _ = jvm.wait_timeout(GRACE);
+        _ = jvm.kill().and_then(|()| jvm.wait());
+    }
+    let mut stack = Vec::new();
+    for report in crash_reports::all_in(directory) {
+        stack.extend(crash::stack(&crash_reports::read(&report)));
+        _ = fs::remove_file(report);
+    }
+    stack.retain(|frame| !crash::is_of_the_system(frame));
+    stack
 }
 
 /// How far the guest got, which is all that is known of its threads without a thread dump.

@@ -45,6 +45,8 @@ pub struct Command {
     pub directory: PathBuf,
     /// A file in the directory with what the process was given on stdin.
     pub input: Option<&'static str>,
+    /// Whether it is a JVM that may be made to crash if it hangs, to learn where it is stuck.
+    pub is_expendable: bool,
 }
 
 /// How a process ended, and what it printed.
@@ -76,6 +78,7 @@ impl Command {
             environment: inherited.chain([locale]).collect(),
             directory: directory.to_owned(),
             input: None,
+            is_expendable: false,
         }
     }
 
@@ -131,7 +134,8 @@ impl Command {
             })
             .start()
             .with_context(|| format!("cannot start {}", self.argv[0]))?;
-        Ok(Running { group, child, directory: self.directory.clone(), stdout, stderr })
+        let (directory, is_expendable) = (self.directory.clone(), self.is_expendable);
+        Ok(Running { group, child, directory, is_expendable, stdout, stderr })
     }
 }
 
@@ -140,6 +144,7 @@ pub struct Running {
     group: ProcessGroup,
     child: duct::Handle,
     directory: PathBuf,
+    is_expendable: bool,
     /// Its standard output, which is collected while it runs.
     pub stdout: Stream,
     /// Its standard error, which is collected while it runs.
@@ -149,7 +154,7 @@ pub struct Running {
 impl Running {
     /// Waits for the end, for as long as is left of the timeout.
     pub fn finish(self, started: Instant, timeout: Duration) -> Result<Finished> {
-        let Self { group, child, directory, stdout, stderr } = self;
+        let Self { group, child, directory, is_expendable, stdout, stderr } = self;
         let (mut status, mut times) = (None, ThreadTimes::default());
         for round in 1..=MOST_TIMEOUTS {
             let deadline = started + timeout * round;
@@ -168,15 +173,20 @@ impl Running {
             }
         }
         let elapsed = started.elapsed();
-        let mut stuck = Vec::new();
+        let (mut stuck, mut own_output) = (Vec::new(), None);
         if status.is_none() {
-            hang::dump_threads(group.id, &stdout);
+            let has_dumped = hang::dump_threads(group.id, &stdout);
             stuck = hang::native_frames(group.id, &directory);
+            if is_expendable && !has_dumped {
+                own_output = Some((stdout.take(), stderr.take()));
+                stuck.extend(hang::vm_thread(&child, &directory));
+            }
         }
         drop(group);
         child.kill()?;
         child.wait()?;
-        let ((stdout, stdout_cut), (stderr, stderr_cut)) = (stdout.finish(), stderr.finish());
+        let ((stdout, stdout_cut), (stderr, stderr_cut)) =
+            own_output.unwrap_or_else(|| (stdout.finish(), stderr.finish()));
         Ok(Finished {
             status,
             stdout,

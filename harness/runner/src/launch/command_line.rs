@@ -71,6 +71,7 @@ impl JavaLine<'_> {
     fn java(&self, directory: &Path, agent_options: &String) -> Result<Command> {
         let (setup, jdk) = (self.setup, self.jdk);
         let mut command = Command::new(&jdk.tool("java"), directory);
+        command.is_expendable = true;
         if self.supplies.tsx == Some(Tsx::Software) {
             let supervisor = jvm_conform_tsx::launcher::prefix().map_err(anyhow::Error::msg)?;
             command.argv.splice(0..0, supervisor.iter().cloned());

@@ -20,7 +20,7 @@ import java.util.zip.Deflater;
 public final class Mutator implements Runnable {
     private static final int SLOTS = 2048;
     private static final int REPEATS = 3000;
-    /** The exit code if the heap is too full even for the code between the steps. */
+    /** The exit code if the heap is too full for the code between the steps, or to initialise a class. */
     private static final int NO_ROOM = 3;
     private static final AtomicReferenceFieldUpdater<Node, Node> NEXT =
             AtomicReferenceFieldUpdater.newUpdater(Node.class, Node.class, "next");
@@ -53,7 +53,7 @@ public final class Mutator implements Runnable {
         System.out.println("started = true");
         try {
             playAll(steps);
-        } catch (OutOfMemoryError allowedByTheFlags) {
+        } catch (OutOfMemoryError | NoClassDefFoundError allowedByTheFlags) {
             Runtime.getRuntime().halt(NO_ROOM);
         }
     }
@@ -80,7 +80,7 @@ public final class Mutator implements Runnable {
     public void run() {
         try {
             play(false);
-        } catch (OutOfMemoryError allowedByTheFlags) {
+        } catch (OutOfMemoryError | NoClassDefFoundError allowedByTheFlags) {
             Runtime.getRuntime().halt(NO_ROOM);
         }
     }

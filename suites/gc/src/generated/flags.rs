@@ -23,7 +23,7 @@ const OWNERS: [(&str, Collector); 6] = [
 ];
 /// These print, stop the JVM or slow it down on purpose, pick another collector, or depend on the machine.
 const LEFT_OUT: &str = "Print Trace Log Verify Dump Stress ALot Abort Crash Exit LargePage PreTouch \
-    MaxMetaspaceSize Epsilon ZeroTLAB Aggressive ZGenerational";
+    MaxMetaspaceSize Epsilon ZeroTLAB StallOn Aggressive ZGenerational";
 /// The largest value of a flag with such a part in its name. More would be a burden on the machine.
 const RESOURCES: [(&str, i128); 3] = [
     ("Threads Workers", 8),

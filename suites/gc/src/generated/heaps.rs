@@ -36,6 +36,7 @@ const WAYS: [(&str, &[&str]); 5] = [
 ];
 /// `Mutator.NO_ROOM`
 const NO_ROOM: i32 = 3;
+const ODD_HEAPS: [&str; 4] = ["-Xmx3m", "-Xmx9m", "-Xmx33m", "-Xmx100001k"];
 const STEPS: usize = 12;
 /// A launch tries each of them and each pair. With more, too many would undo each other's effect.
 const FLAGS_AT_ONCE: std::ops::RangeInclusive<usize> = 1..=8;
@@ -96,6 +97,7 @@ fn scenario(random: &mut Random, jvm: &Jvm, is_unsupported: bool) -> Outcome<Sce
         chosen.retain(|flag| flag.is_own());
     }
     let mut steps = Vec::from_iter(UNLOCK.iter().filter(|_| is_unsupported).map(Step::new));
+    steps.extend(random.percent(15).then(|| Step::new(random.pick(&ODD_HEAPS))));
     for flag in random.some(&chosen, FLAGS_AT_ONCE) {
         steps.push(Step::new(flags::option(&flag.name, &random.pick(&flag.values))));
     }

@@ -136,7 +136,7 @@ impl Version {
         let body = match self.has("handlers") {
             true => format!(
                 "try {{ switch (\"v\" + {number}) {{ case \"v{number}\": throw new {typed}IllegalStateException(); default: return -1; }} }}\n        \
-                 catch ({typed}IllegalStateException caught) {{ return {value}; }} catch (ClassCastException | LinkageError caught) {{ throw caught; }} finally {{ Links.sink = ({typed}String) Links.text({number}); }}"
+                 catch (IllegalStateException caught) {{ return {value}; }} catch (ClassCastException | LinkageError caught) {{ throw caught; }} finally {{ Links.sink = ({typed}String) Links.text({number}); }}"
             ),
             false => format!("return {value};"),
         };

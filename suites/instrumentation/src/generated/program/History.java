@@ -167,8 +167,8 @@ public final class History implements ClassFileTransformer {
             }
             String version = current.get(route.substring(0, route.indexOf('.')));
             String answer = ask(links.get(route));
-            if (!unjudged.contains(route) && !answer.equals(expected(version, route))) {
-                wrong("answer by " + route.substring(route.indexOf('.') + 1), difference(version, answer, expected(version, route)));
+            if (!unjudged.contains(route)) {
+                compare("answer by " + route.substring(route.indexOf('.') + 1), version, answer, expected(version, route));
             }
             answers++;
         }
@@ -229,9 +229,7 @@ public final class History implements ClassFileTransformer {
         for (Map.Entry<FutureTask<String>, String> frame : frames.entrySet()) {
             String answer = ask(frame.getKey()::get);
             String expected = expected(frame.getValue(), classOf(frame.getValue()) + ".constants");
-            if (!answer.equals(expected)) {
-                wrong("answer of a running frame", difference(frame.getValue(), answer, expected));
-            }
+            compare("answer of a running frame", frame.getValue(), answer, expected);
         }
         frames.clear();
     }
@@ -353,13 +351,15 @@ public final class History implements ClassFileTransformer {
         }
     }
 
-    private static String difference(String version, String answer, String expected) {
+    private void compare(String rule, String version, String answer, String expected) {
         int same = 0;
         while (same < answer.length() && same < expected.length() && answer.charAt(same) == expected.charAt(same)) {
             same++;
         }
-        int from = Math.max(0, same - 30);
-        return String.format("%s gave \"%.120s\", expected \"%.120s\"", version, answer.substring(from), expected.substring(from));
+        if (same < answer.length() || same < expected.length()) {
+            int from = Math.max(0, same - 30);
+            wrong(rule, String.format("%s gave \"%.120s\", expected \"%.120s\"", version, answer.substring(from), expected.substring(from)));
+        }
     }
 
     private void wrong(String rule, String text) {
