@@ -223,10 +223,9 @@ public final class Workload {
                     } else {
                         Library.round(kind, isVirtual);
                     }
-                } catch (InterruptedException byTheAgent) {
-                    continue;
                 } catch (Throwable thrown) {
-                    if (!isPuppet) {
+                    // The agent may interrupt any thread.
+                    if (!isPuppet && !(thrown instanceof InterruptedException)) {
                         throw new IllegalStateException(thrown);
                     }
                 } finally {
