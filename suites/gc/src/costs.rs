@@ -116,3 +116,19 @@ fn garbage_is_cheap(jvm: Jvm, gc: Collector) -> Outcome {
     });
     findings.verdict()
 }
+
+/// A soft limit that leaves room above the live objects does not make a collector run cycle after
+/// cycle, while the program makes little garbage.
+#[jvm_test(
+    requires = "vm.hotspot & flag.SoftMaxHeapSize",
+    assumes = [QuietHeap, Undisturbed, NoOtherCollections],
+    guest = "costs.Garbage",
+    flags = ["-Xmx256m", "-XX:SoftMaxHeapSize=112m"],
+    args = ["a trickle"],
+    each(gc = [Shenandoah, GenerationalShenandoah, Z]),
+    covers = ["SoftMaxHeapSize"],
+)]
+fn soft_limit_is_cheap(jvm: Jvm, gc: Collector) -> Outcome {
+    let run = assume::own_sizes(&jvm).run()?;
+    judge(&jvm, "collections", run.fact("collections")?, PLAIN_WASTE)
+}

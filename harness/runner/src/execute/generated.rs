@@ -11,6 +11,7 @@ use jvm_conform_base::{Case, Failure, Generator, Jvm, Random, Scenario, Step};
 use jvm_conform_jdk::Jdk;
 use jvm_conform_results::known_defects::Defect;
 use jvm_conform_results::{CaseResult, Mention, Verdict};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 /// The key under which a result counts the scenarios that were played.
@@ -29,8 +30,13 @@ impl Steering {
     }
 
     pub fn learn(&mut self, result: &CaseResult, defects: &[&Defect]) {
-        let shown = defects.iter().filter(|defect| defect.shows_in(result));
-        shown.for_each(|defect| self.avoid(&defect.steps));
+        // Of a defect's ways, the first is the narrowest.
+        let mut seen = HashSet::new();
+        for defect in defects.iter().filter(|defect| defect.shows_in(result)) {
+            if defect.id.as_ref().is_none_or(|id| seen.insert(id)) {
+                self.avoid(&defect.steps);
+            }
+        }
     }
 
     pub fn steer(&self, mut scenario: Scenario) -> Scenario {

@@ -15,7 +15,10 @@ import java.util.zip.Deflater;
 import javax.management.JMException;
 import javax.management.ObjectName;
 
-/** Makes each kind of garbage that it is given, beside a heap that is a quarter full, and counts the cost. */
+/**
+ * Makes each kind of garbage that it is given, beside a heap that is a quarter full, and counts the cost.
+ * After several kinds, it also measures the collector's native memory.
+ */
 public final class Garbage {
     private static final int MEBIBYTE = 1 << 20;
     private static final int SMALL = 4000;
@@ -44,7 +47,7 @@ public final class Garbage {
             Report.fact("collections", Collections.all() - all);
             Report.fact("safepoints", safepoints == null ? 0 : counters.read("sun.rt.safepoints") - safepoints);
         }
-        for (int batch = 0; batch < BATCHES; batch++) {
+        for (int batch = 0; batch < BATCHES && kinds.length > 1; batch++) {
             for (int i = 0; i < 3; i++) {
                 System.gc();
             }
@@ -68,6 +71,12 @@ public final class Garbage {
         switch (kind) {
             case "nothing":
                 Thread.sleep(50);
+                break;
+            case "a trickle":
+                for (int i = 0; i < MANY; i++) {
+                    sink = new byte[(int) (HEAP / 4 / MANY)];
+                    Thread.sleep(1);
+                }
                 break;
             case "small arrays":
                 allocate(SMALL);

@@ -16,6 +16,7 @@ import java.util.Set;
 
 /** Reads the beans and the counters of jstat, and checks what must hold at any moment. */
 final class Gauges {
+    private static final int QUICK_READS = 500;
     private static final Set<String> BROKEN = new HashSet<>();
 
     private final List<MemoryPoolMXBean> pools = ManagementFactory.getMemoryPoolMXBeans();
@@ -54,11 +55,37 @@ final class Gauges {
         }
     }
 
-    synchronized void check() {
-        // A usage cannot be made with more used than committed, or more committed than its maximum.
-        String subject = "the heap";
+    /** Has another thread read the gauges without a pause, so also in the midst of a collection. */
+    void watch() {
+        Thread watcher = new Thread(() -> {
+            while (true) {
+                try {
+                    for (int i = 0; i < QUICK_READS; i++) {
+                        checkHeap();
+                    }
+                    check();
+                } catch (OutOfMemoryError | NoClassDefFoundError whileTheHeapIsFull) {
+                    Thread.yield();
+                }
+            }
+        });
+        watcher.setDaemon(true);
+        watcher.start();
+    }
+
+    /** A usage cannot be made with more used than committed, or more committed than its maximum. */
+    private static void checkHeap() {
         try {
             ManagementFactory.getMemoryMXBean().getHeapMemoryUsage();
+        } catch (IllegalArgumentException | InternalError impossible) {
+            wrong("usage of the heap", impossible.toString());
+        }
+    }
+
+    synchronized void check() {
+        checkHeap();
+        String subject = "";
+        try {
             for (MemoryPoolMXBean pool : pools) {
                 subject = pool.getName();
                 pool.getUsage();

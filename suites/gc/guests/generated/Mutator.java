@@ -61,6 +61,9 @@ public final class Mutator implements Runnable {
     private static void playAll(String[] steps) throws IOException, InterruptedException {
         gauges = new Gauges();
         gauges.check();
+        if (Arrays.asList(steps).contains("watch:heap")) {
+            gauges.watch();
+        }
         List<Thread> others = new ArrayList<>();
         for (String step : steps) {
             while (step.startsWith("threads:") && others.size() + 1 < Integer.parseInt(step.substring(8))) {
@@ -114,7 +117,7 @@ public final class Mutator implements Runnable {
                 chain = new Object[] {chain, new byte[256 << 10]};
                 large[0] = chain;
             }
-        } else if (!step.startsWith("threads:")) {
+        } else if (!step.startsWith("threads:") && !step.startsWith("watch:")) {
             boolean isHeavy = Arrays.asList("large", "direct", "class", "too-large").contains(detail);
             for (int i = 0; i < (isHeavy ? 8 : REPEATS); i++) {
                 act(step, random.nextInt(SLOTS), random.nextInt(SLOTS), isAlone);

@@ -103,6 +103,7 @@ fn scenario(random: &mut Random, jvm: &Jvm, is_unsupported: bool) -> Outcome<Sce
     }
     steps.extend(random.bool().then(|| Step::new(random.pick(&["-Xms96m", "-Xms8m", "-Xmn16m"]))));
     steps.extend(random.bool().then(|| Step::new(COLLECTOR_LAST)));
+    steps.extend(random.percent(30).then(|| Step::new("watch")));
     if jvm.has("flag.PerfDataSamplingInterval") {
         steps.push(Step::new("-XX:PerfDataSamplingInterval=10"));
     }
@@ -144,7 +145,7 @@ fn arguments(scenario: &Scenario) -> Outcome<Vec<String>> {
                 words.push(format!("threads:{}", step.value::<u8>("count")?.clamp(1, 8)))
             }
             (COLLECTOR_LAST, _) => {}
-            ("exhaust" | "dump", _) => words.push(format!("{name}:heap")),
+            ("exhaust" | "dump" | "watch", _) => words.push(format!("{name}:heap")),
             ("set", _) => words.push(format!(
                 "set:{}={}",
                 step.value::<String>("flag")?,

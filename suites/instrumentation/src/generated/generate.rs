@@ -12,6 +12,9 @@ const FLAWED_VERSIONS: u32 = 2;
 /// Past 255 constants, an `ldc` has to become wider when two pools are merged.
 const CONSTANTS: [usize; 6] = [0, 3, 40, 120, 250, 700];
 const RARE: [&str; 8] = ["load", "heat", "spin", "enter", "leave", "restore", "race", "list"];
+/// Each call into the family then waits for the compiler as it is linked.
+const EAGER: [&str; 3] =
+    ["-Xcomp", "-XX:CompileCommand=quiet", "-XX:CompileCommand=compileonly,*_V0.*"];
 const ADD_AND_DELETE: &str = "AllowRedefinitionToAddDeleteMethods";
 
 pub fn scenario(random: &mut Random, jvm: &Jvm) -> Outcome<Scenario> {
@@ -46,7 +49,8 @@ pub fn scenario(random: &mut Random, jvm: &Jvm) -> Outcome<Scenario> {
             scenario.push(match step.name.as_str() {
                 "load" => step.with_each("versions", random.some(&sound, 0..=2)),
                 "heat" | "spin" => step.with_each("route", random.some(&routes, 1..=2)),
-                "race" => step.with_each("versions", random.some(&sound, 1..=2)),
+                "race" => (step.with_each("versions", random.some(&sound, 1..=2)))
+                    .with_each("route", random.some(&routes, 0..=3)),
                 "diagnose" => step.with_each("command", random.some(&COMMANDS, 1..=3)),
                 "leave" | "list" => step,
                 _ => step.with_each("class", random.some(&classes, 1..=2)),
@@ -85,6 +89,7 @@ fn flags(random: &mut Random, jvm: &Jvm) -> Vec<String> {
         .pick(&[("compiler.c1", &["-XX:TieredStopAtLevel=1"][..]), ("compiler.c2", &only_c2)]);
     if jvm.has(compiler) {
         flags.extend(own.iter().map(|flag| flag.to_string()));
+        flags.extend(random.percent(20).then(|| EAGER.map(str::to_owned)).into_iter().flatten());
     }
     flags
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 /// The routes of `Links.java` that lead to each class, and those that lead to one only.
 const COMMON_ROUTES: &str = "reflection handle call-site handle-proxy lambda extra-lambda constants annotations parameters line throwable \
-    frames generics signatures variables nest";
+    frames generics signatures variables nest private-handle private-reflection";
 const OWN_ROUTES: &str = "Base.static Base.virtual Base.interface Base.super Base.private Base.synchronized \
     Base.constructor Base.reference Base.constant-handle Base.bound-handle Base.reflected-constructor Base.nestmate \
     Face.static Face.default Face.super Face.bound-handle Data.static Data.text Data.components Mode.static Mode.values";
@@ -98,7 +98,8 @@ fn of(scenario: &Scenario) -> Outcome<(Program, Vec<Call>)> {
 fn call(step: &Step) -> Outcome<Option<Call>> {
     let keys: &[&str] = match step.name.as_str() {
         "version" | "records" => return Ok(None),
-        "load" | "redefine" | "race" => &["versions"],
+        "load" | "redefine" => &["versions"],
+        "race" => &["versions", "route"],
         "diagnose" => &["command"],
         "retransform" => &["versions", "nested"],
         "restore" | "enter" => &["class"],

@@ -7,6 +7,7 @@ use super::topics::*;
 use super::values::{Kind, Value};
 use jvm_conform_case::prelude::*;
 use jvm_conform_case::{Random, Scenario, Step};
+use std::collections::BTreeSet;
 
 /// Bugs lie where two features meet. With more topics, each would get too few calls.
 const TOPICS_AT_ONCE: std::ops::RangeInclusive<usize> = 2..=4;
@@ -80,8 +81,12 @@ impl Builder<'_> {
         for topic in topics {
             work.extend(self.random.some(&Vec::from_iter(topic.work.split_whitespace()), 1..=3));
         }
+        // Mounting and unmounting meets every feature.
+        let mounting = self.has_virtual_threads && self.random.bool();
+        let mut work = self.on_any_threads(work);
+        work.extend(vec![format!("{VIRTUAL}yields"); if mounting { 2 } else { 0 }]);
         let poses = self.random.some(POSES, 0..=4);
-        steps.push(Step::new("work").with_each("kind", self.on_any_threads(work)));
+        steps.push(Step::new("work").with_each("kind", work));
         steps.push(Step::new("pose").with_each("kind", self.on_any_threads(poses)));
         steps.push(Step::new("play").with("milliseconds", self.random.pick(&[100, 150, 300])));
         let supports = if self.has_virtual_threads { 85 } else { 0 };
@@ -113,13 +118,13 @@ impl Builder<'_> {
         for source in self.sources.clone() {
             let step = self.call(SWITCH, ACTORS[0]).with("event_type", source.kind.name);
             let for_all = step.clone().with("event_thread", "null").with_each("while", [""; 0]);
-            // The workers have most of the events.
-            let mut threads = step.values("event_thread").to_vec();
-            threads.retain(|thread| thread != "worker");
-            threads.push("worker".to_owned());
-            let step = match self.random.percent(65) {
+            // The workers have most of the events, and share their state with their carriers.
+            let busy = &["worker", "carrier"][..1 + usize::from(self.has_virtual_threads)];
+            let threads = step.values("event_thread").iter().map(String::as_str);
+            let threads = BTreeSet::from_iter(threads.chain(busy.iter().copied()));
+            let step = match self.random.percent(55) {
                 true => for_all,
-                false => step.with_each("event_thread", threads),
+                false => step.clone().with_each("event_thread", threads),
             };
             steps.push(step.with_each("mode", if self.random.bool() { &[1][..] } else { &[0, 1] }));
         }

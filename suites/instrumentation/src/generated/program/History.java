@@ -35,6 +35,7 @@ import javax.management.ReflectionException;
 public final class History implements ClassFileTransformer {
     private static final int HOT = 3000;
     private static final int RACERS = 3;
+    private static final int MOST_RACES = 100;
     private static final String SAME = "same";
 
     private final Instrumentation instrumentation;
@@ -103,20 +104,26 @@ public final class History implements ClassFileTransformer {
         }
     }
 
-    /** Several threads make the same redefinition at once. */
-    void race(String versions) throws Exception {
+    /** Several threads make the same redefinition again and again, while this one uses these routes. */
+    void race(String versions, String routes) throws Exception {
         redefine(versions);
         Map<String, String> change = byClass(versions);
         change.entrySet().removeIf(entry -> !entry.getValue().equals(current.get(entry.getKey())));
         ClassDefinition[] definitions = definitions(change);
+        CountDownLatch used = new CountDownLatch(1);
         List<FutureTask<String>> racers = new ArrayList<>();
         for (int i = 0; i < RACERS && !change.isEmpty(); i++) {
             racers.add(new FutureTask<>(() -> {
-                instrumentation.redefineClasses(definitions);
+                int rounds = 0;
+                do {
+                    instrumentation.redefineClasses(definitions);
+                } while (used.getCount() > 0 && ++rounds < MOST_RACES);
                 return "accepted";
             }));
         }
         racers.forEach(History::start);
+        use(routes);
+        used.countDown();
         for (FutureTask<String> racer : racers) {
             String answer = ask(racer::get);
             if (!answer.equals("accepted")) {
@@ -330,7 +337,9 @@ public final class History implements ClassFileTransformer {
             wrong("acceptance of a " + what, change.values() + " has a flaw");
             return false;
         }
-        reshaped.forEach(name -> unjudged.addAll(Arrays.asList(name + ".lambda", name + ".extra-lambda")));
+        for (String way : Arrays.asList(".lambda", ".extra-lambda", ".private-handle", ".private-reflection")) {
+            reshaped.forEach(name -> unjudged.add(name + way));
+        }
         current.putAll(change);
         return true;
     }

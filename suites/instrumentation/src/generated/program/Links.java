@@ -134,6 +134,16 @@ public final class Links {
                     earlier.forEach(frame -> sink = frame.toString());
                     return "read";
                 };
+            case "private-handle":
+            case "private-reflection":
+                for (Method own : type.getDeclaredMethods()) {
+                    if (own.getName().equals("helper")) {
+                        own.setAccessible(true);
+                        MethodHandle unreflected = MethodHandles.lookup().unreflect(own);
+                        return way.endsWith("handle") ? () -> call(unreflected) : () -> own.invoke(null);
+                    }
+                }
+                return () -> "none";
             case "generics":
                 return () -> Arrays.toString(type.getTypeParameters());
             case "signatures":
