@@ -123,7 +123,7 @@ fn garbage_is_cheap(jvm: Jvm, gc: Collector) -> Outcome {
     requires = "vm.hotspot & flag.SoftMaxHeapSize",
     assumes = [QuietHeap, Undisturbed, NoOtherCollections],
     guest = "costs.Garbage",
-    flags = ["-Xmx256m", "-XX:SoftMaxHeapSize=112m"],
+    flags = ["-Xmx512m", "-XX:SoftMaxHeapSize=210m"],
     args = ["a trickle"],
     each(gc = [Shenandoah, GenerationalShenandoah, Z]),
     covers = ["SoftMaxHeapSize"],

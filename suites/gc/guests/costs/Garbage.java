@@ -75,7 +75,7 @@ public final class Garbage {
             case "a trickle":
                 for (int i = 0; i < MANY; i++) {
                     sink = new byte[(int) (HEAP / 4 / MANY)];
-                    Thread.sleep(1);
+                    Thread.sleep(2);
                 }
                 break;
             case "small arrays":

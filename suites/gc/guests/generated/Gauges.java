@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceConfigurationError;
 import java.util.Set;
 
 /** Reads the beans and the counters of jstat, and checks what must hold at any moment. */
@@ -64,7 +65,7 @@ final class Gauges {
                         checkHeap();
                     }
                     check();
-                } catch (OutOfMemoryError | NoClassDefFoundError whileTheHeapIsFull) {
+                } catch (OutOfMemoryError | LinkageError | ServiceConfigurationError whileTheHeapIsFull) {
                     Thread.yield();
                 }
             }

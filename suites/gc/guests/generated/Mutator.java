@@ -53,9 +53,18 @@ public final class Mutator implements Runnable {
         System.out.println("started = true");
         try {
             playAll(steps);
-        } catch (OutOfMemoryError | NoClassDefFoundError allowedByTheFlags) {
-            Runtime.getRuntime().halt(NO_ROOM);
+        } catch (Error thrown) {
+            haltIfOutOfRoom(thrown);
         }
+    }
+
+    private static void haltIfOutOfRoom(Error thrown) {
+        for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+            if (cause instanceof OutOfMemoryError || cause instanceof NoClassDefFoundError) {
+                Runtime.getRuntime().halt(NO_ROOM);
+            }
+        }
+        throw thrown;
     }
 
     private static void playAll(String[] steps) throws IOException, InterruptedException {
@@ -83,8 +92,8 @@ public final class Mutator implements Runnable {
     public void run() {
         try {
             play(false);
-        } catch (OutOfMemoryError | NoClassDefFoundError allowedByTheFlags) {
-            Runtime.getRuntime().halt(NO_ROOM);
+        } catch (Error thrown) {
+            haltIfOutOfRoom(thrown);
         }
     }
 

@@ -79,9 +79,11 @@ final class Library {
                 break;
             case "pinning":
                 synchronized (new Object()) {
-                    LockSupport.parkNanos(50_000);
                     Thread.currentThread().interrupt();
-                    Thread.sleep(1);
+                    // The first returns at once, and the second pins a virtual thread.
+                    LockSupport.parkNanos(50_000);
+                    Thread.interrupted();
+                    LockSupport.parkNanos(50_000);
                 }
                 break;
             default:
