@@ -20,6 +20,9 @@ final class Gauges {
     private static final int QUICK_READS = 500;
     private static final Set<String> BROKEN = new HashSet<>();
 
+    /** A pool throws an InternalError for a usage that cannot be, but also if the heap is full. */
+    private volatile String doubtful;
+
     private final List<MemoryPoolMXBean> pools = ManagementFactory.getMemoryPoolMXBeans();
     private final List<GarbageCollectorMXBean> collectors = ManagementFactory.getGarbageCollectorMXBeans();
     private final Map<String, Long> earlier = new HashMap<>();
@@ -74,6 +77,13 @@ final class Gauges {
         watcher.start();
     }
 
+    /** For the end of a run in which the heap was never full. */
+    void settleDoubts() {
+        if (doubtful != null) {
+            wrong("usage of " + doubtful, "it threw an InternalError");
+        }
+    }
+
     /** A usage cannot be made with more used than committed, or more committed than its maximum. */
     private static void checkHeap() {
         try {
@@ -100,8 +110,10 @@ final class Gauges {
                     wrong(subject, "number " + last.getId() + " went from " + last.getStartTime() + " to " + last.getEndTime());
                 }
             }
-        } catch (IllegalArgumentException | InternalError impossible) {
+        } catch (IllegalArgumentException impossible) {
             wrong("usage of " + subject, impossible.toString());
+        } catch (InternalError ambiguous) {
+            doubtful = subject;
         }
         for (GarbageCollectorMXBean collector : collectors) {
             neverFalls("count of " + collector.getName(), collector.getCollectionCount());

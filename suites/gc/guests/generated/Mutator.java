@@ -26,6 +26,7 @@ public final class Mutator implements Runnable {
             AtomicReferenceFieldUpdater.newUpdater(Node.class, Node.class, "next");
 
     private static volatile Object sink;
+    private static volatile boolean wasFull;
     private static Gauges gauges;
 
     private final String[] steps;
@@ -86,6 +87,9 @@ public final class Mutator implements Runnable {
         for (Thread other : others) {
             other.join();
         }
+        if (!wasFull) {
+            gauges.settleDoubts();
+        }
     }
 
     @Override
@@ -104,6 +108,7 @@ public final class Mutator implements Runnable {
                 verify(step);
                 gauges.check();
             } catch (OutOfMemoryError allowedByTheFlags) {
+                wasFull = true;
                 Arrays.fill(large, null);
             } catch (ReflectiveOperationException impossible) {
                 throw new IllegalStateException(impossible);

@@ -110,14 +110,16 @@ fn info_in_java(vm: Vm, thread: &Thread) -> Outcome {
     })
 }
 
-/// Its group is the one that Java code sees, and lists it only if it is a live platform thread.
+/// Its group is the one that Java code sees, and lists it just if it is a platform thread.
 fn listed_by_its_group(vm: Vm, thread: &Thread) -> Outcome {
     agree(|| {
         let Some(group) = vm.get_thread_info(thread)?.thread_group else { return Ok((true, true)) };
         let in_java = Object::find_class("java/lang/Thread")?.method("getThreadGroup")?;
         let is_same = in_java.call_on::<Option<Object>>(thread, ())?.is_none_or(|it| it == group);
         let is_listed = vm.get_thread_group_children(&group)?.threads.contains(thread);
-        Ok((is_same && (!is_listed || vm.get_all_threads()?.contains(thread)), true))
+        // An agent's thread, which has no frames, need not be listed.
+        let is_due = vm.get_all_threads()?.contains(thread);
+        Ok((is_same && (is_listed == is_due || vm.get_frame_count(thread)? == 0), true))
     })
 }
 
