@@ -36,6 +36,7 @@ const WAYS: [(&str, &[&str]); 5] = [
 ];
 /// `Mutator.NO_ROOM`
 const NO_ROOM: i32 = 3;
+/// The first two leave no room for the work of a condition.
 const ODD_HEAPS: [&str; 4] = ["-Xmx3m", "-Xmx9m", "-Xmx33m", "-Xmx100001k"];
 const STEPS: usize = 12;
 /// A launch tries each of them and each pair. With more, too many would undo each other's effect.
@@ -158,6 +159,9 @@ fn arguments(scenario: &Scenario) -> Outcome<Vec<String>> {
 }
 
 fn configure(scenario: &Scenario, setup: &mut Setup) -> Outcome {
+    if scenario.flags().any(|flag| ODD_HEAPS[..2].contains(&flag)) {
+        setup.assumes.extend([Assumption::QuietHeap, Assumption::NoOtherJavaCode]);
+    }
     if scenario.named(COLLECTOR_LAST).next().is_some() {
         setup.flags.sort_by_key(|flag| flag.starts_with("-XX:+Use") && flag.ends_with("GC"));
     }
