@@ -90,7 +90,7 @@ pub fn write(reproducer: &Reproducer, folder: &Folder, part: &str) -> Result<boo
     setup.settle_flags(|requirement| gate.holds(requirement));
     setup.flags.retain(|flag| !flag.starts_with("-Dconform."));
     for (name, text) in &program.files {
-        folder.write(&format!("{part}{name}"), text.as_bytes())?;
+        folder.write(format!("{part}{name}"), text.as_bytes())?;
     }
     let script = script(&program, &setup.flags, setup.timeout, reproducer.tries);
     folder.write_script(&format!("{part}run.sh"), script)?;

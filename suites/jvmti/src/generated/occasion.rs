@@ -23,6 +23,8 @@ pub struct Occasion {
     pub field: usize,
 }
 
+type Listener = fn(Occasion);
+
 /// An event that scenarios switch.
 pub struct Source {
     pub kind: EventKind,
@@ -32,7 +34,7 @@ pub struct Source {
     /// Whether its callback may call any function.
     pub allows_calls: bool,
     /// Sets a callback that hands each event on.
-    pub listen: fn(&Vm, fn(Occasion)) -> Result<()>,
+    pub listen: fn(&Vm, Listener) -> Result<()>,
 }
 
 impl Source {

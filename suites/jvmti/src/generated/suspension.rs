@@ -10,6 +10,7 @@ use std::str::FromStr;
 
 /// The values of `while`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::enum_variant_names, reason = "they are the functions' names")]
 pub enum Suspension {
     SuspendThread,
     SuspendThreadList,

@@ -141,7 +141,8 @@ public final class History implements ClassFileTransformer {
         offered = byClass(versions);
         boolean isSure = offered.entrySet().stream().allMatch(entry -> flaws.get(entry.getValue()).isEmpty()
                 && hasSameMethods(entry.getValue(), current.get(entry.getKey()))
-                && hasSameMethods(entry.getValue(), original.get(entry.getKey())));
+                && hasSameMethods(entry.getValue(), original.get(entry.getKey()))
+                && hasSameMethods(entry.getValue(), entry.getKey() + 0));
         // After a refusal, nothing would say which version the inner retransformation has left.
         nested = offered.containsKey(classOf(inner)) || inner.equals(SAME) && !isSure ? "" : inner;
         retransform("retransformation", offered);
