@@ -111,7 +111,9 @@ public final class Garbage {
     private static Object one(String kind, int number) throws InterruptedException {
         switch (kind) {
             case "classes":
-                return number % 16 == 0 ? Proxy.newProxyInstance(new ClassLoader() {}, new Class<?>[] {Runnable.class}, new Idle()) : null;
+                // Making a proxy class costs as much as many of the others.
+                Class<?>[] faces = {Runnable.class};
+                return number % 16 == 0 ? Proxy.newProxyInstance(new ClassLoader() {}, faces, new Idle()) : null;
             case "direct buffers":
                 return ByteBuffer.allocateDirect((int) (HEAP / 2 / MANY));
             case "weak references":
