@@ -1,7 +1,5 @@
 package repetition;
 
-import java.lang.management.GarbageCollectorMXBean;
-import java.lang.management.ManagementFactory;
 import java.util.concurrent.locks.LockSupport;
 
 /** Idle threads, for an operation that might stop the program once for each. */
@@ -12,14 +10,6 @@ public final class Stops implements Runnable {
             thread.setDaemon(true);
             thread.start();
         }
-    }
-
-    static long collections() {
-        long count = 0;
-        for (GarbageCollectorMXBean bean : ManagementFactory.getGarbageCollectorMXBeans()) {
-            count += bean.getCollectionCount();
-        }
-        return count;
     }
 
     @Override

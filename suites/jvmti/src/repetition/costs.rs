@@ -123,8 +123,9 @@ fn operations_stop_the_program_briefly(vm: &Vm) -> Outcome {
     // JNI may call what the module does not export.
     let runtime: Object = Object::find_class("sun/management/ManagementFactoryHelper")?
         .call_static("getHotspotRuntimeMBean", ())?;
+    let collections = Object::find_class("gc_events/Garbage")?.method("collections")?;
     let counts = || -> Outcome<[i64; 2]> {
-        Ok([runtime.call("getSafepointCount", ())?, vm.call("collections", ())?])
+        Ok([runtime.call("getSafepointCount", ())?, collections.call(())?])
     };
     Findings::of(operations, |(name, operation)| {
         let before = counts()?;

@@ -55,9 +55,10 @@ pub(super) fn audit(
         if status.contains(ClassStatus::PREPARED) {
             fields = Some(members::audit(vm, class, &signature, findings)?);
             findings.rule("classes of a loader", || {
-                let is_hidden = java.name.call_on::<String>(class, ())?.contains('/');
+                let is_hidden =
+                    || java.name.call_on::<String>(class, ()).map(|it| it.contains('/'));
                 check!(
-                    is_hidden || loaders.lists(vm, class, tag)?,
+                    loaders.lists(vm, class, tag)? || is_hidden()?,
                     "{signature} is not among them"
                 );
                 Ok(())

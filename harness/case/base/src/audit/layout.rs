@@ -1,6 +1,6 @@
 //! The field that each index of a heap walk stands for, by the specification's way to count.
 
-use crate::agent::{Class, ClassStatus};
+use crate::agent::Class;
 use crate::{Outcome, Vm};
 
 /// What a heap walk can tell of a field.
@@ -23,9 +23,9 @@ impl Declaration {
     /// All classes must have their tags.
     pub fn of(vm: Vm, class: &Class, fields: Option<Vec<Field>>) -> Outcome<Self> {
         let place = |class: &Class| vm.get_tag(class).map(|tag| (tag as usize).wrapping_sub(1));
-        let interfaces = match vm.get_class_status(class)?.contains(ClassStatus::PREPARED) {
-            true => vm.get_implemented_interfaces(class)?,
-            false => Vec::new(),
+        let interfaces = match fields {
+            Some(_) => vm.get_implemented_interfaces(class)?,
+            None => Vec::new(),
         };
         Ok(Self {
             fields,
