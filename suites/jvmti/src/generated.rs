@@ -29,7 +29,8 @@ const TOOLS: Generator = Generator::new(generate::scenario)
     .configuring(plan::configure)
     .exporting(export::program)
     .with_settings(plan::is_setting)
-    .with_seeds(6)
+    // A thorough scenario of each topic, and a few broad ones.
+    .with_seeds(topics::TOPICS.len() as u32 + 3)
     .with_weight(10);
 
 /// Whichever thread or callback calls a function, on whichever subject and with whichever numbers,

@@ -202,20 +202,43 @@ impl Ground {
             return std::thread::sleep(Duration::from_millis(1));
         }
         let due = hang_limit(&planned.case.setup, None, HANG_LIMIT).map(|_| Due::on(self));
-        let (result, trial) = match self.with_scenario(&planned) {
+        let (mut result, mut trial) = match self.with_scenario(&planned) {
             Ok(trial) => (self.execute(&trial, HANG_LIMIT), trial),
             Err(result) => (*result, planned),
         };
+        let mut new = self.enter(&trial, result);
+        // A known crash hides the rest of its scenario, which is therefore played again without it.
+        while new.is_none()
+            && let Some(steered) = self.steered(&trial)
+            && self.goes_on()
+            && self.state().begin(&steered)
+        {
+            (result, trial) = (self.execute(&steered, HANG_LIMIT), steered);
+            new = self.enter(&trial, result);
+        }
         self.plans().charge(&trial, started.elapsed());
-        let facts = trial.under.narrow(gate);
-        let listed =
-            self.runner.settings.known_defects.listed_under(&result.case, &facts, &result.under);
-        let new = self.state().enter(&trial, result, &listed);
         drop(due);
         if let Some((finding, result)) = new {
             self.look_into(finding, &trial, &result);
             self.state().settled += 1;
         }
+    }
+
+    /// Gives the index and the result of a finding that is new.
+    fn enter(&self, trial: &Trial, result: CaseResult) -> Option<(usize, CaseResult)> {
+        let facts = trial.under.narrow(self.runner.gate(&self.jdk));
+        let listed =
+            self.runner.settings.known_defects.listed_under(&result.case, &facts, &result.under);
+        self.state().enter(trial, result, &listed)
+    }
+
+    /// The trial without the defects that have shown since it began, if it has any of them.
+    fn steered(&self, trial: &Trial) -> Option<Trial> {
+        let played = trial.under.scenario.as_deref()?;
+        let scenario = self.state().steering.steer(played.clone());
+        let mut steered = trial.clone();
+        steered.under.scenario = Some(Arc::new((scenario != *played).then_some(scenario)?));
+        Some(steered)
     }
 }
 

@@ -20,6 +20,8 @@ pub struct Planner {
     at_once: &'static [usize],
     random: Rng,
     shard: Option<Shard>,
+    /// The trials have consecutive seeds after this one, so a generator can take its features in turn.
+    first_seed: u64,
     planned: u64,
 }
 
@@ -44,12 +46,15 @@ impl Planner {
             (0..conditions.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
         let pairs =
             indices.filter(|(first, second)| can_be(&[conditions[*first], conditions[*second]]));
+        let mut random = Rng::with_seed(hunt.seed);
         Self {
             cases: cases.into_iter().map(|case| (case, vec![0; conditions.len()])).collect(),
             pairs: pairs.map(|pair| (pair, 0)).collect(),
             conditions,
             at_once,
-            random: Rng::with_seed(hunt.seed),
+            // Small enough for each reader of JSON.
+            first_seed: random.u32(..).into(),
+            random,
             shard: hunt.shard,
             planned: 0,
         }
@@ -114,8 +119,7 @@ impl Planner {
             let Some(more) = fitting else { break };
             chosen = more;
         }
-        // Small enough for each reader of JSON.
-        let seed = self.random.u32(..).into();
+        let seed = self.first_seed + self.planned;
         let trial = Trial {
             case: Arc::clone(case),
             under: Circumstances { seed, ..circumstances(&chosen) },

@@ -24,6 +24,8 @@ public final class Workload {
             Arrays.asList("calls", "exceptions", "fields", "monitors", "allocation", "natives", "overflow");
     /** Enough for the compilers, with the low thresholds that a scenario may set. */
     private static final int WARM_ROUNDS = 120;
+    /** A thread is mostly suspended where it yields, and there an agent may not change its course. */
+    private static final int PUPPET_ROUNDS = 2000;
     private static final int SMALL_STACK = 256 << 10;
     private static final String VIRTUAL = "virtual-";
 
@@ -223,6 +225,8 @@ public final class Workload {
                 }
                 try {
                     if (isPuppet) {
+                        // An interrupt that stayed would hide the next one.
+                        Thread.interrupted();
                         puppetRound();
                     } else {
                         Library.round(kind, isVirtual);
@@ -236,9 +240,10 @@ public final class Workload {
                     begun.countDown();
                 }
                 // Virtual threads that only yield would keep those that have parked from their carriers.
-                if (isVirtual && ++rounds % 8 == 0) {
+                rounds++;
+                if (isVirtual && rounds % 8 == 0) {
                     LockSupport.parkNanos(100_000);
-                } else {
+                } else if (isVirtual || !isPuppet || rounds % PUPPET_ROUNDS == 0) {
                     Thread.yield();
                 }
             } while (Puppet.running);

@@ -11,13 +11,30 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 /// Bugs lie where two features meet. With more topics, each would get too few calls.
-const BROAD: Breadth =
-    Breadth { topics: 2..=4, functions: 3..=6, events: 1..=4, other_events: 1..=2 };
+const BROAD: Breadth = Breadth {
+    other_topics: 1..=3,
+    functions: 3..=6,
+    events: 1..=4,
+    other_events: 1..=2,
+    is_thorough: false,
+};
 /// A race in a narrow window needs few operations, so that each is made thousands of times.
-const NARROW: Breadth =
-    Breadth { topics: 1..=1, functions: 1..=3, events: 1..=2, other_events: 0..=0 };
-/// The chance of a narrow scenario, in percent.
-const NARROW_CHANCE: u32 = 35;
+const NARROW: Breadth = Breadth {
+    other_topics: 0..=0,
+    functions: 1..=3,
+    events: 1..=2,
+    other_events: 0..=0,
+    is_thorough: false,
+};
+/// A bug of one value or one place is rarely met by chance, so this has all that its topic has.
+const THOROUGH: Breadth = Breadth {
+    other_topics: 0..=0,
+    functions: ALL,
+    events: ALL,
+    other_events: 0..=0,
+    is_thorough: true,
+};
+const ALL: RangeInclusive<usize> = usize::MAX..=usize::MAX;
 /// How many virtual threads do nothing but yield. With more than there are carriers, each yield
 /// mounts another one.
 const YIELDERS: [usize; 2] = [2, 8];
@@ -48,11 +65,14 @@ const COMPILERS: [(&str, &[&str]); 4] = [
 ];
 
 /// How many features a scenario has. The functions and events are counted for each topic.
+#[derive(Clone)]
 struct Breadth {
-    topics: RangeInclusive<usize>,
+    other_topics: RangeInclusive<usize>,
     functions: RangeInclusive<usize>,
     events: RangeInclusive<usize>,
     other_events: RangeInclusive<usize>,
+    /// Whether each place calls each function with each value, and each event is switched for all threads.
+    is_thorough: bool,
 }
 
 struct Builder<'a> {
@@ -67,8 +87,9 @@ struct Builder<'a> {
 
 pub fn scenario(random: &mut Random, jvm: &Jvm) -> Outcome<Scenario> {
     let has_virtual_threads = jvm.has("jvmti.can_support_virtual_threads") && random.percent(60);
-    let breadth = if random.percent(NARROW_CHANCE) { NARROW } else { BROAD };
-    let topics = random.some(TOPICS, breadth.topics.clone());
+    let mut topics = vec![random.in_turn(TOPICS)];
+    let breadth = random.in_turn(&[THOROUGH, BROAD, NARROW]);
+    topics.extend(random.some(TOPICS, breadth.other_topics.clone()));
     let (sources, extension_events) = Default::default();
     let mut builder =
         Builder { random, jvm, breadth, has_virtual_threads, sources, extension_events };
@@ -83,6 +104,14 @@ impl Builder<'_> {
     fn offers(&self, capability: &str) -> bool {
         self.jvm.has(&format!("jvmti.{capability}"))
             && (self.has_virtual_threads || capability != "can_support_virtual_threads")
+    }
+
+    fn is_likely(&mut self, percent: u32) -> bool {
+        self.breadth.is_thorough || self.random.percent(percent)
+    }
+
+    fn some<T: Clone>(&mut self, items: &[T], count: RangeInclusive<usize>) -> Vec<T> {
+        self.random.some(items, if self.breadth.is_thorough { ALL } else { count })
     }
 
     fn on_any_threads(&mut self, kinds: Vec<&str>) -> Vec<String> {
@@ -105,7 +134,7 @@ impl Builder<'_> {
         }
         let mut work = self.random.some(&[PUPPET_WORK, LIBRARY_WORK].concat(), 1..=2);
         for topic in topics {
-            work.extend(self.random.some(&Vec::from_iter(topic.work.split_whitespace()), 1..=3));
+            work.extend(self.some(&Vec::from_iter(topic.work.split_whitespace()), 1..=3));
         }
         // Mounting and unmounting meets every feature.
         let mounting = self.has_virtual_threads && self.random.percent(60);
@@ -167,13 +196,16 @@ impl Builder<'_> {
             let threads = step.values("event_thread").iter().map(String::as_str);
             let threads = BTreeSet::from_iter(threads.chain(busy.iter().copied()));
             let step = match self.random.u32(..100) {
+                _ if self.breadth.is_thorough => for_all,
                 0..50 => for_all,
                 50..70 => for_all.with("event_thread", busy[busy.len() - 1]),
                 _ => step.clone().with_each("event_thread", threads),
             };
-            steps.push(
-                step.with_each("mode", if self.random.percent(40) { &[1][..] } else { &[0, 1] }),
-            );
+            // One event can mask another, as stepping does. Left out at times, each goes its own way.
+            steps.push(match self.is_likely(60) {
+                true => step.with_each("mode", [0, 1]).with("turns", "some"),
+                false => step.with("mode", 1),
+            });
         }
         steps
     }
@@ -204,10 +236,10 @@ impl Builder<'_> {
                     DENSITY.1
                 };
                 let is_possible = *function != COMPARE_EVENT || Source::named(by).is_some();
-                if is_possible && self.random.percent(chance) {
+                if is_possible && self.is_likely(chance) {
                     // Else a call would always undo the one before, such as a breakpoint.
                     let leaves_out = if ACTORS.contains(&by) { TURNS.0 } else { TURNS.1 };
-                    let turns = self.random.percent(leaves_out).then_some("some");
+                    let turns = self.is_likely(leaves_out).then_some("some");
                     steps.push(self.call(function, by).with_each("turns", turns));
                 }
             }
@@ -233,7 +265,7 @@ impl Builder<'_> {
             step = step.with("environment", "new");
         }
         // A method and a location fit each other only if both are the event's.
-        let own = self.random.percent(70);
+        let own = self.is_likely(70);
         for (name, _, kind) in parameters {
             step = step.with_each(name, self.values(kind, Source::named(by), own, must_stand));
         }
@@ -258,9 +290,11 @@ impl Builder<'_> {
             return all.into_iter().map(|(name, _)| name).collect();
         }
         let (absurd, sound): (Vec<_>, Vec<_>) = all.iter().partition(|it| kind.is_absurd(it.1));
-        let mut chosen = self.random.some(&sound, 1..=4);
-        if self.random.percent(40) {
-            chosen.extend(self.random.some(&absurd, 1..=6));
+        let is_target = must_stand && matches!(kind, Kind::Subject { .. });
+        let mut chosen =
+            if is_target { self.random.some(&sound, 1..=1) } else { self.some(&sound, 1..=4) };
+        if self.is_likely(40) {
+            chosen.extend(self.some(&absurd, 1..=6));
         }
         // Most calls should have an effect.
         let likely = if must_stand { ["puppet", "all"] } else { ["guest", "all"] };

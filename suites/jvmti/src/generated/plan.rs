@@ -182,8 +182,10 @@ impl Call {
                 .then(|| step.value("while"))
                 .transpose()?,
             in_new_environment: step.values("environment") == ["new"],
-            lot: (step.values("turns") == ["some"])
-                .then(|| step.name.bytes().map(usize::from).sum()),
+            lot: (step.values("turns") == ["some"]).then(|| {
+                let words = [&step.name].into_iter().chain(step.values("event_type"));
+                words.flat_map(|it| it.bytes()).map(usize::from).sum()
+            }),
             arguments,
         };
         // A thread that suspends others in a callback may hold what their suspension needs.

@@ -47,7 +47,8 @@ pub const TOPICS: &[Topic] = &[
                     GetLocalDouble SetLocalObject SetLocalInt SetLocalLong SetLocalFloat SetLocalDouble \
                     CompareThread",
         events: "SingleStep MethodExit Exception",
-        work: "calls yields",
+        // The code of a method handle has no table of local variables.
+        work: "calls yields handles",
     },
     Topic {
         functions: "SetBreakpoint ClearBreakpoint SetBreakpoint ClearBreakpoint",

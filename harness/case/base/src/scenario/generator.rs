@@ -108,13 +108,26 @@ impl Scenario {
 }
 
 /// The source of a generator's choices. It also has the methods of [`fastrand::Rng`].
-pub struct Random(fastrand::Rng);
+pub struct Random {
+    numbers: fastrand::Rng,
+    /// What `in_turn` has left of the seed.
+    turn: u64,
+}
 
 impl Random {
     /// The same seed and case always give the same choices.
     pub fn new(seed: u64, case: &str) -> Self {
         let mixed = case.bytes().fold(seed, |sum, byte| sum.wrapping_mul(31) ^ u64::from(byte));
-        Self(fastrand::Rng::with_seed(mixed))
+        Self { numbers: fastrand::Rng::with_seed(mixed), turn: seed.wrapping_sub(1) }
+    }
+
+    /// One of the items, of which there must be some. The seed 1 takes the first, and the next seeds
+    /// each in turn. With several calls they take each combination, so none is left out by chance.
+    pub fn in_turn<T: Clone>(&mut self, items: &[T]) -> T {
+        let count = items.len() as u64;
+        let item = items[(self.turn % count) as usize].clone();
+        self.turn /= count;
+        item
     }
 
     /// True in so many of a hundred calls.
@@ -140,12 +153,21 @@ impl Deref for Random {
     type Target = fastrand::Rng;
 
     fn deref(&self) -> &fastrand::Rng {
-        &self.0
+        &self.numbers
     }
 }
 
 impl DerefMut for Random {
     fn deref_mut(&mut self) -> &mut fastrand::Rng {
-        &mut self.0
+        &mut self.numbers
     }
+}
+
+#[test]
+fn consecutive_seeds_take_each_combination_once() {
+    let choose = |seed| {
+        let mut random = Random::new(seed, "case");
+        (random.in_turn(&[1, 2, 3]), random.in_turn(&['a', 'b']))
+    };
+    assert_eq!(std::collections::BTreeSet::from_iter((1000..1006).map(choose)).len(), 6);
 }
