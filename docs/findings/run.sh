@@ -58,8 +58,7 @@ launch() {
 
 # Returns 0 if the last launch showed the defect, 1 if it did not, and 2 if there is no verdict. Sets `reason`.
 judge() {
-  set -- hs_err_pid*.log
-  if [ -f "$1" ]; then
+  if [ -n "$(find . -name 'hs_err_pid*.log' -o -name 'javacore.*.txt')" ]; then
     reason='the JVM crashed'
   elif grep -q '^wrong' output.txt; then
     reason='the program saw a wrong result'
@@ -83,7 +82,9 @@ judge() {
 
 case $# in 1 | 2) ;; *) no_verdict 'the usage is run.sh JAVA_HOME [FOLDER]' ;; esac
 [ "$tries" -ge 1 ] 2>/dev/null || no_verdict 'TRIES must be a positive number'
-unset CDPATH JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS
+unset CDPATH JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS IBM_JAVA_OPTIONS
+# OpenJ9 would else write core files, whatever the limit, and a cache in the user's home.
+export OPENJ9_JAVA_OPTIONS='-Xshareclasses:none -Xdump:none -Xdump:java:events=gpf+abort+traceassert'
 [ -x "$1/bin/javac" ] || no_verdict "$1 is not a JDK"
 jdk=$(cd -- "$1" && pwd)
 folder=${2-$(dirname -- "$0")}

@@ -5,11 +5,13 @@ use anyhow::{Context, Result, ensure};
 use jvm_conform_base::Version;
 use jvm_conform_core::plan;
 use jvm_conform_jdk::crash::{CrashReport, symbols};
-use jvm_conform_jdk::install::{declared_version, find_home};
+use jvm_conform_jdk::install::{declared_version, declares_openj9, find_home};
 use jvm_conform_jdk::text::{refuse_utf16, without_bom};
 use jvm_conform_report::{Answer, CrashAnswer};
 use jvm_conform_requires::did_you_mean;
-use jvm_conform_results::known_defects::{Catalogue, Catalogued, KnownDefects, Measured};
+use jvm_conform_results::known_defects::{
+    Catalogue, Catalogued, KnownDefects, Measured, VmVariant,
+};
 use jvm_conform_results::printable;
 use std::fs::File;
 use std::io::{Read, Write};
@@ -55,6 +57,8 @@ enum Format {
 impl Defects {
     pub fn execute(self, suites: Suites) -> Result<ExitCode> {
         let jdk = self.jdk.as_deref().map(declared_version).transpose()?;
+        let is_openj9 = self.jdk.as_deref().is_some_and(declares_openj9);
+        let variant = is_openj9.then_some(VmVariant::OpenJ9);
         let list = KnownDefects::with_files(suites, &self.known_defects)?;
         let cases = plan::all_cases(suites)?;
         let items = || cases.iter().flat_map(|case| &case.setup.covers).map(String::as_str);
@@ -81,12 +85,12 @@ impl Defects {
         let is_wanted = |defect: &&Catalogued| {
             let mut words = self.texts.iter().flat_map(|text| text.split_whitespace());
             words.all(|word| defect.mentions(word))
-                && jdk.as_ref().is_none_or(|jdk| defect.affects(jdk))
+                && jdk.as_ref().is_none_or(|jdk| defect.affects_variant(jdk, variant))
                 && (self.covers.is_empty()
                     || self.covers.iter().any(|it| defect.covers.contains(it)))
         };
         let defects = catalogue.defects.iter().filter(is_wanted).collect();
-        let answer = Answer { defects, jdk: jdk.as_ref(), measured: &catalogue.measured };
+        let answer = Answer { defects, jdk: jdk.as_ref(), variant, measured: &catalogue.measured };
         print(&match self.format {
             Format::Table if self.details => answer.to_detailed_text(),
             Format::Table => answer.to_text(),

@@ -6,6 +6,7 @@ use crate::repro::Finding;
 use crate::{JdkArguments, Suites};
 use anyhow::{Result, ensure};
 use jvm_conform_core::Settings;
+use jvm_conform_results::known_defects::VmVariant;
 use jvm_conform_results::{counted, fields, printable};
 use std::io::Write;
 use std::num::NonZero;
@@ -37,7 +38,12 @@ impl Verify {
         // With the reader gone, the exit code still counts.
         let say = |text: &str| _ = writeln!(std::io::stdout(), "{}", printable(text));
         say(&format!("{}: {}", about.bug.as_deref().unwrap_or(about.identity()), bug.defect.title));
-        let listed = if bug.defect.affects(&jdk.version.update()) { "with" } else { "without" };
+        let variant = VmVariant::named(&jdk.vm().to_string());
+        let listed = if bug.defect.affects_variant(&jdk.version.update(), variant) {
+            "with"
+        } else {
+            "without"
+        };
         say(&format!("JDK {} is listed {listed} this defect. Trying {}.", jdk.version, jdk.vm()));
         let search = Search {
             bug: &bug,

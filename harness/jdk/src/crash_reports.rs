@@ -1,7 +1,9 @@
-//! Finds and keeps the `hs_err` files of JVMs that crash.
+//! Finds and keeps the reports of JVMs that crash: `hs_err` files and javacores.
 
-use crate::crash;
+use crate::crash::Crash;
+use crate::process::Finished;
 use crate::secrets::Secrets;
+use crate::vm;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 use tempfile::TempDir;
@@ -13,7 +15,7 @@ pub struct StartCrash {
     pub headline: String,
     /// The innermost frames.
     pub stack: Vec<String>,
-    /// The `hs_err` files.
+    /// The crash reports.
     pub reports: Vec<PathBuf>,
 }
 
@@ -21,8 +23,8 @@ impl StartCrash {
     /// Keeps the folder if a JVM has crashed in it.
     pub(crate) fn in_folder(folder: TempDir, secrets: &Secrets) -> Option<Self> {
         let reports = keep_if_any(folder, secrets);
-        let text = read(reports.first()?);
-        Some(Self { headline: crash::headline(&text), stack: crash::stack(&text), reports })
+        let Crash { headline, stack } = Crash::read(&read(reports.first()?));
+        Some(Self { headline, stack, reports })
     }
 }
 
@@ -32,22 +34,16 @@ impl fmt::Display for StartCrash {
     }
 }
 
-/// The part of a crash report that HotSpot also prints.
-pub fn opening(stdout: &str) -> Option<&str> {
-    stdout.find("# A fatal error has been detected").map(|start| &stdout[start..])
-}
-
-/// Has HotSpot write its crash reports into the folder.
-pub fn error_file_option(folder: &Path) -> String {
-    format!("-XX:ErrorFile={}/hs_err_pid%p.log", folder.display().to_string().replace('%', "%%"))
+/// What a JVM has printed about its own crash.
+pub fn printed(finished: &Finished) -> Option<&str> {
+    vm::ALL.iter().find_map(|kind| kind.printed_crash(finished))
 }
 
 /// The crash reports in the folder, by name.
 pub fn all_in(folder: &Path) -> Vec<PathBuf> {
     let is_report = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        // JFR gives its emergency recording the same stem, also at a mere halt.
-        name.starts_with("hs_err") && !name.ends_with(".jfr")
+        vm::ALL.iter().any(|kind| kind.is_crash_report(&name))
     };
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path());
     let mut reports = Vec::from_iter(paths.filter(is_report));

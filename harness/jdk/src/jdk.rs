@@ -5,6 +5,8 @@ use crate::fingerprint::fingerprint;
 use crate::install::{check_c_library, find_home};
 use crate::options::{Relocated, VmOptions};
 use crate::probe::{Answers, Profile};
+use crate::process::Command;
+use crate::vm::{self, HotSpot, Implementation};
 use crate::{Cache, VmInfo};
 use anyhow::{Context, Result, ensure};
 use jvm_conform_base::libraries;
@@ -86,6 +88,16 @@ impl Jdk {
     /// The JDK that compiles its guests, which is itself unless another was given.
     pub fn compiler(&self) -> &Self {
         self.compile_jdk.as_deref().unwrap_or(self)
+    }
+
+    /// The kind of that VM. One of an unknown kind is taken to follow HotSpot.
+    pub fn kind(&self) -> &'static dyn Implementation {
+        vm::named(&self.as_run.1.profile.vm).unwrap_or(&HotSpot)
+    }
+
+    /// A command that runs a program of its `bin` folder.
+    pub fn command(&self, tool: &str, directory: &Path) -> Command {
+        Command::of_kind(self.kind(), &self.tool(tool), directory)
     }
 
     /// The path of a program in its `bin` folder, whether that exists or not.

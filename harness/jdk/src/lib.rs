@@ -2,7 +2,8 @@
 //!
 //! [`install`] turns what a user calls a JDK into its home, [`Jdk::open`] asks it what it can do,
 //! and [`process`] starts it. [`options`] and [`secrets`] deal with the options that a user adds,
-//! and [`service`] tries those of a user's own program.
+//! and [`service`] tries those of a user's own program. [`vm`] has all that is HotSpot's or
+//! OpenJ9's own.
 
 pub mod cache;
 pub mod crash;
@@ -21,6 +22,7 @@ pub mod secrets;
 pub mod service;
 pub mod text;
 pub mod usage;
+pub mod vm;
 
 pub use cache::Cache;
 pub use install::OLDEST_RELEASE;

@@ -1,13 +1,13 @@
 //! Asks a JVM what it is and what it can do.
 
-use crate::Cache;
 use crate::cache::Key;
 use crate::crash_reports::StartCrash;
 use crate::options::agents::{Conduct, Seen, Watch};
-use crate::options::{Relocated, VmOptions, flag_values, is_agent, with_files_expanded};
+use crate::options::{Relocated, VmOptions, is_agent, with_files_expanded};
 use crate::process::{Command, Finished};
 use crate::properties::{SETTINGS, TIMEOUT, properties, property};
 use crate::secrets::Secrets;
+use crate::{Cache, vm};
 use anyhow::{Context, Result, anyhow};
 use jvm_conform_base::agent::Capabilities;
 use jvm_conform_base::agent::journal::{self, Kind};
@@ -20,18 +20,11 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 const PROBE_AGENT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/probe-agent"));
-/// The options that make HotSpot print all its flags, also the diagnostic and experimental ones.
-pub const FLAG_TABLE: [&str; 3] =
-    ["-XX:+UnlockDiagnosticVMOptions", "-XX:+UnlockExperimentalVMOptions", "-XX:+PrintFlagsFinal"];
-/// What a JVM says of a collector that was left out of it, or that another option excludes.
-const REFUSALS: [&str; 4] =
-    ["not supported", "Unrecognized VM option", "Multiple garbage", "Conflicting collector"];
-
 /// Marks the JVMTI capabilities that the JVM still offers when it is live.
 const LIVE_FAMILY: &str = "live.";
 
 /// The capabilities that one question found.
-type Answer = Result<Vec<String>>;
+pub type Answer = Result<Vec<String>>;
 
 /// What the probe found out about a JVM, against which requirements are checked.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -90,6 +83,7 @@ impl Answers {
         let mut key = Key::default();
         // Other questions give other answers.
         key.add(fingerprint).add(include_str!("probe.rs"));
+        key.add(include_str!("vm/hotspot.rs")).add(include_str!("vm/openj9/mod.rs"));
         let mut doubtful = None;
         let entry = cache.entry("jdks", &key, |folder| {
             let no_options = Relocated::default();
@@ -128,7 +122,8 @@ pub fn probe_agent_option(cache: &Cache) -> Result<String> {
     Ok(format!("-agentpath:{}", library.display()))
 }
 
-struct Prober<'a> {
+/// Starts the JVMs that answer the probe's questions.
+pub struct Prober<'a> {
     home: &'a Path,
     options: &'a Relocated,
     folder: &'a Path,
@@ -148,8 +143,13 @@ impl<'a> Prober<'a> {
         Ok(command)
     }
 
-    fn java(&self, arguments: &[impl ToString]) -> Result<Finished> {
+    pub(crate) fn java(&self, arguments: &[impl ToString]) -> Result<Finished> {
         self.command(arguments)?.run(TIMEOUT)
+    }
+
+    /// Whether the JVM is asked with options of the user.
+    pub(crate) fn has_options(&self) -> bool {
+        !self.options.words.is_empty()
     }
 
     /// `bare` is what the same JDK said without options.
@@ -173,8 +173,6 @@ impl<'a> Prober<'a> {
         };
         let title = format!("{} {}", vm.name, property("java.vm.version")?);
         let traits = [
-            ("vm.hotspot", ["HotSpot", "OpenJDK", "Server VM"].iter().any(|it| title.contains(it))),
-            ("vm.openj9", title.contains("OpenJ9")),
             ("vm.zero", title.contains("Zero VM")),
             (
                 "vm.debug",
@@ -186,10 +184,12 @@ impl<'a> Prober<'a> {
             ("os.macos", property("os.name")?.starts_with("Mac")),
         ];
         let mut capabilities: BTreeSet<String> = present(traits).collect();
+        let kind = vm::named(&title);
+        capabilities.extend(kind.map(|kind| kind.capability().to_owned()));
         let is_hotspot = capabilities.contains("vm.hotspot");
         let same_vm = bare.filter(|bare| bare.profile.vm == title);
         capabilities.extend(self.ask::<&(dyn Fn() -> Answer + Sync)>(&[
-            &|| if is_hotspot { self.hotspot(same_vm) } else { Ok(Vec::new()) },
+            &|| kind.map_or(Ok(Vec::new()), |kind| kind.probe(self, same_vm)),
             &|| self.jvmti(),
             &|| if version.starts_with("1.") { Ok(Vec::new()) } else { self.modules() },
         ])?);
@@ -235,57 +235,15 @@ impl<'a> Prober<'a> {
         VmOptions(with_files_expanded(options, self.folder))
     }
 
-    fn hotspot(&self, same_vm: Option<&Answers>) -> Answer {
-        let table = self.java(&[&FLAG_TABLE[..], &["-version"]].concat())?;
-        let table = table.into_success("java -XX:+PrintFlagsFinal")?.stdout;
-        let flags = BTreeSet::from_iter(flag_values(&table).into_keys());
-        let mut capabilities: Vec<String> =
-            flags.iter().map(|name| format!("flag.{name}")).collect();
-        // A JVMCI compiler takes the place of C2, and does so by default in GraalVM.
-        let is_replaced =
-            VmOptions(vec!["-XX:+UseJVMCICompiler".into()]).overruled_in(&table).is_none();
-        if is_replaced {
-            self.check_jvmci_compiler()?;
-        }
-        capabilities.extend(present([
-            ("compiler.c1", table.contains("{C1 ")),
-            ("compiler.c2", table.contains("{C2 ") && !is_replaced),
-            ("vm.rtm", flags.contains("UseRTMLocking")),
-        ]));
-        // A build has the flag of a collector that was left out of it, so try each.
-        let trials = Collector::ALL.map(|collector| {
-            let (name, is_named) =
-                (collector.capability(), flags.contains(collector.flag_name().as_str()));
-            move || {
-                let is_there = match same_vm {
-                    Some(bare) => bare.profile.capabilities.contains(&name),
-                    None => is_named && self.has(collector)?,
-                };
-                Ok(present([(&name, is_there)]).collect())
-            }
-        });
-        capabilities.extend(self.ask(&trials)?);
-        Ok(capabilities)
+    pub(crate) fn has(&self, collector: Collector, refusals: &[&str]) -> Result<bool> {
+        self.takes(collector.flags(), refusals)
     }
 
-    /// A JVM that has none may start, and exit at the first hot method of a case.
-    fn check_jvmci_compiler(&self) -> Result<()> {
-        const REFUSAL: &str = "Cannot use JVMCI compiler";
-        // JVMCI compiles nothing before start-up has ended, and this class then prints the version.
-        let one_class = "-XX:CompileCommand=compileonly,java.lang.VersionProps::*";
-        let trial = self.java(&["-XX:-TieredCompilation", "-Xcomp", one_class, "-version"])?;
-        match trial.stdout.lines().find(|line| line.contains(REFUSAL)) {
-            Some(refusal) => Err(anyhow!("{refusal}")),
-            None => Ok(()),
-        }
-    }
-
-    /// Only a JVM that says so is without a collector. After any other failure the cases that
-    /// need it are launched, and show the cause.
-    fn has(&self, collector: Collector) -> Result<bool> {
-        let trial =
-            self.java(&[collector.flags(), vec!["-Xmx64m".into(), "-version".into()]].concat())?;
-        let is_refused = !trial.succeeded() && REFUSALS.iter().any(|refusal| trial.says(refusal));
+    /// Only a JVM that says so is without a collector or a flag. After any other failure the cases
+    /// that need it are launched, and show the cause.
+    pub(crate) fn takes(&self, flags: Vec<String>, refusals: &[&str]) -> Result<bool> {
+        let trial = self.java(&[flags, vec!["-Xmx64m".into(), "-version".into()]].concat())?;
+        let is_refused = !trial.succeeded() && refusals.iter().any(|refusal| trial.says(refusal));
         self.is_in_doubt.fetch_or(!trial.succeeded() && !is_refused, Ordering::Relaxed);
         Ok(!is_refused)
     }
@@ -320,8 +278,8 @@ impl<'a> Prober<'a> {
 
     /// No case can start before the last answer, so the other cores would idle. But the user's
     /// options may name a port, which only one JVM can have.
-    fn ask<Question: Fn() -> Answer + Sync>(&self, questions: &[Question]) -> Answer {
-        if !self.options.words.is_empty() {
+    pub(crate) fn ask<Question: Fn() -> Answer + Sync>(&self, questions: &[Question]) -> Answer {
+        if self.has_options() {
             return Ok(questions.iter().map(|ask| ask()).collect::<Result<Vec<_>>>()?.concat());
         }
         std::thread::scope(|scope| {
@@ -334,6 +292,6 @@ impl<'a> Prober<'a> {
     }
 }
 
-fn present<const N: usize>(traits: [(&str, bool); N]) -> impl Iterator<Item = String> {
+pub(crate) fn present<const N: usize>(traits: [(&str, bool); N]) -> impl Iterator<Item = String> {
     traits.into_iter().filter(|(_, present)| *present).map(|(name, _)| name.to_owned())
 }

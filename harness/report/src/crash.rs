@@ -1,5 +1,6 @@
 //! What `defects --crash` prints.
 
+use crate::defects::OPENJ9_STANDING;
 use crate::{DefectText, Document};
 use jvm_conform_jdk::crash::{CrashReport, Origin, is_stripped};
 use jvm_conform_results::known_defects::{Confidence, CrashMatch, Measured};
@@ -51,7 +52,7 @@ impl CrashAnswer<'_> {
         let unmeasured =
             report.version.as_ref().filter(|it| report.is_hotspot && !self.measured.has(it));
         let limits = [
-            (!report.is_hotspot).then(|| "The lists have no defects of OpenJ9.".to_owned()),
+            (!report.is_hotspot).then(|| OPENJ9_STANDING.to_owned()),
             report.lacks_stack.then(|| "The report ends before the thread's stack.".to_owned()),
             is_stripped(&report.stack).then(|| {
                 "The JVM's frames have no names, so most known crashes cannot be recognised. If that build's \

@@ -4,7 +4,7 @@ use crate::document::terminal_width;
 use crate::markdown;
 use console::{style, truncate_str};
 use jvm_conform_base::Version;
-use jvm_conform_results::known_defects::{Catalogued, Fix, Measured, Need, RareVm};
+use jvm_conform_results::known_defects::{Catalogued, Fix, Measured, Need, VmVariant};
 use jvm_conform_results::{Harm, fields, printable};
 use serde_json::{Value, json};
 
@@ -20,9 +20,14 @@ pub struct Answer<'a> {
     pub defects: Vec<&'a Catalogued>,
     /// The version that was asked about, if any.
     pub jdk: Option<&'a Version>,
+    /// The VM that was asked about, if it is not the usual HotSpot.
+    pub variant: Option<VmVariant>,
     /// The builds on which the entries were measured, which tell how far to trust them.
     pub measured: &'a Measured,
 }
+
+/// How far the entries can be trusted for OpenJ9.
+pub(crate) const OPENJ9_STANDING: &str = "Of OpenJ9, only release 0.60 for JDK 21 was tried.";
 
 /// A defect in words.
 pub struct DefectText<'a>(pub &'a Catalogued);
@@ -43,7 +48,12 @@ impl DefectText<'_> {
     fn when(&self) -> String {
         let parts = [
             self.only_on.map(|vm| {
-                if vm == RareVm::Zero { "on the Zero VM" } else { "on a debug build" }.to_owned()
+                match vm {
+                    VmVariant::Zero => "on the Zero VM",
+                    VmVariant::Debug => "on a debug build",
+                    VmVariant::OpenJ9 => "on OpenJ9",
+                }
+                .to_owned()
             }),
             (!self.under.is_empty()).then(|| format!("under {}", self.under.join(", "))),
             Some(if self.about.intermittent { "at times" } else { "each time" }.to_owned()),
@@ -53,6 +63,9 @@ impl DefectText<'_> {
 
     /// Such as `9 to 17, 22`.
     fn affected(&self) -> String {
+        if self.only_on == Some(VmVariant::OpenJ9) {
+            return "OpenJ9".to_owned();
+        }
         let spans = self.releases.chunk_by(|a, b| a + 1 == *b).map(|span| match span {
             [first, .., last] => format!("{first} to {last}"),
             _ => span[0].to_string(),
@@ -138,7 +151,10 @@ impl DefectText<'_> {
 
 impl Answer<'_> {
     fn standing(&self) -> Option<String> {
-        self.measured.standing(self.jdk?)
+        match self.variant {
+            Some(VmVariant::OpenJ9) => Some(OPENJ9_STANDING.to_owned()),
+            _ => self.measured.standing(self.jdk?),
+        }
     }
 
     fn headline(&self) -> String {
@@ -239,7 +255,7 @@ impl Answer<'_> {
     /// The same answer for programs to read.
     pub fn to_json(&self) -> Value {
         let jdk = self.jdk.map(|jdk| {
-            json!({"version": jdk.to_string(), "measured": self.measured.has(jdk),
+            json!({"version": jdk.to_string(), "measured": self.variant.is_none() && self.measured.has(jdk),
                 "newer_than_measured": self.measured.is_overtaken_by(jdk), "note": self.standing()})
         });
         let defects = self.defects.iter().map(|defect| DefectText(defect).to_json(self.jdk));

@@ -1,17 +1,17 @@
-//! Proof that a case with `tier = C2` has had its code compiled. That tier has no other compiler.
+//! Proof that a case with a top tier has had its code compiled. Such a tier has no other compiler.
 
 use jvm_conform_case::prelude::*;
 
 fn require(is_compiled: bool, method: &str) -> Outcome {
     match is_compiled {
         true => Ok(()),
-        false => Err(Failure::skip(format_args!("C2 has not compiled {method}"))),
+        false => Err(Failure::skip(format_args!("the top tier has not compiled {method}"))),
     }
 }
 
-/// Runs the JVM, which under C2 must compile this method, given as `package.Class::name`.
+/// Runs the JVM, which under a top tier of HotSpot must compile this method, given as `package.Class::name`.
 pub fn run(jvm: &Jvm, tier: Tier, method: &str) -> Outcome<Run> {
-    if tier != Tier::C2 {
+    if !tier.is_top() {
         return jvm.run();
     }
     // On stdout, the compiler's lines would run into the guest's. Without inlining, the method
@@ -25,10 +25,10 @@ pub fn run(jvm: &Jvm, tier: Tier, method: &str) -> Outcome<Run> {
     Ok(run)
 }
 
-/// Under C2, a method of this name has compiled code now. The case needs
+/// Under a top tier, a method of this name has compiled code now. The case needs
 /// `can_generate_compiled_method_load_events`.
 pub fn require_code(vm: &Vm, tier: Tier, name: &str) -> Outcome {
-    if tier != Tier::C2 {
+    if !tier.is_top() {
         return Ok(());
     }
     let loads = vm.record(|_, load: CompiledMethodLoad| Ok(Some(load.method)))?;

@@ -79,6 +79,37 @@ fn disabled_calls_do_nothing(jvm: Jvm) -> Outcome {
     Ok(())
 }
 
+/// On OpenJ9 too, each of the three calls has collected the whole heap when it returns, but its
+/// manual does not say how often. `nogc` ignores them.
+#[jvm_test(
+    guest = "explicit.GcRequests",
+    flags = [QUIET[..2]],
+    each(gc = Collector::of_openj9()),
+    covers = ["System.gc", "Runtime.gc", "MemoryMXBean.gc"],
+)]
+fn each_policy_answers_the_calls(jvm: Jvm, gc: Collector) -> Outcome {
+    let (cleared, log) = request(&jvm, &CALLS)?;
+    check_eq!(cleared, [gc.reclaims(); 3], "whether {CALLS:?} collected");
+    let collections = whole_collections(&log).len();
+    jvm.observe("collections for three calls", collections);
+    check!(collections >= 3 || !gc.reclaims(), "the log has {collections} collections");
+    Ok(())
+}
+
+/// With `DisableExplicitGC`, no policy answers them.
+#[jvm_test(
+    guest = "explicit.GcRequests",
+    flags = [QUIET[..2], "-XX:+DisableExplicitGC"],
+    each(gc = Collector::OPENJ9_RECLAIMING),
+    covers = ["DisableExplicitGC"],
+)]
+fn no_policy_answers_disabled_calls(jvm: Jvm, gc: Collector) -> Outcome {
+    let (cleared, log) = request(&jvm, &CALLS)?;
+    check_eq!(cleared, [false; 3], "whether {CALLS:?} collected under {gc:?}");
+    check_eq!(log, Log::default(), "the log");
+    Ok(())
+}
+
 /// Epsilon ignores the three calls (JEP 318).
 #[jvm_test(
     requires = "gc.epsilon",

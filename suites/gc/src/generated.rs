@@ -3,6 +3,7 @@
 pub mod flags;
 mod heaps;
 mod manageable;
+mod openj9;
 
 use jvm_conform_case::prelude::*;
 
@@ -20,7 +21,6 @@ pub const COLLECTORS: [Collector; 8] = [
 
 /// The collector that a case's flags select, in its default mode.
 fn collector_of(jvm: &Jvm) -> Collector {
-    let is_selected =
-        |gc: &Collector| jvm.setup().flags.contains(&format!("-XX:+{}", gc.flag_name()));
-    Collector::ALL.into_iter().find(is_selected).expect("each case has a collector")
+    let is_selected = |gc: &Collector| gc.flags().iter().all(|it| jvm.setup().flags.contains(it));
+    Collector::of_any_jvm().find(is_selected).expect("each case has a collector")
 }

@@ -1,8 +1,9 @@
-//! Reads the GC log of any collector, in JDK 8's format or in unified logging.
+//! Reads the GC log of any collector, in JDK 8's format, in unified logging or in OpenJ9's.
 
 mod parse;
 #[cfg(test)]
 mod tests;
+mod verbose;
 
 use crate::assume;
 use jvm_conform_case::prelude::*;
@@ -100,10 +101,13 @@ impl<Kind> Entry<Kind> {
 }
 
 impl Log {
-    /// Reads a log without `PrintGCDetails`, or of unified logging. A line that looks like a
+    /// Reads a log without `PrintGCDetails`, of unified logging, or of OpenJ9. A line that looks like a
     /// collection and is none that we know is a fault of the harness. Other lines are passed over,
     /// and so is an unfinished last one.
     pub fn parse(text: &str) -> Outcome<Self> {
+        if text.starts_with(verbose::OPENING) {
+            return verbose::log(text).map_err(|part| unreadable(format_args!("it has {part}")));
+        }
         parse::log(text).map_err(|line| unreadable(format_args!("it has the line {line:?}")))
     }
 
@@ -148,7 +152,9 @@ pub fn logging(jvm: &Jvm) -> Jvm {
         // The log's length places a moment among the collections.
         setup.assumes.push(Assumption::Unset("asynchronous logging"));
     });
-    if jvm.release() == 8 {
+    if jvm.has("vm.openj9") {
+        jvm.flags(format!("-Xverbosegclog:{FILE}"))
+    } else if jvm.release() == 8 {
         assume::defaults(&jvm, &FORMAT_ON_8).flags(format!("-Xloggc:{FILE}"))
     } else {
         // ZGC logs its pauses as phases.

@@ -21,12 +21,19 @@ const COMMON_FLAGS: [&str; 5] = [
 const ALWAYS_EVACUATE: [&str; 2] =
     ["-XX:+UnlockExperimentalVMOptions", "-XX:ShenandoahImmediateThreshold=100"];
 
-const WITH_G1_CYCLES: [Collector; 6] = [Serial, Parallel, G1, Shenandoah, Z, G1Concurrent];
 const CONCURRENT: [Collector; 5] =
     [G1Concurrent, Shenandoah, Z, GenerationalShenandoah, GenerationalZ];
 
-fn all_modes() -> impl Iterator<Item = Collector> {
+fn with_g1_cycles() -> impl Iterator<Item = Collector> {
+    Collector::reclaiming_on_any_jvm().chain([G1Concurrent])
+}
+
+fn hotspot_modes() -> impl Iterator<Item = Collector> {
     [Serial, Parallel, G1].into_iter().chain(CONCURRENT)
+}
+
+fn all_modes() -> impl Iterator<Item = Collector> {
+    hotspot_modes().chain(Collector::OPENJ9_RECLAIMING)
 }
 
 /// Holds where the mode is a product, and not what the collector does by default.
@@ -41,7 +48,7 @@ fn is_a_mode_of_its_own(gc: Collector) -> String {
 /// The flags for a small heap and few threads.
 fn small_heap(gc: Collector) -> Vec<&'static str> {
     let flags: &[&str] = match gc {
-        Serial | Parallel => &["-Xmn12m"],
+        Serial | Parallel | Gencon => &["-Xmn12m"],
         G1 => &["-Xmn12m", "-XX:-ExplicitGCInvokesConcurrent"],
         // All survivors are tenured, or marking would take them for roots.
         G1Concurrent => &["-Xmn12m", "-XX:MaxTenuringThreshold=0"],

@@ -39,11 +39,14 @@ fn as_collection<Kind>(entry: &Entry<Kind>, kind: Option<Pause>) -> Collection {
 /// The logged collections that the collector bean of this name stands for.
 fn counted_by(bean: &str, log: &Log) -> Outcome<Vec<Collection>> {
     Ok(match bean {
-        "Copy" | "PS Scavenge" | "G1 Young Generation" => {
+        "Copy" | "PS Scavenge" | "G1 Young Generation" | "scavenge" | "partial gc" => {
             pauses(log, |kind| matches!(kind, Pause::Young | Pause::Mixed))
         }
         "MarkSweepCompact" | "PS MarkSweep" | "G1 Old Generation" | "Epsilon Heap" => {
             pauses(log, |kind| kind == Pause::Full)
+        }
+        "global" | "global garbage collect" | "Epsilon" => {
+            [pauses(log, |kind| kind == Pause::Full), cycles(log, Cycle::Major)].concat()
         }
         "G1 Concurrent GC" => pauses(log, |kind| matches!(kind, Pause::Remark | Pause::Cleanup)),
         "Shenandoah Pauses" | "ZGC Pauses" | "ZGC Major Pauses" | "ZGC Minor Pauses" => {

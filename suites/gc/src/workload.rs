@@ -31,18 +31,32 @@ const SHENANDOAH_WINDOWS: [&str; 3] = [
 pub const COLLECTORS: [Collector; 8] =
     [Serial, Parallel, G1, Shenandoah, GenerationalShenandoah, Z, GenerationalZ, Epsilon];
 
+/// Those, and OpenJ9's policies.
+pub fn of_any_jvm() -> impl Iterator<Item = Collector> {
+    COLLECTORS.into_iter().chain(Collector::of_openj9())
+}
+
 pub fn reclaiming() -> impl Iterator<Item = Collector> {
     COLLECTORS.into_iter().filter(|gc| *gc != Epsilon)
 }
 
 pub fn requirement(gc: Collector) -> &'static str {
-    if gc == Z { "vm.hotspot & jdk < 24" } else { "vm.hotspot" }
+    match gc {
+        Z => "vm.hotspot & jdk < 24",
+        _ if gc.is_of_openj9() => "vm.openj9",
+        _ => "vm.hotspot",
+    }
 }
 
 /// The flags under which only the workload's steps cause collections.
 pub fn flags(gc: Collector) -> Vec<&'static str> {
     // Compilers cost more than they save here, and change the non-heap pools at any time.
     let mut flags = vec!["-Xint", "-XX:-DisableExplicitGC"];
+    if gc.is_of_openj9() {
+        flags.extend(["-XX:ParallelGCThreads=2", "-Xms64m", "-Xmx128m"]);
+        flags.extend(matches!(gc, Gencon | Balanced).then_some("-Xmn16m"));
+        return flags;
+    }
     // Each worker wastes some space, and loaded classes must not cause a collection.
     flags.extend(["-XX:ParallelGCThreads=2", "-XX:ConcGCThreads=1", "-XX:MetaspaceSize=64m"]);
     match gc.in_default_mode() {
@@ -75,12 +89,12 @@ pub fn flags(gc: Collector) -> Vec<&'static str> {
 }
 
 pub fn is_concurrent(gc: Collector) -> bool {
-    matches!(gc.in_default_mode(), Shenandoah | Z)
+    matches!(gc.in_default_mode(), Shenandoah | Z | Metronome)
 }
 
 pub fn steps(gc: Collector) -> Vec<&'static str> {
     let steps = match gc {
-        Serial | Parallel => {
+        Serial | Parallel | Gencon | OptThruput | OptAvgPause | Balanced => {
             "Settle Hold Young HoldLarge Full Hold Young Release Force Hold Overreach"
         }
         G1 => {
@@ -96,7 +110,8 @@ pub fn steps(gc: Collector) -> Vec<&'static str> {
 pub fn slack(gc: Collector) -> u64 {
     match gc.in_default_mode() {
         Z => 4 * MIB,
-        G1 | Shenandoah => 2 * MIB,
+        G1 | Shenandoah | Balanced | Metronome => 2 * MIB,
+        Gencon | OptThruput | OptAvgPause | NoGc => MIB,
         _ => 0,
     }
 }
@@ -142,6 +157,10 @@ pub fn watch(gc: Collector, jvm: &Jvm) -> Outcome<(Run, Log)> {
                 && has_pause(Pause::Mixed, Some("G1 Evacuation Pause"))
                 && has_pause(Pause::Full, Some(FORCED))
         }
+        Gencon | Balanced if !has_pause(Pause::Young, Some("Allocation Failure")) => false,
+        Gencon | Balanced | OptThruput | OptAvgPause => has_pause(Pause::Full, Some("System.gc()")),
+        Metronome => has_cycle("System.gc()"),
+        NoGc => true,
         Epsilon => log == Log::default(),
         _ => REQUESTS.into_iter().all(has_cycle) && has_pause(Pause::Phase, None),
     };

@@ -60,7 +60,7 @@ fn with_counters(mut file: ClassFile) -> Outcome<ClassFile> {
     guest = "AllocationSites",
     agents = ["agents.Keeper"],
     args = ["{at:?}"],
-    each(at = [Load, Retransform], tier = [Interpreted, WarmC2]),
+    each(at = [Load, Retransform], tier = [Interpreted, WarmC2, WarmGraal]),
     covers = ["Instrumentation.retransformClasses", "ClassFileTransformer.transform"],
 )]
 fn counters_agree_with_the_scan(jvm: Jvm, at: Moment, tier: Tier) -> Outcome {
@@ -74,8 +74,7 @@ fn counters_agree_with_the_scan(jvm: Jvm, at: Moment, tier: Tier) -> Outcome {
     let counting = with_counters(ClassFile::parse_input(&original)?)?;
     let versions = Versions::new(&jvm)?;
     versions.add("counting", SITES, &counting.to_bytes())?;
-    let escape =
-        (tier == Tier::WarmC2).then_some("-XX:CompileCommand=dontinline,AllocationSites.count");
+    let escape = tier.is_top().then_some("-XX:CompileCommand=dontinline,AllocationSites.count");
     let run =
         versions.jvm.flags(compile_only_nested(tier, "AllocationSites")).flags(escape).run()?;
     let mut counted = Counts::new();
@@ -86,7 +85,7 @@ fn counters_agree_with_the_scan(jvm: Jvm, at: Moment, tier: Tier) -> Outcome {
     check_eq!(run.fact::<i32>("result")?, 3 + 3 + 1 + 3);
     let offered = scan(&read_bytes(&run.directory.join("offered.class"))?)?;
     check_eq!(offered, scanned, "the scan of the offered bytes");
-    if tier == Tier::WarmC2 {
+    if tier.is_top() {
         check_is_compiled(&run, &format!("{SITES}::run"), "result = ")?;
     }
     Ok(())

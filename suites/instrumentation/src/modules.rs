@@ -46,7 +46,7 @@ fn each_addition_takes_effect(jvm: Jvm) -> Outcome {
 
 /// `java.base` can be opened to the agent's unnamed module, and is then not open to any other.
 #[jvm_test(
-    requires = "jdk >= 9 & vm.hotspot",
+    requires = "jdk >= 9",
     agents = [keeper()],
     covers = ["Instrumentation.redefineModule"],
 )]

@@ -38,7 +38,7 @@ fn all_loaded_classes_are_listed_once(jvm: Jvm) -> Outcome {
 /// A class is no longer listed once its loader has been collected, and having been listed does not
 /// keep it alive.
 #[jvm_test(
-    requires = "gc.reclaims & vm.hotspot",
+    requires = "gc.reclaims",
     agents = [keeper()],
     covers = ["Instrumentation.getAllLoadedClasses"],
 )]
@@ -140,7 +140,7 @@ const COMPILE_GET_OBJECT_SIZE: [&str; 3] = [
     guest = "queries.Sizes",
     agents = ["agents.Keeper"],
     flags = ["-Xmx64m"],
-    each(tier = [Interpreted, C1, C2]),
+    each(tier = [Interpreted, C1, C2, Graal]),
     covers = ["Instrumentation.getObjectSize"],
 )]
 fn size_is_what_was_allocated(jvm: Jvm, tier: Tier) -> Outcome {

@@ -49,7 +49,7 @@ fn null_transformer_changes_nothing(jvm: Jvm, at: Moment) -> Outcome {
     guest = "Addition",
     agents = ["SplicingAgent=counter"],
     args = ["{at:?}"],
-    each(at = [Load, Retransform], tier = [Interpreted, WarmC2]),
+    each(at = [Load, Retransform], tier = [Interpreted, WarmC2, WarmGraal]),
     covers = ["Instrumentation.addTransformer", "ClassFileTransformer.transform"],
 )]
 fn counter_sees_the_one_call(jvm: Jvm, at: Moment, tier: Tier) -> Outcome {
@@ -58,7 +58,7 @@ fn counter_sees_the_one_call(jvm: Jvm, at: Moment, tier: Tier) -> Outcome {
     adder.edit_code("add", |code| code.insert(0, &[Instruction::Invokestatic(tick)], 0))?;
     let versions = Versions::new(&jvm)?;
     versions.add("counter", &adder.name, &adder.to_bytes())?;
-    let is_compiled = tier == Tier::WarmC2;
+    let is_compiled = tier.is_top();
     let jvm = versions.jvm.flags(compile_only_nested(tier, "Addition"));
     let run = jvm.args(is_compiled.then_some("WarmUp")).run()?;
     check_eq!(run.facts::<String>("offered")?, [format!("{at:?}")]);

@@ -67,7 +67,7 @@ fn allocation_by_the_jvm_is_reported(vm: &Vm) -> Outcome {
 #[jvm_test(
     guest = "allocation_events.Makers",
     capabilities = [can_generate_vm_object_alloc_events],
-    each(tier = [Interpreted, C2]),
+    each(tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["VMObjectAlloc"],
 )]
 fn bytecodes_and_jni_are_not_reported(vm: &Vm, tier: Tier) -> Outcome {

@@ -14,7 +14,7 @@ use jvm_conform_classes::Opcode;
     assumes = [NoOtherTransformer],
     guest = "stepping.Walk",
     capabilities = [can_generate_breakpoint_events, can_get_bytecodes],
-    each(tier = [Interpreted, C2], kind = kinds_for_events(tier)),
+    each(tier = [Interpreted, C2, Graal, J9Jit], kind = kinds_for_events(tier)),
     covers = ["SetBreakpoint", "Breakpoint"],
 )]
 fn each_arrival_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
@@ -100,7 +100,7 @@ fn breakpoints_that_are_refused(vm: &Vm) -> Outcome {
 #[jvm_test(
     guest = "frames.Spinner",
     capabilities = [can_generate_breakpoint_events, can_get_bytecodes],
-    each(tier = [C2]),
+    each(tier = [C2, Graal, J9Jit]),
     covers = ["SetBreakpoint", "Breakpoint"],
 )]
 fn running_frame_reaches_a_new_breakpoint(vm: &Vm, tier: Tier) -> Outcome {
@@ -132,7 +132,7 @@ fn parked_thread_reaches_a_breakpoint(vm: &Vm, kind: ThreadKind) -> Outcome {
 #[jvm_test(
     guest = "method_events.Intrinsics",
     capabilities = [can_generate_breakpoint_events],
-    each(tier = [Interpreted, C2], intrinsic = [BitCount]),
+    each(tier = [Interpreted, C2, Graal, J9Jit], intrinsic = [BitCount]),
     covers = ["SetBreakpoint", "Breakpoint"],
 )]
 fn breakpoint_in_an_intrinsic(vm: &Vm, tier: Tier, intrinsic: Intrinsic) -> Outcome {

@@ -10,7 +10,7 @@ use jvm_conform_classes::disassemble;
 const LOAD: i32 = CompiledMethodLoad::KIND.number;
 const DYNAMIC: i32 = DynamicCodeGenerated::KIND.number;
 
-/// C2 compiles each of the guest's methods once, at its first call.
+/// The top tier compiles each of the guest's methods once, at its first call.
 const COMPILE_GUEST: [&str; 4] = [
     "-Xcomp",
     "-XX:-TieredCompilation",
@@ -53,7 +53,7 @@ fn compile(vm: &Vm, names: &[&str]) -> Outcome<Vec<CompiledMethodLoad>> {
 /// Each compilation is announced once, with code of its own and a map from that code to the
 /// method's instructions. An environment that has disabled the event hears nothing.
 #[jvm_test(
-    requires = "compiler.c2",
+    requires = Tier::ANY_TOP,
     assumes = [NoOtherTransformer],
     guest = "compiled_code.Compiled",
     capabilities = [can_generate_compiled_method_load_events],
@@ -97,7 +97,7 @@ fn each_compilation_is_announced(vm: &Vm) -> Outcome {
 
 /// The code that is announced is the code that HotSpot's own list shows for the method.
 #[jvm_test(
-    requires = "vm.hotspot & compiler.c2 & jdk >= 11 & module.jdk.management",
+    requires = "(compiler.c2 | compiler.graal) & jdk >= 11 & module.jdk.management",
     guest = "compiled_code.Compiled",
     capabilities = [can_generate_compiled_method_load_events],
     flags = [COMPILE_GUEST],
@@ -124,7 +124,7 @@ fn announced_code_is_in_the_code_cache(vm: &Vm) -> Outcome {
 /// Each call of `GenerateEvents` repeats the event of each compiled method before it returns,
 /// provided that the event is enabled.
 #[jvm_test(
-    requires = "compiler.c2",
+    requires = Tier::ANY_TOP,
     guest = "compiled_code.Compiled",
     capabilities = [can_generate_compiled_method_load_events],
     flags = [COMPILE_GUEST],
@@ -151,7 +151,7 @@ fn compiled_methods_can_be_replayed(vm: &Vm) -> Outcome {
 /// The environment that asks gets each replayed event once, although another listens too. The
 /// specification leaves open whether that one gets them too, but HotSpot does not intend it.
 #[jvm_test(
-    requires = "compiler.c2",
+    requires = Tier::ANY_TOP,
     guest = "compiled_code.Compiled",
     capabilities = [can_generate_compiled_method_load_events],
     flags = [COMPILE_GUEST],
@@ -184,12 +184,12 @@ fn other_events_cannot_be_generated(vm: &Vm) -> Outcome {
 /// When its class is unloaded, compiled code is announced as unloaded, once, with the method and
 /// the address of its load. An environment that has disabled the event hears nothing.
 #[jvm_test(
-    requires = "compiler.c2",
+    requires = Tier::ANY_TOP,
     assumes = [NoOtherTransformer],
     guest = "compiled_code.Compiled",
     capabilities = [can_generate_compiled_method_load_events],
     flags = [COMPILE_GUEST, "-XX:ReservedCodeCacheSize=8m", small_start(gc)],
-    each(gc = Collector::RECLAIMING),
+    each(gc = Collector::reclaiming_on_any_jvm()),
     covers = ["CompiledMethodUnload"],
 )]
 fn unloaded_code_is_announced(vm: &Vm, gc: Collector) -> Outcome {

@@ -64,6 +64,13 @@ pub(crate) fn expect_error<T>(result: Result<T>, code: Code, subject: &str) -> O
     }
 }
 
+/// The error to expect where `code` applies. A JVM may also call any frame opaque, and the
+/// specification does not say which error comes first. HotSpot gives the more exact one.
+pub(crate) fn opaque_or(vm: &Vm, answer: &Result<()>, code: Code) -> Result<Code> {
+    let is_opaque = answer.as_ref().is_err_and(|it| it.code() == Some(Code::OPAQUE_FRAME));
+    Ok(if is_opaque && !vm.is_hotspot()? { Code::OPAQUE_FRAME } else { code })
+}
+
 /// Checks that each of the six functions returns this error.
 pub(crate) fn expect_refusal(vm: &Vm, thread: Option<&Thread>, code: Code) -> Outcome {
     Findings::of(&ONE_OF_EACH, |value| {
@@ -98,7 +105,7 @@ fn forced_results(vm: &Vm) -> Outcome<Vec<(&'static str, Value)>> {
 #[jvm_test(
     guest = "early_return.Returns",
     capabilities = [can_force_early_return, can_generate_breakpoint_events],
-    each(tier = [Interpreted, C2], subject = [Current, Suspended, SuspendedVirtual]),
+    each(tier = [Interpreted, C2, Graal, J9Jit], subject = [Current, Suspended, SuspendedVirtual]),
     covers = [
         "ForceEarlyReturnObject", "ForceEarlyReturnInt", "ForceEarlyReturnLong",
         "ForceEarlyReturnFloat", "ForceEarlyReturnDouble", "ForceEarlyReturnVoid",
@@ -212,7 +219,7 @@ fn locks_are_released_and_finally_is_skipped(vm: &Vm) -> Outcome {
 #[jvm_test(
     guest = "frames.Spinner",
     capabilities = [can_force_early_return, can_suspend],
-    each(tier = [Interpreted, C2]),
+    each(tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["ForceEarlyReturnLong"],
 )]
 fn running_method_returns(vm: &Vm, tier: Tier) -> Outcome {
@@ -254,7 +261,9 @@ fn returns_that_are_refused(vm: &Vm) -> Outcome {
         expect_refusal(vm, Some(thread), Code::THREAD_NOT_ALIVE)?;
     }
     let parked = Worker::parked(vm, vm.subjects())?;
-    expect_refusal(vm, Some(&parked.thread), Code::THREAD_NOT_SUSPENDED)?;
+    let answer = force(vm, Some(&parked.thread), &ONE_OF_EACH[0]);
+    let code = opaque_or(vm, &answer, Code::THREAD_NOT_SUSPENDED)?;
+    expect_refusal(vm, Some(&parked.thread), code)?;
     for subject in [Subject::Current, Subject::Suspended] {
         subject.at_checkpoints(vm, 1, |vm, stop| {
             expect_refusal(vm, stop.thread(), Code::OPAQUE_FRAME)

@@ -192,9 +192,9 @@ fn request_dump() -> Outcome {
     Ok(())
 }
 
-/// On HotSpot each `SIGQUIT` gives one `DataDumpRequest` to each environment that has it enabled.
+/// Each `SIGQUIT` gives one `DataDumpRequest` to each environment that has it enabled.
 #[jvm_test(
-    requires = "vm.hotspot & os.linux",
+    requires = "os.linux",
     assumes = [Unset("ReduceSignalUsage")],
     covers = ["DataDumpRequest"],
 )]

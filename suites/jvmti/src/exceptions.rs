@@ -30,7 +30,7 @@ fn used_to_failing(vm: &Vm, tier: Tier, name: &str) -> Outcome<JavaMethod> {
     assumes = [NoOtherTransformer],
     guest = "exceptions.Throws",
     capabilities = [can_generate_exception_events, can_get_bytecodes],
-    each(tier = [Interpreted, C2], kind = kinds_for_events(tier)),
+    each(tier = [Interpreted, C2, Graal, J9Jit], kind = kinds_for_events(tier)),
     covers = ["Exception", "ExceptionCatch"],
 )]
 fn throw_and_catch_are_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
@@ -51,7 +51,7 @@ fn throw_and_catch_are_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcom
     assumes = [NoOtherTransformer],
     guest = "exceptions.Faults",
     capabilities = [can_generate_exception_events, can_get_bytecodes],
-    each(tier = [Interpreted, C2]),
+    each(tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["Exception", "ExceptionCatch"],
 )]
 fn failing_instruction_is_reported(vm: &Vm, tier: Tier) -> Outcome {
@@ -83,7 +83,7 @@ fn failing_instruction_is_reported(vm: &Vm, tier: Tier) -> Outcome {
     assumes = [NoOtherTransformer],
     guest = "exceptions.Faults",
     capabilities = [can_generate_exception_events, can_get_bytecodes],
-    each(tier = [Interpreted, C2]),
+    each(tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["Exception", "ExceptionCatch"],
 )]
 fn exception_of_native_code(vm: &Vm, tier: Tier) -> Outcome {
@@ -95,8 +95,15 @@ fn exception_of_native_code(vm: &Vm, tier: Tier) -> Outcome {
         Ok(Some((throw.exception, handler.transpose()?)))
     })?;
     trace.switch(true, &BOTH, Some(&thread))?;
-    // No loader is asked for a name too long for a class file, so no Java code sees this fail.
-    check!(Object::find_class(&"x".repeat(70_000)).is_err(), "an impossible class was found");
+    let env = agent::Jni::current()?.pointer();
+    // SAFETY: the environment is this thread's, and the exception is cleared at once.
+    let has_thrown = unsafe {
+        let is_refused = ((**env).v1_6.NewByteArray)(env, -1).is_null();
+        let has_thrown = is_refused && ((**env).v1_6.ExceptionCheck)(env);
+        ((**env).v1_6.ExceptionClear)(env);
+        has_thrown
+    };
+    check!(has_thrown, "an array of negative length threw nothing");
     let caught: Object = method.call(())?;
     trace.switch(false, &BOTH, Some(&thread))?;
     check_eq!(throws.take(), [(caught.clone(), Some(handler.clone()))]);

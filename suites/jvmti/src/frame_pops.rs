@@ -24,7 +24,7 @@ fn popped(method: &str) -> Seen {
     assumes = [NoOtherTransformer],
     guest = "frame_pops.Nest",
     capabilities = [can_generate_frame_pop_events, can_get_bytecodes],
-    each(tier = [Interpreted, C2], subject = [Current, Suspended, SuspendedVirtual]),
+    each(tier = [Interpreted, C2, Graal, J9Jit], subject = [Current, Suspended, SuspendedVirtual]),
     covers = ["NotifyFramePop", "FramePop"],
 )]
 fn requested_frames_are_reported(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {

@@ -22,7 +22,10 @@ fn agreed_stack(vm: &Vm, thread: Option<&Thread>) -> Outcome<Vec<Frame>> {
     let count = stack.len() as i32;
     check_eq!(vm.get_frame_count(thread)?, count);
     for (depth, frame) in (0..).zip(&stack) {
-        check_eq!(vm.get_frame_location(thread, depth)?, *frame, "the frame at depth {depth}");
+        let asked = vm.get_frame_location(thread, depth)?;
+        check_eq!(asked.method, frame.method, "the method at depth {depth}");
+        let excess = asked.location - frame.location;
+        check!(excess == 0, "at depth {depth}, the location is {excess} beyond that in the trace");
     }
     check_err!(vm.get_frame_location(thread, count), NO_MORE_FRAMES);
     Ok(stack)
@@ -47,7 +50,7 @@ fn check_windows(vm: &Vm, thread: Option<&Thread>, stack: &[Frame], starts: Rang
     assumes = [NoOtherTransformer],
     guest = "frames.Chain",
     capabilities = [can_get_bytecodes, can_suspend],
-    each(tier = [Interpreted, C2], kind = [Platform, Virtual]),
+    each(tier = [Interpreted, C2, Graal, J9Jit], kind = [Platform, Virtual]),
     covers = ["GetStackTrace", "GetFrameCount", "GetFrameLocation"],
 )]
 fn stack_shows_each_call(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
@@ -172,7 +175,6 @@ fn negative_start_in_a_parked_thread(vm: &Vm, kind: ThreadKind) -> Outcome {
 /// A thread that is not alive has no stack to ask for, and one that is just starting has an empty
 /// one, from which nothing can return.
 #[jvm_test(
-    requires = "vm.hotspot",
     guest = "frames.Chain",
     capabilities = [can_force_early_return],
     covers = [

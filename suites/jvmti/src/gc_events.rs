@@ -28,13 +28,12 @@ fn record_pauses(vm: &Vm) -> Outcome<Recorder<Edge>> {
 }
 
 /// Starts and finishes alternate, in forced collections and in those that allocation causes. Each
-/// of HotSpot's collectors has pauses.
+/// of these collectors has pauses.
 #[jvm_test(
-    requires = "vm.hotspot",
     guest = "gc_events.Garbage",
     flags = ["-Xmx64m"],
     capabilities = [can_generate_garbage_collection_events],
-    each(gc = Collector::RECLAIMING),
+    each(gc = Collector::reclaiming_on_any_jvm()),
     covers = ["GarbageCollectionStart", "GarbageCollectionFinish", "ForceGarbageCollection"],
 )]
 fn pauses_come_in_pairs(vm: &Vm, gc: Collector) -> Outcome {
@@ -60,7 +59,7 @@ fn pauses_come_in_pairs(vm: &Vm, gc: Collector) -> Outcome {
     guest = "gc_events.Garbage",
     flags = ["-Xms64m", "-Xmx64m", "-Xmn8m"],
     capabilities = [can_generate_garbage_collection_events],
-    each(gc = [Serial, G1]),
+    each(gc = [Serial, G1, Gencon, OptThruput]),
     covers = ["GarbageCollectionStart", "GarbageCollectionFinish", "ForceGarbageCollection"],
 )]
 fn one_pair_for_each_collection(vm: &Vm, gc: Collector) -> Outcome {
@@ -92,7 +91,7 @@ fn one_pair_for_each_collection(vm: &Vm, gc: Collector) -> Outcome {
     assumes = [QuietHeap],
     guest = "gc_events.Garbage",
     flags = ["-XX:+DisableExplicitGC", small_start(gc)],
-    each(gc = Collector::RECLAIMING),
+    each(gc = Collector::reclaiming_on_any_jvm()),
     covers = ["ForceGarbageCollection"],
 )]
 fn forced_collection_ignores_disable_explicit_gc(vm: &Vm, gc: Collector) -> Outcome {

@@ -37,7 +37,7 @@ const TOOLS: Generator = Generator::new(generate::scenario)
 /// the JVM neither crashes nor hangs. The call succeeds or gives one of its errors, it changes
 /// nothing but what it says, and afterwards the whole JVM passes the audit.
 #[jvm_test(
-    requires = "vm.hotspot & gc.reclaims",
+    requires = "gc.reclaims",
     assumes = [Unset("ExitOnOutOfMemoryError"), Unset("CrashOnOutOfMemoryError")],
     guest = "generated.Workload",
     generator = TOOLS,

@@ -34,7 +34,7 @@ fn members(vm: &Vm, scene: &Scene) -> Outcome<(usize, Vec<i32>)> {
     guest = "heap_iteration.Crowd",
     capabilities = [can_tag_objects],
     flags = [small_start(gc)],
-    each(gc = Collector::RECLAIMING),
+    each(gc = Collector::reclaiming_on_any_jvm()),
     covers = ["IterateThroughHeap"],
 )]
 fn each_object_is_reported_once(vm: &Vm, gc: Collector) -> Outcome {

@@ -43,7 +43,7 @@ fn follow(
     guest = "heap_references.Graph",
     capabilities = [can_tag_objects],
     flags = [small_start(gc)],
-    each(gc = Collector::RECLAIMING),
+    each(gc = Collector::reclaiming_on_any_jvm()),
     covers = ["FollowReferences"],
 )]
 fn each_reference_is_reported_once(vm: &Vm, gc: Collector) -> Outcome {

@@ -116,7 +116,12 @@ fn field_index_counts_interfaces_and_superclasses(vm: &Vm) -> Outcome {
     let scene = layout_scene(vm)?;
     let fields = |walk: Walk| -> Outcome<_> {
         let mut lines = about(&walk.lines(vm, &scene, |_| Continue)?, LAYOUT_OBJECTS);
-        lines.retain(|line| line.contains("Field("));
+        // A class is also an object, whose own fields a JVM may report.
+        let is_of_class_object = |line: &str| {
+            line.starts_with(char::is_uppercase) && line.contains(" Field(") && line.ends_with(" ?")
+        };
+        let is_hotspot = vm.is_hotspot()?;
+        lines.retain(|line| line.contains("Field(") && (is_hotspot || !is_of_class_object(line)));
         Ok(lines)
     };
     let from_the_class = fields(Walk::From("heap_references/Layout"))?;

@@ -133,7 +133,7 @@ fn read_everything(vm: &Vm, subject: Subject, tier: Tier) -> Outcome {
     assumes = [NoOtherTransformer],
     guest = "locals.Variables",
     capabilities = [can_access_local_variables, can_suspend],
-    each(tier = [Interpreted, C2], debug = [Present, Absent]),
+    each(tier = [Interpreted, C2, Graal, J9Jit], debug = [Present, Absent]),
     covers = [
         "GetLocalObject", "GetLocalInstance", "GetLocalInt", "GetLocalLong", "GetLocalFloat",
         "GetLocalDouble",
@@ -150,7 +150,7 @@ fn variables_are_read(vm: &Vm, tier: Tier, debug: DebugInfo) -> Outcome {
     assumes = [NoOtherTransformer],
     guest = "locals.Variables",
     capabilities = [can_access_local_variables, can_suspend],
-    each(tier = [Interpreted, C2], kind = [Virtual]),
+    each(tier = [Interpreted, C2, Graal, J9Jit], kind = [Virtual]),
     covers = [
         "GetLocalObject", "GetLocalInstance", "GetLocalInt", "GetLocalLong", "GetLocalFloat",
         "GetLocalDouble",
@@ -183,7 +183,7 @@ fn variables_of_virtual_threads_are_read(vm: &Vm, tier: Tier, kind: ThreadKind) 
     assumes = [NoOtherTransformer],
     guest = "locals.Variables",
     capabilities = [can_access_local_variables, can_suspend],
-    each(tier = [Interpreted, C2], debug = [Present, Absent]),
+    each(tier = [Interpreted, C2, Graal, J9Jit], debug = [Present, Absent]),
     covers = ["SetLocalObject", "SetLocalInt", "SetLocalLong", "SetLocalFloat", "SetLocalDouble"],
 )]
 fn variables_are_set(vm: &Vm, tier: Tier, debug: DebugInfo) -> Outcome {
@@ -235,7 +235,7 @@ fn topmost_variables_are_set(vm: &Vm, subject: Subject) -> Outcome {
 #[jvm_test(
     guest = "frames.Spinner",
     capabilities = [can_access_local_variables, can_suspend],
-    each(tier = [C2]),
+    each(tier = [C2, Graal, J9Jit]),
     covers = ["GetLocalLong", "SetLocalLong"],
 )]
 fn variable_of_a_running_loop(vm: &Vm, tier: Tier) -> Outcome {

@@ -59,7 +59,7 @@ fn call(method: &str, inside: Vec<Seen>, result: impl Into<Option<Value>>) -> Ve
     assumes = [NoOtherTransformer],
     guest = "method_events.Calls",
     capabilities = [can_generate_method_entry_events, can_generate_method_exit_events],
-    each(tier = [Interpreted, C2], kind = kinds_for_events(tier)),
+    each(tier = [Interpreted, C2, Graal, J9Jit], kind = kinds_for_events(tier)),
     covers = ["MethodEntry", "MethodExit"],
 )]
 fn each_call_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
@@ -122,7 +122,7 @@ fn method_is_on_top_during_its_events(vm: &Vm) -> Outcome {
     assumes = [NoOtherTransformer],
     guest = "method_events.Intrinsics",
     capabilities = [can_generate_method_entry_events, can_generate_method_exit_events],
-    each(tier = [C2], intrinsic = [FloatBits, SquareRoot]),
+    each(tier = [C2, Graal, J9Jit], intrinsic = [FloatBits, SquareRoot]),
     covers = ["MethodEntry", "MethodExit"],
 )]
 fn intrinsic_is_reported(vm: &Vm, tier: Tier, intrinsic: Intrinsic) -> Outcome {
@@ -141,7 +141,7 @@ fn intrinsic_is_reported(vm: &Vm, tier: Tier, intrinsic: Intrinsic) -> Outcome {
 #[jvm_test(
     guest = "frames.Spinner",
     capabilities = [can_generate_method_exit_events],
-    each(tier = [C2]),
+    each(tier = [C2, Graal, J9Jit]),
     covers = ["MethodExit"],
 )]
 fn running_frames_report_their_exits(vm: &Vm, tier: Tier) -> Outcome {

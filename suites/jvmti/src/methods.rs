@@ -129,7 +129,7 @@ fn tables_are_those_of_the_file(vm: &Vm, debug: DebugInfo) -> Outcome {
     assumes = [NoOtherTransformer],
     guest = "classes.Specimens",
     capabilities = [can_get_bytecodes, can_get_constant_pool],
-    each(tier = [Interpreted, C2]),
+    each(tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["GetBytecodes", "GetConstantPool"],
 )]
 fn bytecodes_are_those_of_the_file(vm: &Vm, tier: Tier) -> Outcome {

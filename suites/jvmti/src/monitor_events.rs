@@ -116,7 +116,7 @@ fn switch_waiting(vm: &Vm, on: bool, thread: Option<&Thread>) -> agent::Result<(
 #[jvm_test(
     guest = "threads.Actor",
     capabilities = [can_generate_monitor_events],
-    each(kind = [Platform, Virtual], tier = [Interpreted, C2]),
+    each(kind = [Platform, Virtual], tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["MonitorContendedEnter", "MonitorContendedEntered"],
 )]
 fn contention_is_enclosed(vm: &Vm, kind: ThreadKind, tier: Tier) -> Outcome {

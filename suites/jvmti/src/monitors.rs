@@ -38,7 +38,7 @@ fn prove_own_frames(vm: &Vm, tier: Tier) -> Outcome {
 fn not_inlined(tier: Tier) -> Vec<String> {
     let methods = ["threads/Actor.perform", "monitors/Uncompiled.*"];
     let flags = methods.map(|method| format!("-XX:CompileCommand=dontinline,{method}"));
-    if tier == Tier::C2 { flags.to_vec() } else { Vec::new() }
+    if tier.is_top() { flags.to_vec() } else { Vec::new() }
 }
 
 /// The depths of the frames of one of the guest's methods.
@@ -54,7 +54,12 @@ fn monitors_of(entries: &[MonitorStackDepth]) -> Vec<Object> {
 /// Both functions list just these monitors. Returns the depth of each.
 fn check_owned(vm: &Vm, thread: Option<&Thread>, expected: &[Object]) -> Outcome<Vec<i32>> {
     let entries = vm.get_owned_monitor_stack_depth_info(thread)?;
-    check_members(&monitors_of(&entries), expected, "monitors with a depth")?;
+    let mut with_depth = monitors_of(&entries);
+    if !vm.is_hotspot()? {
+        // Each frame that has locked a monitor may have an entry.
+        with_depth.dedup();
+    }
+    check_members(&with_depth, expected, "monitors with a depth")?;
     check_members(&vm.get_owned_monitor_info(thread)?, expected, "owned monitors")?;
     let entry_of = |monitor: &Object| entries.iter().find(|entry| entry.monitor == *monitor);
     Ok(expected.iter().filter_map(entry_of).map(|entry| entry.stack_depth).collect())
@@ -77,7 +82,7 @@ fn check_nested(vm: &Vm, thread: Option<&Thread>) -> Outcome {
     guest = "monitors.Holder",
     capabilities = [can_get_owned_monitor_info, can_get_owned_monitor_stack_depth_info],
     flags = [not_inlined(tier)],
-    each(kind = [Platform, Virtual], tier = [Interpreted, C2]),
+    each(kind = [Platform, Virtual], tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["GetOwnedMonitorInfo", "GetOwnedMonitorStackDepthInfo"],
 )]
 fn owned_monitors_have_their_frames(vm: &Vm, kind: ThreadKind, tier: Tier) -> Outcome {
@@ -167,7 +172,7 @@ impl Parameter for Query {
 #[jvm_test(
     guest = "monitors.Holder",
     flags = [not_inlined(tier)],
-    each(query = [Plain, WithDepth], tier = [C2]),
+    each(query = [Plain, WithDepth], tier = [C2, Graal, J9Jit]),
 )]
 fn eliminated_locks_are_owned(vm: &Vm, query: Query, tier: Tier) -> Outcome {
     let actor = parked_holder(vm, vm.subjects(), tier, "unescaped")?;

@@ -71,7 +71,7 @@ fn unregister(vm: &Vm) -> agent::Result<()> {
     assumes = [NoOtherRetransformation],
     guest = "native_methods.Natives",
     capabilities = [can_generate_native_method_bind_events],
-    each(tier = [Interpreted, C2]),
+    each(tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["NativeMethodBind"],
 )]
 fn each_binding_is_announced(vm: &Vm, tier: Tier) -> Outcome {

@@ -147,7 +147,7 @@ fn record_both_starts(vm: &Vm) -> Outcome {
 /// An environment with `can_generate_early_vmstart` gets its one `VMStart`, in the start phase,
 /// before an older one without. HotSpot has time between the two.
 #[jvm_test(
-    requires = "vm.hotspot & jvmti.can_generate_early_vmstart",
+    requires = "jvmti.can_generate_early_vmstart",
     on_load = record_both_starts,
     covers = ["VMStart", "GetPhase"],
 )]

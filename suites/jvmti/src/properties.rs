@@ -137,7 +137,6 @@ fn ask_if_writable(vm: &Vm) -> Outcome {
 
 /// A null value only asks whether the property can be written, and leaves it as it is.
 #[jvm_test(
-    requires = "vm.hotspot",
     flags = [definitions()],
     on_load = ask_if_writable,
     covers = ["SetSystemProperty"],

@@ -40,7 +40,7 @@ fn twin_file(name: &str) -> Outcome<ClassFile> {
     assumes = [NoOtherTransformer],
     guest = "redefinition.Versions",
     capabilities = [can_redefine_classes, can_retransform_classes],
-    each(tier = [Interpreted, C2]),
+    each(tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["RedefineClasses", "RetransformClasses"],
 )]
 fn new_calls_run_the_new_version(vm: &Vm, tier: Tier) -> Outcome {
@@ -70,7 +70,7 @@ fn new_calls_run_the_new_version(vm: &Vm, tier: Tier) -> Outcome {
     assumes = [NoOtherTransformer],
     guest = "redefinition.Versions",
     capabilities = [can_get_bytecodes, can_get_line_numbers],
-    each(route = Route::BOTH, tier = [Interpreted, C2]),
+    each(route = Route::BOTH, tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["IsMethodObsolete", "GetBytecodes", "GetLineNumberTable"],
 )]
 fn active_frames_keep_their_version(vm: &Vm, route: Route, tier: Tier) -> Outcome {
@@ -145,7 +145,7 @@ fn another_constant_makes_a_method_obsolete(vm: &Vm) -> Outcome {
     assumes = [NoOtherTransformer],
     guest = "redefinition.Versions",
     capabilities = [can_redefine_classes],
-    each(tier = [Interpreted, C2]),
+    each(tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["RedefineClasses"],
 )]
 fn running_threads_see_the_change(vm: &Vm, tier: Tier) -> Outcome {

@@ -23,8 +23,9 @@ fn calls_of(run: &Run, name: &str) -> Outcome<Vec<String>> {
     Ok(own.map(str::to_owned).collect())
 }
 
-/// `-agentpath` and `-agentlib` each start an agent once, in the order given, with all that follows
-/// the first `=` as its options. Each agent then has a whole life, with events in that order.
+/// `-agentpath` and `-agentlib` each start an agent once, with all that follows the first `=` as
+/// its options. Each agent then has a whole life, with events in the order of their starts. On
+/// HotSpot that is the order given.
 #[jvm_test(requires = "jvmti & os.linux", covers = ["VMStart", "VMInit", "VMDeath"])]
 fn options_start_agents_in_order(jvm: Jvm) -> Outcome {
     let long = format!("second,{}", "x".repeat(5000));
@@ -39,12 +40,21 @@ fn options_start_agents_in_order(jvm: Jvm) -> Outcome {
     ];
     let run =
         with_variable(&jvm, "LD_LIBRARY_PATH", folders).with_witnesses().flags(flags).run()?;
-    check_eq!(run.facts::<String>("options")?, options);
-    let names = ["first", "second", "third"];
-    for name in names {
+    let (mut started, mut given) = (run.facts::<String>("options")?, options.map(String::from));
+    let names =
+        Vec::from_iter(started.iter().map(|it| it.split(',').next().unwrap_or(it).to_owned()));
+    jvm.observe("order", names.join(", "));
+    // The specification does not say in which order they start.
+    if !jvm.has("vm.hotspot") {
+        started.sort();
+        given.sort();
+    }
+    check_eq!(started, given);
+    for name in &names {
         check_eq!(calls_of(&run, name)?, LIFE, "the life of the {name} agent");
     }
-    let in_turn = LIFE[..4].iter().flat_map(|step| names.map(|name| format!("{name} {step}")));
+    let in_turn =
+        LIFE[..4].iter().flat_map(|step| names.iter().map(move |name| format!("{name} {step}")));
     check_eq!(
         run.facts::<String>("call")?[..12],
         in_turn.collect::<Vec<_>>(),
@@ -55,7 +65,7 @@ fn options_start_agents_in_order(jvm: Jvm) -> Outcome {
 
 /// `JAVA_TOOL_OPTIONS` is split at white space outside quotes, loses its quotes, and comes before
 /// the command line.
-#[jvm_test(requires = "jvmti & vm.hotspot")]
+#[jvm_test(requires = "jvmti")]
 fn tool_options_come_first(jvm: Jvm) -> Outcome {
     let (first, second) = (agentpath(&jvm, "first")?, agentpath(&jvm, "second")?);
     let variable = format!(" \"{first}\"=first,'a \"b\"'\" c'\"d \t\r\n\x0b\x0c'{second}=second' ");
@@ -135,7 +145,7 @@ fn attach(jvm: &Jvm, options: &[&str]) -> Outcome<Run> {
 /// An attached agent starts once, in `Agent_OnAttach`, live and on an attached thread, with its
 /// options. It gets only `VMDeath`, and is unloaded. One that fails does not end the JVM.
 #[jvm_test(
-    requires = "jvmti & vm.hotspot & os.linux & (jdk == 8 & tool.jcmd | module.jdk.attach)",
+    requires = "jvmti & os.linux & (jdk == 8 & tool.jcmd | module.jdk.attach)",
     assumes = [Unset("DisableAttachMechanism")],
     guest = "startup.Attacher",
     covers = ["VMDeath", "GetPhase"],
@@ -157,7 +167,7 @@ fn attach_starts_an_agent_when_live(jvm: Jvm) -> Outcome {
 
 /// An agent that is attached without options gets an empty string.
 #[jvm_test(
-    requires = "jvmti & vm.hotspot & os.linux & (jdk == 8 & tool.jcmd | module.jdk.attach)",
+    requires = "jvmti & os.linux & (jdk == 8 & tool.jcmd | module.jdk.attach)",
     assumes = [Unset("DisableAttachMechanism")],
     guest = "startup.Attacher",
 )]

@@ -40,13 +40,12 @@ fn path_through(vm: &Vm, method: &str) -> Outcome<Vec<Place>> {
 /// Each instruction is reported before it executes, through loops and calls, and also in methods
 /// that were compiled before. A native method has no steps.
 #[jvm_test(
-    requires = "vm.hotspot",
     assumes = [NoOtherTransformer],
     guest = "stepping.Walk",
     capabilities = [
         can_generate_single_step_events, can_generate_breakpoint_events, can_get_bytecodes,
     ],
-    each(tier = [Interpreted, C2], kind = kinds_for_events(tier)),
+    each(tier = [Interpreted, C2, Graal, J9Jit], kind = kinds_for_events(tier)),
     covers = ["SingleStep"],
 )]
 fn each_instruction_is_a_step(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
@@ -59,7 +58,6 @@ fn each_instruction_is_a_step(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome 
 /// At one location the order is entry or catch, step, breakpoint, what the instruction itself
 /// causes, and exit.
 #[jvm_test(
-    requires = "vm.hotspot",
     assumes = [NoOtherTransformer],
     guest = "stepping.Crowded",
     capabilities = [
@@ -105,7 +103,6 @@ fn events_at_one_location_are_ordered(vm: &Vm) -> Outcome {
 /// A breakpoint that is set during a step is still reported at that location. Stepping that is
 /// enabled during a breakpoint starts at the next one.
 #[jvm_test(
-    requires = "vm.hotspot",
     assumes = [NoOtherTransformer],
     guest = "stepping.Walk",
     capabilities = [
@@ -144,7 +141,7 @@ fn events_requested_at_the_current_location(vm: &Vm) -> Outcome {
         can_generate_single_step_events, can_generate_breakpoint_events, can_get_bytecodes,
         can_suspend,
     ],
-    each(tier = [C2]),
+    each(tier = [C2, Graal, J9Jit]),
     covers = ["SingleStep"],
 )]
 fn running_frame_starts_to_step(vm: &Vm, tier: Tier) -> Outcome {

@@ -12,7 +12,7 @@ pub(crate) fn suspended(actors: &[Actor]) -> agent::Result<Vec<bool>> {
 #[jvm_test(
     guest = "threads.Actor",
     capabilities = [can_suspend],
-    each(tier = [Interpreted, C2]),
+    each(tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["SuspendThread", "ResumeThread"],
 )]
 fn suspended_thread_stands_still(vm: &Vm, tier: Tier) -> Outcome {

@@ -119,7 +119,7 @@ fn searching_for_tag_0_is_observed(vm: &Vm) -> Outcome {
     guest = "tags.Herd",
     flags = ["-Xmx64m"],
     capabilities = [can_tag_objects],
-    each(gc = Collector::RECLAIMING),
+    each(gc = Collector::reclaiming_on_any_jvm()),
     covers = ["SetTag", "GetTag", "GetObjectsWithTags", "GetObjectHashCode", "ForceGarbageCollection"],
 )]
 fn tags_and_hash_codes_survive_collections(vm: &Vm, gc: Collector) -> Outcome {

@@ -84,6 +84,10 @@ fn check_valid_calls(
             Ok(())
         })
     })?;
-    check!(hold_only(vm, held)?, "relinquished capabilities are no longer on offer");
-    Ok(())
+    // A JVM need not offer again what it grants only at its start. HotSpot does.
+    let lost = held - vm.get_potential_capabilities()?;
+    vm.observe("relinquished for good", format_args!("{lost:?}"));
+    let is_whole = lost == Capabilities::default();
+    check!(is_whole || !vm.is_hotspot()?, "relinquished capabilities are no longer on offer");
+    hold_only(vm, held - lost).map(drop)
 }

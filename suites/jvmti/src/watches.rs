@@ -59,7 +59,7 @@ fn rounds(round: Vec<Seen>) -> Vec<Seen> {
 #[jvm_test(
     guest = "watches.Fields",
     capabilities = [can_generate_field_access_events, can_get_bytecodes],
-    each(tier = [Interpreted, C2], kind = kinds_for_events(tier)),
+    each(tier = [Interpreted, C2, Graal, J9Jit], kind = kinds_for_events(tier)),
     covers = ["SetFieldAccessWatch", "FieldAccess"],
 )]
 fn each_read_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
@@ -103,7 +103,7 @@ fn repeated_reads_are_reported(vm: &Vm) -> Outcome {
 #[jvm_test(
     guest = "watches.Fields",
     capabilities = [can_generate_field_modification_events, can_get_bytecodes],
-    each(tier = [Interpreted, C2], kind = kinds_for_events(tier)),
+    each(tier = [Interpreted, C2, Graal, J9Jit], kind = kinds_for_events(tier)),
     covers = ["SetFieldModificationWatch", "FieldModification"],
 )]
 fn each_write_is_reported(vm: &Vm, tier: Tier, kind: ThreadKind) -> Outcome {
@@ -195,7 +195,7 @@ fn watches_are_independent(vm: &Vm) -> Outcome {
 #[jvm_test(
     guest = "frames.Spinner",
     capabilities = [can_generate_field_modification_events, can_get_bytecodes],
-    each(tier = [C2]),
+    each(tier = [C2, Graal, J9Jit]),
     covers = ["SetFieldModificationWatch", "FieldModification"],
 )]
 fn running_frame_meets_a_new_watch(vm: &Vm, tier: Tier) -> Outcome {

@@ -60,7 +60,7 @@ fn jar(entries: &[(&str, &[u8])]) -> Vec<u8> {
 }
 
 fn stored(entries: &[(&str, &[u8])]) -> Vec<u8> {
-    packed(entries).to_bytes().unwrap()
+    packed(entries).to_stored_bytes().unwrap()
 }
 
 fn scan(name: &str, bytes: &[u8], arguments: &str) -> Ran {

@@ -15,7 +15,7 @@ pub const LOCALE: &str = if IS_MACOS { "en_US.UTF-8" } else { "C.UTF-8" };
 /// The variable in which the system's loader looks for libraries.
 pub const LIBRARY_PATH: &str = if IS_MACOS { "DYLD_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
 /// What a JVM needs for a tool to attach to it, as far as that has been tried.
-pub const CAN_ATTACH: &str = "vm.hotspot & os.linux & (jdk == 8 & tool.jcmd | module.jdk.attach)";
+pub const CAN_ATTACH: &str = "os.linux & (jdk == 8 & tool.jcmd | module.jdk.attach)";
 /// Has glibc fill what it hands out and takes back. It would pass over blocks in a thread's cache.
 pub(crate) const DIRTY_MALLOC: (&str, &str) =
     ("GLIBC_TUNABLES", "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0");

@@ -57,3 +57,8 @@ pub fn failed_rounds(finding: &str) -> Option<(u64, u64)> {
         finding.strip_suffix(" rounds")?.rsplit_once(", in ")?.1.split_once(" of ")?;
     Some((failed.parse().ok()?, all.parse().ok()?))
 }
+
+/// Whether a VM of this name is HotSpot. The harness and the agents must agree on that.
+pub fn names_hotspot(vm_name: &str) -> bool {
+    ["HotSpot", "OpenJDK", "Server VM"].iter().any(|word| vm_name.contains(word))
+}

@@ -55,6 +55,11 @@ impl Vm {
         self.release
     }
 
+    /// Whether this JVM is HotSpot, of which a case may expect more than the specification promises.
+    pub fn is_hotspot(&self) -> Result<bool> {
+        Ok(crate::protocol::names_hotspot(&self.get_system_property("java.vm.name")?))
+    }
+
     /// What `--effort` says: how many times longer than in a default run a case may go on.
     pub fn effort(&self) -> u32 {
         std::env::var(EFFORT_VARIABLE).ok().and_then(|effort| effort.parse().ok()).unwrap_or(1)

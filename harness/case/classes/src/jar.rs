@@ -1,5 +1,7 @@
 //! Writes jars.
 
+use flate2::Compression;
+use flate2::write::DeflateEncoder;
 use jvm_conform_base::prelude::*;
 use rawzip::{CompressionMethod, DataDescriptorOutput, ZipArchiveWriter};
 use std::borrow::Cow;
@@ -46,9 +48,18 @@ impl Jar {
         self.entry(&format!("{}.class", name.replace('.', "/")), file)
     }
 
-    /// The entries are stored, with their sizes after them. Class loaders and `JarFile` read that,
-    /// but `JarInputStream` needs [`Jar::deflated_by`].
+    /// The entries are deflated. Their sizes come after them, with which neither `JarInputStream`
+    /// nor OpenJ9's boot loader can read a stored entry.
     pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
+        self.deflated_by(|content| {
+            let mut encoder = DeflateEncoder::new(Vec::new(), Compression::none());
+            encoder.write_all(content)?;
+            encoder.finish()
+        })
+    }
+
+    /// The entries are stored, with their sizes after them.
+    pub fn to_stored_bytes(&self) -> io::Result<Vec<u8>> {
         self.zip(CompressionMethod::STORE, |content| Ok(content.into()))
     }
 

@@ -27,9 +27,10 @@ const HAS_JVMCI: &str = "jdk == 25 & module.jdk.internal.vm.ci & flag.EnableJVMC
 /// The released Truffle API with its fallback runtime, for cases that require `truffle`.
 pub const TRUFFLE: Library = Library {
     name: "truffle",
-    // What its class files and module descriptors ask for.
+    // What its class files and module descriptors ask for. An old GraalVM has a Truffle of its own,
+    // which would hide this one.
     requires: "jdk >= 17 & module.java.logging & module.java.sql & module.jdk.management \
-               & module.jdk.unsupported",
+               & module.jdk.unsupported & !module.org.graalvm.truffle",
     jars: &[
         pinned(
             "org.graalvm.truffle",

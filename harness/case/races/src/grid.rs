@@ -100,7 +100,7 @@ impl Operation {
     /// Like [`Operation::races`], with one race per collector for these transitions.
     pub fn races_per_collector(self, transitions: &[Transition]) -> Vec<Race> {
         let multiply = |race: Race| match transitions.contains(&race.transition) {
-            true => Collector::RECLAIMING.map(|gc| race.under(gc)).to_vec(),
+            true => Collector::reclaiming_on_any_jvm().map(|gc| race.under(gc)).collect(),
             false => vec![race],
         };
         self.races().into_iter().flat_map(multiply).collect()

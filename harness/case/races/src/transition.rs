@@ -114,12 +114,12 @@ impl Transition {
                 ThreadKind::Virtual.configure(setup);
                 // A thread can be stopped at a return, and inlining leaves none inside their locks.
                 let calls = "-XX:CompileCommand=dontinline,java/lang/Thread.*";
-                setup.add_flags_where("vm.hotspot", ["-XX:CompileCommand=quiet", calls]);
+                setup.add_flags(["-XX:CompileCommand=quiet", calls]);
             }
             VmDeath => setup.assumes.push(Assumption::OwnJvm),
             Redefinition => setup.assumes.push(Assumption::NoObsoleteMethods),
             Compilation => {
-                setup.require("compiler.c1 | compiler.c2");
+                setup.require(format!("compiler.c1 | {}", jvm_conform_base::Tier::ANY_TOP));
                 // Under -Xcomp, code that was discarded is not compiled again.
                 setup.add_flags("-Xmixed");
             }

@@ -1,10 +1,13 @@
-//! Reads HotSpot's report of a fatal error.
+//! Reads a JVM's report of a fatal error.
 
-mod javacore;
+pub(crate) mod hs_err;
+pub(crate) mod javacore;
 mod report;
 pub mod symbols;
 
 pub use report::{CrashReport, Origin};
+
+use crate::vm;
 
 /// Stands in a stack for a fault at an address in the first page.
 const NULL_POINTER: &str = "null pointer dereference";
@@ -32,7 +35,10 @@ const SYSTEM_LIBRARIES: [&str; 11] = [
 /// The JVM's own library, on any system.
 const JVM_LIBRARIES: [&str; 2] = ["libjvm.", "jvm.dll"];
 /// The JDK's own libraries, beside the JVM, in which a defect of it may show.
-const JDK_LIBRARIES: [&str; 10] = [
+const JDK_LIBRARIES: [&str; 13] = [
+    "libj9",
+    "libjclse",
+    "libomrsig.",
     "libjvm.",
     "jvm.dll",
     "libjava.",
@@ -45,66 +51,27 @@ const JDK_LIBRARIES: [&str; 10] = [
     "libattach.",
 ];
 
-/// The error and the problematic frame, from the comment that opens a report.
-pub fn headline(report: &str) -> String {
-    let lines = opening(report);
-    let error = lines.iter().take_while(|line| !line.starts_with("JRE version")).take(2).copied();
-    let parts: Vec<&str> = (error.chain(problematic_frame(report)))
-        .map(|line| line.split(", pid=").next().unwrap_or(line))
-        .collect();
-    if parts.is_empty() { "a fatal error".to_owned() } else { parts.join(", ") }
+/// How a JVM that the harness started has crashed.
+#[derive(Debug, Default)]
+pub struct Crash {
+    /// The error, and the frame in which it happened.
+    pub headline: String,
+    /// The innermost native frames, then those of Java, and then what even a build without symbols
+    /// tells, such as a failed assertion or a bad address. Frames are written as HotSpot does.
+    pub stack: Vec<String>,
 }
 
-fn opening(report: &str) -> Vec<&str> {
-    (report.lines().take_while(|line| line.starts_with('#')))
-        .map(|line| line[1..].trim())
-        .filter(|line| !line.is_empty() && !line.starts_with("A fatal error"))
-        .collect()
-}
-
-fn problematic_frame(report: &str) -> Option<&str> {
-    opening(report).into_iter().skip_while(|line| *line != "Problematic frame:").nth(1)
-}
-
-/// The innermost native frames, then those of Java, and then what even a build without symbols
-/// tells: the VM's operation, that the thread is none of its own, an assertion and a bad address.
-pub fn stack(report: &str) -> Vec<String> {
-    let section = |heading: &'static str| {
-        let lines = report.lines().skip_while(move |line| !line.starts_with(heading)).skip(1);
-        let is_heading = |line: &str| line.starts_with("Java frames") || line.ends_with(':');
-        lines.take_while(move |line| !line.is_empty() && !is_heading(line))
-    };
-    let mut native: Vec<&str> = section("Native frames: (").take(NATIVE_FRAMES).collect();
-    // A failed assertion names its source file, also on Zero, which has no native frames.
-    let assertion = opening(report).into_iter().find(|line| line.starts_with("Internal Error"));
-    let assertion = assertion.and_then(|line| line.split(", pid=").next());
-    if native.is_empty() {
-        native.extend(problematic_frame(report).or(assertion));
+impl Crash {
+    /// Takes a crash report, or what a JVM has printed of one.
+    pub fn read(report: &str) -> Self {
+        vm::ALL.iter().find_map(|kind| kind.read_crash(report)).unwrap_or_default()
     }
-    let mut java: Vec<&str> = section("Java frames: (").take(JAVA_FRAMES).collect();
-    if java.is_empty() {
-        // Zero lists each word of each frame.
-        let methods = report
-            .lines()
-            .filter_map(|line| line.split_once("istate->_method ")?.1.split_once("= "));
-        java.extend(methods.map(|(_, method)| method).take(JAVA_FRAMES));
-    }
-    let is_circumstance = |line: &&str| {
-        line.starts_with("VM_Operation") || *line == "Current thread is native thread"
-    };
-    let assertion = assertion.filter(|line| !native.contains(line));
-    let circumstances =
-        report.lines().filter(is_circumstance).chain(assertion).chain(fault(report));
-    let all = native.into_iter().chain(java).chain(circumstances);
-    all.map(|frame| frame.trim().to_owned()).collect()
 }
 
-fn fault(report: &str) -> Option<&'static str> {
-    let line =
-        report.lines().find(|line| line.starts_with("siginfo:") && line.contains("SIGSEGV"))?;
-    let address = u64::from_str_radix(line.rsplit_once("0x")?.1.trim(), 16).ok()?;
+/// Names a fault at this address.
+fn fault_at(address: u64, is_mapping_error: bool) -> &'static str {
     // For an address that is not even canonical, the kernel gives another code and the address 0.
-    Some(if address < 4096 && line.contains("(SEGV_") { NULL_POINTER } else { INVALID_ADDRESS })
+    if address < 4096 && is_mapping_error { NULL_POINTER } else { INVALID_ADDRESS }
 }
 
 /// `libjvm.so` for `V  [libjvm.so+0x8d1c2f]  Method::name()+0xf`.
@@ -164,14 +131,8 @@ pub fn is_stripped(stack: &[String]) -> bool {
 mod tests {
     use super::*;
 
-    #[test]
-    fn zero_has_its_methods_among_the_words_of_its_frames() {
-        let words = " 0x10: stack_word[0]   = 0x2\n 0x18: istate->_method       = a.B.c(I)J\n\n";
-        assert_eq!(stack(&format!("#\n\nJava frames:\n{words}{words}")), ["a.B.c(I)J"; 2]);
-    }
-
     fn stack_of(frames: &str) -> Vec<String> {
-        stack(&format!(
+        hs_err::stack(&format!(
             "#\n\nNative frames: (legend)\n{frames}\nJava frames: (legend)\nj  A.b()V+0\n\nrest"
         ))
     }

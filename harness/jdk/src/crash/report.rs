@@ -1,27 +1,12 @@
 //! A crash report from a user, which may be of any build and may be cut off anywhere.
 
-use super::{JDK_LIBRARIES, JVM_LIBRARIES, culprit, headline, is_in, javacore, library, stack};
-use crate::options::{VmOptions, is_agent};
-use crate::usage::{Agents, Usage};
-use jvm_conform_base::{Collector, Version};
+use super::{JDK_LIBRARIES, JVM_LIBRARIES, culprit, is_in, library};
+use crate::options::is_agent;
+use crate::usage::Usage;
+use crate::vm;
+use jvm_conform_base::Version;
 use serde::Serialize;
-use std::path::{Path, PathBuf};
-
-const OPENINGS: [&str; 3] = [
-    "# A fatal error has been detected",
-    "# There is insufficient memory for the Java Runtime",
-    "# Problematic frame:",
-];
-/// How the line `Java VM:` names each collector.
-const COLLECTORS: [(&str, Collector); 7] = [
-    (" serial gc", Collector::Serial),
-    (" parallel gc", Collector::Parallel),
-    (" g1 gc", Collector::G1),
-    (" shenandoah gc", Collector::Shenandoah),
-    (" z gc", Collector::Z),
-    (" epsilon gc", Collector::Epsilon),
-    (" concurrent mark sweep gc", Collector::Cms),
-];
+use std::path::PathBuf;
 
 /// What an `hs_err` file or a javacore tells.
 #[derive(Debug, Default)]
@@ -34,7 +19,7 @@ pub struct CrashReport {
     pub version: Option<Version>,
     /// The error, and the frame in which it happened.
     pub headline: String,
-    /// As [`stack`] gives it.
+    /// As in a [`Crash`](super::Crash).
     pub stack: Vec<String>,
     /// Whether it ends before the stack of the thread that crashed.
     pub lacks_stack: bool,
@@ -63,49 +48,7 @@ pub enum Origin {
 impl CrashReport {
     /// Gives none if the text is no crash report. What HotSpot prints to the console is one too.
     pub fn parse(text: &str) -> Option<Self> {
-        let Some(start) = OPENINGS.iter().find_map(|opening| text.find(opening)) else {
-            return javacore::parse(text);
-        };
-        // A log may put its own prefix before each line.
-        let width = text[..start].rsplit('\n').next().unwrap_or_default().len();
-        let lines = text[start - width..].lines().map(|it| it.get(width..).unwrap_or_default());
-        let text = &Vec::from_iter(lines).join("\n");
-        let after = |label: &str| text.lines().find_map(|it| it.strip_prefix(label)).map(str::trim);
-        // The last line of a file that is cut off may lack some options.
-        let options =
-            after("jvm_args:").or(after("Command Line:")).filter(|it| !text.ends_with(it));
-        let options = (options
-            .or(after("VM Arguments:").filter(|_| text.contains("java_command"))))
-        .map(|line| Vec::from_iter(line.split_whitespace().map(str::to_owned)));
-        let (vm, stack) = (after("# Java VM:").unwrap_or_default(), stack(text));
-        let agents = options.as_deref().map(Agents::among).map(|named| {
-            // An agent may have been attached later.
-            let listed = text.lines().skip_while(|it| *it != "JVMTI agents:").skip(1);
-            let mut listed = listed.take_while(|line| !line.is_empty());
-            let has_java = named.has_java || text.contains("libinstrument.");
-            let is_called = !has_java && stack.iter().any(|frame| frame.contains("Jvmti"));
-            let has_native = is_called || listed.any(|line| !line.contains("instrumentlib"));
-            Agents { has_java, has_native: named.has_native || has_native, seen: None }
-        });
-        let collector = COLLECTORS.iter().find(|(name, _)| vm.contains(name)).map(|it| it.1);
-        let jvm = text.lines().filter(|line| line.ends_with("/libjvm.so")).find_map(|line| {
-            let path = Path::new(&line[line.find('/')?..]);
-            let home = path.ancestors().find(|it| it.ends_with("lib"))?.parent()?;
-            // JDK 8 keeps the JVM in a JRE of its own.
-            Some(home.parent().filter(|_| home.ends_with("jre")).unwrap_or(home).to_owned())
-        });
-        Some(Self {
-            vm: vm.split([',', ')']).next().unwrap_or_default().replacen(" (", " ", 1),
-            is_hotspot: true,
-            version: after("# JRE version:")
-                .and_then(version)
-                .or_else(|| version(&text[text.rfind(" JRE (")?..]).or_else(|| version(vm))),
-            headline: headline(text),
-            lacks_stack: !text.contains("Native frames: (") && !text.contains("Java frames:"),
-            usage: Usage { collector, options: options.map(VmOptions), agents },
-            stack,
-            home: jvm,
-        })
+        vm::ALL.iter().find_map(|kind| kind.read_users_report(text))
     }
 
     /// Goes by the innermost frame that is not the system's.
@@ -127,7 +70,7 @@ impl CrashReport {
         };
         let mut options = self.usage.options.iter().flat_map(|it| &it.0);
         match () {
-            () if is_in(&JDK_LIBRARIES, frame) || stem.starts_with("j9") => Origin::Jdk,
+            () if is_in(&JDK_LIBRARIES, frame) => Origin::Jdk,
             () if options.any(loads_it) => Origin::Agent(name.to_owned()),
             () => Origin::Library(name.to_owned()),
         }
@@ -185,7 +128,7 @@ mod tests {
         #[test]
         fn no_text_makes_it_panic(prefix in ".{0,4}", lines in proptest::collection::vec("(# JRE version:|jvm_args:|V  \\[|1TISIGINFO |4XENATIVESTACK )?[ (é/.+\\]0-9a-z]{0,12}", 0..8)) {
             let lines = lines.join("\n");
-            for opening in [OPENINGS[0], "0SECTION TITLE"] {
+            for opening in ["# A fatal error has been detected", "0SECTION TITLE", "Unhandled exception"] {
                 CrashReport::parse(&format!("{prefix}{opening}\n{lines}")).inspect(|it| _ = it.origin());
             }
         }

@@ -85,6 +85,11 @@ pub(super) fn declared_version(home: &Path) -> Option<Version> {
     Version::from_property(rest.split('"').next()?)
 }
 
+/// Whether this is the home of a JDK whose `release` file says that its VM is OpenJ9.
+pub fn declares_openj9(home: &Path) -> bool {
+    super::find_home(home).is_ok_and(|home| release_file(&home).to_lowercase().contains("openj9"))
+}
+
 /// From a conda prefix's record of its packages, such as `openjdk-8.0.472-h4d9bdce_0.json`.
 pub(super) fn packaged_version(home: &Path) -> Option<Version> {
     let prefix = if home.ends_with("lib/jvm") { home.parent()?.parent()? } else { home };

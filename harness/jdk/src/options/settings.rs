@@ -22,7 +22,8 @@ pub const USER: &str = "--vm-option";
 
 const MODE: &str = "execution mode";
 const COLLECTOR: &str = "collector";
-const SHORT_FORMS: [(&str, &str); 6] = [
+const SHORT_FORMS: [(&str, &str); 7] = [
+    ("-Xgcpolicy:", COLLECTOR),
     ("-Xmx", "MaxHeapSize"),
     ("-Xms", "InitialHeapSize"),
     ("-Xmn", "NewSize"),
@@ -100,20 +101,24 @@ impl<'a> Setting<'a> {
     }
 
     fn takes_away(&self, capability: &str) -> bool {
-        let collector = Collector::ALL.into_iter().find(|gc| gc.capability() == capability);
+        let collector = Collector::of_any_jvm().find(|gc| gc.capability() == capability);
         match (capability, self.name, self.value) {
             ("rtm" | "rtm.software", ..) => self.takes_away("compiler.c2"),
-            ("gc.reclaims", COLLECTOR, name) => name == Collector::Epsilon.flag_name(),
+            ("gc.reclaims", COLLECTOR, name) => {
+                Collector::of_any_jvm().any(|gc| !gc.reclaims() && gc.flag_name() == name)
+            }
             (_, COLLECTOR, name) => collector.is_some_and(|gc| gc.flag_name() != name),
-            ("compiler.c1" | "compiler.c2", MODE, "-Xint")
-            | ("compiler.c1" | "compiler.c2", "UseCompiler", "-")
-            | ("compiler.c1", "TieredCompilation", "-")
+            (_, MODE, "-Xint") | (_, "UseCompiler", "-") => capability.starts_with("compiler."),
+            ("compiler.c1", "TieredCompilation", "-")
             | ("compiler.c1", "TieredStopAtLevel", "0")
             | ("compiler.c1", "CompilationMode", "high-only")
-            | ("compiler.c2", "CompilationMode", "quick-only")
+            | ("compiler.c2" | "compiler.graal", "CompilationMode", "quick-only")
             | ("compiler.c2", "UseJVMCICompiler" | "UseGraalJIT", "+")
+            | ("compiler.graal", "UseJVMCICompiler", "-")
             | ("compiler.c2", "NeverActAsServerClassMachine", "+")
-            | ("compiler.c2", "TieredStopAtLevel", "0" | "1" | "2" | "3") => true,
+            | ("compiler.c2" | "compiler.graal", "TieredStopAtLevel", "0" | "1" | "2" | "3") => {
+                true
+            }
             (_, name, "-") => collector.is_some_and(|gc| gc.flag_name() == name),
             _ => false,
         }
@@ -265,6 +270,9 @@ mod tests {
             ("-XX:+UseEpsilonGC", "gc.reclaims", "gc.epsilon"),
             ("-XX:TieredStopAtLevel=1", "compiler.c2", "compiler.c1"),
             ("-Xint", "compiler.c1", "jvmti"),
+            ("-Xint", "compiler.j9", "jvmti"),
+            ("-Xgcpolicy:nogc", "gc.reclaims", "gc.nogc"),
+            ("-Xgcpolicy:balanced", "gc.gencon", "gc.balanced"),
             ("-XX:TieredStopAtLevel=1", "rtm", "cpu.rtm"),
         ] {
             assert!(options(option).takes_away(lost, USER).unwrap().contains(option));

@@ -1,8 +1,9 @@
 //! Finds out where the threads of a hung JVM are stuck.
 
 use super::stream::{GRACE, Stream};
-use crate::crash::{self, symbols};
+use crate::crash::{self, Crash, symbols};
 use crate::crash_reports;
+use crate::vm::{self, Implementation};
 use jvm_conform_base::agent::usage::Calls;
 use jvm_conform_base::platform;
 use jvm_conform_base::protocol::{GUEST_PREFIX, STACK_END, STACK_FILE, STACK_SIGNAL};
@@ -21,7 +22,8 @@ const CALLS: usize = 3;
 const THREADS: usize = 16;
 const JAVA_FRAMES: usize = 24;
 /// The threads that a JVM starts for itself, and that always wait.
-const SYSTEM_THREADS: [&str; 5] = [
+const SYSTEM_THREADS: [&str; 6] = [
+    "Attach API wait loop",
     "Reference Handler",
     "Finalizer",
     "Common-Cleaner",
@@ -30,12 +32,13 @@ const SYSTEM_THREADS: [&str; 5] = [
 ];
 
 /// Has the JVMs of a process group write their thread dumps to `stdout`. Gives whether one did.
-pub(super) fn dump_threads(group: Pid, stdout: &Stream) -> bool {
+pub(super) fn dump_threads(group: Pid, stdout: &Stream, kind: &dyn Implementation) -> bool {
     // The group may be empty.
     let _ = killpg(group, Signal::SIGQUIT);
-    let has_begun = stdout.wait_for("Full thread dump", GRACE);
+    let [start, end] = kind.dump_marks();
+    let has_begun = stdout.wait_for(start, GRACE);
     if has_begun {
-        stdout.wait_for("\nJNI global ref", PATIENCE);
+        stdout.wait_for(end, PATIENCE);
     }
     has_begun
 }
@@ -54,7 +57,7 @@ pub(super) fn vm_thread(jvm: &duct::Handle, directory: &Path) -> Vec<String> {
     }
     let mut stack = Vec::new();
     for report in crash_reports::all_in(directory) {
-        stack.extend(crash::stack(&crash_reports::read(&report)));
+        stack.extend(Crash::read(&crash_reports::read(&report)).stack);
         _ = fs::remove_file(report);
     }
     stack.retain(|frame| !crash::is_of_the_system(frame));
@@ -120,16 +123,15 @@ fn frames(stack: &str) -> Vec<String> {
 }
 
 /// A line for each distinct stack of a thread dump: a thread's name, and its innermost methods.
-pub fn java_threads(stdout: &str) -> Vec<String> {
-    let dump = stdout.rsplit_once("Full thread dump").map_or("", |(_, dump)| dump);
+/// Gives none if the output has no dump.
+pub fn java_threads(stdout: &str) -> Option<Vec<String>> {
+    let threads = (vm::ALL.iter())
+        .find_map(|kind| Some(kind.threads_in(stdout.rsplit_once(kind.dump_marks()[0])?.1)))?;
     let mut seen = HashSet::new();
-    let threads = dump.split("\n\n").filter_map(|thread| {
-        let name = thread.strip_prefix('"')?.split('"').next()?;
-        let frames = thread.lines().filter_map(|line| line.trim_start().strip_prefix("at "));
-        let methods = frames.filter_map(|frame| frame.split('(').next()).take(JAVA_FRAMES);
-        let methods = Vec::from_iter(methods).join(" < ");
-        (!methods.is_empty() && !SYSTEM_THREADS.contains(&name) && seen.insert(methods.clone()))
+    let lines = threads.into_iter().filter_map(|(name, methods)| {
+        let methods = methods[..methods.len().min(JAVA_FRAMES)].join(" < ");
+        (!methods.is_empty() && !SYSTEM_THREADS.contains(&&*name) && seen.insert(methods.clone()))
             .then(|| format!("thread \"{name}\" in {methods}"))
     });
-    threads.take(THREADS).collect()
+    Some(lines.take(THREADS).collect())
 }

@@ -5,6 +5,7 @@ pub mod hang;
 mod starvation;
 mod stream;
 
+use crate::vm::{self, HotSpot, Implementation};
 use anyhow::{Context, Result, ensure};
 use jvm_conform_base::platform;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
@@ -20,7 +21,13 @@ use std::time::{Duration, Instant};
 use stream::Stream;
 
 /// Variables that would add options to the JVM, and that users may expect to.
-pub const IGNORED_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"];
+pub const IGNORED_VARIABLES: [&str; 5] = [
+    "JAVA_TOOL_OPTIONS",
+    "_JAVA_OPTIONS",
+    "JDK_JAVA_OPTIONS",
+    "OPENJ9_JAVA_OPTIONS",
+    "IBM_JAVA_OPTIONS",
+];
 /// Variables that a launcher may need in order to start at all.
 pub const INHERITED_VARIABLES: [&str; 2] = ["PATH", platform::LIBRARY_PATH];
 
@@ -47,6 +54,8 @@ pub struct Command {
     pub input: Option<&'static str>,
     /// Whether it is a JVM that may be made to crash if it hangs, to learn where it is stuck.
     pub is_expendable: bool,
+    /// The kind of JVM that it starts, which says how to read a thread dump.
+    pub kind: &'static dyn Implementation,
 }
 
 /// How a process ended, and what it printed.
@@ -66,8 +75,15 @@ pub struct Finished {
 }
 
 impl Command {
-    /// A command with a fixed locale, and only a few of the user's environment variables.
+    /// For a JVM whose kind is not known yet, so it has the variables that any kind needs.
     pub fn new(program: &Path, directory: &Path) -> Self {
+        let mut command = Self::of_kind(&HotSpot, program, directory);
+        command.environment.extend(vm::ALL.iter().flat_map(|kind| kind.environment()));
+        command
+    }
+
+    /// A command with a fixed locale, and only a few of the user's environment variables.
+    pub fn of_kind(kind: &'static dyn Implementation, program: &Path, directory: &Path) -> Self {
         let inherited = INHERITED_VARIABLES
             .iter()
             .filter_map(|name| Some((name.to_string(), std::env::var(name).ok()?)));
@@ -75,10 +91,11 @@ impl Command {
         let locale = ("LC_ALL".to_owned(), platform::LOCALE.to_owned());
         Self {
             argv: vec![program.display().to_string()],
-            environment: inherited.chain([locale]).collect(),
+            environment: inherited.chain([locale]).chain(kind.environment()).collect(),
             directory: directory.to_owned(),
             input: None,
             is_expendable: false,
+            kind,
         }
     }
 
@@ -135,7 +152,7 @@ impl Command {
             .start()
             .with_context(|| format!("cannot start {}", self.argv[0]))?;
         let (directory, is_expendable) = (self.directory.clone(), self.is_expendable);
-        Ok(Running { group, child, directory, is_expendable, stdout, stderr })
+        Ok(Running { group, child, directory, is_expendable, kind: self.kind, stdout, stderr })
     }
 }
 
@@ -145,6 +162,7 @@ pub struct Running {
     child: duct::Handle,
     directory: PathBuf,
     is_expendable: bool,
+    kind: &'static dyn Implementation,
     /// Its standard output, which is collected while it runs.
     pub stdout: Stream,
     /// Its standard error, which is collected while it runs.
@@ -154,7 +172,7 @@ pub struct Running {
 impl Running {
     /// Waits for the end, for as long as is left of the timeout.
     pub fn finish(self, started: Instant, timeout: Duration) -> Result<Finished> {
-        let Self { group, child, directory, is_expendable, stdout, stderr } = self;
+        let Self { group, child, directory, is_expendable, kind, stdout, stderr } = self;
         let (mut status, mut times) = (None, ThreadTimes::default());
         for round in 1..=MOST_TIMEOUTS {
             let deadline = started + timeout * round;
@@ -175,7 +193,7 @@ impl Running {
         let elapsed = started.elapsed();
         let (mut stuck, mut own_output) = (Vec::new(), None);
         if status.is_none() {
-            let has_dumped = hang::dump_threads(group.id, &stdout);
+            let has_dumped = hang::dump_threads(group.id, &stdout, kind);
             stuck = hang::native_frames(group.id, &directory);
             if is_expendable && !has_dumped {
                 own_output = Some((stdout.take(), stderr.take()));

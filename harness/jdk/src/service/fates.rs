@@ -2,8 +2,8 @@
 
 use super::{JavaOption, Launcher, NO_PRETOUCH};
 use crate::options::{Relocated, flag_values};
-use crate::probe::FLAG_TABLE;
 use crate::process::Finished;
+use crate::vm::FLAG_TABLE;
 use anyhow::{Result, bail};
 use std::collections::BTreeMap;
 

@@ -8,10 +8,10 @@ pub use command_line::JavaOption;
 pub use fates::Fate;
 
 use crate::options::{Relocated, VmOptions, flag_values};
-use crate::probe::FLAG_TABLE;
-use crate::process::{Command, Finished};
+use crate::process::Finished;
 use crate::properties::TIMEOUT;
 use crate::usage::{Agents, Usage};
+use crate::vm::FLAG_TABLE;
 use crate::{Jdk, machine};
 use anyhow::{Context, Result, ensure};
 use jvm_conform_base::Collector;
@@ -71,7 +71,7 @@ impl Launcher<'_> {
         options: &[&JavaOption],
     ) -> Result<(Finished, tempfile::TempDir)> {
         let folder = self.jdk.cache.new_run_folder("service")?;
-        let mut command = Command::new(&self.jdk.tool("java"), folder.path());
+        let mut command = self.jdk.command("java", folder.path());
         let words = Vec::from_iter(options.iter().flat_map(|option| option.harmless_words()));
         command.arguments(first);
         Relocated::confined(&words, self.user_folder).add_to(&mut command)?;

@@ -12,7 +12,8 @@ impl MethodId {
     /// An id of no method, for cases that check errors.
     pub const NULL: Self = Self(0);
 
-    pub(crate) fn from_raw(id: jmethodID) -> Self {
+    /// Takes an id from a raw function.
+    pub fn from_raw(id: jmethodID) -> Self {
         Self(id as usize)
     }
 

@@ -2,7 +2,7 @@
 
 use super::declared_build::DeclaredBuild;
 use super::note_digest;
-use super::{Defect, KnownDefects, Measured, Need, RareVm};
+use super::{Defect, KnownDefects, Measured, Need, VmVariant};
 use crate::Mention;
 use jvm_conform_base::{Case, Condition, Setup, Suite, Version};
 use jvm_conform_jdk::{OLDEST_RELEASE, VmInfo};
@@ -43,7 +43,7 @@ pub struct Catalogued {
     /// The conditions of the first entry, if no entry does without.
     pub under: Vec<String>,
     /// The kind of VM that it needs, if ordinary builds do not have it.
-    pub only_on: Option<RareVm>,
+    pub only_on: Option<VmVariant>,
     /// Whether a sweep holds it against the measured builds.
     pub is_swept: bool,
     /// The releases in which some build has it.
@@ -152,7 +152,7 @@ impl Catalogued {
         }
     }
 
-    /// The worst first, and those of rare VMs after the others of their harm.
+    /// The worst first, and those of other VMs after the others of their harm.
     fn rank(&self) -> impl Ord + use<> {
         (self.about.harm.is_none(), self.about.harm, self.only_on.is_some())
     }
@@ -225,16 +225,15 @@ impl Catalogued {
             .extend(places.chain(&listed.title).cloned().chain(needs).map(|it| it + " "));
     }
 
-    pub(super) fn may_be_in(&self, version: &Version, rare: Option<RareVm>) -> bool {
-        self.ways.iter().any(|way| DeclaredBuild { version, rare }.may_meet(&way.builds))
+    pub(super) fn may_be_in(&self, version: &Version, variant: Option<VmVariant>) -> bool {
+        self.ways.iter().any(|way| DeclaredBuild { version, variant }.may_meet(&way.builds))
     }
 
     /// Those that are possible on a build. One that does not name its VM is taken for HotSpot.
     pub fn ways_on(&self, version: &Version, vm: Option<&VmInfo>) -> Vec<&Way> {
         let name = vm.map(VmInfo::to_string).unwrap_or_default();
-        let build = DeclaredBuild { version: &version.update(), rare: RareVm::named(&name) };
-        let is_possible = |way: &&Way| !name.contains("OpenJ9") && build.may_meet(&way.builds);
-        self.ways.iter().filter(is_possible).collect()
+        let build = DeclaredBuild { version: &version.update(), variant: VmVariant::named(&name) };
+        self.ways.iter().filter(|way| build.may_meet(&way.builds)).collect()
     }
 
     /// Between the bounds of its requirements nothing changes, so only those are looked at.
@@ -246,12 +245,13 @@ impl Catalogued {
         let mut points = BTreeSet::from_iter(releases.map(|it| Version::of_release(it).update()));
         points.extend(bounds.iter().flat_map(|bound| [bound.update(), bound.successor().update()]));
         points.retain(|point| point.release() >= OLDEST_RELEASE && Some(point.release()) <= newest);
-        let has_any =
-            |rare: &Option<RareVm>| points.iter().any(|point| self.may_be_in(point, *rare));
-        self.only_on =
-            [None, Some(RareVm::Zero), Some(RareVm::Debug)].into_iter().find(has_any).flatten();
-        // Only one debug build has been tried.
-        self.is_swept &= self.only_on != Some(RareVm::Debug);
+        let has_any = |variant: &Option<VmVariant>| {
+            points.iter().any(|point| self.may_be_in(point, *variant))
+        };
+        let variants = [VmVariant::Zero, VmVariant::Debug, VmVariant::OpenJ9].map(Some);
+        self.only_on = [None].into_iter().chain(variants).find(has_any).flatten();
+        // Only one build of each has been tried.
+        self.is_swept &= !matches!(self.only_on, Some(VmVariant::Debug | VmVariant::OpenJ9));
         let has_it = |version: &Version| self.may_be_in(version, self.only_on);
         let (mut releases, mut fixes, mut had_it) = (Vec::new(), Vec::new(), false);
         for line in Vec::from_iter(points).chunk_by(|a, b| a.release() == b.release()) {
@@ -276,6 +276,14 @@ impl Catalogued {
         self.only_on.is_none()
             && (self.may_be_in(&version.update(), None)
                 || version.is_bare() && self.releases.contains(&version.release()))
+    }
+
+    /// Like [`Self::affects`], for a build of another VM if one is named.
+    pub fn affects_variant(&self, version: &Version, variant: Option<VmVariant>) -> bool {
+        match variant {
+            None => self.affects(version),
+            _ => self.may_be_in(&version.update(), variant),
+        }
     }
 
     /// The nearest later build without it.
@@ -308,7 +316,7 @@ impl Catalogued {
 
     /// Whether this way of it is possible on a build.
     pub fn has_way_on(&self, way: &Defect, version: &Version) -> bool {
-        DeclaredBuild { version, rare: self.only_on }.may_meet(&way.builds)
+        DeclaredBuild { version, variant: self.only_on }.may_meet(&way.builds)
     }
 
     /// Whatever the case of the letters.

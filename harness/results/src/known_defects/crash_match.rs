@@ -1,6 +1,6 @@
 //! Holds a user's crash report against the known crashes.
 
-use super::{Catalogue, Catalogued, Defect, Exposure, KnownDefects, RareVm};
+use super::{Catalogue, Catalogued, Defect, Exposure, KnownDefects, VmVariant};
 use jvm_conform_jdk::crash::{self, CrashReport};
 
 /// A known defect whose crash is at the report's place.
@@ -41,9 +41,11 @@ impl Catalogue {
         let finding = format!("the JVM crashed: {}", report.headline);
         let fits =
             |way: &&Defect| finding.contains(&way.symptom) && way.has_place_of(&report.stack);
-        let ways = list.iter().filter(|_| report.is_hotspot).filter(fits);
-        let mut matches =
-            Vec::from_iter(ways.filter_map(|way| Some(weigh(self.of_way(way)?, way, report))));
+        let is_of_this_vm =
+            |it: &CrashMatch| (it.defect.only_on == Some(VmVariant::OpenJ9)) != report.is_hotspot;
+        let ways = list.iter().filter(fits);
+        let matches = ways.filter_map(|way| Some(weigh(self.of_way(way)?, way, report)));
+        let mut matches = Vec::from_iter(matches.filter(is_of_this_vm));
         matches.sort_by_key(|it| (it.defect.about.identity(), it.confidence));
         matches.dedup_by_key(|it| it.defect.about.identity());
         matches.sort_by_key(|it| it.confidence);
@@ -53,8 +55,8 @@ impl Catalogue {
 
 fn weigh<'a>(defect: &'a Catalogued, way: &Defect, report: &CrashReport) -> CrashMatch<'a> {
     let verdict = |confidence, reasons| CrashMatch { defect, confidence, reasons };
-    let rare = RareVm::named(&report.vm);
-    if let Some(version) = report.version.as_ref().filter(|it| !defect.may_be_in(it, rare)) {
+    let variant = VmVariant::named(&report.vm);
+    if let Some(version) = report.version.as_ref().filter(|it| !defect.may_be_in(it, variant)) {
         return verdict(Confidence::Unlikely, vec![format!("it is not listed for JDK {version}")]);
     }
     let conditions = match Exposure::of(&defect.needs, &report.usage) {

@@ -1,6 +1,6 @@
 //! What can be told of a build from its version alone.
 
-use jvm_conform_base::libraries;
+use jvm_conform_base::{Collector, libraries};
 use jvm_conform_requires::{Facts, Requirement, Version};
 use std::ops::RangeInclusive;
 
@@ -20,20 +20,23 @@ const SPANS: [(&str, RangeInclusive<u32>); 12] = [
     ("vm.rtm", 8..=23),
 ];
 
-/// A kind of HotSpot that few run, and whose own defects so are no ordinary JDK's.
+/// A VM other than the usual HotSpot, whose own defects so are no ordinary JDK's.
 #[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum RareVm {
+pub enum VmVariant {
     /// The Zero port, which only interprets.
     Zero,
     /// A debug build, which checks assertions.
     Debug,
+    /// OpenJ9, which has none of HotSpot's defects.
+    #[serde(rename = "openj9")]
+    OpenJ9,
 }
 
-impl RareVm {
+impl VmVariant {
     /// The kind that a VM's name and build show, if any.
-    pub(super) fn named(vm: &str) -> Option<Self> {
-        let kinds = [("Zero VM", Self::Zero), ("debug", Self::Debug)];
+    pub fn named(vm: &str) -> Option<Self> {
+        let kinds = [("OpenJ9", Self::OpenJ9), ("Zero VM", Self::Zero), ("debug", Self::Debug)];
         kinds.into_iter().find(|(sign, _)| vm.contains(sign)).map(|(_, kind)| kind)
     }
 }
@@ -41,7 +44,7 @@ impl RareVm {
 #[derive(Clone, Copy)]
 pub(super) struct DeclaredBuild<'a> {
     pub version: &'a Version,
-    pub rare: Option<RareVm>,
+    pub variant: Option<VmVariant>,
 }
 
 impl DeclaredBuild<'_> {
@@ -67,11 +70,17 @@ impl DeclaredBuild<'_> {
     fn has(self, capability: &str) -> Option<bool> {
         let span = SPANS.iter().find(|(start, _)| capability.starts_with(start));
         let needs = libraries::named(capability).and_then(|library| library.requires.parse().ok());
+        let is_openj9 = self.variant == Some(VmVariant::OpenJ9);
+        let is_anothers =
+            |gc: Collector| gc.is_of_openj9() != is_openj9 && gc.capability() == capability;
         match capability {
-            "vm.hotspot" => Some(true),
-            "vm.openj9" => Some(false),
-            "vm.zero" => Some(self.rare == Some(RareVm::Zero)),
-            "vm.debug" => Some(self.rare == Some(RareVm::Debug)),
+            "vm.hotspot" => Some(!is_openj9),
+            "vm.openj9" => Some(is_openj9),
+            "compiler.j9" if !is_openj9 => Some(false),
+            "compiler.c1" | "compiler.c2" | "compiler.graal" if is_openj9 => Some(false),
+            _ if Collector::of_any_jvm().any(is_anothers) => Some(false),
+            "vm.zero" => Some(self.variant == Some(VmVariant::Zero)),
+            "vm.debug" => Some(self.variant == Some(VmVariant::Debug)),
             _ if span.is_some_and(|(_, span)| !span.contains(&self.version.release())) => {
                 Some(false)
             }

@@ -9,7 +9,7 @@ mod needs;
 
 pub use catalogue::{Catalogue, Catalogued, Fix, Way, is_long_term};
 pub use crash_match::{Confidence, CrashMatch};
-pub use declared_build::RareVm;
+pub use declared_build::VmVariant;
 pub use measured::Measured;
 pub use needs::{Exposure, Need};
 

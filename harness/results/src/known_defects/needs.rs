@@ -117,10 +117,7 @@ impl Feature {
             _ if text.starts_with('-') => Some(Self::Option(text.to_owned())),
             _ if Capabilities::named([text]).is_ok() => Some(Self::Capability(text.to_owned())),
             _ => (text.strip_prefix("use ").map(|what| Self::Use(what.to_owned())))
-                .or(Collector::ALL
-                    .into_iter()
-                    .find(|gc| gc.capability() == text)
-                    .map(Self::Collector))
+                .or(Collector::of_any_jvm().find(|gc| gc.capability() == text).map(Self::Collector))
                 .or(Function::named(text).map(Self::Function))
                 .or(EVENTS.iter().find(|event| event.name == text).map(Self::Event)),
         };

@@ -7,10 +7,9 @@ use jvm_conform_base::Setup;
 use jvm_conform_base::agent::journal::Kind;
 use jvm_conform_jdk::options::agents::AGENT_REASON;
 use jvm_conform_jdk::options::{Relocated, VmOptions};
-use jvm_conform_jdk::probe::{FLAG_TABLE, probe_agent_option};
-use jvm_conform_jdk::process::{Command, Finished};
+use jvm_conform_jdk::probe::probe_agent_option;
+use jvm_conform_jdk::process::Finished;
 use jvm_conform_jdk::{Jdk, machine};
-use jvm_conform_requires::Facts;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -54,9 +53,10 @@ impl Controls<'_> {
     ) -> Result<Finished> {
         // What a control leaves behind must not pass for the case's.
         let folder = tempfile::tempdir_in(self.directory)?;
-        let mut command = Command::new(&self.jdk.tool("java"), folder.path());
+        let mut command = self.jdk.command("java", folder.path());
         options.add_to(&mut command)?;
-        command.arguments(flags.into_iter().map(String::as_str).chain(["-version"]));
+        command.arguments(self.jdk.kind().translate(&Vec::from_iter(flags.into_iter().cloned())));
+        command.arguments(["-version"]);
         command.run(TIMEOUT)
     }
 
@@ -90,19 +90,19 @@ impl Controls<'_> {
         });
         let key = (self.jdk.home.clone(), Vec::from_iter(settable.cloned()));
         let answers = || self.runner.overruled.lock().expect("nothing panics under this lock");
-        if key.1.is_empty() || self.jdk.lacks("vm.hotspot").is_some() {
+        if key.1.is_empty() {
             return Ok(None);
         }
         if let Some(answer) = answers().get(&key) {
             return Ok(answer.clone());
         }
-        let table = FLAG_TABLE.map(str::to_owned);
-        let control = self.start(table.iter().chain(&key.1))?;
+        let check = Vec::from_iter(self.jdk.kind().flag_check().iter().map(ToString::to_string));
+        let control = self.start(check.iter().chain(&key.1))?;
         let answer = match refusal(&control) {
             Some(cause) => Some(format!("the JVM refuses the conditions' flags: {cause}")),
             // The case's own launch will show why.
             None if !control.succeeded() => return Ok(None),
-            None => (VmOptions(key.1.clone()).overruled_in(&control.stdout))
+            None => (self.jdk.kind().overruled(&VmOptions(key.1.clone()), &control))
                 .map(|flag| format!("the JVM overrules the condition's {flag}")),
         };
         answers().insert(key, answer.clone());

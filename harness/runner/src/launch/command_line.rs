@@ -70,7 +70,7 @@ impl JavaLine<'_> {
     /// All up to the class path.
     fn java(&self, directory: &Path, agent_options: &String) -> Result<Command> {
         let (setup, jdk) = (self.setup, self.jdk);
-        let mut command = Command::new(&jdk.tool("java"), directory);
+        let mut command = jdk.command("java", directory);
         command.is_expendable = true;
         if self.supplies.tsx == Some(Tsx::Software) {
             let supervisor = jvm_conform_tsx::launcher::prefix().map_err(anyhow::Error::msg)?;
@@ -89,7 +89,7 @@ impl JavaLine<'_> {
         command.environment.extend(setup.environment.iter().cloned());
         command.arguments(&self.settings.planted_options);
         self.add_users_options(&mut command)?;
-        command.arguments(&setup.flags);
+        command.arguments(jdk.kind().translate(&setup.flags));
         if !self.supplies.upgrades.is_empty() {
             let path = join_paths(&self.supplies.upgrades)?;
             command.argv.push(format!("--upgrade-module-path={}", path.to_string_lossy()));

@@ -7,7 +7,7 @@ use jvm_conform_base::agent::usage::Calls;
 use jvm_conform_base::protocol::RISK_FACT;
 use jvm_conform_base::{Exit, Failure, FailureKind, Findings, Outcome, Run, Setup};
 use jvm_conform_jdk::process::{Finished, hang};
-use jvm_conform_jdk::{crash, crash_reports};
+use jvm_conform_jdk::{crash::Crash, crash_reports};
 use jvm_conform_requires::Facts;
 use nix::sys::signal::Signal;
 use std::collections::HashSet;
@@ -24,7 +24,7 @@ pub struct Observation {
     pub finished: Finished,
     directory: PathBuf,
     journal: String,
-    /// The name and the text of the `hs_err` file.
+    /// The name and the text of the crash report, which what was printed of it follows.
     crash_file: Option<(String, String)>,
     /// What the suite's agent did, if there was one.
     pub calls: Option<Calls>,
@@ -42,7 +42,9 @@ impl Observation {
     /// Leaves out as much of the journal as `read` says, and moves that to its end.
     pub(super) fn collect_from(finished: Finished, directory: &Path, read: &mut usize) -> Self {
         let crash_file = crash_reports::all_in(directory).first().map(|path| {
-            (path.file_name().unwrap_or_default().display().to_string(), crash_reports::read(path))
+            let printed = crash_reports::printed(&finished).unwrap_or_default();
+            let text = format!("{}\n{printed}", crash_reports::read(path));
+            (path.file_name().unwrap_or_default().display().to_string(), text)
         });
         let calls = Calls::read(directory);
         let whole = fs::read(directory.join(journal::FILE_NAME)).unwrap_or_default();
@@ -84,16 +86,16 @@ impl Observation {
         let crash = self.crash().filter(|crash| !may_abort || !crash.starts_with(PLAIN_ABORT));
         if let Some(crash) = crash.as_ref().filter(|_| setup.exit != Exit::Crash) {
             let failure = Failure::new(FailureKind::Check, format!("the JVM crashed: {crash}"));
-            let stack = self.crash_report().map(crash::stack).unwrap_or_default();
+            let stack = self.crash_report().map(Crash::read).unwrap_or_default().stack;
             return Err(failure.with_stack([stack, self.calls_in_progress()].concat()));
         }
         excuse_missing_module(jdk, &self.finished, &self.journal)?;
         self.judge_journal()?;
         let Some(status) = self.finished.status else {
             let stdout = &self.finished.stdout;
-            let (dump, threads) = match stdout.contains("Full thread dump") {
-                true => ("its thread dump is in stdout", hang::java_threads(stdout)),
-                false => ("it gave no thread dump", vec![hang::last_output(stdout)]),
+            let (dump, threads) = match hang::java_threads(stdout) {
+                Some(threads) => ("its thread dump is in stdout", threads),
+                None => ("it gave no thread dump", vec![hang::last_output(stdout)]),
             };
             let seconds = self.finished.elapsed.as_secs_f64();
             let message = format!("the JVM hung: timed out after {seconds:.1} s; {dump}");
@@ -181,14 +183,14 @@ impl Observation {
 
     /// `-XX:ErrorFile` may have sent the report elsewhere, and then only its opening is at hand.
     fn crash_report(&self) -> Option<&str> {
-        let opening = || crash_reports::opening(&self.finished.stdout);
+        let opening = || crash_reports::printed(&self.finished);
         self.crash_file.as_ref().map(|(_, text)| text.as_str()).or_else(opening)
     }
 
     fn crash(&self) -> Option<String> {
         if let Some(report) = self.crash_report() {
             let file = self.crash_file.as_ref().map(|(name, _)| format!("; see {name}"));
-            return Some(crash::headline(report) + &file.unwrap_or_default());
+            return Some(Crash::read(report).headline + &file.unwrap_or_default());
         }
         let status = self.finished.status?;
         // A wrapper script passes a signal on as 128 plus its number.

@@ -10,7 +10,6 @@ use jvm_conform_base::{Outcome, Provision, Setup};
 use jvm_conform_classes::{ClassFile, Jar};
 use jvm_conform_jdk::Jdk;
 use jvm_conform_jdk::cache::Key;
-use jvm_conform_jdk::process::Command;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
@@ -114,7 +113,7 @@ impl Archiver<'_> {
     /// Runs in the archive's folder.
     fn java(&self, archive: &Path, arguments: &[&str]) -> Result<()> {
         let folder = archive.parent().context("no folder")?;
-        let mut command = Command::new(&self.jdk.tool("java"), folder);
+        let mut command = self.jdk.command("java", folder);
         command.arguments(["-XX:+UnlockExperimentalVMOptions", "-cp", &self.jar.to_string_lossy()]);
         command.arguments([self.layout, arguments].concat());
         command.run(TIMEOUT)?.into_success("java, archiving the guests,").map(drop)

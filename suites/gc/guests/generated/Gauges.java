@@ -4,7 +4,6 @@ import com.sun.management.GcInfo;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
@@ -44,7 +43,7 @@ final class Gauges {
     /** Gives whether the JVM has taken the value. */
     static boolean set(String flag, String value) {
         try {
-            ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).setVMOption(flag, value);
+            diagnose("setVMOption", flag, String.class, value);
             return true;
         } catch (IllegalArgumentException refused) {
             return false;
@@ -55,11 +54,24 @@ final class Gauges {
     static synchronized void dumpHeap() {
         File file = new File("heap.hprof");
         try {
-            ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).dumpHeap(file.getPath(), false);
-        } catch (IOException unwritable) {
-            throw new UncheckedIOException(unwritable);
+            diagnose("dumpHeap", file.getPath(), boolean.class, false);
         } finally {
             file.delete();
+        }
+    }
+
+    /** By reflection, since older releases of OpenJ9 have the bean's interface without its methods. */
+    private static void diagnose(String method, String first, Class<?> secondType, Object second) {
+        try {
+            HotSpotDiagnosticMXBean.class
+                    .getMethod(method, String.class, secondType)
+                    .invoke(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class), first, second);
+        } catch (ReflectiveOperationException failed) {
+            Throwable cause = failed.getCause();
+            if (cause instanceof Error) {
+                throw (Error) cause;
+            }
+            throw cause instanceof RuntimeException ? (RuntimeException) cause : new IllegalStateException(failed);
         }
     }
 

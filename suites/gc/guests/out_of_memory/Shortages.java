@@ -1,9 +1,8 @@
 package out_of_memory;
 
-import com.sun.management.HotSpotDiagnosticMXBean;
+import conform.Flags;
 import conform.Report;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 
 /**
  * Strains memory in each way that the arguments name, and catches the OutOfMemoryError. An
@@ -18,8 +17,7 @@ public final class Shortages {
         for (String step : steps) {
             String[] flag = step.split("=");
             if (flag.length == 2) {
-                ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
-                        .setVMOption(flag[0], flag[1]);
+                Flags.set(flag[0], flag[1]);
                 continue;
             }
             Report.fact("causing", step);

@@ -50,6 +50,15 @@ final class Collect {
         }
     }
 
+    /** Like {@link #settle}, while a finalizer may block. In OpenJ9 that also holds up the enqueuing. */
+    static void settleBesideAFinalizer() throws InterruptedException {
+        if (!System.getProperty("java.vm.name").contains("OpenJ9")) {
+            settle();
+        } else if (!untilCleared(new WeakReference<>(new Object()))) {
+            throw new IllegalStateException("no collection cleared a canary");
+        }
+    }
+
     /** The queue's next reference, or null if none comes. */
     static Reference<?> next(ReferenceQueue<?> queue) throws InterruptedException {
         return queue.remove(PATIENCE_MILLIS);

@@ -14,9 +14,9 @@ final class Mortal {
     final int[] belonging = {6, 7};
 
     static void collectUntilFinalizing() throws InterruptedException {
-        Collect.settle();
+        Collect.settleBesideAFinalizer();
         Collect.await(ENTERED, 1, "the finalizer runs");
-        Collect.settle();
+        Collect.settleBesideAFinalizer();
     }
 
     static void resurrectAndCollect() throws InterruptedException {

@@ -1,6 +1,6 @@
 package sizing;
 
-import com.sun.management.HotSpotDiagnosticMXBean;
+import conform.Flags;
 import com.sun.management.OperatingSystemMXBean;
 import conform.Platform;
 import conform.Report;
@@ -43,8 +43,7 @@ public final class HeapScript {
                 fillEden();
                 break;
             case "set":
-                ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
-                        .setVMOption(step[1], step[2]);
+                Flags.set(step[1], step[2]);
                 break;
             case "await":
                 awaitShrinking(Long.parseLong(step[1]) << 20);

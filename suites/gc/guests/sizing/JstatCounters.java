@@ -16,7 +16,7 @@ final class JstatCounters {
 
     /** The counter's value, or 0 if the collector has none of that name. */
     static long read(String name) throws ReflectiveOperationException {
-        if (getValue == null) {
+        if (getValue == null && System.getProperty("counters") == null) {
             findCounters();
         }
         Object counter = COUNTERS.get(PREFIX + name);

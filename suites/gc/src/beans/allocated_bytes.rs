@@ -12,13 +12,15 @@ fn check_counters(jvm: &Jvm, tier: Tier) -> Outcome {
     let jvm = jvm.flags(["-Xms128m", "-Xmx128m", "-XX:-DisableExplicitGC"]);
     let run = compiled::run(&jvm, tier, "beans.AllocatedBytes::allocateOne")?;
     let mut findings = Findings::default();
+    // HotSpot counts what is used of a buffer, so a little shows at once. Others may count it whole.
+    let buffers = if jvm.has("vm.hotspot") { 0 } else { MIB as i64 / 2 };
+    let widened = |exact: Range<i64>| exact.start - buffers..exact.end + buffers;
     let expectations = [
-        ("own", EIGHT_MIB),
-        // HotSpot counts what is used of a buffer, so a little shows at once.
-        ("little", 4000..8000),
-        ("other", EIGHT_MIB),
+        ("own", widened(EIGHT_MIB)),
+        ("little", widened(4000..8000)),
+        ("other", widened(EIGHT_MIB)),
         ("bystander", 0..MIB as i64 / 8),
-        ("total", EIGHT_MIB.start..EIGHT_MIB.end + MIB as i64),
+        ("total", widened(EIGHT_MIB.start..EIGHT_MIB.end + MIB as i64)),
     ];
     for (counter, expected) in expectations {
         findings.rule(counter, || {
@@ -36,11 +38,10 @@ fn check_counters(jvm: &Jvm, tier: Tier) -> Outcome {
 /// A thread's counter rises by what that thread allocates, in small, medium or huge arrays and
 /// across collections, whoever asks. The total keeps the share of a thread that has ended.
 #[jvm_test(
-    requires = "vm.hotspot",
     assumes = [PlatformCaller, QuietHeap],
     guest = "beans.AllocatedBytes",
     flags = ["-Xint"],
-    each(gc = Collector::RECLAIMING),
+    each(gc = Collector::reclaiming_on_any_jvm()),
     covers = [
         "ThreadMXBean.getThreadAllocatedBytes",
         "ThreadMXBean.getCurrentThreadAllocatedBytes",
@@ -67,7 +68,6 @@ fn follow_allocation_without_buffers(jvm: Jvm, tier: Tier) -> Outcome {
 /// The answer is -1 for a thread that is not alive and while measurement is disabled. An id below
 /// 1 is an illegal argument.
 #[jvm_test(
-    requires = "vm.hotspot",
     assumes = [PlatformCaller],
     guest = "beans.AllocatedBytesCalls",
     flags = ["-Xint"],

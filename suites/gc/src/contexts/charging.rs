@@ -98,7 +98,7 @@ fn clear_starts_from_zero(vm: &Vm) -> Outcome {
     guest = "contexts.Assortment",
     flags = ["-XX:+UseG1GC", FLAGS],
     capabilities = [can_generate_compiled_method_load_events],
-    each(tier = [Interpreted, C2]),
+    each(tier = [Interpreted, C2, Graal]),
     covers = ["SampledObjectAlloc", "ThreadMXBean.getThreadAllocatedBytes"],
 )]
 fn charges_match_the_allocation_counter(vm: &Vm, tier: Tier) -> Outcome {

@@ -56,7 +56,13 @@ const UNSUPPORTED: Generator = Generator::new(|random, jvm| scenario(random, jvm
 
 /// With any values of its flags, a JVM refuses to start and says why, or it runs rightly. No object
 /// is lost or damaged, and the beans and the counters of `jstat` keep their invariants.
-#[jvm_test(requires = "vm.hotspot", guest = "generated.Mutator", flags = ["-Xmx96m"], generator = SUPPORTED, timeout = 30, each(gc = COLLECTORS))]
+#[jvm_test(
+    guest = "generated.Mutator",
+    flags = ["-Xmx96m"],
+    generator = SUPPORTED,
+    timeout = 30,
+    each(gc = COLLECTORS.into_iter().chain(Collector::OPENJ9_RECLAIMING)),
+)]
 fn product_flags(jvm: Jvm, gc: Collector) -> Outcome {
     play(&jvm)
 }
@@ -90,7 +96,8 @@ fn play(jvm: &Jvm) -> Outcome {
 }
 
 fn scenario(random: &mut Random, jvm: &Jvm, is_unsupported: bool) -> Outcome<Scenario> {
-    let (all, gc) = (flags::of(jvm)?, super::collector_of(jvm));
+    let gc = super::collector_of(jvm);
+    let all = if gc.is_of_openj9() { Default::default() } else { flags::of(jvm)? };
     let flags = Vec::from_iter(all.iter().filter(|flag| flag.belongs_to(gc)));
     let mut chosen =
         Vec::from_iter(flags.iter().filter(|it| (it.support == Support::None) == is_unsupported));
@@ -99,8 +106,14 @@ fn scenario(random: &mut Random, jvm: &Jvm, is_unsupported: bool) -> Outcome<Sce
     }
     let mut steps = Vec::from_iter(UNLOCK.iter().filter(|_| is_unsupported).map(Step::new));
     steps.extend(random.percent(15).then(|| Step::new(random.pick(&ODD_HEAPS))));
-    for flag in random.some(&chosen, FLAGS_AT_ONCE) {
-        steps.push(Step::new(flags::option(&flag.name, &random.pick(&flag.values))));
+    if gc.is_of_openj9() {
+        for ways in random.some(&super::openj9::options_of(gc), FLAGS_AT_ONCE) {
+            steps.push(Step::new(random.pick(&ways)));
+        }
+    } else {
+        for flag in random.some(&chosen, FLAGS_AT_ONCE) {
+            steps.push(Step::new(flags::option(&flag.name, &random.pick(&flag.values))));
+        }
     }
     steps.extend(random.bool().then(|| Step::new(random.pick(&["-Xms96m", "-Xms8m", "-Xmn16m"]))));
     steps.extend(random.bool().then(|| Step::new(COLLECTOR_LAST)));
@@ -116,7 +129,7 @@ fn scenario(random: &mut Random, jvm: &Jvm, is_unsupported: bool) -> Outcome<Sce
         steps.push(match random.u32(..100) {
             0..20 => Step::new("collect").with("times", random.pick(&[1, 3, 12])),
             20..23 => Step::new("exhaust"),
-            23..25 => Step::new("dump"),
+            23..25 if !gc.is_of_openj9() => Step::new("dump"),
             25..35 if !manageable.is_empty() => {
                 let flag = random.pick(&manageable);
                 Step::new("set").with("flag", &flag.name).with("value", random.pick(&flag.values))

@@ -12,7 +12,7 @@ use jvm_conform_case::prelude::*;
     guest = "out_of_memory.HeapExhaustion",
     args = ["2"],
     flags = [SMALL_HEAP],
-    each(gc = Collector::RECLAIMING),
+    each(gc = Collector::reclaiming_on_any_jvm()),
     covers = ["MaxHeapSize"],
 )]
 fn full_heap_throws_and_recovers(jvm: Jvm, gc: Collector) -> Outcome {
@@ -34,7 +34,7 @@ fn full_heap_throws_and_recovers(jvm: Jvm, gc: Collector) -> Outcome {
     guest = "out_of_memory.Shortages",
     args = ["LargeArray", "FittingArray"],
     flags = [LEAN, "-Xms8m", "-Xmx72m"],
-    each(gc = [Serial, Parallel]),
+    each(gc = [Serial, Parallel, Gencon, OptThruput, OptAvgPause, Balanced]),
     covers = ["MaxHeapSize"],
 )]
 fn heap_grows_before_it_throws(jvm: Jvm, gc: Collector) -> Outcome {
@@ -50,7 +50,7 @@ fn heap_grows_before_it_throws(jvm: Jvm, gc: Collector) -> Outcome {
     requires = "gc.serial",
     guest = "out_of_memory.OversizedArrays",
     flags = ["-XX:+UseSerialGC", "-Xmx32m"],
-    each(tier = [Interpreted, C2]),
+    each(tier = [Interpreted, C2, Graal]),
 )]
 fn oversized_arrays_throw(jvm: Jvm, tier: Tier) -> Outcome {
     let lengths = [1000, -1, i32::MIN, (1 << 29) + 1, i32::MAX].map(|length| length.to_string());

@@ -28,7 +28,7 @@ fn check_habits(jvm: &Jvm, failures: &[(&str, &str)]) -> Outcome {
     assumes = [NoOtherJavaCode, NoOtherRetransformation, Unset("NewSize")],
     guest = "out_of_memory.Recovery",
     flags = ["-XX:MaxMetaspaceSize=12m", "-XX:MaxDirectMemorySize=2m", "-XX:-UseGCOverheadLimit"],
-    each(gc = Collector::RECLAIMING),
+    each(gc = Collector::reclaiming_on_any_jvm()),
     covers = ["SoftRefLRUPolicyMSPerMB"],
 )]
 fn errors_leave_no_mark(jvm: Jvm, gc: Collector) -> Outcome {
@@ -43,7 +43,9 @@ fn errors_leave_no_mark(jvm: Jvm, gc: Collector) -> Outcome {
     failures.extend((gc == Collector::Serial).then_some(("Direct", "irect buffer memory")));
     // ZGC unloads classes from JDK 12 on.
     let unloads = gc != Collector::Z || jvm.release() >= 12;
-    failures.extend(unloads.then_some(("Metaspace", "Metaspace")));
+    // OpenJ9 has no limit for classes, and none for arrays but the heap.
+    failures.retain(|(name, _)| *name != "ArrayLimit" || !gc.is_of_openj9());
+    failures.extend((unloads && !gc.is_of_openj9()).then_some(("Metaspace", "Metaspace")));
     check_habits(&jvm, &failures)
 }
 

@@ -87,9 +87,14 @@ impl Survey {
 pub(super) fn judge(surveys: &[Survey], gc: Collector, jvm: &Jvm) -> Outcome {
     let mut findings = Findings::default();
     for [earlier, survey] in surveys.array_windows() {
-        if survey.log.pauses.is_empty() {
+        if survey.log.pauses.is_empty() && survey.log.cycles.is_empty() {
             for (pool, earlier) in survey.heap_pools().zip(earlier.heap_pools()) {
                 findings.rule("between collections", || pool.check_unchanged(earlier, survey.step));
+            }
+        } else if gc.is_of_openj9() {
+            // Its pools are not HotSpot's generations, so only their sum can be told.
+            if survey.logged_sizes().next().is_some() && !survey.has_pause(Pause::Young) {
+                findings.rule("in all", || survey.check_collected_total(workload::slack(gc)));
             }
         } else if workload::is_concurrent(gc) {
             findings.rule("after a cycle", || survey.check_collected_total(workload::slack(gc)));

@@ -128,7 +128,7 @@ impl Survey {
     guest = "pools.PoolSurvey",
     flags = [workload::flags(gc)],
     on_load = workload::serve_force,
-    each(gc = workload::COLLECTORS),
+    each(gc = workload::of_any_jvm()),
     covers = [
         "MemoryMXBean.getHeapMemoryUsage",
         "MemoryMXBean.getNonHeapMemoryUsage",

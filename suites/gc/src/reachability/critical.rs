@@ -92,7 +92,7 @@ unsafe fn stay(array: &Object, string: &Object, wait: impl FnOnce()) -> agent::R
 #[jvm_test(
     guest = "reachability.Natives",
     flags = [small_heap(gc)],
-    each(gc = Collector::RECLAIMING),
+    each(gc = Collector::reclaiming_on_any_jvm()),
     covers = ["GetPrimitiveArrayCritical", "ReleasePrimitiveArrayCritical", "GetStringCritical"],
 )]
 fn region_is_stable_while_others_collect(vm: &Vm, gc: Collector) -> Outcome {

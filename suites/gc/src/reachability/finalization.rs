@@ -1,6 +1,6 @@
 //! Finalizers and cleaners.
 
-use super::{WITH_G1_CYCLES, small_heap, times};
+use super::{small_heap, times, with_g1_cycles};
 use jvm_conform_case::prelude::*;
 
 /// How a Java array of counts prints that repeats this pattern.
@@ -15,7 +15,7 @@ fn counts(pattern: &[u32], length: usize) -> String {
 #[jvm_test(
     guest = "reachability.Finalizers",
     flags = [small_heap(gc)],
-    each(gc = WITH_G1_CYCLES),
+    each(gc = with_g1_cycles()),
     covers = ["Object.finalize"],
 )]
 fn finalizer_runs_once_between_weak_and_phantom(jvm: Jvm, gc: Collector) -> Outcome {
@@ -43,7 +43,7 @@ fn disabled_finalizers_do_not_run(jvm: Jvm) -> Outcome {
     requires = "jdk >= 9",
     guest = "reachability.Cleaners",
     flags = [small_heap(gc)],
-    each(gc = Collector::RECLAIMING),
+    each(gc = Collector::reclaiming_on_any_jvm()),
     covers = ["Cleaner.register", "Cleanable.clean"],
 )]
 fn cleaning_action_runs_once(jvm: Jvm, gc: Collector) -> Outcome {

@@ -1,7 +1,7 @@
 //! A seeded object graph, against a model of it that no collector touches.
 
 use super::critical::Critical;
-use super::{all_modes, call, is_a_mode_of_its_own, provoke, small_heap};
+use super::{call, hotspot_modes, is_a_mode_of_its_own, provoke, small_heap};
 use crate::compiled;
 use agent::{Jni, Primitive};
 use jvm_conform_case::prelude::*;
@@ -93,6 +93,10 @@ fn check_graph_across_moves(vm: &Vm) -> Outcome {
     if !addresses_are_real()? {
         skip!("JNI hands out copies of arrays, so nothing could prove a move");
     }
+    check_graph(vm, true)
+}
+
+fn check_graph(vm: &Vm, proves_moves: bool) -> Outcome {
     /// ZGC and Shenandoah choose what to move, so they get further rounds until they have.
     const MOST_ROUNDS: usize = 20;
     let mut model = Model::new();
@@ -109,14 +113,14 @@ fn check_graph_across_moves(vm: &Vm) -> Outcome {
         provoke(step)?;
         rounds_with_moves += usize::from(addresses(vm)? != before);
         model.check(vm, hashed, &format!("after {step} in round {round}"))?;
-        if round >= 3 && rounds_with_moves >= 2 {
+        if round >= 3 && (rounds_with_moves >= 2 || !proves_moves) {
             break;
         }
     }
     let outcome = call::<Vec<i32>>(MONITORS, "release", ())?;
     check_eq!(outcome[0], LOCKED, "the number of monitors still held");
     check_eq!(outcome[1..], [1, 1], "the turns of the contender and the waiter");
-    if rounds_with_moves < 2 {
+    if proves_moves && rounds_with_moves < 2 {
         return Err(Failure::harness(format!(
             "only {rounds_with_moves} collections moved objects"
         )));
@@ -132,7 +136,7 @@ fn check_graph_across_moves(vm: &Vm) -> Outcome {
     guest = "reachability.Graph",
     flags = ["-XX:-UseCompressedOops", small_heap(gc)],
     capabilities = [can_generate_compiled_method_load_events],
-    each(gc = all_modes(), tier = [C2]),
+    each(gc = hotspot_modes(), tier = [C2]),
     covers = ["System.identityHashCode", "Thread.holdsLock", "UseCompressedOops"],
 )]
 fn survives_moves(vm: &Vm, gc: Collector, tier: Tier) -> Outcome {
@@ -174,4 +178,21 @@ fn survives_moves_with_compact_headers(vm: &Vm, gc: Collector) -> Outcome {
 )]
 fn survives_moves_with_long_headers(vm: &Vm, gc: Collector) -> Outcome {
     check_graph_across_moves(vm)
+}
+
+/// The graph also survives the collections of each of OpenJ9's policies, which here compact the heap
+/// wherever they can. Metronome never moves an object, and JNI does not show Balanced's moves.
+#[jvm_test(
+    guest = "reachability.Graph",
+    flags = ["-Xcompactgc", small_heap(gc)],
+    capabilities = [can_generate_compiled_method_load_events],
+    each(gc = Collector::OPENJ9_RECLAIMING, tier = [Interpreted, J9Jit]),
+    covers = ["System.identityHashCode", "Thread.holdsLock"],
+)]
+fn survives_each_policy(vm: &Vm, gc: Collector, tier: Tier) -> Outcome {
+    match gc {
+        Collector::Metronome | Collector::Balanced => check_graph(vm, false)?,
+        _ => check_graph_across_moves(vm)?,
+    }
+    compiled::require_code(vm, tier, "link")
 }

@@ -1,6 +1,6 @@
 //! JNI's global and weak global references.
 
-use super::{CONCURRENT, WITH_G1_CYCLES, call, is_a_mode_of_its_own, provoke, settle, small_heap};
+use super::{CONCURRENT, call, is_a_mode_of_its_own, provoke, settle, small_heap, with_g1_cycles};
 use agent::{Primitive, WeakObject};
 use jvm_conform_case::prelude::*;
 
@@ -21,7 +21,7 @@ fn check_referents(weak: &[WeakObject], strong: &[Option<Object>]) -> Outcome {
 #[jvm_test(
     guest = "reachability.Natives",
     flags = [small_heap(gc)],
-    each(gc = WITH_G1_CYCLES),
+    each(gc = with_g1_cycles()),
     covers = ["NewGlobalRef", "DeleteGlobalRef", "NewWeakGlobalRef"],
 )]
 fn global_keeps_and_weak_follows(vm: &Vm, gc: Collector) -> Outcome {

@@ -59,7 +59,7 @@ fn weak_and_phantom_follow_reachability(jvm: Jvm, gc: Collector) -> Outcome {
 #[jvm_test(
     guest = "reachability.SoftReferences",
     flags = [small_heap(gc)],
-    each(gc = Collector::RECLAIMING),
+    each(gc = Collector::reclaiming_on_any_jvm()),
     covers = ["SoftReference.get"],
 )]
 fn soft_ones_are_cleared_before_memory_runs_out(jvm: Jvm, gc: Collector) -> Outcome {
@@ -84,7 +84,7 @@ fn soft_ones_are_cleared_before_memory_runs_out(jvm: Jvm, gc: Collector) -> Outc
 #[jvm_test(
     guest = "reachability.ByHand",
     flags = ["-Xmx256m", "-XX:-DisableExplicitGC"],
-    each(gc = [Serial, Epsilon]),
+    each(gc = [Serial, Epsilon, Gencon, NoGc]),
     variants = [16],
     covers = ["Reference.clear", "Reference.enqueue", "Reference.refersTo", "ReferenceQueue.poll"],
 )]
@@ -95,7 +95,7 @@ fn clearing_and_enqueueing_by_hand(jvm: Jvm, gc: Collector) -> Outcome {
     if jvm.release() >= 9 {
         check_eq!(emptied, [true; 3]);
     }
-    check_eq!(run.fact::<bool>("garbage is cleared")?, gc != Collector::Epsilon);
+    check_eq!(run.fact::<bool>("garbage is cleared")?, gc.reclaims());
     // The three values are for the three kinds of reference. `refersTo` came in 16.
     jvm.common_snapshot(run.fact_table([
         "refers to the referent",

@@ -1,6 +1,6 @@
 //! Class unloading.
 
-use super::{WITH_G1_CYCLES, small_heap};
+use super::{small_heap, with_g1_cycles};
 use jvm_conform_case::prelude::*;
 
 /// What keeps each copy of the class. A last copy is kept by a frame of its method.
@@ -10,12 +10,12 @@ const TIES: [&str; 8] =
 /// A class stays while its loader is reachable: directly, or through a child loader, the class, an
 /// instance, an array without instances or a running method. With `ClassUnloading`, it is unloaded after that.
 #[jvm_test(
-    requires = "vm.hotspot & (jdk == 8 | module.java.management)",
+    requires = "jdk == 8 | module.java.management",
     assumes = [NoOtherRetransformation],
     guest = "reachability.Unloading",
     args = [TIES],
-    flags = ["-XX:+ClassUnloading", small_heap(gc)],
-    each(gc = WITH_G1_CYCLES),
+    flags = [if gc.is_of_openj9() { "-Xclassgc" } else { "-XX:+ClassUnloading" }, small_heap(gc)],
+    each(gc = with_g1_cycles()),
     covers = ["ClassUnloading", "ClassLoadingMXBean.getUnloadedClassCount"],
 )]
 fn class_goes_with_its_loader(jvm: Jvm, gc: Collector) -> Outcome {
@@ -41,14 +41,14 @@ fn class_goes_with_its_loader(jvm: Jvm, gc: Collector) -> Outcome {
 
 /// With class unloading switched off, neither a full collection nor a cycle unloads a class.
 #[jvm_test(
-    requires = "vm.hotspot & (jdk == 8 | module.java.management)",
+    requires = "jdk == 8 | module.java.management",
     guest = "reachability.Unloading",
     args = [TIES],
     flags = [small_heap(gc)],
-    each(gc = [Parallel, G1Concurrent]),
+    each(gc = [Parallel, G1Concurrent, Gencon, OptThruput, OptAvgPause, Balanced, Metronome]),
     covers = ["ClassUnloading"],
 )]
 fn no_class_goes_with_unloading_off(jvm: Jvm, gc: Collector) -> Outcome {
-    let flag = if gc == Collector::Parallel { "-Xnoclassgc" } else { "-XX:-ClassUnloading" };
+    let flag = if gc == Collector::G1Concurrent { "-XX:-ClassUnloading" } else { "-Xnoclassgc" };
     jvm.flags(flag).run()?.check_facts(&[("unloaded", "0 | 0")])
 }

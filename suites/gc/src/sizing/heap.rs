@@ -15,11 +15,12 @@ fn check_initial_size(start: &Sample, gc: Collector, mib: u64) -> Outcome {
 }
 
 /// The heap starts at `-Xms`, grows with the live set and shrinks after it. It never has less than
-/// `-Xms` or more than `-Xmx`, and `Runtime.maxMemory` promises no more than that.
+/// `-Xms` or more than `-Xmx`, and `Runtime.maxMemory` promises no more than that. Metronome's heap
+/// has one size.
 #[jvm_test(
     assumes = [NoOtherJavaCode, Unset("NewSize")],
     flags = ["-Xms20m", "-Xmx64m"],
-    each(gc = Collector::RECLAIMING),
+    each(gc = Collector::reclaiming_on_any_jvm().filter(|gc| *gc != Collector::Metronome)),
     covers = ["InitialHeapSize", "MaxHeapSize", "Runtime.totalMemory", "Runtime.maxMemory"],
 )]
 fn stays_between_xms_and_xmx(jvm: Jvm, gc: Collector) -> Outcome {
@@ -46,7 +47,7 @@ fn stays_between_xms_and_xmx(jvm: Jvm, gc: Collector) -> Outcome {
 #[jvm_test(
     assumes = [NoOtherJavaCode, Unset("NewSize")],
     flags = ["-Xms32m", "-Xmx32m"],
-    each(gc = [Serial, Parallel, G1]),
+    each(gc = [Serial, Parallel, G1, Gencon, OptThruput, OptAvgPause, Balanced, Metronome]),
     covers = ["InitialHeapSize", "MaxHeapSize"],
 )]
 fn equal_xms_and_xmx_fix_the_size(jvm: Jvm, gc: Collector) -> Outcome {

@@ -17,10 +17,9 @@ pub fn check_refused(jvm: &Jvm, flags: &str, word: &str) -> Outcome {
 }
 
 /// The JVM refuses a heap whose floor lies above its ceiling, or whose ceiling is below the
-/// documented 2 MB.
+/// documented minimum.
 #[jvm_test(
-    requires = "vm.hotspot",
-    each(gc = Collector::ALL),
+    each(gc = Collector::of_any_jvm()),
     covers = ["InitialHeapSize", "MinHeapSize", "MaxHeapSize"],
 )]
 fn impossible_heap_is_refused(jvm: Jvm, gc: Collector) -> Outcome {
@@ -32,7 +31,8 @@ fn impossible_heap_is_refused(jvm: Jvm, gc: Collector) -> Outcome {
     }
     // Last, so that a known crash hides none of the others.
     settings.push("-Xmx1k");
-    settings.into_iter().try_for_each(|setting| check_refused(&jvm, setting, "heap"))
+    let word = if gc.is_of_openj9() { "-Xm" } else { "heap" };
+    settings.into_iter().try_for_each(|setting| check_refused(&jvm, setting, word))
 }
 
 /// The JVM refuses a value outside a flag's documented range, and names the flag.

@@ -72,11 +72,13 @@ impl Sample {
 pub fn run(jvm: &Jvm, steps: &str) -> Outcome<Run> {
     let exports = ["sun.management", "sun.management.counter"]
         .map(|package| format!("--add-exports=java.management/{package}=ALL-UNNAMED"));
+    let has_counters = jvm.has("vm.hotspot");
     assume::own_sizes(&assume::small_pages(&assume::plain_g1(jvm)))
         .with(|setup| setup.guest = Some("sizing.HeapScript".into()))
         .flags(LEAN)
-        .flags(["-XX:+UsePerfData", "-XX:-DisableExplicitGC"])
-        .flags((jvm.release() > 8).then_some(exports))
+        .flags("-XX:-DisableExplicitGC")
+        .flags(if has_counters { "-XX:+UsePerfData" } else { "-Dcounters=none" })
+        .flags((has_counters && jvm.release() > 8).then_some(exports))
         .args(steps.split_whitespace().collect::<Vec<_>>())
         .run()
 }
@@ -90,6 +92,10 @@ pub fn samples(jvm: &Jvm, steps: &str) -> Outcome<Vec<Sample>> {
 
 /// The JVM, set to give memory back as soon as its collector may.
 pub fn eager_to_shrink(jvm: &Jvm, gc: Collector) -> Jvm {
+    if gc.is_of_openj9() {
+        // Else it keeps the memory while collections take more than a twentieth of the time.
+        return jvm.flags(["-Xminf0.1", "-Xmaxf0.2", "-Xmint0.99", "-Xmaxt1"]);
+    }
     let wishes: &[(&str, &str)] = match gc {
         Collector::Z => &[("ZUncommitDelay", "ZUncommitDelay=0")],
         Collector::Shenandoah => &[("ShenandoahUncommitDelay", "ShenandoahUncommitDelay=0")],

@@ -89,7 +89,7 @@ fn follow(vm: &Vm, class: &Class) -> Outcome<(usize, usize)> {
     guest = "witnesses.Census",
     flags = ["-XX:-DisableExplicitGC"],
     capabilities = [can_tag_objects, can_generate_compiled_method_load_events],
-    each(kind = [Platform, Virtual], tier = [Interpreted, C2]),
+    each(kind = [Platform, Virtual], tier = [Interpreted, C2, Graal]),
     covers = [COVERED],
 )]
 fn all_count_the_same_objects(vm: &Vm, kind: ThreadKind, tier: Tier) -> Outcome {

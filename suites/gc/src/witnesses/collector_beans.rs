@@ -80,7 +80,7 @@ fn judge(run: &Run, whole_log: &Log, gc: Collector) -> Outcome {
     guest = "witnesses.CollectorBeans",
     flags = [workload::flags(gc)],
     on_load = workload::serve_force,
-    each(gc = workload::COLLECTORS),
+    each(gc = workload::of_any_jvm()),
     covers = [
         "GarbageCollectorMXBean.getCollectionCount",
         "GarbageCollectorMXBean.getCollectionTime",
@@ -91,7 +91,7 @@ fn judge(run: &Run, whole_log: &Log, gc: Collector) -> Outcome {
 fn beans_and_notifications_follow_the_log(jvm: Jvm, gc: Collector) -> Outcome {
     let (run, log) = workload::watch(gc, &jvm)?;
     jvm.observe("beans", rows::<String>(&run, "bean 0")?.join(", "));
-    if gc == Collector::G1 {
+    if matches!(gc, Collector::G1 | Collector::Gencon) {
         jvm.observe("actions and causes", format!("{:?}", notifications::vocabulary(&run)?));
     }
     let at_last = workload::log_after_step(&run, workload::steps(gc).len() - 1)?;

@@ -51,7 +51,7 @@ fn stops_the_world_anew(log: &Log, index: usize, gc: Collector, release: u32) ->
     flags = [workload::flags(gc)],
     capabilities = [can_generate_garbage_collection_events],
     on_load = report_events,
-    each(gc = workload::COLLECTORS),
+    each(gc = workload::of_any_jvm()),
     covers = ["GarbageCollectionStart", "GarbageCollectionFinish", "ForceGarbageCollection"],
 )]
 fn events_bracket_each_pause(jvm: Jvm, gc: Collector) -> Outcome {
@@ -64,6 +64,14 @@ fn events_bracket_each_pause(jvm: Jvm, gc: Collector) -> Outcome {
     }
     let mut findings = Findings::default();
     findings.rule("pairs", || check_alternation(&run));
+    if gc == Collector::Metronome {
+        // Its log has the cycles, but not their many short pauses.
+        findings.rule("missing events", || {
+            check_within!(started.len(), log.cycles.len().., "the number of starts");
+            Ok(())
+        });
+        return findings.verdict();
+    }
     findings.rule("surplus events", || {
         let bounded = started.iter().copied().chain([log.pauses.len()]);
         check!(bounded.is_sorted_by(|a, b| a < b), "starts came before the pauses {started:?}");

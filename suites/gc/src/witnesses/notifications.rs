@@ -21,14 +21,21 @@ row_struct! {
 }
 
 impl Notification {
-    fn judge(&self, findings: &mut Findings, logged: &Collection) {
+    fn judge(&self, findings: &mut Findings, gc: Collector, logged: &Collection) {
         let Self { sender, .. } = self;
         findings.rule("senders", || {
             check_eq!(self.kind, "com.sun.management.gc.notification");
             check_eq!(&self.name, sender, "the collector's name");
-            check_eq!(self.source, format!("java.lang:type=GarbageCollector,name={sender}"));
+            // The order of an object name's keys means nothing.
+            let keys = self.source.strip_prefix("java.lang:").unwrap_or_default().split(',');
+            let due = ["type=GarbageCollector", &format!("name={sender}")];
+            check_eq!(BTreeSet::from_iter(keys), BTreeSet::from(due), "the source {}", self.source);
             Ok(())
         });
+        // No specification gives the words of these two.
+        if gc.is_of_openj9() {
+            return;
+        }
         findings.rule("causes", || {
             let Some(cause) = &logged.cause else { return Ok(()) };
             check_eq!(&self.cause, cause, "the cause of {}", logged.title);
@@ -68,7 +75,7 @@ pub(super) fn judge(run: &Run, log: &Log, gc: Collector) -> Outcome {
             Ok(())
         });
         for (index, (notification, logged)) in sent.into_iter().zip(&logged).enumerate() {
-            notification.judge(&mut findings, logged);
+            notification.judge(&mut findings, gc, logged);
             notification.info.judge(&mut findings, gc, earlier as usize + index + 1, logged);
             durations.add(notification.info.duration as f64, logged);
         }

@@ -76,7 +76,7 @@ pub fn scenario(random: &mut Random, jvm: &Jvm) -> Outcome<Scenario> {
 
 fn flags(random: &mut Random, jvm: &Jvm) -> Vec<String> {
     let mut flags = vec!["-Xmx128m".to_owned()];
-    let collector = random.pick(&Collector::RECLAIMING);
+    let collector = random.pick(&Collector::reclaiming_on(jvm));
     if random.bool() && jvm.has(&collector.capability()) {
         flags.extend(collector.flags());
     }
@@ -84,9 +84,9 @@ fn flags(random: &mut Random, jvm: &Jvm) -> Vec<String> {
         flags.push(format!("-XX:+{ADD_AND_DELETE}"));
     }
     // With one compiler at a time, a defect of one cannot excuse the other.
-    let only_c2 = ["-XX:-TieredCompilation", "-XX:CompileThreshold=2000"];
+    let only_top = ["-XX:-TieredCompilation", "-XX:CompileThreshold=2000"];
     let (compiler, own) = random
-        .pick(&[("compiler.c1", &["-XX:TieredStopAtLevel=1"][..]), ("compiler.c2", &only_c2)]);
+        .pick(&[("compiler.c1", &["-XX:TieredStopAtLevel=1"][..]), (Tier::ANY_TOP, &only_top)]);
     if jvm.has(compiler) {
         flags.extend(own.iter().map(|flag| flag.to_string()));
         flags.extend(random.percent(20).then(|| EAGER.map(str::to_owned)).into_iter().flatten());

@@ -43,7 +43,7 @@ fn provoke(vm: &Vm, events: &Events, method: &str, limit: impl Arguments) -> Out
     guest = "allocation_events.Exhauster",
     flags = ["-Xmx16m"],
     capabilities = [can_generate_resource_exhaustion_heap_events],
-    each(tier = [Interpreted, C2]),
+    each(tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["ResourceExhausted"],
 )]
 fn full_heap_is_reported(vm: &Vm, tier: Tier) -> Outcome {
@@ -62,7 +62,7 @@ fn full_heap_is_reported(vm: &Vm, tier: Tier) -> Outcome {
 /// A thread that cannot be created, since its stack is larger than any address space, sends one
 /// event before its `OutOfMemoryError`.
 #[jvm_test(
-    requires = "vm.hotspot & os.linux",
+    requires = "os.linux",
     guest = "allocation_events.Exhauster",
     capabilities = [can_generate_resource_exhaustion_threads_events],
     covers = ["ResourceExhausted"],

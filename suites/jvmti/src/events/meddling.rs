@@ -60,7 +60,7 @@ fn interpreted_code_is_unharmed(vm: &Vm, meddling: Meddling) -> Outcome {
     guest = "events.Meddled",
     capabilities = [can_generate_exception_events],
     flags = ["-XX:CompileCommand=quiet", format!("-XX:CompileCommand=dontinline,{WORK}.run")],
-    each(meddling = [Collection, Redefinition, Inspection], tier = [WarmC2]),
+    each(meddling = [Collection, Redefinition, Inspection], tier = [WarmC2, WarmGraal, WarmJ9Jit]),
     covers = ["ForceGarbageCollection", "RedefineClasses"],
 )]
 fn compiled_code_is_unharmed(vm: &Vm, meddling: Meddling, tier: Tier) -> Outcome {

@@ -86,6 +86,9 @@ fn dead_threads_and_unknown_events_are_refused(vm: &Vm) -> Outcome {
         }
         let known = EVENTS.iter().filter(|event| event.since <= vm.release());
         let next = known.map(|event| event.number + 1).max().filter(|_| vm.release() <= 28);
+        // A JVM may number its extension events from there on.
+        let extensions = vm.get_extension_events()?;
+        let next = next.filter(|number| extensions.iter().all(|event| event.index != *number));
         for number in [i32::MIN, -1, 0, 1, 128, 256 + 52, i32::MAX].into_iter().chain(next) {
             let result = vm.set_event_notification_mode(enable, number, None);
             check_err!(result, INVALID_EVENT_TYPE, "the mode {enable} for the event {number}");

@@ -1,5 +1,6 @@
 //! `PopFrame`.
 
+use crate::early_return::{expect_error, opaque_or};
 use crate::support::compiled::Proof;
 use crate::support::listing::Listing;
 use crate::support::trace::Trace;
@@ -35,7 +36,7 @@ fn pop_twice(vm: &Vm, subject: Subject, tier: Tier) -> Outcome<Thread> {
     assumes = [NoOtherTransformer],
     guest = "frames.Retry",
     capabilities = [can_pop_frame, can_generate_breakpoint_events, can_get_bytecodes],
-    each(tier = [Interpreted, C2], subject = [Suspended, SuspendedVirtual]),
+    each(tier = [Interpreted, C2, Graal, J9Jit], subject = [Suspended, SuspendedVirtual]),
     covers = ["PopFrame"],
 )]
 fn popped_call_is_made_again(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {
@@ -84,7 +85,7 @@ fn popping_causes_no_event(vm: &Vm) -> Outcome {
 #[jvm_test(
     guest = "frames.Spinner",
     capabilities = [can_pop_frame, can_suspend],
-    each(tier = [Interpreted, C2]),
+    each(tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["PopFrame"],
 )]
 fn running_frame_is_popped(vm: &Vm, tier: Tier) -> Outcome {
@@ -110,12 +111,18 @@ fn frames_that_cannot_be_popped(vm: &Vm) -> Outcome {
     for thread in &lifeless_threads()? {
         check_err!(vm.pop_frame(thread), THREAD_NOT_ALIVE);
     }
-    check_err!(vm.pop_frame(&Worker::parked(vm, vm.subjects())?.thread), THREAD_NOT_SUSPENDED);
+    let refuse = |thread: &Thread, code, subject| {
+        let answer = vm.pop_frame(thread);
+        let code = opaque_or(vm, &answer, code)?;
+        expect_error(answer, code, subject)
+    };
+    let running = Worker::parked(vm, vm.subjects())?;
+    refuse(&running.thread, Code::THREAD_NOT_SUSPENDED, "popping in a running thread")?;
     let alone: Thread = vm.call("spinAlone", ())?;
     vm.suspend_thread(&alone)?;
     // A JVM may show frames of its own below `run`.
     if vm.get_frame_count(&alone)? == 1 {
-        check_err!(vm.pop_frame(&alone), NO_MORE_FRAMES);
+        refuse(&alone, Code::NO_MORE_FRAMES, "popping the only frame")?;
     }
 
     let expect_opaque = |vm: &Vm, stop: &crate::support::worker::Stop| {

@@ -45,8 +45,8 @@ impl Parameter for Popped {
     guest = "frames.Recalled",
     capabilities = [can_pop_frame, can_suspend, can_generate_breakpoint_events, can_get_bytecodes],
     // C2 gives up on a caller if this analysis has read a method with a breakpoint.
-    flags = [tier.is_c2().then_some("-XX:-DoEscapeAnalysis")],
-    each(popped = [Current, Obsolete], tier = [Interpreted, C2]),
+    flags = [tier.is_top().then_some("-XX:-DoEscapeAnalysis")],
+    each(popped = [Current, Obsolete], tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["PopFrame"],
 )]
 fn each_way_of_calling_is_repeated(vm: &Vm, popped: Popped, tier: Tier) -> Outcome {

@@ -33,7 +33,7 @@ fn collect(vm: &Vm, frees: &Recorder<i64>, due: usize) -> Outcome<Vec<i64>> {
     guest = "gc_events.Garbage",
     capabilities = [can_tag_objects, can_generate_object_free_events],
     flags = [small_start(gc)],
-    each(gc = Collector::RECLAIMING),
+    each(gc = Collector::reclaiming_on_any_jvm()),
     covers = ["ObjectFree", "ForceGarbageCollection"],
 )]
 fn each_freed_tag_is_reported_once(vm: &Vm, gc: Collector) -> Outcome {

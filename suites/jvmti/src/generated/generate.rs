@@ -50,7 +50,7 @@ const MOST_CALLS: usize = 90;
 const COMPILERS: [(&str, &[&str]); 4] = [
     ("compiler.c1", &["-Xbatch", "-XX:TieredStopAtLevel=1"]),
     (
-        "compiler.c2",
+        Tier::ANY_TOP,
         &[
             "-Xbatch",
             "-XX:-TieredCompilation",
@@ -61,7 +61,7 @@ const COMPILERS: [(&str, &[&str]); 4] = [
         ],
     ),
     ("compiler.c1", &["-XX:TieredStopAtLevel=1"]),
-    ("compiler.c2", &[]),
+    (Tier::ANY_TOP, &[]),
 ];
 
 /// How many features a scenario has. The functions and events are counted for each topic.
@@ -128,7 +128,7 @@ impl Builder<'_> {
         let (requirement, flags) = self.random.pick(&COMPILERS);
         let mut steps =
             Vec::from_iter(flags.iter().filter(|_| self.jvm.has(requirement)).map(Step::new));
-        let collector = self.random.pick(&Collector::RECLAIMING);
+        let collector = self.random.pick(&Collector::reclaiming_on(self.jvm));
         if self.random.percent(50) && self.jvm.has(&collector.capability()) {
             steps.extend(collector.flags().iter().map(Step::new).chain([Step::new("-Xmx128m")]));
         }

@@ -10,9 +10,9 @@ use jvm_conform_case::prelude::*;
 const BOX_CLASS: i64 = 1;
 const FOUND: i64 = 2;
 
-/// Has C2 compile the guest's methods after a short warm-up, and inline neither `methods` nor the
+/// Has the top tier compile the guest's methods after a short warm-up, and inline neither `methods` nor the
 /// JDK's. Unlike the code of `-Xcomp`, such code has no path that it has not met, and stays in use.
-pub fn c2_after_warm_up(guest: &str, methods: &str) -> Vec<String> {
+pub fn compiled_after_warm_up(guest: &str, methods: &str) -> Vec<String> {
     let fixed = ["-Xbatch", "-XX:-TieredCompilation", "-XX:CompileThreshold=1000"];
     let commands = [
         "quiet".to_owned(),
@@ -69,12 +69,12 @@ impl Search {
     }
 }
 
-/// A walk finds, and can tag, an object that lives only in a frame that C2 has compiled, in the
+/// A walk finds, and can tag, an object that lives only in a compiled frame, in the
 /// current thread and in another.
 #[jvm_test(
-    requires = "compiler.c2",
+    requires = Tier::ANY_TOP,
     guest = "heap_references.Boxes",
-    flags = [c2_after_warm_up("heap_references/Boxes", "*")],
+    flags = [compiled_after_warm_up("heap_references/Boxes", "*")],
     capabilities = [can_tag_objects],
     each(
         search = [

@@ -1,6 +1,6 @@
 //! The heap roots, and what is said about those on a stack.
 
-use super::compiled::c2_after_warm_up;
+use super::compiled::compiled_after_warm_up;
 use crate::heap_iteration::Walk;
 use crate::support::compiled::Proof;
 use crate::support::scene::{Scene, about, check_lines, find};
@@ -137,12 +137,12 @@ fn stack_local_names_its_frame(vm: &Vm) -> Outcome {
     check_running_and_waiting(vm, false, Tier::Interpreted)
 }
 
-/// The same holds for a frame that C2 has compiled, and for one that it has inlined.
+/// The same holds for a compiled frame, and for one that is inlined.
 #[jvm_test(
-    requires = "compiler.c2",
+    requires = Tier::ANY_TOP,
     assumes = [NoOtherTransformer],
     guest = "heap_references.Stacks",
-    flags = [c2_after_warm_up("heap_references/Stacks", "outer")],
+    flags = [compiled_after_warm_up("heap_references/Stacks", "outer")],
     capabilities = [can_tag_objects],
     covers = ["FollowReferences"],
 )]

@@ -19,7 +19,7 @@ extern "system" fn Java_locals_Receivers_natively(_: *mut JNIEnv, _: jobject) {
 #[jvm_test(
     guest = "locals.Receivers",
     capabilities = [can_access_local_variables, can_suspend],
-    each(tier = [Interpreted, C2]),
+    each(tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["GetLocalInstance", "GetLocalObject"],
 )]
 fn receiver_of_each_frame(vm: &Vm, tier: Tier) -> Outcome {
@@ -61,7 +61,7 @@ fn static_method_has_no_receiver(vm: &Vm) -> Outcome {
     assumes = [NoOtherTransformer],
     guest = "locals.Confined",
     capabilities = [can_access_local_variables],
-    each(tier = [C2], subject = [Current, Suspended]),
+    each(tier = [C2, Graal, J9Jit], subject = [Current, Suspended]),
     covers = ["GetLocalObject", "GetLocalInstance"],
 )]
 fn confined_object_is_real(vm: &Vm, tier: Tier, subject: Subject) -> Outcome {

@@ -44,7 +44,7 @@ fn owned_by(thread: &Thread, entry_count: i32) -> MonitorUsage {
     guest = "monitors.Holder",
     capabilities = [can_get_monitor_info],
     flags = [not_inlined(tier)],
-    each(locking = [Default, Biased, OnStack, Lightweight], tier = [Interpreted, C2]),
+    each(locking = [Default, Biased, OnStack, Lightweight], tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["GetObjectMonitorUsage"],
 )]
 fn owner_and_entries(vm: &Vm, locking: Locking, tier: Tier) -> Outcome {

@@ -2,10 +2,10 @@
 
 use crate::life_cycles::method_ids::KeptId;
 use crate::support::definer::file_of;
-use crate::support::specimens::occurrences;
+use crate::support::specimens::{constant_pool, occurrences};
 use jvm_conform_case::agent::ClassStatus;
 use jvm_conform_case::prelude::*;
-use jvm_conform_classes::{ClassFile, MethodCode};
+use jvm_conform_classes::{ClassFile, MethodCode, disassemble};
 use jvm_conform_races::Transition::ClassLife;
 use jvm_conform_races::{Operation, Race};
 use std::collections::VecDeque;
@@ -32,7 +32,9 @@ fn check_methods(vm: &Vm, class: &Class, file: &ClassFile, is_constant: bool) ->
         let has_its_lines = lines(vm.get_line_number_table(method)?).eq(lines(code.lines()?));
         check!(has_its_lines, "{name} has other lines than in its file");
         if is_constant {
-            check_eq!(vm.get_bytecodes(method)?, code.bytecodes, "the code of {name}");
+            // The indices are those of the pool that the JVM gives.
+            let own = disassemble(&vm.get_bytecodes(method)?, &constant_pool(vm, class)?)?;
+            check_eq!(own, disassemble(&code.bytecodes, &file.pool)?, "the code of {name}");
         }
     }
     let after = vm.get_class_status(class)?;
@@ -43,7 +45,7 @@ fn check_methods(vm: &Vm, class: &Class, file: &ClassFile, is_constant: bool) ->
 /// A list of classes has each that was loaded before once, and only classes that can be asked
 /// about. A class is what its file says, at each stage of its life.
 #[jvm_test(
-    capabilities = [can_get_bytecodes, can_get_line_numbers],
+    capabilities = [can_get_bytecodes, can_get_constant_pool, can_get_line_numbers],
     assumes = [NoOtherTransformer],
     each(race = Operation::CLASSES.races()),
     covers = ["GetLoadedClasses", "GetClassLoaderClasses", "GetClassStatus", "GetClassMethods", "GetBytecodes"],
@@ -69,9 +71,8 @@ fn class_is_what_its_file_says(vm: &Vm, race: Race) -> Outcome {
 /// While a class is being unloaded, each function answers for its methods as before or calls their
 /// ids invalid. The specification leaves this undefined, but HotSpot has promised it to profilers.
 #[jvm_test(
-    requires = "vm.hotspot",
     assumes = [NoOtherTransformer, Unset("ClassUnloading")],
-    each(race = Collector::RECLAIMING.map(|gc| Race::new(Operation::CLASSES, ClassLife).under(gc))),
+    each(race = Collector::reclaiming_on_any_jvm().map(|gc| Race::new(Operation::CLASSES, ClassLife).under(gc))),
     capabilities = [can_get_bytecodes, can_get_line_numbers, can_access_local_variables, can_get_synthetic_attribute],
     covers = ["GetMethodDeclaringClass", "GetMethodName"],
 )]

@@ -41,7 +41,7 @@ const NOT_INLINED: &str = "-XX:CompileCommand=dontinline,repetition/Hot.*";
     assumes = [NoOtherAgent],
     guest = "repetition.Hot",
     flags = [NOT_INLINED],
-    each(agent = [Attached], tier = [WarmC2]),
+    each(agent = [Attached], tier = [WarmC2, WarmGraal, WarmJ9Jit]),
     covers = ["RetransformClasses"],
 )]
 fn late_agent_discards_code(vm: &Vm, agent: Arrival, tier: Tier) -> Outcome {
@@ -66,7 +66,7 @@ fn late_agent_discards_code(vm: &Vm, agent: Arrival, tier: Tier) -> Outcome {
         can_redefine_classes, can_generate_breakpoint_events, can_generate_field_access_events,
         can_generate_method_entry_events, can_tag_objects,
     ],
-    each(tier = [WarmC2]),
+    each(tier = [WarmC2, WarmGraal, WarmJ9Jit]),
     covers = ["RedefineClasses", "SetBreakpoint"],
 )]
 fn debugger_discards_code(vm: &Vm, tier: Tier) -> Outcome {

@@ -15,7 +15,7 @@ fn sample_everything(vm: &Vm) -> Outcome {
     guest = "allocation_events.Makers",
     capabilities = [can_generate_sampled_object_alloc_events],
     on_load = sample_everything,
-    each(tier = [Interpreted, C2]),
+    each(tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["SampledObjectAlloc", "SetHeapSamplingInterval"],
 )]
 fn interval_0_samples_each_allocation(vm: &Vm, tier: Tier) -> Outcome {

@@ -13,7 +13,7 @@ pub fn factory(kind: ThreadKind) -> Result<Object> {
 
 /// Events turn compiled code into interpreted, so one tier is enough for virtual threads.
 pub fn kinds_for_events(tier: Tier) -> impl Iterator<Item = ThreadKind> {
-    std::iter::once(ThreadKind::Platform).chain((tier == Tier::C2).then_some(ThreadKind::Virtual))
+    std::iter::once(ThreadKind::Platform).chain(tier.is_top().then_some(ThreadKind::Virtual))
 }
 
 /// A thread for the guest's `TASK`.

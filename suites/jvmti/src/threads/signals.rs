@@ -42,7 +42,7 @@ fn interrupt_acts_as_in_java(vm: &Vm, kind: ThreadKind) -> Outcome {
     assumes = [PlatformThreads],
     guest = "threads.Actor",
     capabilities = [can_signal_thread],
-    each(tier = [Interpreted, C2]),
+    each(tier = [Interpreted, C2, Graal, J9Jit]),
     covers = ["StopThread"],
 )]
 fn stop_throws_the_exception(vm: &Vm, tier: Tier) -> Outcome {

@@ -141,7 +141,6 @@ fn refused_calls_change_nothing(vm: &Vm, armed: bool) -> Outcome {
 
 /// An exception that is pending before a call is pending after it, whether the call succeeds or not.
 #[jvm_test(
-    requires = "vm.hotspot",
     guest = "universal_errors.Subject",
     on_load = take_all,
     covers = [names_where(Row::is_live)],

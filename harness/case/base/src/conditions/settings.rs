@@ -50,6 +50,12 @@ pub(super) const CONDITIONS: &[Condition] = &[
     parameter!("z", "ZGC in the release's default mode", Collector::Z),
     parameter!("generational-z", "ZGC with generations", Collector::GenerationalZ),
     parameter!("epsilon", "The collector that reclaims nothing", Collector::Epsilon),
+    parameter!("gencon", "OpenJ9's generational policy", Collector::Gencon),
+    parameter!("optthruput", "OpenJ9's policy that only stops the world", Collector::OptThruput),
+    parameter!("optavgpause", "OpenJ9's policy that marks concurrently", Collector::OptAvgPause),
+    parameter!("balanced", "OpenJ9's policy with regions", Collector::Balanced),
+    parameter!("metronome", "OpenJ9's real-time policy", Collector::Metronome),
+    parameter!("nogc", "OpenJ9's policy that reclaims nothing", Collector::NoGc),
     parameter!("interpreter", "No code is compiled", Tier::Interpreted),
     Condition::setting("c1", "C1 compiles the guest's methods at their first call", |setup| {
         compile(Tier::C1, setup)
@@ -59,6 +65,24 @@ pub(super) const CONDITIONS: &[Condition] = &[
         compile(Tier::C2, setup)
     })
     .unless(has_no_code_to_choose),
+    Condition::setting(
+        "graal",
+        "Graal compiles the guest's methods at their first call",
+        |setup| compile(Tier::Graal, setup),
+    )
+    .unless(has_no_code_to_choose),
+    Condition::setting(
+        "j9-jit",
+        "OpenJ9 compiles the guest's methods at their first call",
+        |setup| compile(Tier::J9Jit, setup),
+    )
+    .unless(has_no_code_to_choose),
+    flags!(
+        "j9-check-jni",
+        "OpenJ9 checks each JNI call",
+        "vm.openj9",
+        "-Xcheck:jni:noadvice,nowarn"
+    ),
     flags!("no-cds", "No classes come from an archive", "vm.hotspot", "-Xshare:off"),
     flags!(
         "app-cds",

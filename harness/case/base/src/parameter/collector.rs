@@ -1,6 +1,6 @@
 //! The garbage collector as a parameter of a case.
 
-use crate::{Parameter, Setup};
+use crate::{Jvm, Parameter, Setup};
 
 /// Runs the case under a collector, and skips it where the JVM has none such. Its name in a case
 /// is `gc`.
@@ -27,14 +27,26 @@ pub enum Collector {
     GenerationalShenandoah,
     /// ZGC with generations, from JDK 21 on.
     GenerationalZ,
+    /// OpenJ9's default policy, `-Xgcpolicy:gencon`.
+    Gencon,
+    /// `-Xgcpolicy:optthruput`.
+    OptThruput,
+    /// `-Xgcpolicy:optavgpause`.
+    OptAvgPause,
+    /// `-Xgcpolicy:balanced`.
+    Balanced,
+    /// `-Xgcpolicy:metronome`.
+    Metronome,
+    /// `-Xgcpolicy:nogc`, which never reclaims memory.
+    NoGc,
 }
 
 impl Collector {
-    /// Today's collectors that reclaim memory, in their default modes.
+    /// HotSpot's collectors of today that reclaim memory, in their default modes.
     pub const RECLAIMING: [Self; 5] =
         [Self::Serial, Self::Parallel, Self::G1, Self::Shenandoah, Self::Z];
 
-    /// Each collector in its default mode.
+    /// Each of HotSpot's collectors in its default mode.
     pub const ALL: [Self; 7] = [
         Self::Serial,
         Self::Parallel,
@@ -44,6 +56,40 @@ impl Collector {
         Self::Epsilon,
         Self::Cms,
     ];
+
+    /// OpenJ9's policies that reclaim memory.
+    pub const OPENJ9_RECLAIMING: [Self; 5] =
+        [Self::Gencon, Self::OptThruput, Self::OptAvgPause, Self::Balanced, Self::Metronome];
+
+    /// Each of OpenJ9's policies.
+    pub fn of_openj9() -> impl Iterator<Item = Self> {
+        Self::OPENJ9_RECLAIMING.into_iter().chain([Self::NoGc])
+    }
+
+    /// Each collector of any JVM, in its default mode.
+    pub fn of_any_jvm() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().chain(Self::of_openj9())
+    }
+
+    /// Those of any JVM that reclaim memory.
+    pub fn reclaiming_on_any_jvm() -> impl Iterator<Item = Self> {
+        Self::RECLAIMING.into_iter().chain(Self::OPENJ9_RECLAIMING)
+    }
+
+    /// Those of them that are of this kind of JVM. A build may still lack one.
+    pub fn reclaiming_on(jvm: &Jvm) -> [Self; 5] {
+        if jvm.has("vm.openj9") { Self::OPENJ9_RECLAIMING } else { Self::RECLAIMING }
+    }
+
+    /// Whether it is one of OpenJ9's policies.
+    pub fn is_of_openj9(self) -> bool {
+        Self::of_openj9().any(|policy| policy == self)
+    }
+
+    /// Whether it ever frees an object.
+    pub fn reclaims(self) -> bool {
+        !matches!(self, Self::Epsilon | Self::NoGc)
+    }
 
     /// The same collector in its default mode.
     #[must_use]
@@ -71,13 +117,21 @@ impl Collector {
             Self::Z | Self::GenerationalZ => "ZGC",
             Self::Epsilon => "Epsilon",
             Self::Cms => "CMS",
+            Self::Gencon => "gencon",
+            Self::OptThruput => "optthruput",
+            Self::OptAvgPause => "optavgpause",
+            Self::Balanced => "balanced",
+            Self::Metronome => "metronome",
+            Self::NoGc => "nogc",
         }
     }
 
-    /// The name of the flag that selects it, such as `UseG1GC`, whatever the mode.
+    /// The name of the flag that selects it, such as `UseG1GC`, whatever the mode. For OpenJ9 it
+    /// is the name of the policy.
     pub fn flag_name(self) -> String {
         match self.in_default_mode() {
             Self::Cms => "UseConcMarkSweepGC".to_owned(),
+            policy if policy.is_of_openj9() => policy.title().to_owned(),
             other => format!("Use{other:?}GC"),
         }
     }
@@ -85,6 +139,9 @@ impl Collector {
     /// The flags that select it on any release that has it. A mode may depend on the release, so
     /// only [`Parameter::configure`] selects that.
     pub fn flags(self) -> Vec<String> {
+        if self.is_of_openj9() {
+            return vec![format!("-Xgcpolicy:{}", self.flag_name())];
+        }
         let ever_experimental =
             matches!(self.in_default_mode(), Self::Shenandoah | Self::Z | Self::Epsilon);
         let unlock = ever_experimental.then(|| "-XX:+UnlockExperimentalVMOptions".to_owned());

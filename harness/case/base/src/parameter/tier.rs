@@ -4,7 +4,8 @@ use crate::{Parameter, Setup};
 
 /// How the methods of the guest and of its nested classes run. Its name in a case is `tier`.
 ///
-/// Flags only ask: a case that depends on compiled code shows that it got some.
+/// Flags only ask: a case that depends on compiled code shows that it got some. They are written as
+/// HotSpot takes them, and the harness translates them for OpenJ9.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Tier {
@@ -20,23 +21,50 @@ pub enum Tier {
     /// C2 compiles a method that the guest has called often, while the caller waits. Unlike under
     /// [`Tier::C2`], a method is compiled again after its class was redefined.
     WarmC2,
+    /// Like [`Tier::C2`], on a JVM whose top tier is Graal, such as GraalVM.
+    Graal,
+    /// Like [`Tier::WarmC2`], with Graal.
+    WarmGraal,
+    /// OpenJ9's JIT compiles each method at its first call.
+    J9Jit,
+    /// OpenJ9's JIT compiles a method that the guest has called often, while the caller waits.
+    WarmJ9Jit,
+}
+
+impl Tier {
+    /// The requirement that the JVM has a top tier, whichever compiler that is.
+    pub const ANY_TOP: &str = "compiler.c2 | compiler.graal | compiler.j9";
+
+    /// Whether it is the most optimizing compiler of its JVM.
+    pub fn is_top(self) -> bool {
+        !matches!(self, Self::Interpreted | Self::C1 | Self::WarmC1)
+    }
+
+    /// The name of its compiler in requirements, such as `compiler.c2`.
+    fn capability(self) -> Option<&'static str> {
+        match self {
+            Self::Interpreted => None,
+            Self::C1 | Self::WarmC1 => Some("compiler.c1"),
+            Self::C2 | Self::WarmC2 => Some("compiler.c2"),
+            Self::Graal | Self::WarmGraal => Some("compiler.graal"),
+            Self::J9Jit | Self::WarmJ9Jit => Some("compiler.j9"),
+        }
+    }
 }
 
 const ONLY_C1: [&str; 2] = ["-XX:+TieredCompilation", "-XX:TieredStopAtLevel=1"];
-const ONLY_C2: &str = "-XX:-TieredCompilation";
+const ONLY_TOP: &str = "-XX:-TieredCompilation";
 /// With `-Xmixed` the gate skips the case under a user's `-Xcomp`.
 const AFTER_WARM_UP: [&str; 2] = ["-Xmixed", "-Xbatch"];
 
 impl Parameter for Tier {
     fn configure(self, setup: &mut Setup) {
-        let (compiler, flags): (_, &[&[&str]]) = match self {
-            Self::Interpreted => return setup.add_flags("-Xint"),
-            Self::C1 => ("compiler.c1", &[&["-Xcomp"], &ONLY_C1]),
-            Self::C2 => ("compiler.c2", &[&["-Xcomp", ONLY_C2]]),
-            Self::WarmC1 => ("compiler.c1", &[&AFTER_WARM_UP, &ONLY_C1]),
-            Self::WarmC2 => {
-                ("compiler.c2", &[&AFTER_WARM_UP, &[ONLY_C2, "-XX:CompileThreshold=1000"]])
-            }
+        let Some(compiler) = self.capability() else { return setup.add_flags("-Xint") };
+        let flags: &[&[&str]] = match self {
+            Self::C1 => &[&["-Xcomp"], &ONLY_C1],
+            Self::WarmC1 => &[&AFTER_WARM_UP, &ONLY_C1],
+            Self::C2 | Self::Graal | Self::J9Jit => &[&["-Xcomp", ONLY_TOP]],
+            _ => &[&AFTER_WARM_UP, &[ONLY_TOP, "-XX:CompileThreshold=1000"]],
         };
         let guest = setup.guest.as_deref().unwrap_or_default().replace('.', "/");
         setup.require(compiler);

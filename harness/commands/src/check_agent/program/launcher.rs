@@ -9,7 +9,7 @@ use jvm_conform_base::protocol::{BESIDE_OPTION, DID_FACT};
 use jvm_conform_base::{Agent, Family, Setup, Suite};
 use jvm_conform_core::runtime_agent;
 use jvm_conform_jdk::crash;
-use jvm_conform_jdk::crash_reports::{error_file_option, opening};
+use jvm_conform_jdk::crash_reports::printed;
 use jvm_conform_jdk::process::{Command, Finished, IGNORED_VARIABLES};
 use std::collections::BTreeSet;
 use std::fs;
@@ -46,9 +46,7 @@ impl ProgramCheck<'_> {
         let staged = under.combine(&Setup::default(), runner.gate(jdk));
         let mut setup = staged.map_err(|it| anyhow!("a program cannot run {}", it.message))?.setup;
         setup.add_flags("-Xverify:all");
-        if runner.gate(jdk).profile().capabilities.contains("flag.ErrorFile") {
-            setup.add_flags(error_file_option(folder));
-        }
+        setup.add_flags(jdk.kind().crash_folder_option(folder));
         if setup.suite_agent {
             let has_all = |suite: &&&Suite| {
                 let own =
@@ -113,8 +111,13 @@ impl<'a> Launcher<'a> {
         let Side { runner, jdk } = &self.check.sides[usize::from(has_agent)];
         let mut command = Command::in_user_environment(&jdk.tool("java"), Path::new("."));
         command.environment.retain(|(name, _)| !IGNORED_VARIABLES.contains(&name.as_str()));
+        command.kind = jdk.kind();
+        command.environment.extend(jdk.kind().environment());
         command.environment.extend(self.setup.environment.iter().cloned());
-        command.arguments([first, &runner.settings.vm_options.0, &self.setup.flags, last].concat());
+        command.arguments(
+            [first, &runner.settings.vm_options.0, &jdk.kind().translate(&self.setup.flags), last]
+                .concat(),
+        );
         command
     }
 
@@ -143,9 +146,9 @@ impl<'a> Launcher<'a> {
 
 impl Ending {
     pub fn of(run: &Finished) -> Self {
-        match (run.status, opening(&run.stdout)) {
+        match (run.status, printed(run)) {
             _ if run.succeeded() => Self::Success,
-            (_, Some(report)) => Self::Crash(crash::headline(report)),
+            (_, Some(report)) => Self::Crash(crash::Crash::read(report).headline),
             (None, None) => Self::Hang,
             (Some(status), None) => match status.code() {
                 Some(code) => Self::Failure(format!("exit code {code}")),

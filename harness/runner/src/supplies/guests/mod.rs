@@ -173,11 +173,9 @@ pub(super) fn javac(jdk: &Jdk, folder: &Path) -> Result<Command> {
     let compiler = jdk.compiler();
     let javac = compiler.tool("javac");
     ensure!(javac.exists(), "{} has no bin/javac to compile the guests with", jdk.home.display());
-    let mut command = Command::new(&javac, folder);
-    if compiler.profile.capabilities.contains("compiler.c1") {
-        // javac ends before a second compiler would pay off.
-        command.arguments(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]);
-    }
+    let mut command = compiler.command("javac", folder);
+    let quick_start = compiler.kind().quick_start(&compiler.profile);
+    command.arguments(quick_start.iter().map(|option| format!("-J{option}")));
     // Concatenation through invokedynamic would cost each launch tens of milliseconds.
     command.arguments(["-encoding", "UTF-8", "-XDstringConcat=inline", "-d", "classes"]);
     match jdk.version.release() {

@@ -1,15 +1,10 @@
 //! The blobs of generated code in HotSpot's code cache.
 
+use super::Compiler;
 use super::tables::{Memory, UNMAPPED, WORD, layout, unreadable};
 use jvm_conform_case::prelude::*;
 use std::collections::HashMap;
 use std::ops::Range;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Compiler {
-    C1,
-    C2,
-}
 
 struct Heap {
     memory: Range<usize>,
@@ -71,16 +66,16 @@ impl CodeCache {
     }
 
     /// The compiler that made a method's code. The wrapper of a native method has none.
-    pub fn compiler_of(&self, blob: usize) -> Outcome<Option<Compiler>> {
+    pub(super) fn compiler_of(&self, blob: usize) -> Outcome<Option<Compiler>> {
         Ok(match self.memory.field(blob, "nmethod::_comp_level", 1)? {
             1..=3 => Some(Compiler::C1),
-            4 => Some(Compiler::C2),
+            4 => Some(Compiler::Top),
             _ => None,
         })
     }
 
-    /// The methods whose calls now lead to C2's code, each with the number of its compilation.
-    pub fn installed_by_c2(&self) -> Outcome<HashMap<String, usize>> {
+    /// The methods whose calls now lead to the top tier's code, each with the number of its compilation.
+    pub fn installed_by_top_tier(&self) -> Outcome<HashMap<String, usize>> {
         let mut installed = HashMap::new();
         for heap in &self.heaps {
             let segments = heap.memory.clone().step_by(heap.segment_size).zip(&heap.map);
@@ -100,7 +95,7 @@ impl CodeCache {
         let blob = block + layout("HeapBlock")?;
         let Some(method) = self.method_of(blob)? else { return Ok(None) };
         if self.memory.pointer(method, "Method::_code")? != blob
-            || self.compiler_of(blob)? != Some(Compiler::C2)
+            || self.compiler_of(blob)? != Some(Compiler::Top)
         {
             return Ok(None);
         }

@@ -1,6 +1,7 @@
 //! Walks the machine's frames of a HotSpot thread, which look alike on x86-64 and AArch64.
 
-use super::code_cache::{CodeCache, Compiler};
+use super::Frame;
+use super::code_cache::CodeCache;
 use super::tables::{Memory, WORD, layout, unreadable};
 use jvm_conform_case::prelude::*;
 
@@ -9,13 +10,6 @@ const RETURN_ADDRESS: isize = 1;
 const CALLERS_STACK_POINTER: isize = -1;
 const INTERPRETED_METHOD: isize = -3;
 const CALL_WRAPPER: isize = if cfg!(target_arch = "aarch64") { -8 } else { -6 };
-
-/// A frame of a Java method, which stands for those inlined into it too.
-pub struct Frame {
-    pub method: String,
-    /// None if it is interpreted, or is due to be.
-    pub compiler: Option<Compiler>,
-}
 
 struct Registers {
     sp: usize,
@@ -48,7 +42,7 @@ fn native_thread(thread: &Thread) -> Outcome<usize> {
 }
 
 /// The frames, latest first. Those that a virtual thread has left in the heap are missing.
-pub fn frames_of(thread: &Thread) -> Outcome<Vec<Frame>> {
+pub(super) fn frames_of(thread: &Thread) -> Outcome<Vec<Frame>> {
     let (thread, code) = (native_thread(thread)?, CodeCache::open()?);
     let (memory, mut frames) = (&code.memory, Vec::new());
     let call_from_native_code = memory.pointer(0, "StubRoutines::_call_stub_return_address")?;
