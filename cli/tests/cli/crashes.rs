@@ -97,3 +97,39 @@ fn a_javacore_tells_its_place_and_another_file_is_refused() {
     fs::write(sandbox.path("other"), javacore.replace("gpf", "user")).unwrap();
     sandbox.run(&["defects", "--crash", "other"]).expect(2, &["neither"]);
 }
+
+#[test]
+fn openj9_has_its_own_defects_and_none_of_hotspots() {
+    let sandbox = Sandbox::new();
+    let printed = include_str!("../../../harness/jdk/src/crash/recorded/fault.stderr.txt");
+    let answer = look_up(&sandbox, &format!("an earlier line\n{printed}").replace('\n', "\r\n"));
+    assert_eq!(answer["defects"][0]["id"], "openj9-named-module-crashes", "{answer:#}");
+
+    // `defects` reads only this file of a JDK.
+    fs::create_dir_all(sandbox.path("semeru/bin")).unwrap();
+    fs::copy(REAL_JDK.join("bin/java"), sandbox.path("semeru/bin/java")).unwrap();
+    let release = "IMPLEMENTOR=\"Eclipse OpenJ9\"\nJAVA_VERSION=\"21.0.12\"\n";
+    fs::write(sandbox.path("semeru/release"), release).unwrap();
+    let ids = |jdk: &str| -> Vec<String> {
+        let ran = sandbox.run(&["defects", "--jdk", jdk, "--format", "json"]).expect(0, &[]);
+        let answer: Value = serde_json::from_str(&ran.stdout).unwrap();
+        let defects = answer["defects"].as_array().unwrap();
+        defects.iter().map(|defect| defect["id"].as_str().unwrap().to_owned()).collect()
+    };
+    assert!(ids("21.0.12").iter().all(|id| !id.starts_with("openj9-")));
+    let (own, mut shared): (Vec<_>, Vec<_>) =
+        ids("./semeru").into_iter().partition(|id| id.starts_with("openj9-"));
+    assert!(own.contains(&"openj9-pop-keeps-monitors".to_owned()), "{own:?}");
+    // These are in the class library or in Truffle, which the two JVMs have in common.
+    shared.retain(|id| !id.starts_with("truffle-"));
+    shared.sort();
+    assert_eq!(
+        shared,
+        [
+            "agent-options-are-garbled",
+            "empty-class-file-is-ignored",
+            "jar-path-is-refused",
+            "wrong-transformer-is-removed"
+        ]
+    );
+}

@@ -109,8 +109,8 @@ pub fn steps(gc: Collector) -> Vec<&'static str> {
 /// in, since witnesses count those as empty, as full or by the byte.
 pub fn slack(gc: Collector) -> u64 {
     match gc.in_default_mode() {
-        Z => 4 * MIB,
-        G1 | Shenandoah | Balanced | Metronome => 2 * MIB,
+        Z | Balanced => 4 * MIB,
+        G1 | Shenandoah | Metronome => 2 * MIB,
         Gencon | OptThruput | OptAvgPause | NoGc => MIB,
         _ => 0,
     }

@@ -192,9 +192,9 @@ fn request_dump() -> Outcome {
     Ok(())
 }
 
-/// Each `SIGQUIT` gives one `DataDumpRequest` to each environment that has it enabled.
+/// On HotSpot each `SIGQUIT` gives one `DataDumpRequest` to each environment that has it enabled.
 #[jvm_test(
-    requires = "os.linux",
+    requires = "vm.hotspot & os.linux",
     assumes = [Unset("ReduceSignalUsage")],
     covers = ["DataDumpRequest"],
 )]

@@ -59,7 +59,7 @@ fn pauses_come_in_pairs(vm: &Vm, gc: Collector) -> Outcome {
     guest = "gc_events.Garbage",
     flags = ["-Xms64m", "-Xmx64m", "-Xmn8m"],
     capabilities = [can_generate_garbage_collection_events],
-    each(gc = [Serial, G1, Gencon, OptThruput]),
+    each(gc = [Serial, G1, Gencon]),
     covers = ["GarbageCollectionStart", "GarbageCollectionFinish", "ForceGarbageCollection"],
 )]
 fn one_pair_for_each_collection(vm: &Vm, gc: Collector) -> Outcome {

@@ -70,6 +70,10 @@ pub enum Provision {
     ClassArchive,
     /// An ahead-of-time cache, made from a training run.
     AotCache,
+    /// OpenJ9's shared class cache, made from a training run.
+    SharedClasses,
+    /// The same cache, of which the compiled code counts.
+    SharedCode,
 }
 
 impl Family {

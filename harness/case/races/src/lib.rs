@@ -36,7 +36,8 @@ pub struct Race {
     operation: Operation,
     /// What the JVM goes through while the operation is repeated.
     pub transition: Transition,
-    gc: Option<Collector>,
+    /// The collector, if it is not the default one.
+    pub gc: Option<Collector>,
 }
 
 impl Race {

@@ -122,6 +122,9 @@ impl Transition {
                 setup.require(format!("compiler.c1 | {}", jvm_conform_base::Tier::ANY_TOP));
                 // Under -Xcomp, code that was discarded is not compiled again.
                 setup.add_flags("-Xmixed");
+                // OpenJ9 would else wait for thousands of calls, in each of many classes.
+                let only_the_course = "-XX:CompileCommand=compileonly,races/*.*";
+                setup.add_flags_where("vm.openj9", ["-XX:CompileThreshold=20", only_the_course]);
             }
             Collection => setup.add_flags(["-Xms16m", "-Xmn8m", "-Xmx256m"]),
             Inflation => {

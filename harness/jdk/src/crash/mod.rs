@@ -4,6 +4,8 @@ pub(crate) mod hs_err;
 pub(crate) mod javacore;
 mod report;
 pub mod symbols;
+#[cfg(test)]
+mod tests;
 
 pub use report::{CrashReport, Origin};
 
@@ -125,35 +127,4 @@ pub fn is_stripped(stack: &[String]) -> bool {
     let mut internal = own.filter(|frame| !frame.contains(" JVM_") && !frame.contains(" JNI_"));
     culprit(stack).is_some_and(|frame| is_in(&JVM_LIBRARIES, frame))
         && internal.all(|frame| !has_name(frame))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn stack_of(frames: &str) -> Vec<String> {
-        hs_err::stack(&format!(
-            "#\n\nNative frames: (legend)\n{frames}\nJava frames: (legend)\nj  A.b()V+0\n\nrest"
-        ))
-    }
-
-    #[test]
-    fn the_c_library_crashes_on_behalf_of_its_caller() {
-        let in_agent =
-            stack_of("C  [libc.so.6+0x1]  strlen+0x2\nC  [libother.so+0x3]\nV  [libjvm.so+0x4]");
-        assert_eq!(foreign_frame(&in_agent).and_then(|frame| library(frame)), Some("libother.so"));
-        let in_jvm =
-            stack_of("C  [libc.so.6+0x1]\nV  [libjvm.so+0x4]  f()+0x5\nC  [libother.so+0x3]");
-        assert_eq!(foreign_frame(&in_jvm), None);
-        assert_eq!(in_jvm.last().unwrap(), "j  A.b()V+0");
-    }
-
-    #[test]
-    fn only_a_jvm_without_symbols_is_stripped() {
-        assert!(is_stripped(&stack_of("V  [libjvm.so+0x4]\nV  [libjvm.so+0x5]  JVM_Gc+0x6")));
-        assert!(!is_stripped(&stack_of("V  [libjvm.so+0x4]\nV  [libjvm.so+0x5]  f()+0x6")));
-        assert!(is_stripped(&stack_of("V  [libjvm.so+0x4]  (method.cpp:7)")));
-        assert!(!is_stripped(&stack_of("J 7 c2 A.c()V")));
-        assert!(!is_stripped(&[]));
-    }
 }

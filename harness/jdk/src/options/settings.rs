@@ -107,6 +107,9 @@ impl<'a> Setting<'a> {
             ("gc.reclaims", COLLECTOR, name) => {
                 Collector::of_any_jvm().any(|gc| !gc.reclaims() && gc.flag_name() == name)
             }
+            ("jvmti.can_generate_sampled_object_alloc_events", COLLECTOR, name) => {
+                Collector::of_any_jvm().any(|gc| !gc.allows_sampling() && gc.flag_name() == name)
+            }
             (_, COLLECTOR, name) => collector.is_some_and(|gc| gc.flag_name() != name),
             (_, MODE, "-Xint") | (_, "UseCompiler", "-") => capability.starts_with("compiler."),
             ("compiler.c1", "TieredCompilation", "-")

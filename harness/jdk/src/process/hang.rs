@@ -22,7 +22,8 @@ const CALLS: usize = 3;
 const THREADS: usize = 16;
 const JAVA_FRAMES: usize = 24;
 /// The threads that a JVM starts for itself, and that always wait.
-const SYSTEM_THREADS: [&str; 6] = [
+const SYSTEM_THREADS: [&str; 7] = [
+    "Attach API update file access time",
     "Attach API wait loop",
     "Reference Handler",
     "Finalizer",

@@ -3,7 +3,7 @@
 use crate::gate::Circumstances;
 use crate::launch::Observation;
 use crate::supplies::Supplies;
-use crate::supplies::provisions::archived_guests;
+use crate::supplies::provisions::{archived_guests, shared_methods};
 use jvm_conform_base::Provision;
 use jvm_conform_base::agent::journal::Kind;
 use jvm_conform_base::agent::usage::Calls;
@@ -43,6 +43,8 @@ impl ConditionCounts {
                 Some(Provision::ClassArchive | Provision::AotCache) => {
                     archived_guests(directory, supplies)
                 }
+                Some(Provision::SharedClasses) => 1,
+                Some(Provision::SharedCode) => shared_methods(directory),
                 _ if condition.counts => {
                     reported.last().and_then(|it| it.parse().ok()).unwrap_or(0)
                 }

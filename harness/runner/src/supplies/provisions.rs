@@ -17,6 +17,8 @@ use std::time::Duration;
 
 const TIMEOUT: Duration = Duration::from_secs(300);
 const LOAD_LOG: &str = "loaded.log";
+/// OpenJ9 appends the time and its process id.
+const CODE_LOG: &str = "code.log";
 
 /// Builds what a condition needs, and has the launch use it.
 pub(crate) fn provide(
@@ -45,6 +47,15 @@ pub(crate) fn provide(
     let jar = build("guests.jar", &|path| Ok(fs::write(path, jar_of(&classes, &[])?)?))?;
     let layout = layout(jdk, gate.options_in_force().0.iter().chain(&setup.flags));
     let archiver = Archiver { jdk, classes: &classes, jar: &jar, layout: &layout };
+    if matches!(provision, Provision::SharedClasses | Provision::SharedCode) {
+        let cache = build("shared", &|it| archiver.share(it))?;
+        // The JVM does not start if it cannot open the cache.
+        setup.add_flags(format!("{},readonly", sharing_option(&cache)));
+        let log = format!("-Xjit:verbose={{compileEnd}},vlog={CODE_LOG}");
+        setup.add_flags((provision == Provision::SharedCode).then_some(log));
+        supplies.guests.insert(0, jar);
+        return Ok(());
+    }
     let name = format!("guests{}", layout.concat().replace("-XX:", ""));
     let (flag, archive) = match provision {
         Provision::AotCache => ("AOTCache", build(&(name + ".aot"), &|it| archiver.train(it))?),
@@ -66,6 +77,18 @@ pub(crate) fn archived_guests(directory: &Path, supplies: &Supplies) -> u64 {
     let log = String::from_utf8_lossy(&log);
     let archived = log.lines().filter_map(|line| line.split_once(" source: shared objects file"));
     archived.map(|(name, _)| name).filter(is_guest).count() as u64
+}
+
+/// How many compiled methods a launch took from OpenJ9's cache.
+pub(crate) fn shared_methods(directory: &Path) -> u64 {
+    let files = fs::read_dir(directory).into_iter().flatten().flatten();
+    let logs = files.filter(|file| file.file_name().to_string_lossy().starts_with(CODE_LOG));
+    let texts = logs.map(|log| fs::read(log.path()).unwrap_or_default());
+    texts.map(|text| String::from_utf8_lossy(&text).matches("+ (AOT load)").count() as u64).sum()
+}
+
+fn sharing_option(cache: &Path) -> String {
+    format!("-Xshareclasses:name=guests,cacheDir={}", cache.display())
 }
 
 /// HotSpot takes a method with more room on its stack for another method, while each location and
@@ -128,6 +151,15 @@ impl Archiver<'_> {
         fs::write(archive.with_file_name("classes"), own + &self.list()?)?;
         let target = format!("-XX:SharedArchiveFile={}", archive.display());
         self.java(archive, &["-Xshare:dump", "-XX:SharedClassListFile=classes", &target])
+    }
+
+    fn share(&self, cache: &Path) -> Result<()> {
+        fs::create_dir(cache)?;
+        fs::write(cache.with_file_name("classes"), self.list()?)?;
+        // The run is too short for the usual counts.
+        let eager = "-Xjit:count=20,disableAsyncCompilation";
+        let sharing = sharing_option(cache);
+        self.java(cache, &[&sharing, "-Xscmx48m", eager, "conform.Activities", "classes"])
     }
 
     fn train(&self, cache: &Path) -> Result<()> {

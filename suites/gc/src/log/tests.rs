@@ -160,3 +160,32 @@ fn a_log_without_what_the_guest_caused_is_a_fault_of_the_harness() {
     assert_eq!(failure.kind, FailureKind::Harness);
     assert!(failure.message.contains("Concurrent cleanup for Explicit GC wish"));
 }
+
+// What OpenJ9 0.60 wrote, without the settings and most collections.
+const GENCON: &str = include_str!("recorded/gencon.xml");
+const METRONOME: &str = include_str!("recorded/metronome.xml");
+
+#[test]
+fn openj9_logs_each_pause_with_exact_sizes() {
+    let log = Log::parse(GENCON).unwrap();
+    assert_eq!(log.kinds(), [Young, Full]);
+    assert_eq!(causes(&log.pauses), ["Allocation Failure", "System.gc()"]);
+    let Sizes { before, after, committed } = log.pauses[0].sizes.unwrap();
+    let total = 67_108_864;
+    assert_eq!([before.bytes, after.bytes], [total - 50_107_664, total - 58_036_208]);
+    assert_eq!((committed.unwrap().bytes, log.pauses[0].milliseconds), (total, Some(5.98)));
+    let so_far = &GENCON[..GENCON.find("<sys-start").unwrap()];
+    assert_eq!(Log::parse(so_far).unwrap().kinds(), [Young]);
+    let unknown = Log::parse(&GENCON.replace("scavenge", "sweep up")).unwrap_err();
+    assert_eq!(unknown.kind, FailureKind::Harness);
+}
+
+#[test]
+fn metronome_logs_cycles() {
+    let log = Log::parse(METRONOME).unwrap();
+    assert_eq!(
+        (log.kinds(), causes(&log.cycles)),
+        (vec![], vec!["-", "System.gc()", "System.gc()"])
+    );
+    assert_eq!(log.cycles[1].sizes.unwrap().before.bytes, (128 << 20) - 103_687_151);
+}

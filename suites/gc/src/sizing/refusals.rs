@@ -57,3 +57,11 @@ fn value_out_of_range_is_refused(jvm: Jvm) -> Outcome {
     ];
     Findings::of(refusals, |(flags, name)| check_refused(&jvm, flags, name))
 }
+
+/// OpenJ9 ignores a misspelt `-XX` flag for the heap, unless it is told to refuse such flags.
+#[jvm_test(requires = "vm.openj9", flags = ["-Xshareclasses:none"])]
+fn unknown_flag_is_refused_on_request(jvm: Jvm) -> Outcome {
+    const MISSPELT: &str = "-XX:MaxHeapSise=64m";
+    check_accepted(&jvm, MISSPELT)?;
+    check_refused(&jvm.flags("-XX:-IgnoreUnrecognizedXXColonOptions"), MISSPELT, MISSPELT)
+}

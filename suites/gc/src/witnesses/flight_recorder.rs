@@ -104,7 +104,7 @@ fn judge_marking(findings: &mut Findings, run: &Run, recorded: &[Recorded], log:
 /// JFR records each collection in the log, with its cause, its generation, its pauses, the heap's
 /// sizes around it and about its duration.
 #[jvm_test(
-    requires = ["module.jdk.jfr | tool.jfr", "flag.StartFlightRecording | !vm.hotspot", workload::requirement(gc)],
+    requires = ["module.jdk.jfr | tool.jfr", "flag.StartFlightRecording", workload::requirement(gc)],
     guest = "witnesses.FlightRecording",
     flags = [workload::flags(gc)],
     on_load = workload::serve_force,

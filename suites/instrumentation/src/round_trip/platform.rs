@@ -78,7 +78,12 @@ fn redefined_classes_survive(jvm: Jvm) -> Outcome {
     for class in SAMPLE {
         let mut file = ClassFile::read(&originals.join(format!("{class}.class")))?;
         file.reverse_constants()?;
-        file.edit_all_code(|code| code.insert(0, &[Instruction::Nop], 0))?;
+        // OpenJ9 does not offer to redefine any class, and keeps `Object.finalize` empty.
+        let keeps_empty = class == "java/lang/Object" && !jvm.has("vm.hotspot");
+        file.edit_all_code(|code| match keeps_empty && code.bytecodes.len() == 1 {
+            true => Ok(()),
+            false => code.insert(0, &[Instruction::Nop], 0),
+        })?;
         versions.add("second", class, &file.to_bytes())?;
     }
     let verifying = versions.jvm.flags("-Xverify:all").flags(rounds_flag(ROUNDS));

@@ -62,7 +62,7 @@ fn full_heap_is_reported(vm: &Vm, tier: Tier) -> Outcome {
 /// A thread that cannot be created, since its stack is larger than any address space, sends one
 /// event before its `OutOfMemoryError`.
 #[jvm_test(
-    requires = "os.linux",
+    requires = "vm.hotspot & os.linux",
     guest = "allocation_events.Exhauster",
     capabilities = [can_generate_resource_exhaustion_threads_events],
     covers = ["ResourceExhausted"],

@@ -116,7 +116,10 @@ pub fn thread(stage: &Stage, thread: Option<&Thread>) -> Outcome {
         (vm.get_owned_monitor_info(thread), vm.get_owned_monitor_stack_depth_info(thread))
     {
         let check = || {
-            check_eq!(at_depths.len(), owned.len(), "their number");
+            // Each frame that has locked a monitor may have an entry.
+            if vm.is_hotspot()? || at_depths.len() < owned.len() {
+                check_eq!(at_depths.len(), owned.len(), "their number");
+            }
             check!(at_depths.iter().all(|it| owned.contains(&it.monitor)), "they are other ones");
             Ok(())
         };

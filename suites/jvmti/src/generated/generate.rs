@@ -129,7 +129,8 @@ impl Builder<'_> {
         let mut steps =
             Vec::from_iter(flags.iter().filter(|_| self.jvm.has(requirement)).map(Step::new));
         let collector = self.random.pick(&Collector::reclaiming_on(self.jvm));
-        if self.random.percent(50) && self.jvm.has(&collector.capability()) {
+        let is_fit = self.jvm.has(&collector.capability()) && collector.allows_sampling();
+        if self.random.percent(50) && is_fit {
             steps.extend(collector.flags().iter().map(Step::new).chain([Step::new("-Xmx128m")]));
         }
         let mut work = self.random.some(&[PUPPET_WORK, LIBRARY_WORK].concat(), 1..=2);

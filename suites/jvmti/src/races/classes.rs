@@ -34,7 +34,13 @@ fn check_methods(vm: &Vm, class: &Class, file: &ClassFile, is_constant: bool) ->
         if is_constant {
             // The indices are those of the pool that the JVM gives.
             let own = disassemble(&vm.get_bytecodes(method)?, &constant_pool(vm, class)?)?;
-            check_eq!(own, disassemble(&code.bytecodes, &file.pool)?, "the code of {name}");
+            let due = disassemble(&code.bytecodes, &file.pool)?;
+            // Other cases judge which of the two a JVM gives, so that this hides no race.
+            let plain = |code| format!("{code:?}").replace("Invokespecial", "Invokevirtual");
+            match vm.is_hotspot()? {
+                true => check_eq!(own, due, "the code of {name}"),
+                false => check_eq!(plain(own), plain(due), "the code of {name}"),
+            }
         }
     }
     let after = vm.get_class_status(class)?;
@@ -71,8 +77,9 @@ fn class_is_what_its_file_says(vm: &Vm, race: Race) -> Outcome {
 /// While a class is being unloaded, each function answers for its methods as before or calls their
 /// ids invalid. The specification leaves this undefined, but HotSpot has promised it to profilers.
 #[jvm_test(
+    requires = "vm.hotspot",
     assumes = [NoOtherTransformer, Unset("ClassUnloading")],
-    each(race = Collector::reclaiming_on_any_jvm().map(|gc| Race::new(Operation::CLASSES, ClassLife).under(gc))),
+    each(race = Collector::RECLAIMING.map(|gc| Race::new(Operation::CLASSES, ClassLife).under(gc))),
     capabilities = [can_get_bytecodes, can_get_line_numbers, can_access_local_variables, can_get_synthetic_attribute],
     covers = ["GetMethodDeclaringClass", "GetMethodName"],
 )]

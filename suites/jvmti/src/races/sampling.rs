@@ -10,13 +10,19 @@ fn sample_everything(vm: &Vm) -> Outcome {
     Ok(vm.set_heap_sampling_interval(0)?)
 }
 
+fn races() -> Vec<Race> {
+    let mut races = Operation::SAMPLING.races_per_collector(&[Collection]);
+    races.retain(|race| race.gc.is_none_or(Collector::allows_sampling));
+    races
+}
+
 /// With an interval of 0, each of the subject's objects is sampled once, with its class and size,
 /// on the thread and in the method that allocated it.
 #[jvm_test(
     capabilities = [can_generate_sampled_object_alloc_events],
     assumes = [NoObsoleteMethods, NoOtherAgent],
     on_load = sample_everything,
-    each(race = Operation::SAMPLING.races_per_collector(&[Collection])),
+    each(race = races()),
     covers = ["SampledObjectAlloc", "SetHeapSamplingInterval"],
 )]
 fn each_object_is_sampled_once(vm: &Vm, race: Race) -> Outcome {

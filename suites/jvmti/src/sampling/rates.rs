@@ -34,7 +34,7 @@ fn check_rate(vm: &Vm, interval: i32, length: i32, place: impl std::fmt::Debug) 
     guest = "sampling.Allocator",
     flags = ["-Xmx64m"],
     capabilities = [can_generate_sampled_object_alloc_events],
-    each(gc = Collector::reclaiming_on_any_jvm()),
+    each(gc = Collector::reclaiming_on_any_jvm().filter(|gc| gc.allows_sampling())),
     covers = ["SampledObjectAlloc", "SetHeapSamplingInterval"],
 )]
 fn rate_holds_under_each_collector(vm: &Vm, gc: Collector) -> Outcome {

@@ -67,7 +67,7 @@ pub(super) const CONDITIONS: &[Condition] = &[
     Condition {
         family: Family::WhatElseGoesOn,
         ..Condition::setting("jfr", "A flight recording profiles the JVM", |setup| {
-            setup.require("module.jdk.jfr");
+            setup.require("module.jdk.jfr & flag.StartFlightRecording");
             setup.add_flags("-XX:StartFlightRecording=settings=profile");
         })
     },

@@ -19,7 +19,7 @@ pub(super) const CONDITIONS: &[Condition] = &[
         counting_pauses(vm, move || Ok(allocate.call(())?))
     })
     .configuring(|setup| {
-        setup.require("vm.hotspot & gc.reclaims");
+        setup.require("gc.reclaims");
         setup.add_flags("-Xmn8m");
     })
     .breaking(COLLECTING),

@@ -95,6 +95,15 @@ pub(super) const CONDITIONS: &[Condition] = &[
         .provided_with(Provision::AotCache)
         .unless(chooses_an_archive)
         .breaking(&[Assumption::LoadsOnUse]),
+    Condition::setting("shared-classes", "Classes come from OpenJ9's shared cache", |setup| {
+        setup.require("vm.openj9");
+        setup.add_flags("-Xnoaot");
+    })
+    .provided_with(Provision::SharedClasses),
+    Condition::setting("j9-aot", "Compiled code comes from that cache too", |setup| {
+        setup.require("compiler.j9");
+    })
+    .provided_with(Provision::SharedCode),
     flags!(
         "compact-headers",
         "Objects have compact headers",

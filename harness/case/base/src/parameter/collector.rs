@@ -86,6 +86,11 @@ impl Collector {
         Self::of_openj9().any(|policy| policy == self)
     }
 
+    /// Whether a JVM that can sample allocations for JVMTI can do so under it.
+    pub fn allows_sampling(self) -> bool {
+        self != Self::Metronome
+    }
+
     /// Whether it ever frees an object.
     pub fn reclaims(self) -> bool {
         !matches!(self, Self::Epsilon | Self::NoGc)

@@ -26,8 +26,10 @@ const DEFAULTS: [&str; 5] = [
 /// crashes if that goes with `-Xshareclasses:none`, so it is told to read a cache that is not there.
 const STRICT: [&str; 2] =
     ["-Xshareclasses:readonly,nonfatal,silent,cacheDir=.", "-XX:-IgnoreUnrecognizedXXColonOptions"];
+const RECORDING: &str = "-XX:StartFlightRecording";
 /// HotSpot's flags that mean the same on OpenJ9 if it knows them. It has no table of its flags.
-const SHARED_FLAGS: [(&str, &str); 6] = [
+const SHARED_FLAGS: [(&str, &str); 7] = [
+    ("StartFlightRecording", RECORDING),
     ("MaxDirectMemorySize", "-XX:MaxDirectMemorySize=1m"),
     ("ActiveProcessorCount", "-XX:ActiveProcessorCount=1"),
     ("EnableDynamicAgentLoading", "-XX:+EnableDynamicAgentLoading"),
@@ -84,6 +86,10 @@ impl Implementation for OpenJ9 {
     fn translate(&self, flags: &[String]) -> Vec<String> {
         let mut flags = jit::translate(flags);
         flags.retain(|flag| !flag.starts_with("-XX:+Unlock"));
+        // Its flight recorder has no settings to choose from.
+        for flag in flags.iter_mut().filter(|flag| flag.starts_with(RECORDING)) {
+            flag.truncate(RECORDING.len());
+        }
         flags
     }
 

@@ -1,7 +1,7 @@
 /*
  * @test
  * @summary SetLocalInt has no effect on a parameter of a compiled method
- * @run main/othervm/native -agentlib:Openj9InlinedLocalIsNotSet -XX:+IgnoreUnrecognizedVMOptions
+ * @run main/othervm/native -agentlib:Openj9CompiledParameterIsNotSet -XX:+IgnoreUnrecognizedVMOptions
  *      -Xjit:count=0,disableAsyncCompilation,limit={Main.subject*} Main
  */
 
