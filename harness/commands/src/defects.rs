@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use jvm_conform_base::Version;
 use jvm_conform_core::plan;
 use jvm_conform_jdk::crash::{CrashReport, symbols};
-use jvm_conform_jdk::install::{declared_version, declares_openj9, find_home};
+use jvm_conform_jdk::install::{declared_version, declared_vm, find_home};
 use jvm_conform_jdk::text::{refuse_utf16, without_bom};
 use jvm_conform_report::{Answer, CrashAnswer};
 use jvm_conform_requires::did_you_mean;
@@ -57,8 +57,7 @@ enum Format {
 impl Defects {
     pub fn execute(self, suites: Suites) -> Result<ExitCode> {
         let jdk = self.jdk.as_deref().map(declared_version).transpose()?;
-        let is_openj9 = self.jdk.as_deref().is_some_and(declares_openj9);
-        let variant = is_openj9.then_some(VmVariant::OpenJ9);
+        let variant = self.jdk.as_deref().and_then(|jdk| VmVariant::named(&declared_vm(jdk)));
         let list = KnownDefects::with_files(suites, &self.known_defects)?;
         let cases = plan::all_cases(suites)?;
         let items = || cases.iter().flat_map(|case| &case.setup.covers).map(String::as_str);

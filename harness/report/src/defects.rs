@@ -52,6 +52,7 @@ impl DefectText<'_> {
                     VmVariant::Zero => "on the Zero VM",
                     VmVariant::Debug => "on a debug build",
                     VmVariant::OpenJ9 => "on OpenJ9",
+                    VmVariant::Graal => "with Graal as the compiler",
                 }
                 .to_owned()
             }),
@@ -63,8 +64,9 @@ impl DefectText<'_> {
 
     /// Such as `9 to 17, 22`.
     fn affected(&self) -> String {
-        if self.only_on == Some(VmVariant::OpenJ9) {
-            return "OpenJ9".to_owned();
+        // One build of each was tried, so no releases can be named.
+        if let Some(vm @ (VmVariant::OpenJ9 | VmVariant::Graal)) = self.only_on {
+            return format!("{vm:?}");
         }
         let spans = self.releases.chunk_by(|a, b| a + 1 == *b).map(|span| match span {
             [first, .., last] => format!("{first} to {last}"),

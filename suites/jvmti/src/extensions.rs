@@ -213,7 +213,8 @@ fn event_outlives_new_standard_callbacks(vm: &Vm) -> Outcome {
 /// `ClassUnload` comes once for a class, however many of its versions were still running.
 #[jvm_test(
     assumes = [QuietHeap, NoOtherTransformer],
-    requires = "vm.hotspot & jdk >= 17 & os.linux & gc.serial",
+    // Graal may hold on to a class that it has met until its own heap is collected.
+    requires = "vm.hotspot & jdk >= 17 & os.linux & gc.serial & !compiler.graal",
     guest = "universal_errors.Subject",
     flags = ["-XX:+UseSerialGC", "-XX:+ClassUnloading"],
     capabilities = [can_redefine_classes],

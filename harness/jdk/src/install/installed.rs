@@ -85,9 +85,11 @@ pub(super) fn declared_version(home: &Path) -> Option<Version> {
     Version::from_property(rest.split('"').next()?)
 }
 
-/// Whether this is the home of a JDK whose `release` file says that its VM is OpenJ9.
-pub fn declares_openj9(home: &Path) -> bool {
-    super::find_home(home).is_ok_and(|home| release_file(&home).to_lowercase().contains("openj9"))
+/// The lines of a JDK's `release` file that may name its VM. It is empty for any other path.
+pub fn declared_vm(home: &Path) -> String {
+    let release = super::find_home(home).map(|home| release_file(&home)).unwrap_or_default();
+    let keys = ["IMPLEMENTOR", "JVM_VARIANT", "SOURCE", "GRAALVM_VERSION"];
+    release.lines().filter(|line| keys.iter().any(|key| line.starts_with(key))).collect()
 }
 
 /// From a conda prefix's record of its packages, such as `openjdk-8.0.472-h4d9bdce_0.json`.

@@ -9,7 +9,7 @@ mod vendor;
 pub use conda::package as conda_package;
 pub use home::{default_home, find_home};
 pub(crate) use installed::check_c_library;
-pub use installed::declares_openj9;
+pub use installed::declared_vm;
 pub use name::{
     declared_version, installed_homes, installed_versions, locate, locate_default, offered_versions,
 };

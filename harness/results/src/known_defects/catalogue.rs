@@ -248,10 +248,11 @@ impl Catalogued {
         let has_any = |variant: &Option<VmVariant>| {
             points.iter().any(|point| self.may_be_in(point, *variant))
         };
-        let variants = [VmVariant::Zero, VmVariant::Debug, VmVariant::OpenJ9].map(Some);
+        let variants =
+            [VmVariant::Zero, VmVariant::Debug, VmVariant::OpenJ9, VmVariant::Graal].map(Some);
         self.only_on = [None].into_iter().chain(variants).find(has_any).flatten();
         // Only one build of each has been tried.
-        self.is_swept &= !matches!(self.only_on, Some(VmVariant::Debug | VmVariant::OpenJ9));
+        self.is_swept &= matches!(self.only_on, None | Some(VmVariant::Zero));
         let has_it = |version: &Version| self.may_be_in(version, self.only_on);
         let (mut releases, mut fixes, mut had_it) = (Vec::new(), Vec::new(), false);
         for line in Vec::from_iter(points).chunk_by(|a, b| a.release() == b.release()) {

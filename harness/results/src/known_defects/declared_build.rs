@@ -31,13 +31,23 @@ pub enum VmVariant {
     /// OpenJ9, which has none of HotSpot's defects.
     #[serde(rename = "openj9")]
     OpenJ9,
+    /// HotSpot with Graal as its top tier.
+    Graal,
 }
 
 impl VmVariant {
     /// The kind that a VM's name and build show, if any.
     pub fn named(vm: &str) -> Option<Self> {
-        let kinds = [("OpenJ9", Self::OpenJ9), ("Zero VM", Self::Zero), ("debug", Self::Debug)];
-        kinds.into_iter().find(|(sign, _)| vm.contains(sign)).map(|(_, kind)| kind)
+        let kinds = [
+            ("OpenJ9", Self::OpenJ9),
+            ("Graal", Self::Graal),
+            ("Zero VM", Self::Zero),
+            ("debug", Self::Debug),
+        ];
+        kinds
+            .into_iter()
+            .find(|(sign, _)| vm.to_lowercase().contains(&sign.to_lowercase()))
+            .map(|(_, kind)| kind)
     }
 }
 
@@ -77,7 +87,9 @@ impl DeclaredBuild<'_> {
             "vm.hotspot" => Some(!is_openj9),
             "vm.openj9" => Some(is_openj9),
             "compiler.j9" if !is_openj9 => Some(false),
-            "compiler.c1" | "compiler.c2" | "compiler.graal" if is_openj9 => Some(false),
+            "compiler.graal" => Some(self.variant == Some(VmVariant::Graal)),
+            "compiler.c2" if self.variant == Some(VmVariant::Graal) => Some(false),
+            "compiler.c1" | "compiler.c2" if is_openj9 => Some(false),
             _ if Collector::of_any_jvm().any(is_anothers) => Some(false),
             "vm.zero" => Some(self.variant == Some(VmVariant::Zero)),
             "vm.debug" => Some(self.variant == Some(VmVariant::Debug)),

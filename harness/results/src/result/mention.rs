@@ -122,6 +122,9 @@ pub fn bug_link(bug: &str) -> Option<String> {
     if bug.strip_prefix("JDK-").is_some_and(is_number) {
         return Some(format!("https://bugs.openjdk.org/browse/{bug}"));
     }
+    if let Some(number) = bug.strip_prefix("openj9#").filter(|it| is_number(it)) {
+        return Some(format!("https://github.com/eclipse-openj9/openj9/issues/{number}"));
+    }
     let is_plain = |c: char| c.is_ascii_graphic() && !"<>\"|\\`".contains(c);
     let is_address = bug.starts_with("https://") || bug.starts_with("http://");
     (is_address && bug.chars().all(is_plain)).then(|| bug.to_owned())

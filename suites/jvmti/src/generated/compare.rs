@@ -132,9 +132,12 @@ pub fn thread(stage: &Stage, thread: Option<&Thread>) -> Outcome {
 fn slots(vm: &Vm, thread: Option<&Thread>, frames: i32) -> Outcome {
     for (depth, slot) in (0..frames.min(3)).flat_map(|depth| (0..4).map(move |slot| (depth, slot)))
     {
-        let is_both = vm.get_local_int(thread, depth, slot).is_ok_and(|number| number != 0)
-            && vm.get_local_object(thread, depth, slot).is_ok();
-        check!(!is_both, "GetLocalInt and GetLocalObject both read it");
+        if vm.get_local_int(thread, depth, slot).is_ok_and(|number| number != 0)
+            && let Ok(object) = vm.get_local_object(thread, depth, slot)
+        {
+            let object = if object.is_some() { "an object" } else { "null" };
+            fail!("GetLocalInt and GetLocalObject both read it, as a number and as {object}");
+        }
     }
     Ok(())
 }

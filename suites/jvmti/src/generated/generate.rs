@@ -173,6 +173,7 @@ impl Builder<'_> {
         let is_offered =
             |name: &str| name == "ClassUnload" || self.offers("can_support_virtual_threads");
         let extensions = EXTENSION_EVENTS.into_iter().map(|(name, _)| name);
+        let extensions = extensions.filter(|_| self.jvm.has("vm.hotspot"));
         self.extension_events =
             extensions.filter(|it| names.contains(it) && is_offered(it)).collect();
     }
@@ -217,6 +218,8 @@ impl Builder<'_> {
             let all = Vec::from_iter(topic.functions.split_whitespace());
             functions.extend(self.random.some(&all, self.breadth.functions.clone()));
         }
+        // The extension events of a scenario are HotSpot's.
+        functions.retain(|name| *name != "SetExtensionEventCallback" || self.jvm.has("vm.hotspot"));
         functions.retain(|name| {
             row(name).is_none_or(|row| {
                 row.exists_in(self.jvm.release())
@@ -294,7 +297,8 @@ impl Builder<'_> {
         let is_target = must_stand && matches!(kind, Kind::Subject { .. });
         let mut chosen =
             if is_target { self.random.some(&sound, 1..=1) } else { self.some(&sound, 1..=4) };
-        if self.is_likely(40) {
+        // The specification does not make a JVM detect them.
+        if self.is_likely(40) && self.jvm.has("vm.hotspot") {
             chosen.extend(self.some(&absurd, 1..=6));
         }
         // Most calls should have an effect.
