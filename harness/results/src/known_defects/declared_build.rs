@@ -21,7 +21,7 @@ const SPANS: [(&str, RangeInclusive<u32>); 12] = [
 ];
 
 /// A VM other than the usual HotSpot, whose own defects so are no ordinary JDK's.
-#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum VmVariant {
     /// The Zero port, which only interprets.
