@@ -210,7 +210,10 @@ impl Catalogued {
         for (own, cases) in needs {
             let parts = own.iter().chain(&conditions.requires).filter_map(|text| text.parse().ok());
             self.ways.push(Way {
-                builds: Requirement::All(parts.chain([listed.builds.clone()]).collect()),
+                // The entry's own part rules most builds out, so it is asked first.
+                builds: Requirement::All(
+                    [listed.builds.clone()].into_iter().chain(parts).collect(),
+                ),
                 cases,
                 under: listed.under.clone(),
                 is_intermittent: listed.intermittent,

@@ -2,7 +2,9 @@
 
 use jvm_conform_base::{Collector, libraries};
 use jvm_conform_requires::{Facts, Requirement, Version};
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 /// The releases in which HotSpot can have the capabilities whose names start so.
 const SPANS: [(&str, RangeInclusive<u32>); 12] = [
@@ -19,6 +21,10 @@ const SPANS: [(&str, RangeInclusive<u32>); 12] = [
     ("rtm", 8..=23),
     ("vm.rtm", 8..=23),
 ];
+
+/// Each collector by its name in requirements.
+static COLLECTORS: LazyLock<HashMap<String, Collector>> =
+    LazyLock::new(|| Collector::of_any_jvm().map(|gc| (gc.capability(), gc)).collect());
 
 /// A VM other than the usual HotSpot, whose own defects so are no ordinary JDK's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -78,26 +84,25 @@ impl DeclaredBuild<'_> {
 
     /// Gives none for what depends on the vendor, the platform or the options.
     fn has(self, capability: &str) -> Option<bool> {
+        let is = |variant| self.variant == Some(variant);
+        let is_openj9 = is(VmVariant::OpenJ9);
+        let is_ruled_out = match capability {
+            "vm.hotspot" => return Some(!is_openj9),
+            "vm.openj9" => return Some(is_openj9),
+            "vm.zero" => return Some(is(VmVariant::Zero)),
+            "vm.debug" => return Some(is(VmVariant::Debug)),
+            "compiler.graal" => return Some(is(VmVariant::Graal)),
+            "compiler.j9" => !is_openj9,
+            "compiler.c1" => is_openj9,
+            "compiler.c2" => is_openj9 || is(VmVariant::Graal),
+            _ => COLLECTORS.get(capability).is_some_and(|gc| gc.is_of_openj9() != is_openj9),
+        };
         let span = SPANS.iter().find(|(start, _)| capability.starts_with(start));
-        let needs = libraries::named(capability).and_then(|library| library.requires.parse().ok());
-        let is_openj9 = self.variant == Some(VmVariant::OpenJ9);
-        let is_anothers =
-            |gc: Collector| gc.is_of_openj9() != is_openj9 && gc.capability() == capability;
-        match capability {
-            "vm.hotspot" => Some(!is_openj9),
-            "vm.openj9" => Some(is_openj9),
-            "compiler.j9" if !is_openj9 => Some(false),
-            "compiler.graal" => Some(self.variant == Some(VmVariant::Graal)),
-            "compiler.c2" if self.variant == Some(VmVariant::Graal) => Some(false),
-            "compiler.c1" | "compiler.c2" if is_openj9 => Some(false),
-            _ if Collector::of_any_jvm().any(is_anothers) => Some(false),
-            "vm.zero" => Some(self.variant == Some(VmVariant::Zero)),
-            "vm.debug" => Some(self.variant == Some(VmVariant::Debug)),
-            _ if span.is_some_and(|(_, span)| !span.contains(&self.version.release())) => {
-                Some(false)
-            }
-            _ => needs.map(|needs| self.may_meet(&needs)),
+        if is_ruled_out || span.is_some_and(|(_, span)| !span.contains(&self.version.release())) {
+            return Some(false);
         }
+        let needs = libraries::named(capability)?.requires.parse().ok()?;
+        Some(self.may_meet(&needs))
     }
 }
 
