@@ -53,7 +53,7 @@ pub fn text(class: &Class) -> agent::Result<String> {
 /// before it is linked or after it has run. The bytes verify, and compute the same.
 #[jvm_test(
     assumes = [NoOtherTransformer],
-    capabilities = [can_retransform_classes, can_retransform_any_class],
+    capabilities = [can_retransform_classes],
     covers = ["RetransformClasses", "ClassFileLoadHook"],
 )]
 fn offered_bytes_are_the_class(vm: &Vm) -> Outcome {
@@ -249,7 +249,7 @@ fn records_are_offered_as_valid_classes(vm: &Vm, record: &'static str) -> Outcom
 /// A class that the JVM loads in the course of a retransformation is offered as a load.
 #[jvm_test(
     assumes = [NoOtherJavaCode],
-    capabilities = [can_retransform_classes, can_retransform_any_class],
+    capabilities = [can_retransform_classes],
     covers = ["ClassFileLoadHook"],
 )]
 fn classes_loaded_meanwhile_are_not_being_redefined(vm: &Vm) -> Outcome {
@@ -265,7 +265,7 @@ fn classes_loaded_meanwhile_are_not_being_redefined(vm: &Vm) -> Outcome {
 
 /// One call retransforms all of the JDK's core classes, and offers each of them once.
 #[jvm_test(
-    capabilities = [can_retransform_classes, can_retransform_any_class],
+    capabilities = [can_retransform_classes],
     covers = ["RetransformClasses", "IsModifiableClass", "ClassFileLoadHook"],
 )]
 fn core_classes_can_be_retransformed_at_once(vm: &Vm) -> Outcome {

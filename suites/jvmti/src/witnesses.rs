@@ -102,7 +102,7 @@ fn by_jvmti(vm: &Vm, thread: &Thread) -> Outcome<Vec<Seen>> {
 /// frame with the line that its class file has, and those that show monitors put each in the frame
 /// that entered it. An obsolete frame may have no line.
 #[jvm_test(
-    requires = "vm.hotspot & (jdk == 8 | module.jdk.management)",
+    requires = "jdk == 8 | module.jdk.management",
     assumes = [NoOtherTransformer],
     guest = "witnesses.Stand",
     capabilities = [can_get_line_numbers, can_get_owned_monitor_stack_depth_info],
@@ -125,9 +125,12 @@ fn all_see_one_stack(vm: &Vm, kind: ThreadKind, frames: Frames) -> Outcome {
     let mut witnesses = vec![("Thread", false, parse(&vm.call::<String>("byThread", &thread)?))];
     if kind == ThreadKind::Platform {
         witnesses.push(("ThreadMXBean", true, parse(&vm.call::<String>("byBean", &thread)?)));
+    }
+    // The two dumps are HotSpot's.
+    if kind == ThreadKind::Platform && vm.is_hotspot()? {
         witnesses.push(("Thread.print", true, parse(&vm.call::<String>("byThreadPrint", ())?)));
     }
-    if vm.release() >= 21 {
+    if vm.release() >= 21 && vm.is_hotspot()? {
         let dump: String = vm.call("byDumpThreads", ())?;
         // It need not have virtual threads.
         if kind == ThreadKind::Platform || dump.contains("\"witnessed\"") {

@@ -15,9 +15,6 @@ const FAULT: &str = "a fatal signal";
 const ASSERTION: &str = "a failed assertion";
 const PRINTED_FAULT: &str = "Unhandled exception\nType=";
 const PRINTED_ASSERTION: &str = "** ASSERTION FAILED **";
-/// A native stack starts in the code that reports the crash, which ends in one of these. After a
-/// fault, that is the first.
-const REPORTERS: [&str; 4] = ["SynchSignalHandler", "abortHandler", "[libj9dmp", "[libj9trc"];
 
 /// What OpenJ9 has printed of a crash.
 pub fn printed(stderr: &str) -> Option<&str> {
@@ -42,8 +39,11 @@ pub fn crash(text: &str) -> Option<Crash> {
         native.extend(tagged(own_thread(text), "4XENATIVESTACK"));
         below = native.len();
     }
-    let reporters = if event == FAULT { &REPORTERS[..1] } else { &REPORTERS };
-    let is_reporter = |line: &&str| reporters.iter().any(|sign| line.contains(sign));
+    // A native stack starts in the code that reports the crash, which ends in such a frame.
+    let is_reporter = |line: &&str| match event {
+        ASSERTION => line.contains("[libj9trc"),
+        _ => line.contains("SignalHandler") || line.contains("abortHandler"),
+    };
     let below = native.iter().rposition(is_reporter).map_or(below, |last| last + 1);
     let mut stack = Vec::from_iter(native[below..].iter().filter_map(|line| native_frame(line)));
     if super::culprit(&stack).is_none() {
@@ -131,7 +131,7 @@ fn native_frame_in(library: &str, offset: &str, name: &str) -> String {
 fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
     let lines = tagged(text, "1XHEXCPCODE").chain(tagged(text, "1XHEXCPMODULE"));
     let mut in_javacore = lines.filter_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
-    let words = text.split_whitespace().filter(|_| text.starts_with(PRINTED_FAULT));
+    let words = printed(text).unwrap_or_default().split_whitespace();
     let mut printed = words.filter_map(|word| word.strip_prefix(name)?.strip_prefix('='));
     in_javacore.next().or_else(|| printed.next())
 }

@@ -157,7 +157,7 @@ impl Archiver<'_> {
         fs::create_dir(cache)?;
         fs::write(cache.with_file_name("classes"), self.list()?)?;
         // The run is too short for the usual counts.
-        let eager = "-Xjit:count=20,disableAsyncCompilation";
+        let eager = "-Xaot:forceAOT,count=20,disableAsyncCompilation";
         let sharing = sharing_option(cache);
         self.java(cache, &[&sharing, "-Xscmx48m", eager, "conform.Activities", "classes"])
     }

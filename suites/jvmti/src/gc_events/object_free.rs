@@ -86,7 +86,7 @@ fn each_environment_hears_of_its_own_tags(vm: &Vm) -> Outcome {
 
 /// A tagged class is freed with its loader, and not before.
 #[jvm_test(
-    requires = "gc.serial",
+    requires = "gc.serial | gc.gencon",
     guest = "gc_events.Garbage",
     flags = ["-XX:+UseSerialGC"],
     capabilities = [can_tag_objects, can_generate_object_free_events],

@@ -20,7 +20,7 @@ fn surplus_of_classes(vm: &Vm) -> Outcome<i64> {
 /// The number of loaded classes changes as the list of `GetLoadedClasses` does: with a load and an
 /// unloading, and with neither a redefinition nor a definition that fails.
 #[jvm_test(
-    requires = "gc.serial & (jdk == 8 | module.java.management)",
+    requires = "(gc.serial | gc.gencon) & (jdk == 8 | module.java.management)",
     assumes = [NoOtherAgent, NoOtherJavaCode],
     guest = "witnesses.Counts",
     flags = ["-XX:+UseSerialGC", "-Xint"],

@@ -142,7 +142,7 @@ fn check_cycles(found: &[String], is_due: impl Fn(bool) -> bool) -> Outcome {
 /// on who owns that. The bean finds each cycle of platform threads, also where one has been notified
 /// and waits to get its monitor back, and no other thread.
 #[jvm_test(
-    requires = "vm.hotspot & (jdk == 8 | module.jdk.management)",
+    requires = "jdk == 8 | module.jdk.management",
     assumes = [NoOtherTransformer],
     guest = "witnesses.Knot",
     capabilities = [can_get_owned_monitor_info, can_get_current_contended_monitor, can_get_monitor_info],
@@ -178,9 +178,12 @@ fn all_see_who_waits_for_whom(vm: &Vm, kind: ThreadKind, frames: Frames) -> Outc
         Frames::Compiled => prove_frame(vm, &threads[0], &enter)?,
         Frames::Interpreted => {}
     }
-    let stand = Object::find_class("witnesses/Stand")?;
-    let printed: String = stand.call_static("byThreadPrint", ())?;
-    let dumped = (vm.release() >= 25).then(|| stand.call_static::<String>("byDumpThreads", ()));
+    // The two dumps are HotSpot's.
+    let (stand, is_hotspot) = (Object::find_class("witnesses/Stand")?, vm.is_hotspot()?);
+    let printed =
+        is_hotspot.then(|| stand.call_static::<String>("byThreadPrint", ())).transpose()?;
+    let dumped = (vm.release() >= 25 && is_hotspot)
+        .then(|| stand.call_static::<String>("byDumpThreads", ()));
     let (dumped, mut findings) = (dumped.transpose()?, Findings::default());
     let mut judge = |witness: &str, outcome: Outcome| {
         findings.check(|| outcome.map_err(|failure| failure.within(witness)));
@@ -189,7 +192,9 @@ fn all_see_who_waits_for_whom(vm: &Vm, kind: ThreadKind, frames: Frames) -> Outc
         let (name, names_owner) = (role.name, !is_virtual(index ^ 1));
         if !is_virtual(index) {
             judge(&format!("the bean on {name}"), check_by_bean(vm, thread, role, names_owner));
-            judge(&format!("Thread.print on {name}"), check_in_dump(&printed, role));
+            if let Some(printed) = &printed {
+                judge(&format!("Thread.print on {name}"), check_in_dump(printed, role));
+            }
         }
         // It need not have virtual threads.
         let is_due = |dump: &&String| !is_virtual(index) || dump.contains(&format!("\"{name}\""));

@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 const EAGER_CALLS: u64 = 8;
 /// The case may hold what a round needs, so it goes on after this long.
 const LONGEST_WAIT: Duration = Duration::from_millis(500);
-const NO_MEMORY: [&str; 2] = ["OutOfMemoryError", "JVMTI_ERROR_OUT_OF_MEMORY"];
+const NO_MEMORY: [&str; 2] = ["java.lang.OutOfMemoryError", "JVMTI_ERROR_OUT_OF_MEMORY"];
 const UNPOISONED: &str = "nothing panics under this lock";
 
 static STAGE: OnceLock<Stage> = OnceLock::new();

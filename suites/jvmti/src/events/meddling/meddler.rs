@@ -33,6 +33,7 @@ impl Parameter for Meddling {
                 setup.require("gc.reclaims");
                 setup.add_flags("-Xmx32m");
                 setup.add_flags_where("flag.MarkSweepDeadRatio", "-XX:MarkSweepDeadRatio=0");
+                setup.add_flags_where("vm.openj9", "-Xcompactgc");
             }
             Self::Redefinition => setup.add_capability("can_redefine_classes"),
             Self::Inspection => INSPECTING.iter().for_each(|can| setup.add_capability(can)),
