@@ -86,9 +86,13 @@ impl Implementation for OpenJ9 {
     fn translate(&self, flags: &[String]) -> Vec<String> {
         let mut flags = jit::translate(flags);
         flags.retain(|flag| !flag.starts_with("-XX:+Unlock"));
-        // Its flight recorder has no settings to choose from.
-        for flag in flags.iter_mut().filter(|flag| flag.starts_with(RECORDING)) {
-            flag.truncate(RECORDING.len());
+        for flag in &mut flags {
+            if flag.starts_with(RECORDING) {
+                // Its flight recorder has no settings to choose from.
+                flag.truncate(RECORDING.len());
+            } else if flag == "-XX:-UseGCOverheadLimit" {
+                *flag = "-Xdisableexcessivegc".to_owned();
+            }
         }
         flags
     }
