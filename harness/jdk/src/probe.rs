@@ -11,7 +11,7 @@ use crate::{Cache, vm};
 use anyhow::{Context, Result, anyhow};
 use jvm_conform_base::agent::Capabilities;
 use jvm_conform_base::agent::journal::{self, Kind};
-use jvm_conform_base::{Collector, Setup, platform};
+use jvm_conform_base::{Setup, platform};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fmt;
@@ -233,10 +233,6 @@ impl<'a> Prober<'a> {
         let listed: Vec<String> = listed.collect();
         let options = if listed.is_empty() { &self.options.words } else { &listed };
         VmOptions(with_files_expanded(options, self.folder))
-    }
-
-    pub(crate) fn has(&self, collector: Collector, refusals: &[&str]) -> Result<bool> {
-        self.takes(collector.flags(), refusals)
     }
 
     /// Only a JVM that says so is without a collector or a flag. After any other failure the cases

@@ -56,7 +56,7 @@ impl Implementation for HotSpot {
             move || {
                 let is_there = match same_vm {
                     Some(bare) => bare.profile.capabilities.contains(&name),
-                    None => is_named && prober.has(collector, &REFUSALS)?,
+                    None => is_named && prober.takes(collector.flags(), &REFUSALS)?,
                 };
                 Ok(present([(&name, is_there)]).collect())
             }

@@ -1,4 +1,4 @@
-//! OpenJ9's GC options, from its manual. Unlike HotSpot, it cannot list them or their ranges.
+//! OpenJ9's GC options. Unlike HotSpot, it cannot list them or their ranges.
 
 use jvm_conform_case::Collector::{self, *};
 

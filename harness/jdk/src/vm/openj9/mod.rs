@@ -72,7 +72,10 @@ impl Implementation for OpenJ9 {
             return Ok(capabilities);
         }
         let policies = Vec::from_iter(Collector::of_openj9().map(|policy| {
-            move || Ok(present([(&policy.capability(), prober.has(policy, &REFUSALS)?)]).collect())
+            move || {
+                let has_it = prober.takes(policy.flags(), &REFUSALS)?;
+                Ok(present([(&policy.capability(), has_it)]).collect())
+            }
         }));
         let flags = SHARED_FLAGS.map(|(name, flag)| {
             move || {
