@@ -12,7 +12,7 @@ pub fn is_being_built() -> bool {
 }
 
 /// Returns the library's path in `out_dir`.
-pub fn build(out_dir: &Path, target: &Target) -> PathBuf {
+pub fn build(out_dir: &Path, target: &Target, compiler_options: &[&str]) -> PathBuf {
     // Beside the profile's `build` folder, so that all suites share their dependencies. The
     // outer cargo's own directories would deadlock.
     let profile_dir = out_dir.ancestors().find(|dir| dir.ends_with("build")).and_then(Path::parent);
@@ -26,6 +26,8 @@ pub fn build(out_dir: &Path, target: &Target) -> PathBuf {
         .args(["--config", "profile.dev.build-override.debug-assertions=false"])
         // Heap walks call back once per object.
         .args(["--config", "profile.dev.package.jvm-conform-jvmti.opt-level=1"])
+        .arg("--")
+        .args(compiler_options)
         .env(NESTED, "1")
         .env("CARGO_TARGET_DIR", &target_dir)
         .env("CARGO_BUILD_BUILD_DIR", &target_dir)
@@ -35,7 +37,7 @@ pub fn build(out_dir: &Path, target: &Target) -> PathBuf {
         .status()
         .expect("cargo starts");
     if !status.success() {
-        eprintln!("the suite does not compile as an agent");
+        eprintln!("the crate does not compile as an agent");
         std::process::exit(1);
     }
     let stem = env::var("CARGO_PKG_NAME").expect("cargo names the package").replace('-', "_");

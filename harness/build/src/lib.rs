@@ -66,7 +66,7 @@ impl Suite {
         let suite = if agent::is_being_built() { Self::new(&self.name) } else { self };
         let out_dir = path_from_cargo("OUT_DIR");
         let agent = match suite.agent.then(Target::linkable).flatten() {
-            Some(target) => format!("include_bytes!({:?})", agent::build(&out_dir, &target)),
+            Some(target) => format!("include_bytes!({:?})", agent::build(&out_dir, &target, &[])),
             None => "&[]".to_owned(),
         };
         let snapshot_folder = suite.snapshots.clone();
@@ -86,6 +86,22 @@ impl Suite {
             let files = folder.map(embedded_files).unwrap_or_default();
             fs::write(out_dir.join(name), format!("&[{files}]")).expect("OUT_DIR is writable");
         }
+    }
+}
+
+/// Builds the calling crate as an optimised shared library, with `cfg(library)`, and leaves that
+/// as `agent` in `OUT_DIR`. The file is empty in that build itself, and where nothing can be linked.
+#[doc(hidden)]
+pub fn embed_library() {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-check-cfg=cfg(library)");
+    let out_dir = path_from_cargo("OUT_DIR");
+    match (!agent::is_being_built()).then(Target::linkable).flatten() {
+        Some(target) => {
+            let options = ["--cfg=library", "-Copt-level=2", "-Cdebug-assertions=off"];
+            agent::build(&out_dir, &target, &options);
+        }
+        None => fs::write(out_dir.join("agent"), "").expect("OUT_DIR is writable"),
     }
 }
 

@@ -42,6 +42,17 @@ impl Scan {
         tally.expect("there is a worker").into_table()
     }
 
+    /// Gives `visit` the bytes of each class that can be read, on this thread.
+    pub fn each_class(&self, listener: &dyn Listener, mut visit: impl FnMut(&[u8])) {
+        let mut reader = Reader::default();
+        let mut found = |class: ClassSource| match class.read(&mut reader) {
+            Ok(bytes) => visit(bytes),
+            Err(damage) => listener.damage(&class.place(), &damage),
+        };
+        let mut walker = Walker::new(self.release, listener, &mut found);
+        self.inputs.iter().for_each(|input| walker.walk(input));
+    }
+
     fn find_classes(&self, sender: mpsc::SyncSender<Vec<ClassSource>>, listener: &dyn Listener) {
         let send = |batch| sender.send(batch).expect("the receiver outlives the scan");
         let mut batch: Vec<ClassSource> = Vec::new();

@@ -85,7 +85,7 @@ impl Hunt {
     }
 }
 
-fn time(text: &str) -> Result<Duration, &'static str> {
+pub(crate) fn time(text: &str) -> Result<Duration, &'static str> {
     let unit = |(suffix, seconds)| Some(text.strip_suffix(suffix)?.parse::<f64>().ok()? * seconds);
     let seconds = [('s', 1.0), ('m', 60.0), ('h', 3600.0)].into_iter().find_map(unit);
     let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());

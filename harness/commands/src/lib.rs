@@ -72,7 +72,7 @@ pub enum Command {
     /// What a reproducer's run.sh calls
     #[command(hide = true)]
     Replay(repro::Replay),
-    /// Check whether an agent changes the behaviour of your program or of the cases
+    /// Find the faults of your agent: its misuse of JVMTI and JNI, and what it changes in a program
     CheckAgent(check_agent::CheckAgent),
 }
 

@@ -1,7 +1,6 @@
 //! Prints the JVMTI capabilities that a JVM offers at start-up, and once it is live. With options,
-//! it watches or records other agents instead. It has no dependencies, so that plain rustc builds it.
+//! it watches other agents instead. It has no dependencies, so that plain rustc builds it.
 
-mod record;
 mod watch;
 
 use std::ffi::{CStr, c_char, c_void};
@@ -70,10 +69,6 @@ unsafe extern "system" fn Agent_OnLoad(java_vm: Env, text: *const c_char, _: *mu
         if get_env(java_vm, &mut jvmti, JVMTI_VERSION_1_2) == 0 {
             if let Some(options) = options.strip_prefix("watch=") {
                 watch::begin(jvmti, options);
-                return 0;
-            }
-            if let Some(positions) = options.strip_prefix("record=") {
-                record::begin(jvmti, positions);
                 return 0;
             }
             print_capabilities(jvmti, "jvmti.capabilities");

@@ -113,7 +113,7 @@ impl Watch {
     }
 }
 
-pub fn is_named(file: &str, library: &str) -> bool {
+fn is_named(file: &str, library: &str) -> bool {
     file.strip_prefix("lib").and_then(|rest| rest.split('.').next()) == Some(library)
 }
 
@@ -151,7 +151,7 @@ fn library_at(address: usize) -> *const c_char {
 }
 
 /// The file name of the first library on the stack that is not this one.
-pub fn calling_library() -> String {
+fn calling_library() -> String {
     unsafe extern "C" fn visit(frame: *mut c_void, caller: *mut *const c_char) -> i32 {
         // SAFETY: the unwinder passes a frame, and the pointer that it was given.
         unsafe {

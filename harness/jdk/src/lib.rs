@@ -23,6 +23,7 @@ pub mod service;
 pub mod text;
 pub mod usage;
 pub mod vm;
+pub mod watcher;
 
 pub use cache::Cache;
 pub use install::OLDEST_RELEASE;

@@ -23,6 +23,10 @@ pub enum ReportKind {
     Tap,
     /// One HTML page.
     Html,
+    /// What `check-agent` has found, in JSON.
+    AgentCheck,
+    /// SARIF 2.1, for code scanning.
+    Sarif,
 }
 
 impl ReportKind {
@@ -32,12 +36,15 @@ impl ReportKind {
             Self::Junit => "JUnit XML",
             Self::Tap => "TAP",
             Self::Html => "an HTML page",
+            Self::AgentCheck => "a JSON report of check-agent",
+            Self::Sarif => "SARIF",
         }
     }
 
     fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Results => &["json"],
+            Self::Results | Self::AgentCheck => &["json"],
+            Self::Sarif => &["sarif", "json"],
             Self::Junit => &["xml"],
             Self::Tap => &["tap"],
             Self::Html => &["html", "htm"],
@@ -48,6 +55,8 @@ impl ReportKind {
         let opening = opening.to_ascii_lowercase();
         let has = |part: &str| opening.contains(part);
         match opening.chars().next()? {
+            '{' if has("sarif-2.1.0") => Some(Self::Sarif),
+            '{' if has("\"command\": \"check-agent\"") => Some(Self::AgentCheck),
             '{' if has("\"format\"") && (has("\"results\"") || has("\"not_run\"")) => {
                 Some(Self::Results)
             }

@@ -1,6 +1,7 @@
 //! Shows results in a terminal, and as JUnit XML, TAP and HTML. Reporters only read results; they
 //! decide nothing.
 
+mod agent_check;
 mod crash;
 mod defects;
 mod differences;
@@ -17,6 +18,7 @@ mod summary;
 mod tap;
 mod upgrade;
 
+pub use agent_check::{AgentText, faults_on};
 pub use crash::CrashAnswer;
 pub use defects::{Answer, DefectText};
 pub use differences::{ComparisonText, difference};

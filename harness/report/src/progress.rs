@@ -35,9 +35,9 @@ impl Progress {
         Self { bar, names_jdk, prints_results: true, terminal }
     }
 
-    /// For a command that has its own way to show the results.
+    /// On stderr, for a command that has its own way to show the results.
     pub fn bar_only(planned: usize) -> Self {
-        let mut progress = Self::new(planned, false);
+        let mut progress = Self::on(Term::stderr(), planned, false);
         progress.prints_results = false;
         progress
     }
@@ -45,6 +45,20 @@ impl Progress {
     /// Adds to what was planned.
     pub fn plan(&self, more: usize) {
         self.bar.inc_length(more as u64);
+    }
+
+    /// Says what is done next: beside the bar on a terminal, and else in a line of its own.
+    pub fn step(&self, text: &str) {
+        self.bar.set_message(printable(text));
+        if self.bar.is_hidden() {
+            let _ = self.terminal.write_line(&printable(text));
+        }
+    }
+
+    /// Advances the bar, which grows if that was not planned.
+    pub fn advance(&self) {
+        self.bar.inc(1);
+        self.bar.set_length(self.bar.position().max(self.bar.length().unwrap_or(0)));
     }
 
     /// Advances the bar and prints the result. On a terminal, plain passes and skips are not printed.

@@ -1,5 +1,6 @@
 //! Verdicts, the result file, known defects, and comparisons of results.
 
+pub mod agent_check;
 mod comparison;
 mod file;
 mod gaps;

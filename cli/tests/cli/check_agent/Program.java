@@ -16,6 +16,10 @@ public final class Program {
             case "steady":
                 System.out.println("done");
                 break;
+            case "complains":
+                Meddler.complain();
+                System.out.println("done");
+                break;
             case "silent":
                 break;
             case "links":
@@ -25,6 +29,8 @@ public final class Program {
                 throw new IllegalArgumentException(String.join(" ", arguments));
         }
     }
+
+    static final class NeverLoaded {}
 
     static final class Unused {
         static final String TEXT = "unread";

@@ -1,4 +1,4 @@
-//! What `check-agent` prints.
+//! What `check-agent` prints about its comparisons.
 
 use crate::check_agent::cases::{CaseFindings, Effect, Instance};
 use crate::check_agent::frequency::{Conclusion, detectable_percentage};
@@ -35,7 +35,7 @@ fn section(title: &str, lines: impl ExactSizeIterator<Item = impl AsRef<str>>) -
     if lines.len() == 0 { String::new() } else { heading(title) + &listed(lines, NAMES_SHOWN) }
 }
 
-fn crash_reports(paths: &[PathBuf]) -> String {
+pub fn crash_reports(paths: &[PathBuf]) -> String {
     section("Crash reports", paths.iter().map(|path| path.display().to_string()))
 }
 
@@ -108,8 +108,7 @@ impl CaseFindings {
 
 impl Difference {
     fn to_text(&self) -> String {
-        let frequency = self.frequency.map(|it| format!(" {it}")).unwrap_or_default();
-        let title = style(printable(&format!("{}{frequency}", self.title))).bold();
+        let title = style(format!("{} {}", self.title(), self.frequency)).bold();
         // Many missing lines must not crowd out the new ones, which tell the cause.
         let (missing, new) = self.lines.iter().partition::<Vec<_>, _>(|it| it.starts_with('-'));
         let lines = listed(missing.iter(), NAMES_SHOWN) + &listed(new.iter(), LINES_SHOWN);
@@ -137,11 +136,6 @@ impl ProgramFindings {
             );
         }
         text += &format!("Lines compared, without what varies by itself: {compared} of {all}.\n");
-        if let Some((changed, inspected)) = self.classes {
-            text += &format!(
-                "Classes verified and retransformed: {inspected}, of which it transforms {changed}.\n"
-            );
-        }
         for (conclusion, title) in [
             (Conclusion::Proven, None),
             (Conclusion::Undecided, Some(UNDECIDED)),
@@ -152,9 +146,8 @@ impl ProgramFindings {
             text.extend(title.filter(|_| !own.is_empty()).map(heading));
             text += &own;
         }
-        text += &crash_reports(&self.crash_reports);
-        text +=
-            &section("What the agent writes to stderr with any program", self.own_output.iter());
+        text += &section("What the agent writes with any program", self.own_output.iter());
+        text += &section("Warnings that come or go with it, which is no fault", self.warnings.iter());
         text + &section("Not checked", self.gaps.iter())
     }
 }

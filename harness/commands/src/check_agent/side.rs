@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub(super) const SHUFFLE: &str = "conform.Shuffle";
 
 /// A JDK with the agent among its options, or without.
+#[derive(Clone)]
 pub struct Side {
     pub runner: Arc<Runner>,
     pub jdk: Arc<Jdk>,

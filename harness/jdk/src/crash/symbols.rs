@@ -10,12 +10,11 @@ use walkdir::WalkDir;
 /// How deep a JVM's library lies in its home: `jre/lib/amd64/server/libjvm.so` on JDK 8.
 const DEPTH: usize = 5;
 
-/// The function that returns to this hexadecimal offset in the library.
-pub(crate) fn function_at(library: &Path, offset: &str) -> Option<String> {
-    let (data, address) =
-        (ReadCache::new(File::open(library).ok()?), u64::from_str_radix(offset, 16).ok()?);
+/// The function that returns to this offset in the library.
+pub(crate) fn function_at(library: &Path, address: u64) -> Option<String> {
+    let data = ReadCache::new(File::open(library).ok()?);
     let file = object::File::parse(&data).ok()?;
-    let mut symbols = file.symbols();
+    let mut symbols = file.symbols().chain(file.dynamic_symbols());
     let symbol =
         symbols.find(|it| (it.address() + 1..=it.address() + it.size()).contains(&address));
     Some(demangled(symbol?.name().ok()?))
@@ -38,6 +37,7 @@ pub fn with_names(stack: &[String], home: &Path, vm_name: &str) -> Vec<String> {
         crash::is_stripped(stack).then(|| files.map(|it| it.into_path()).find(|it| is_in_use(it)));
     let name = |frame: &String| {
         let offset = frame.strip_prefix(&format!("V  [{file}+0x"))?.strip_suffix(']')?;
+        let offset = u64::from_str_radix(offset, 16).ok()?;
         Some(format!("{frame}  {}", function_at(library.as_ref()?.as_ref()?, offset)?))
     };
     stack.iter().map(|frame| name(frame).unwrap_or_else(|| frame.clone())).collect()

@@ -55,7 +55,7 @@ impl Startup {
         let usage = Usage {
             // JDK 8 sets no flag if it picks Serial GC by itself.
             collector: Collector::ALL.into_iter().find(is_used).or(Some(Collector::Serial)),
-            agents: Some(Agents { seen: Some(seen), ..Agents::among(&words) }),
+            agents: Some(Agents { seen, ..Agents::among(&words) }),
             options: Some(VmOptions(words)),
         };
         let flags = flags.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned()));

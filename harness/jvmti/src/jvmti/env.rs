@@ -58,8 +58,8 @@ impl Jvmti {
         if status != jni_sys::JNI_OK {
             return Err(Error::Usage(format!("GetEnv returned {status} for version {version:#x}")));
         }
-        let mut env = Self { raw: RawEnv { pointer: pointer.cast::<jvmtiEnv>(), major: 1 } };
-        env.raw.major = (env.get_version_number()? as u32 >> 16) & 0xfff;
+        // SAFETY: the JVM has just made it.
+        let env = Self { raw: unsafe { RawEnv::from_pointer(pointer.cast::<jvmtiEnv>())? } };
         // A disposed environment may have had this address.
         table::forget(env);
         CREATED.lock().expect(UNPOISONED).push(env);

@@ -17,6 +17,8 @@ pub struct Function {
     pub parameters: &'static [(&'static str, &'static str)],
     /// The capabilities that an environment needs to call it.
     pub capabilities: &'static [&'static str],
+    /// Whether the callbacks of collections, of heap walks and of `ObjectFree` may call it.
+    pub is_safe: bool,
 }
 
 impl Function {
@@ -40,6 +42,18 @@ unsafe impl Send for RawEnv {}
 unsafe impl Sync for RawEnv {}
 
 impl RawEnv {
+    /// Asks the environment for its version.
+    ///
+    /// # Safety
+    ///
+    /// The pointer is a JVMTI environment.
+    pub unsafe fn from_pointer(pointer: *mut jvmtiEnv) -> Result<Self> {
+        let mut version = 0;
+        // SAFETY: the caller's promise, and each version has this function.
+        unsafe { Self { pointer, major: 0 }.GetVersionNumber(&mut version)? };
+        Ok(Self { pointer, major: (version as u32 >> 16) & 0xfff })
+    }
+
     /// The `jvmtiEnv*` itself, for calls that bypass these methods.
     pub fn pointer(self) -> *mut jvmtiEnv {
         self.pointer
@@ -68,7 +82,7 @@ impl RawEnv {
 macro_rules! functions {
     ($(
         $position:literal $name:ident($($parameter:ident: $ty:ty),*) $(since $since:literal)?
-        $(needs $($capability:ident)+)?;
+        $([$safe:ident])? $(needs $($capability:ident)+)?;
     )*) => {
         /// Every function of JVMTI 28.
         pub const FUNCTIONS: &[Function] = &[$(Function {
@@ -77,6 +91,7 @@ macro_rules! functions {
             since: 0 $(+ $since)?,
             parameters: &[$((stringify!($parameter), stringify!($ty))),*],
             capabilities: &[$($(stringify!($capability)),+)?],
+            is_safe: !stringify!($($safe)?).is_empty(),
         }),*];
 
         impl RawEnv {$(
@@ -149,13 +164,13 @@ functions! {
         needs can_access_local_variables;
     30 SetLocalDouble(thread: jthread, depth: jint, slot: jint, value: jdouble)
         needs can_access_local_variables;
-    31 CreateRawMonitor(name: *const c_char, monitor_ptr: *mut jrawMonitorID);
-    32 DestroyRawMonitor(monitor: jrawMonitorID);
-    33 RawMonitorEnter(monitor: jrawMonitorID);
-    34 RawMonitorExit(monitor: jrawMonitorID);
-    35 RawMonitorWait(monitor: jrawMonitorID, millis: jlong);
-    36 RawMonitorNotify(monitor: jrawMonitorID);
-    37 RawMonitorNotifyAll(monitor: jrawMonitorID);
+    31 CreateRawMonitor(name: *const c_char, monitor_ptr: *mut jrawMonitorID) [safe];
+    32 DestroyRawMonitor(monitor: jrawMonitorID) [safe];
+    33 RawMonitorEnter(monitor: jrawMonitorID) [safe];
+    34 RawMonitorExit(monitor: jrawMonitorID) [safe];
+    35 RawMonitorWait(monitor: jrawMonitorID, millis: jlong) [safe];
+    36 RawMonitorNotify(monitor: jrawMonitorID) [safe];
+    37 RawMonitorNotifyAll(monitor: jrawMonitorID) [safe];
     38 SetBreakpoint(method: jmethodID, location: jlocation) needs can_generate_breakpoint_events;
     39 ClearBreakpoint(method: jmethodID, location: jlocation)
         needs can_generate_breakpoint_events;
@@ -170,8 +185,8 @@ functions! {
     44 ClearFieldModificationWatch(klass: jclass, field: jfieldID)
         needs can_generate_field_modification_events;
     45 IsModifiableClass(klass: jclass, is_modifiable_class_ptr: *mut jboolean);
-    46 Allocate(size: jlong, mem_ptr: *mut *mut u8);
-    47 Deallocate(mem: *mut u8);
+    46 Allocate(size: jlong, mem_ptr: *mut *mut u8) [safe];
+    47 Deallocate(mem: *mut u8) [safe];
     48 GetClassSignature(
         klass: jclass, signature_ptr: *mut *mut c_char, generic_ptr: *mut *mut c_char
     );
@@ -322,13 +337,13 @@ functions! {
     131 GetSystemProperty(property: *const c_char, value_ptr: *mut *mut c_char);
     132 SetSystemProperty(property: *const c_char, value_ptr: *const c_char);
     133 GetPhase(phase_ptr: *mut jint);
-    134 GetCurrentThreadCpuTimerInfo(info_ptr: *mut jvmtiTimerInfo)
+    134 GetCurrentThreadCpuTimerInfo(info_ptr: *mut jvmtiTimerInfo) [safe]
         needs can_get_current_thread_cpu_time;
-    135 GetCurrentThreadCpuTime(nanos_ptr: *mut jlong) needs can_get_current_thread_cpu_time;
+    135 GetCurrentThreadCpuTime(nanos_ptr: *mut jlong) [safe] needs can_get_current_thread_cpu_time;
     136 GetThreadCpuTimerInfo(info_ptr: *mut jvmtiTimerInfo) needs can_get_thread_cpu_time;
     137 GetThreadCpuTime(thread: jthread, nanos_ptr: *mut jlong) needs can_get_thread_cpu_time;
-    138 GetTimerInfo(info_ptr: *mut jvmtiTimerInfo);
-    139 GetTime(nanos_ptr: *mut jlong);
+    138 GetTimerInfo(info_ptr: *mut jvmtiTimerInfo) [safe];
+    139 GetTime(nanos_ptr: *mut jlong) [safe];
     140 GetPotentialCapabilities(capabilities_ptr: *mut jvmtiCapabilities);
     142 AddCapabilities(capabilities_ptr: *const jvmtiCapabilities);
     143 RelinquishCapabilities(capabilities_ptr: *const jvmtiCapabilities);
@@ -340,8 +355,8 @@ functions! {
         klass: jclass, constant_pool_count_ptr: *mut jint, constant_pool_byte_count_ptr: *mut jint,
         constant_pool_bytes_ptr: *mut *mut u8
     ) needs can_get_constant_pool;
-    147 GetEnvironmentLocalStorage(data_ptr: *mut *mut c_void);
-    148 SetEnvironmentLocalStorage(data: *const c_void);
+    147 GetEnvironmentLocalStorage(data_ptr: *mut *mut c_void) [safe];
+    148 SetEnvironmentLocalStorage(data: *const c_void) [safe];
     149 AddToBootstrapClassLoaderSearch(segment: *const c_char);
     150 SetVerboseFlag(flag: jint, value: jboolean);
     151 AddToSystemClassLoaderSearch(segment: *const c_char);

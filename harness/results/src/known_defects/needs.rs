@@ -82,6 +82,22 @@ impl Need {
     pub fn written(&self) -> &str {
         &self.written
     }
+
+    /// Whether an agent can meet it.
+    pub fn is_for_an_agent(&self) -> bool {
+        let is_programs = |it: &Feature| matches!(it, Feature::Collector(_) | Feature::Option(_) | Feature::Use(_));
+        !self.features.iter().all(is_programs)
+    }
+
+    /// Whether it names no function, event or capability, but only a kind of agent.
+    pub fn is_any_agent(&self) -> bool {
+        self.features.iter().any(|it| matches!(it, Feature::JavaAgent | Feature::NativeAgent))
+    }
+
+    /// The first of its features that is known to be used.
+    pub fn met_by(&self, usage: &Usage) -> Option<String> {
+        self.features.iter().find(|it| it.is_in(usage) == Some(true)).map(|it| it.phrase().1)
+    }
 }
 
 impl TryFrom<String> for Need {

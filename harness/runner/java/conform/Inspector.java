@@ -1,17 +1,19 @@
 package conform;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
+import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,8 +21,9 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Sees what a user's agent does to classes. It is loaded before that agent with no options, and
- * after it with a folder. As the program ends, it links and retransforms the classes, and writes
- * a kind, a name and a message per line to {@code inspection} there.
+ * after it with a folder. As the program ends, it loads the rest of the class path, links and
+ * retransforms the classes, and writes a kind, a name and a message per line to {@code inspection}
+ * there.
  */
 public final class Inspector implements ClassFileTransformer {
     /** In the order in which a JVM calls them. A retransformation leaves the first out. */
@@ -45,7 +48,7 @@ public final class Inspector implements ClassFileTransformer {
             new Inspector(place).transform(null, "", null, null, new byte[0]);
         }
         // The agent is not to see these either.
-        Arrays.asList(Inspection.class, Stranger.class).size();
+        Arrays.asList(Inspection.class, Stranger.class, ClassPath.class, ClassPath.Copier.class, Disposable.class).size();
         instrumentation.addTransformer(new Inspector(Place.FIRST));
         instrumentation.addTransformer(new Inspector(Place.FIRST_CAPABLE), true);
     }
@@ -56,7 +59,7 @@ public final class Inspector implements ClassFileTransformer {
 
     @Override
     public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
-        if (name != null && !name.startsWith("conform/")) {
+        if (name != null && !name.startsWith("conform/") && !(loader instanceof ClassPath.Copier)) {
             String key = key(name.replace('/', '.'), loader);
             SEEN.putIfAbsent(key, new Seen(name.replace('/', '.')));
             SEEN.get(key).pass(place, loader, redefined != null, bytes);
@@ -76,6 +79,10 @@ public final class Inspector implements ClassFileTransformer {
         volatile boolean wasRetransformed;
         /** Whether a transformer that a retransformation calls changed it the last time. */
         volatile boolean wasChangedAgain;
+        /** What went into the last retransformation, and what came out. */
+        byte[][] last;
+        /** Whether two retransformations have made different classes of the same bytes. */
+        volatile boolean isUnsteady;
 
         Seen(String name) {
             this.name = name;
@@ -91,6 +98,10 @@ public final class Inspector implements ClassFileTransformer {
                 first = null;
             } else if (offered != null) {
                 wasChangedAgain = !Arrays.equals(offered, bytes);
+                if (isRedefinition && Thread.currentThread() instanceof Inspection) {
+                    isUnsteady |= last != null && Arrays.equals(last[0], offered) && !Arrays.equals(last[1], bytes);
+                    last = new byte[][] {offered, bytes};
+                }
                 if (!Arrays.equals(start, bytes)) {
                     original = start;
                     changed = bytes;
@@ -127,6 +138,12 @@ public final class Inspector implements ClassFileTransformer {
     }
 
     private static final class Inspection extends Thread {
+        /** HotSpot takes a few milliseconds for each. */
+        private static final int MOST_UNUSED_RETRANSFORMED = 1000;
+        private static final int COPIED_CLASSES = 10;
+        private static final int LOADERS = 20;
+        private static final int MOST_COLLECTIONS = 10;
+
         private final Instrumentation instrumentation;
         private final Path folder;
         private final List<String> lines = new ArrayList<>();
@@ -141,15 +158,81 @@ public final class Inspector implements ClassFileTransformer {
         public void run() {
             try {
                 Path earlier = folder.resolve("classes");
-                inspect(Files.exists(earlier) ? new HashSet<>(Files.readAllLines(earlier)) : null);
+                Set<Seen> used = new HashSet<>(SEEN.values());
+                List<Class<?>> classPath = loadClassPath();
+                inspect(Files.exists(earlier) ? new HashSet<>(Files.readAllLines(earlier)) : null, used);
+                checkUnloading(classPath);
                 Files.write(folder.resolve("inspection"), lines);
-            } catch (IOException unwritable) {
-                throw new UncheckedIOException(unwritable);
+            } catch (IOException | InterruptedException failure) {
+                throw new IllegalStateException(failure);
             }
         }
 
+        /** No class is initialised, so none of the program's code runs. */
+        private List<Class<?>> loadClassPath() throws IOException {
+            List<Class<?>> loaded = new ArrayList<>();
+            for (String name : ClassPath.names()) {
+                try {
+                    Class<?> type = Class.forName(name, false, ClassLoader.getSystemClassLoader());
+                    type.getDeclaredConstructors();
+                    loaded.add(type);
+                } catch (ClassNotFoundException | LinkageError | RuntimeException flaw) {
+                    note("unloadable", name, flaw);
+                }
+            }
+            return loaded;
+        }
+
+        /** Offers the agent some of the program's classes from loaders that are then dropped. */
+        private void checkUnloading(List<Class<?>> classPath) throws IOException, InterruptedException {
+            Map<String, byte[]> files = new HashMap<>(Disposable.copy());
+            for (boolean isChanged : new boolean[] {true, false}) {
+                for (Class<?> type : classPath) {
+                    Seen seen = seen(type);
+                    if (files.size() <= COPIED_CLASSES && seen != null && (seen.changed != null) == isChanged) {
+                        files.put(type.getName(), ClassPath.read(type.getName()));
+                    }
+                }
+            }
+            List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
+            for (int index = 0; index < LOADERS; index++) {
+                loaders.add(loadCopies(files));
+            }
+            // An agent may remember the last loader that it has seen.
+            loadCopies(files);
+            for (int round = 0; round < MOST_COLLECTIONS && !loaders.isEmpty(); round++) {
+                System.gc();
+                for (Iterator<WeakReference<ClassLoader>> each = loaders.iterator(); each.hasNext(); ) {
+                    if (each.next().get() == null) {
+                        each.remove();
+                    }
+                }
+                if (!loaders.isEmpty()) {
+                    // A weak map drops its old values only when it is used, or a thread cleans it.
+                    Thread.sleep(20L * round);
+                    loadCopies(files);
+                }
+            }
+            if (!loaders.isEmpty()) {
+                note("kept", "", loaders.size() + " of " + LOADERS);
+            }
+        }
+
+        private static WeakReference<ClassLoader> loadCopies(Map<String, byte[]> files) {
+            ClassLoader loader = new ClassPath.Copier(files);
+            for (String name : files.keySet()) {
+                try {
+                    Stranger.flawOf(loader.loadClass(name));
+                } catch (ClassNotFoundException | LinkageError | SecurityException refusal) {
+                    // A copy may lack access to its package, and the agent has seen it all the same.
+                }
+            }
+            return new WeakReference<>(loader);
+        }
+
         /** Takes the classes that the program has without the agent, so as to leave out the agent's own. */
-        private void inspect(Set<String> programs) {
+        private void inspect(Set<String> programs, Set<Seen> used) {
+            int unused = 0;
             Set<Seen> undefined = new HashSet<>(SEEN.values());
             List<Class<?>> linked = new ArrayList<>();
             List<Class<?>> changedAgain = new ArrayList<>();
@@ -163,7 +246,8 @@ public final class Inspector implements ClassFileTransformer {
                     continue;
                 }
                 note(seen.changed == null ? "same" : "changed", seen.name, "");
-                if (verifies(seen, Stranger.flawOf(type)) && instrumentation.isModifiableClass(type)) {
+                if (verifies(seen, Stranger.flawOf(type)) && instrumentation.isModifiableClass(type)
+                        && (used.contains(seen) || unused++ < MOST_UNUSED_RETRANSFORMED)) {
                     linked.add(type);
                     if (seen.wasChangedAgain) {
                         changedAgain.add(type);
@@ -180,6 +264,20 @@ public final class Inspector implements ClassFileTransformer {
             for (Class<?> type : changedAgain) {
                 if (!seen(type).wasChangedAgain) {
                     note("lost", type.getName(), "");
+                }
+            }
+            List<Class<?>> repeated = new ArrayList<>();
+            for (Class<?> type : linked) {
+                if (seen(type).wasChangedAgain) {
+                    repeated.add(type);
+                }
+            }
+            // The first retransformation may have been offered other bytes than all later ones.
+            retransform(repeated);
+            retransform(repeated);
+            for (Class<?> type : repeated) {
+                if (seen(type).isUnsteady) {
+                    note("unsteady", type.getName(), "");
                 }
             }
         }

@@ -9,11 +9,13 @@ pub use effect::{Effect, Instance};
 
 use super::side::{SHUFFLE, Side, own_agent};
 use anyhow::Result;
+use console::strip_ansi_codes;
 use effect::CaseRuns;
 use jvm_conform_base::{Assumption, Case};
 use jvm_conform_core::{Ending, Schedule};
 use jvm_conform_jdk::options::option_breaks;
-use jvm_conform_results::{CaseResult, Verdict};
+use jvm_conform_results::agent_check::{Finding, Rule};
+use jvm_conform_results::{CaseResult, Verdict, details};
 use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::sync::Arc;
@@ -56,6 +58,19 @@ impl CaseFindings {
         self.effects.iter().filter(|(effect, _)| effect.is_a_change()).map(|(_, it)| it.len()).sum()
     }
 
+    /// One for each case that the agent is proven to change.
+    pub fn findings(&self) -> impl Iterator<Item = Finding> {
+        let changes = self.effects.iter().filter_map(|(effect, cases)| match effect {
+            Effect::Breaks(what) | Effect::Shifts(what) => Some(cases.iter().map(move |it| (what, it))),
+            _ => None,
+        });
+        changes.flatten().map(|(what, it)| Finding {
+            count: it.frequency.map_or(1, |frequency| frequency.counts[1] as u64),
+            details: details(&it.results[1]).lines().map(|it| strip_ansi_codes(it).into_owned()).collect(),
+            ..Finding::new(Rule::Case, it.case(), format!("{}: {}", it.case(), what.replace('\n', " ")))
+        })
+    }
+
     /// Why the agent is not cleared, even if no change is proven.
     pub fn doubt(&self) -> Option<String> {
         let error = self.first_error.as_ref();
@@ -89,12 +104,9 @@ impl CaseCheck<'_> {
         mut plan: impl FnMut(usize),
         mut report: impl FnMut(&CaseResult),
     ) -> Result<Option<CaseFindings>> {
-        // The gate would skip these cases, but most do not mind this very agent.
-        let is_broken =
-            |it: &mut Assumption| self.agents.iter().any(|agent| option_breaks(agent, *it));
         let mut runs = BTreeMap::new();
         for case in &mut cases {
-            let waived = case.setup.assumes.extract_if(.., is_broken).collect();
+            let waived = waive_assumptions(case, self.agents);
             runs.insert(case.name.clone(), CaseRuns::new(&case.setup, waived));
         }
         let mut findings = CaseFindings { taken: self.taken(), ..CaseFindings::default() };
@@ -137,6 +149,13 @@ impl CaseCheck<'_> {
         let gone = without.profile().capabilities.difference(&with.profile().capabilities);
         gone.filter_map(|name| name.strip_prefix("jvmti.")).map(str::to_owned).collect()
     }
+}
+
+/// Takes away those that the agents break. The gate would skip the case, but most do not mind this
+/// very agent.
+pub fn waive_assumptions(case: &mut Case, agents: &[String]) -> Vec<Assumption> {
+    let is_broken = |it: &mut Assumption| agents.iter().any(|agent| option_breaks(agent, *it));
+    case.setup.assumes.extract_if(.., is_broken).collect()
 }
 
 fn of<'a>(runs: &'a mut BTreeMap<String, CaseRuns>, result: &CaseResult) -> &'a mut CaseRuns {

@@ -2,9 +2,9 @@
 
 use super::output::{Evidence, Output, OutputComparison, Precision, describe, shape};
 use crate::check_agent::frequency::{Conclusion, Frequency, PROOF, SUSPICION};
+use crate::check_agent::launcher::Ending;
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::time::Duration;
 
 /// With this many runs with the agent, a change in a tenth of them shows with a probability of 95%.
@@ -22,28 +22,6 @@ const LATER_SAMPLES: usize = 10;
 const TURNS: [bool; 4] = [false, true, true, false];
 const STREAMS: [&str; 2] = ["stdout", "stderr"];
 
-/// How a run of the program ended.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Ending {
-    Success,
-    /// With this exit code or signal.
-    Failure(String),
-    /// With this headline.
-    Crash(String),
-    Hang,
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Success => f.write_str("it ends with exit code 0"),
-            Self::Failure(status) => write!(f, "it ends with {status}"),
-            Self::Crash(headline) => write!(f, "it crashes: {headline}"),
-            Self::Hang => f.write_str("it hangs"),
-        }
-    }
-}
-
 /// One run of the program.
 pub struct Run {
     pub ending: Ending,
@@ -55,22 +33,29 @@ pub struct Run {
 /// Something that showed only with the agent.
 #[derive(Debug)]
 pub struct Difference {
-    /// A sentence without its full stop, such as `stdout differs`.
-    pub title: String,
-    /// None for what is looked at only once.
-    pub frequency: Option<Frequency>,
+    /// None if it is the program's ending.
+    pub stream: Option<&'static str>,
+    /// How often it showed.
+    pub frequency: Frequency,
     /// The lines that show it.
     pub lines: Vec<String>,
     /// Whether the agent is the cause.
     pub conclusion: Conclusion,
 }
 
+impl Difference {
+    /// A sentence without its full stop.
+    pub fn title(&self) -> String {
+        self.stream.map_or("the program fails".to_owned(), |stream| format!("{stream} differs"))
+    }
+}
+
 /// The runs so far.
 pub struct Sampling {
     /// Without the agent, and with it.
     runs: [Vec<Run>; 2],
-    /// What `java -version` writes to stderr on each side.
-    banners: [String; 2],
+    /// What `java -version` writes on each side, to each stream.
+    banners: [[String; 2]; 2],
     /// How many runs with the agent look for differences.
     planned: usize,
 }
@@ -90,7 +75,7 @@ impl Sampling {
     /// does not end with success.
     pub fn run(
         planned: Option<usize>,
-        banners: [String; 2],
+        banners: [[String; 2]; 2],
         mut launch: impl FnMut(bool) -> Result<Run>,
     ) -> Result<(Self, Vec<Difference>)> {
         let first = (0..FIRST_SAMPLES).map(|_| launch(false)).collect::<Result<Vec<_>>>()?;
@@ -146,26 +131,29 @@ impl Sampling {
         counts
     }
 
-    /// The lines that the agent writes to stderr with any program.
+    /// The lines that the agent writes with any program, each after the name of its stream.
     pub fn own_output(&self) -> Vec<String> {
-        let jvms = BTreeSet::from_iter(self.banners[0].lines().map(shape));
-        let own = self.banners[1].lines().filter(|line| !jvms.contains(&shape(line)));
-        own.map(str::to_owned).collect()
+        let of = |(stream, name): (usize, &str)| {
+            let jvms = BTreeSet::from_iter(self.banners[0][stream].lines().map(shape));
+            let own = self.banners[1][stream].lines().filter(|line| !jvms.contains(&shape(line)));
+            Vec::from_iter(own.map(|line| format!("{name}: {line}")))
+        };
+        STREAMS.into_iter().enumerate().flat_map(of).collect()
     }
 
     fn has_hung(&self) -> bool {
         self.runs[1].last().is_some_and(|run| run.ending == Ending::Hang)
     }
 
-    /// Each side's outputs. In stderr, the lines that come with any program are left out.
+    /// Each side's outputs. The lines that come with any program are left out.
     fn outputs(&self, stream: usize) -> [Vec<Output<'_>>; 2] {
         let all = |side: usize| self.runs[side].iter().map(|run| run.streams[stream].lines());
-        if STREAMS[stream] != "stderr" {
+        if self.banners.iter().all(|banner| banner[stream].is_empty()) {
             return [0, 1].map(|side| all(side).map(Vec::from_iter).collect());
         }
         [0, 1].map(|side| {
             let mut banner = BTreeMap::<_, usize>::new();
-            self.banners[side].lines().for_each(|it| *banner.entry(shape(it)).or_default() += 1);
+            self.banners[side][stream].lines().for_each(|it| *banner.entry(shape(it)).or_default() += 1);
             // An agent may repeat a line of its own, but must not hide those of the program.
             let mut repeatable = BTreeSet::from_iter(banner.keys().cloned());
             for line in all(0).flatten() {
@@ -262,22 +250,21 @@ impl Sampling {
                 Vec::from_iter(suspects.iter().filter(|it| it.stream == stream).filter(belongs));
             let runs = BTreeSet::from_iter(own.iter().flat_map(|it| &it.runs));
             let first = runs.first().copied()?;
-            let (title, lines) = match stream {
-                Some(stream) => {
+            let lines = match stream {
+                Some(_) => {
                     let shown = own.iter().filter(|it| it.runs.contains(first));
-                    let lines = describe(shown.flat_map(|it| &it.evidence).copied());
-                    (format!("{} differs", STREAMS[stream]), lines)
+                    describe(shown.flat_map(|it| &it.evidence).copied())
                 }
                 None => {
                     let endings = runs.iter().map(|run| &self.runs[1][**run].ending);
                     // The headlines of one crash differ in their addresses.
                     let lines = endings.map(|ending| format!("+{ending}"));
                     let lines = BTreeMap::from_iter(lines.map(|it| (shape(&it).concat(), it)));
-                    ("the program fails".to_owned(), lines.into_values().collect())
+                    lines.into_values().collect()
                 }
             };
-            let frequency = Some(Frequency { counts: [0, runs.len()], runs: self.counts() });
-            Some(Difference { title, frequency, lines, conclusion })
+            let frequency = Frequency { counts: [0, runs.len()], runs: self.counts() };
+            Some(Difference { stream: stream.map(|it| STREAMS[it]), frequency, lines, conclusion })
         };
         [None, Some(0), Some(1)].into_iter().filter_map(difference).collect()
     }

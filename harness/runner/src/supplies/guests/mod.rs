@@ -47,7 +47,15 @@ const RUNTIME: &[EmbeddedFile] = runtime![
 pub static PROGRAM_AIDS: Suite = Suite {
     name: "program",
     crate_name: "",
-    guests: runtime!["conform/Beside.java", "conform/Inspector.java", "conform/Shuffle.java"],
+    guests: runtime![
+        "conform/Beside.java",
+        "conform/ClassPath.java",
+        "conform/Disposable.java",
+        "conform/Exercise.java",
+        "conform/Inspector.java",
+        "conform/Platform.java",
+        "conform/Shuffle.java"
+    ],
     snapshots: &[],
     snapshot_folder: None,
     known_defects: &[],
