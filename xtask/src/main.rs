@@ -2,6 +2,7 @@
 
 mod bench;
 mod bench_scan;
+mod bench_watcher;
 mod dist;
 mod mutate;
 mod sweep;
@@ -32,6 +33,8 @@ enum Task {
     Bench(bench::Bench),
     /// Time `jvm-conform scan` beside ASM and unzip
     BenchScan(bench_scan::BenchScan),
+    /// Time agents with the watcher of `check-agent` beside the same agents alone
+    BenchWatcher(bench_watcher::BenchWatcher),
     /// Make archives of the binary, with checksums, in target/dist
     Dist(dist::Dist),
     /// Compile all guests with `-Xlint:all -Werror`
@@ -50,6 +53,7 @@ fn main() -> ExitCode {
         Task::Sweep(sweep) => sweep.execute(),
         Task::Bench(bench) => checkout().and_then(|checkout| bench.execute(checkout)),
         Task::BenchScan(bench) => checkout().and_then(|checkout| bench.execute(checkout)),
+        Task::BenchWatcher(bench) => checkout().and_then(|checkout| bench.execute(checkout)),
         Task::Dist(dist) => checkout().and_then(|checkout| dist.execute(checkout)),
         Task::LintGuests(jdks) => lint(jdks),
     })

@@ -56,7 +56,7 @@ pub fn build_agent(sandbox: &Sandbox, source: &str) {
     let headers = ["include", "include/linux", "include/darwin"];
     let mut cc = Command::new("cc");
     cc.args(headers.map(|folder| format!("-I{}", REAL_JDK.join(folder).display())));
-    cc.args(["-shared", "-fPIC", "-O2", "agent.c", "-o", "libmine.so"]);
+    cc.args(["-shared", "-fPIC", "-O2", "-g", "agent.c", "-o", "libmine.so"]);
     ran(cc.current_dir(sandbox.path(""))).expect(0, &[]);
 }
 

@@ -10,7 +10,7 @@ pub enum Focus {
     Calls,
     /// The lifetime of local references.
     References,
-    /// The warnings of HotSpot's `-Xcheck:jni`.
+    /// The warnings of `-Xcheck:jni`.
     JniWarnings,
     /// The exceptions of transformers.
     Transformers,

@@ -15,7 +15,7 @@ static JavaVM *java;
 static jrawMonitorID lock;
 static jobject kept;
 static jmethodID disposable;
-static char *cache[100000];
+static char *volatile cache[100000];
 static int cached;
 
 static void name_methods(jvmtiEnv *ti, jclass class) {

@@ -1,5 +1,9 @@
 //! `check-agent`, with an agent whose faults are known.
 
+mod native;
+mod reports;
+mod transformers;
+
 use crate::support::*;
 use jvm_conform_classes::Jar;
 use std::fs;
@@ -42,6 +46,16 @@ fn check_program(fault: &str, arguments: &[&str]) -> Ran {
     check(fault, &[&["--runs=2", "--", "-cp", ".", "Program"], arguments].concat())
 }
 
+/// The findings in a JSON report on stdout.
+fn findings(ran: &Ran) -> Vec<serde_json::Value> {
+    let report: serde_json::Value = serde_json::from_str(&ran.stdout).expect(&ran.stderr);
+    report["findings"].as_array().unwrap().clone()
+}
+
+fn ids(ran: &Ran) -> Vec<String> {
+    findings(ran).iter().map(|it| it["id"].as_str().unwrap().to_owned()).collect()
+}
+
 /// The text of the first crash report that the output names.
 fn crash_report(ran: &Ran) -> String {
     let mut lines = ran.stdout.lines().skip_while(|line| *line != "Crash reports");
@@ -69,16 +83,12 @@ fn a_value_that_changes_at_times_is_found_amid_what_varies() {
 }
 
 #[test]
-fn each_fault_in_a_class_is_named() {
-    for (fault, sign) in [
-        ("invalid", "do not verify: java.lang.VerifyError"),
-        ("forgets", "retransformation drops"),
-        ("renames", "retransformation is refused"),
-    ] {
-        let text =
-            check_program(fault, &["steady"]).expect(1, &[sign, "    Program$Unused\n"]).stdout;
-        assert_eq!(text.matches("\n* ").count(), 1, "{text}");
-    }
+fn a_banner_and_a_warning_that_goes_away_are_no_changes() {
+    let ran = check("greets", &["--runs=2", "--", "-cp", ".", "Program", "complains"]);
+    ran.expect(
+        0,
+        &["stdout: Profiling started", "-Meddler attaches itself", "-WARNING: A Java agent"],
+    );
 }
 
 #[test]

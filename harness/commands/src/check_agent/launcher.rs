@@ -12,9 +12,9 @@ use jvm_conform_jdk::crash_reports::printed;
 use jvm_conform_jdk::process::{Command, Finished, IGNORED_VARIABLES};
 use jvm_conform_report::Progress;
 use std::collections::BTreeSet;
-use std::{fmt, fs};
 use std::path::Path;
 use std::time::Duration;
+use std::{fmt, fs};
 
 const LONGEST_RUN: Duration = Duration::from_secs(600);
 /// With the agent, a run has a minute and this many times its longest time without.
@@ -74,7 +74,11 @@ impl Program<'_> {
     fn stage(&self, under: &Circumstances, folder: &Path) -> Result<Setup> {
         let Side { runner, jdk } = &self.sides[1];
         for condition in &under.conditions {
-            ensure!(suits_a_program(condition), "the condition {} is only for cases", condition.name);
+            ensure!(
+                suits_a_program(condition),
+                "the condition {} is only for cases",
+                condition.name
+            );
         }
         let staged = under.combine(&Setup::default(), runner.gate(jdk));
         let mut setup = staged.map_err(|it| anyhow!("a program cannot run {}", it.message))?.setup;
@@ -82,8 +86,7 @@ impl Program<'_> {
         setup.add_flags(jdk.kind().crash_folder_option(folder));
         if setup.suite_agent {
             let has_all = |suite: &&&Suite| {
-                let own =
-                    Condition::built_in().chain(suite.manifest().conditions);
+                let own = Condition::built_in().chain(suite.manifest().conditions);
                 let own = Vec::from_iter(own.map(|condition| condition.name));
                 !suite.agent.is_empty() && under.conditions.iter().all(|it| own.contains(&it.name))
             };
@@ -172,8 +175,14 @@ impl<'a> Launcher<'a> {
         command.environment.extend(jdk.kind().environment());
         command.environment.extend(self.setup.environment.iter().cloned());
         command.arguments(
-            [first, &runner.settings.vm_options.0, agents, &jdk.kind().translate(&self.setup.flags), last]
-                .concat(),
+            [
+                first,
+                &runner.settings.vm_options.0,
+                agents,
+                &jdk.kind().translate(&self.setup.flags),
+                last,
+            ]
+            .concat(),
         );
         command
     }

@@ -93,19 +93,34 @@ impl CheckAgent {
             self.has_cases() || settings.jars.is_empty(),
             "--jar is for the case own_jars_survive, which runs beside a program only if selected"
         );
-        let options = [self.jdks.launch.words(), self.execution.words(), self.agents.clone(), self.program.clone()].concat();
+        let options = [
+            self.jdks.launch.words(),
+            self.execution.words(),
+            self.agents.clone(),
+            self.program.clone(),
+        ]
+        .concat();
         self.outputs.check(self.accept.as_deref().as_slice(), &options)?;
         let accepted = self.accept.as_deref().map(Accepted::read).transpose()?.unwrap_or_default();
         let (runner, jdks) = self.jdks.clone().open(settings)?;
-        let secrets = Secrets::of(&[&runner.settings.vm_options.0[..], &self.agents, &self.program].concat());
+        let secrets =
+            Secrets::of(&[&runner.settings.vm_options.0[..], &self.agents, &self.program].concat());
         let catalogue = Catalogue::of_suites(&runner.settings.known_defects, suites).with_history();
-        let mut result = AgentCheck { agents: self.agents.clone(), jdks: Vec::new(), unused: Vec::new() };
+        let mut result =
+            AgentCheck { agents: self.agents.clone(), jdks: Vec::new(), unused: Vec::new() };
         secrets.mask_each(&mut result.agents);
         for jdk in jdks {
             let usage = Agents::among(&self.agents);
             let check = JdkCheck { jdk: jdk.version.to_string(), usage, ..JdkCheck::default() };
             let progress = Progress::bar_only(0);
-            let mut on = OnJdk { command: &self, suites, secrets: &secrets, progress, check, text: String::new() };
+            let mut on = OnJdk {
+                command: &self,
+                suites,
+                secrets: &secrets,
+                progress,
+                check,
+                text: String::new(),
+            };
             match on.run(Side { runner: Arc::clone(&runner), jdk: Arc::clone(&jdk) }) {
                 Err(error) if error.is::<Interrupted>() => return Ok(INTERRUPTED.into()),
                 Err(error) => on.check.doubts.push(format!("{error:#}")),
@@ -122,7 +137,10 @@ impl CheckAgent {
         }
         let is_unused = |id: &&String| result.findings().all(|(_, finding)| finding.id != **id);
         result.unused = accepted.0.iter().filter(is_unused).cloned().collect();
-        result.unused.iter().for_each(|id| eprintln!("note: accepted, but not found: {}", printable(id)));
+        result
+            .unused
+            .iter()
+            .for_each(|id| eprintln!("note: accepted, but not found: {}", printable(id)));
         self.outputs.write(&result)?;
         let severity = if result.has_failed() { "warning" } else { "error" };
         result.doubts().iter().for_each(|doubt| eprintln!("{severity}: {}", printable(doubt)));
@@ -155,13 +173,24 @@ impl OnJdk<'_, '_> {
     }
 
     fn run(&mut self, without: Side) -> Result<()> {
-        let with = match self.side_with(&self.command.agents, &without) {
+        // If the JVM does not start, the watcher may still tell why.
+        let with = match self
+            .side_with(&self.command.agents, &without)
+            .map_err(|it| it.downcast::<StartCrash>())
+        {
             Ok(with) => Some(with),
-            Err(error) => {
-                let crash = error.downcast::<StartCrash>()?;
+            Err(Err(error)) => {
+                self.check.doubts.push(format!("{error:#}"));
+                None
+            }
+            Err(Ok(crash)) => {
                 self.text += &report::start_crash(&crash, &self.check.jdk);
-                let message = format!("the JVM crashes as it starts with the agent: {}", crash.headline);
-                self.check.add(Finding { details: crash.stack, ..Finding::new(Rule::Ending, "at the start", message) });
+                let message =
+                    format!("the JVM crashes as it starts with the agent: {}", crash.headline);
+                self.check.add(Finding {
+                    details: crash.stack,
+                    ..Finding::new(Rule::Ending, "at the start", message)
+                });
                 None
             }
         };
@@ -175,7 +204,9 @@ impl OnJdk<'_, '_> {
         let reports = crash_reports::keep_if_any(folder, self.secrets);
         self.text += &report::crash_reports(&reports);
         match (outcome, reports.first()) {
-            (Err(error), Some(path)) if !error.is::<Interrupted>() => bail!("{error:#}\nthe crash report is {}", path.display()),
+            (Err(error), Some(path)) if !error.is::<Interrupted>() => {
+                bail!("{error:#}\nthe crash report is {}", path.display())
+            }
             (outcome, _) => outcome,
         }
     }
@@ -191,7 +222,8 @@ impl OnJdk<'_, '_> {
         if cases.iter().any(|case| case.setup.generator.is_none()) {
             cases.retain(|case| case.setup.generator.is_none());
         }
-        let found = check.run(cases, |more| self.progress.plan(more), |it| self.progress.show(it))?;
+        let found =
+            check.run(cases, |more| self.progress.plan(more), |it| self.progress.show(it))?;
         let Some(found) = found else { bail!(Interrupted) };
         self.text += &found.to_text(&self.check.jdk);
         found.findings().for_each(|it| self.check.add(it));
@@ -200,7 +232,12 @@ impl OnJdk<'_, '_> {
     }
 
     /// Without a program of the user's, the agent is watched in one that does nothing.
-    fn run_program(&mut self, sides: &[Side; 2], folder: &std::path::Path, does_start: bool) -> Result<()> {
+    fn run_program(
+        &mut self,
+        sides: &[Side; 2],
+        folder: &std::path::Path,
+        does_start: bool,
+    ) -> Result<()> {
         let Self { command, suites, progress, check, .. } = self;
         let jar = own_agent(EXERCISE, &sides[0].jdk)?.replacen("-javaagent:", "", 1);
         let idle = ["-cp", &jar, EXERCISE].map(str::to_owned);
@@ -217,7 +254,7 @@ impl OnJdk<'_, '_> {
             found.findings().for_each(|it| check.add(it));
             check.doubts.extend(found.doubt());
         }
-        let mut watch = Watch::new(check);
+        let mut watch = Watch::new(check, does_start);
         let has_ended = watch.calls(&mut launcher)?;
         if does_start && (has_ended || watch.check.usage.has_java) {
             watch.classes(&mut launcher)?;

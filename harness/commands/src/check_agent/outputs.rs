@@ -42,13 +42,20 @@ impl Outputs {
 
     /// Where text for people goes, so that it does not end up in a report.
     pub fn terminal(&self) -> Term {
-        if self.reports().iter().any(|(_, path)| is_stdout(path)) { Term::stderr() } else { Term::stdout() }
+        if self.reports().iter().any(|(_, path)| is_stdout(path)) {
+            Term::stderr()
+        } else {
+            Term::stdout()
+        }
     }
 
     /// One file that cannot be written does not cost the others.
     pub fn write(&self, check: &AgentCheck) -> Result<()> {
         let (text, root) = (AgentText(check), std::env::current_dir()?);
-        let agent = check.agents[0].split_once(':').and_then(|it| it.1.split('=').next()).unwrap_or_default();
+        let agent = check.agents[0]
+            .split_once(':')
+            .and_then(|it| it.1.split('=').next())
+            .unwrap_or_default();
         let write = |(kind, path)| {
             replace_file(path, |out| match kind {
                 ReportKind::Junit => text.write_junit(out),

@@ -147,7 +147,8 @@ impl ProgramFindings {
             text += &own;
         }
         text += &section("What the agent writes with any program", self.own_output.iter());
-        text += &section("Warnings that come or go with it, which is no fault", self.warnings.iter());
+        text +=
+            &section("Warnings that come or go with it, which is no fault", self.warnings.iter());
         text + &section("Not checked", self.gaps.iter())
     }
 }

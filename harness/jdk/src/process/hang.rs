@@ -111,7 +111,9 @@ fn frames(stack: &str) -> Vec<String> {
     let frame = |(path, place): (&str, &str)| {
         let (exported, offset) = place.rsplit_once("+0x").unwrap_or_default();
         let name = match exported {
-            "" => u64::from_str_radix(offset, 16).ok().and_then(|at| symbols::function_at(path.as_ref(), at)),
+            "" => u64::from_str_radix(offset, 16)
+                .ok()
+                .and_then(|at| symbols::function_at(path.as_ref(), at)),
             name => Some(symbols::demangled(name)),
         };
         let library = path.rsplit('/').next().unwrap_or(path);

@@ -19,7 +19,8 @@ pub(super) fn watch(
             *index == agent || !options[*index].is_agent() && fates[*index].is_in_force()
         };
         let tried = Vec::from_iter((0..options.len()).filter(is_tried).map(|it| &options[it]));
-        let options = Options { focus: Focus::Calls, own_libraries: Vec::new(), folder: ".".into() };
+        let options =
+            Options { focus: Focus::Calls, own_libraries: Vec::new(), folder: ".".into() };
         let watcher = watcher::IS_SUPPORTED.then(|| watcher::option(&options, &launcher.jdk.cache));
         match launcher.launch(watcher.transpose()?.as_slice(), &tried)? {
             (launch, folder) if launch.succeeded() => {

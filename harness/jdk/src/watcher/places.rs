@@ -33,7 +33,9 @@ impl Places {
         match frame {
             // The instruction after a call may belong to the next line.
             Frame::Native { library, offset } => self.native(library, offset - 1),
-            Frame::Entry { library, offset } => self.native(library, *offset).pop().into_iter().collect(),
+            Frame::Entry { library, offset } => {
+                self.native(library, *offset).pop().into_iter().collect()
+            }
             Frame::Java(text) => vec![Place::of_java(text)],
         }
     }
@@ -101,7 +103,10 @@ fn a_java_frame_has_its_file_below_its_package() {
     for (frame, shown) in [
         ("app//a.b.C$1.run(C.java:7)", "a.b.C$1.run (a/b/C.java:7)"),
         ("C.run(C.java)", "C.run (C.java)"),
-        ("java.base@21/java.lang.Class.forName0(Native Method)", "java.lang.Class.forName0 (no source)"),
+        (
+            "java.base@21/java.lang.Class.forName0(Native Method)",
+            "java.lang.Class.forName0 (no source)",
+        ),
     ] {
         assert_eq!(Place::of_java(frame).to_string(), shown);
     }

@@ -13,7 +13,10 @@ impl AgentText<'_> {
             let mut suite = TestSuite::new(printable(&format!("check-agent on JDK {}", check.jdk)));
             let mut add = |name: &str, status| {
                 let mut case = TestCase::new(printable(name), status);
-                case.set_classname(printable(&format!("jdk-{}.check-agent", check.jdk.replace('.', "_"))));
+                case.set_classname(printable(&format!(
+                    "jdk-{}.check-agent",
+                    check.jdk.replace('.', "_")
+                )));
                 suite.add_test_case(case);
             };
             for finding in &check.findings {
@@ -33,7 +36,8 @@ impl AgentText<'_> {
             if check.doubts.is_empty() && check.findings.iter().all(|it| it.accepted) {
                 add("the agent has no fault that is not accepted", TestCaseStatus::success());
             }
-            suite.set_system_out(printable(&[&check.checked[..], &check.notes].concat().join("\n")));
+            suite
+                .set_system_out(printable(&[&check.checked[..], &check.notes].concat().join("\n")));
             report.add_test_suite(suite);
         }
         Ok(report.serialize(out)?)

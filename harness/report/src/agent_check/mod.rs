@@ -5,8 +5,8 @@ mod junit;
 mod sarif;
 
 use crate::{DefectText, Document};
-use jvm_conform_results::counted;
 use jvm_conform_results::agent_check::{AgentCheck, Exposed, Finding, JdkCheck};
+use jvm_conform_results::counted;
 
 /// A terminal shows so many findings of a rule, and so many defects of a JVM. Files have all.
 const MOST_IN_A_TERMINAL: usize = 8;
@@ -38,10 +38,17 @@ fn verdict(check: &JdkCheck) -> String {
     let accepted = check.findings.iter().filter(|it| it.accepted).count();
     let also = if accepted > 0 { format!(" {accepted} more are accepted.") } else { String::new() };
     match (check.findings.len() - accepted, check.doubts.is_empty()) {
-        (0, true) if accepted == 0 => format!("On JDK {}, no fault of the agent was found.", check.jdk),
+        (0, true) if accepted == 0 => {
+            format!("On JDK {}, no fault of the agent was found.", check.jdk)
+        }
         (0, true) => format!("On JDK {}, all that was found is accepted.", check.jdk),
         (0, false) => format!("On JDK {}, the agent could not be cleared.", check.jdk),
-        (open, _) => format!("On JDK {}, there {} {}.{also}", check.jdk, if open == 1 { "is" } else { "are" }, counted(open, "finding")),
+        (open, _) => format!(
+            "On JDK {}, there {} {}.{also}",
+            check.jdk,
+            if open == 1 { "is" } else { "are" },
+            counted(open, "finding")
+        ),
     }
 }
 
@@ -60,7 +67,8 @@ fn exposure(page: &mut Document, check: &JdkCheck, most: usize) {
         }
         page.heading(heading);
         let rows = all.iter().take(most).map(|it| {
-            let conditions = (!it.conditions.is_empty()).then(|| format!(", if you use {}", it.conditions.join(", and ")));
+            let conditions = (!it.conditions.is_empty())
+                .then(|| format!(", if you use {}", it.conditions.join(", and ")));
             [
                 DefectText(it.defect).harm().to_owned(),
                 it.defect.title.clone(),
@@ -71,7 +79,10 @@ fn exposure(page: &mut Document, check: &JdkCheck, most: usize) {
         });
         page.table(["Harm", "Defect", "Through", "OpenJ9", "Bug"], rows);
         if all.len() > most {
-            page.paragraph(&format!("And {} more, which --html and --json list.", all.len() - most));
+            page.paragraph(&format!(
+                "And {} more, which --html and --json list.",
+                all.len() - most
+            ));
         }
     };
     table(&format!("Known defects of JDK {} that this agent can meet", check.jdk), |it| it.is_here);

@@ -18,7 +18,9 @@ impl AgentText<'_> {
     /// A finding without a source file is put at `agent`, since code scanning needs some file.
     pub fn to_sarif(&self, root: &Path, agent: &str) -> Value {
         let rules = BTreeSet::from_iter(self.0.findings().map(|(_, finding)| finding.rule));
-        let rules = rules.iter().map(|it| json!({"id": it.id(), "shortDescription": {"text": it.statement()}}));
+        let rules = rules
+            .iter()
+            .map(|it| json!({"id": it.id(), "shortDescription": {"text": it.statement()}}));
         let result = |(jdk, finding): (&str, &Finding)| {
             let place = finding.place.clone().unwrap_or_default();
             let file = uri(place.file.as_deref().unwrap_or(agent), root);
@@ -27,7 +29,8 @@ impl AgentText<'_> {
                 location["physicalLocation"]["region"] = json!({"startLine": line});
             }
             if let Some(function) = place.function {
-                location["logicalLocations"] = json!([{"fullyQualifiedName": function, "kind": "function"}]);
+                location["logicalLocations"] =
+                    json!([{"fullyQualifiedName": function, "kind": "function"}]);
             }
             // Braces are placeholders in a message.
             let text = format!("{} (JDK {jdk})\n{}", finding.message, particulars(finding));
@@ -38,7 +41,8 @@ impl AgentText<'_> {
                 "partialFingerprints": {"id/v1": finding.id}, "suppressions": suppressions.as_slice()})
         };
         let doubts = self.0.doubts();
-        let notifications = doubts.iter().map(|it| json!({"level": "error", "message": {"text": it}}));
+        let notifications =
+            doubts.iter().map(|it| json!({"level": "error", "message": {"text": it}}));
         json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [{
             "tool": {"driver": {"name": "jvm-conform", "version": env!("CARGO_PKG_VERSION"),
                 "rules": Vec::from_iter(rules)}},

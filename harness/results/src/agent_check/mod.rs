@@ -119,8 +119,13 @@ impl<'a> JdkCheck<'a> {
                 [vm, Some(VmVariant::OpenJ9)].map(|vm| defect.affects_variant(version, vm));
             // Else nothing that was seen of this very agent speaks for it.
             let is_particular = !own.iter().all(Need::is_any_agent) || conditions.is_empty();
-            (!own.is_empty() && is_particular && (is_here || is_on_openj9))
-                .then_some(Exposed { defect, through, conditions, is_here, is_on_openj9 })
+            (!own.is_empty() && is_particular && (is_here || is_on_openj9)).then_some(Exposed {
+                defect,
+                through,
+                conditions,
+                is_here,
+                is_on_openj9,
+            })
         };
         self.exposure = catalogue.defects.iter().filter_map(exposed).collect();
     }
@@ -129,7 +134,9 @@ impl<'a> JdkCheck<'a> {
     pub fn finish(&mut self, secrets: &Secrets, accepted: &Accepted) {
         secrets.mask_each(self.notes.iter_mut().chain(&mut self.doubts).chain(&mut self.checked));
         for finding in &mut self.findings {
-            secrets.mask_each([&mut finding.id, &mut finding.message].into_iter().chain(&mut finding.details));
+            secrets.mask_each(
+                [&mut finding.id, &mut finding.message].into_iter().chain(&mut finding.details),
+            );
             finding.accepted = accepted.0.contains(&finding.id);
         }
         self.findings.sort_by(|a, b| (a.accepted, a.rule, &a.id).cmp(&(b.accepted, b.rule, &b.id)));
@@ -149,7 +156,9 @@ impl AgentCheck<'_> {
 
     /// Why the agent is not cleared.
     pub fn doubts(&self) -> Vec<String> {
-        let of = |on: &JdkCheck| Vec::from_iter(on.doubts.iter().map(|it| format!("on JDK {}: {it}", on.jdk)));
+        let of = |on: &JdkCheck| {
+            Vec::from_iter(on.doubts.iter().map(|it| format!("on JDK {}: {it}", on.jdk)))
+        };
         self.jdks.iter().flat_map(of).collect()
     }
 

@@ -85,7 +85,9 @@ impl Need {
 
     /// Whether an agent can meet it.
     pub fn is_for_an_agent(&self) -> bool {
-        let is_programs = |it: &Feature| matches!(it, Feature::Collector(_) | Feature::Option(_) | Feature::Use(_));
+        let is_programs = |it: &Feature| {
+            matches!(it, Feature::Collector(_) | Feature::Option(_) | Feature::Use(_))
+        };
         !self.features.iter().all(is_programs)
     }
 

@@ -15,8 +15,18 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 pub type Arguments = [usize; 10];
-type Callback =
-    unsafe extern "C" fn(usize, usize, usize, usize, usize, usize, usize, usize, usize, usize) -> jint;
+type Callback = unsafe extern "C" fn(
+    usize,
+    usize,
+    usize,
+    usize,
+    usize,
+    usize,
+    usize,
+    usize,
+    usize,
+    usize,
+) -> jint;
 
 const RESTRICTED: [&str; 3] = ["GarbageCollectionStart", "GarbageCollectionFinish", "ObjectFree"];
 /// The members of `jvmtiHeapCallbacks`, and then the callbacks of the older functions.
@@ -107,7 +117,9 @@ pub unsafe fn set(env: &Environment, call: &mut Call, original: usize) -> jint {
 
 unsafe fn deliver(slot: usize, mut arguments: Arguments) -> jint {
     const CLASS_FILE: usize = (ClassFileLoadHook::KIND.number - JVMTI_MIN_EVENT_TYPE_VAL) as usize;
-    let (Some(env), Some(event)) = (Environment::at(arguments[0]), &DESCRIBED[slot]) else { return 0 };
+    let (Some(env), Some(event)) = (Environment::at(arguments[0]), &DESCRIBED[slot]) else {
+        return 0;
+    };
     let function = env.callbacks[slot].load(SeqCst);
     // SAFETY: the arguments are those of this event.
     unsafe {
@@ -156,7 +168,8 @@ pub unsafe fn run_thread(call: &mut Call, original: usize) -> jint {
     }
     if call.argument(2) != 0 {
         let given = Box::into_raw(Box::new([call.argument(2), call.argument(3)]));
-        call.registers.integers[2..4].copy_from_slice(&[start as *const () as usize, given as usize]);
+        call.registers.integers[2..4]
+            .copy_from_slice(&[start as *const () as usize, given as usize]);
     }
     // SAFETY: the new function takes the new argument.
     unsafe { call.forward(original) }
@@ -199,7 +212,8 @@ pub unsafe fn walk(function: &Function, call: &mut Call, original: usize) -> jin
 unsafe fn visit(index: usize, mut arguments: Arguments) -> jint {
     /// The index of the user data, which comes last.
     static USER_DATA: LazyLock<[usize; HEAP_CALLBACKS.len()]> = LazyLock::new(|| {
-        HEAP_CALLBACKS.map(|name| CALLBACKS.iter().find(|it| it.0 == name).map_or(0, |it| it.1.len() - 1))
+        HEAP_CALLBACKS
+            .map(|name| CALLBACKS.iter().find(|it| it.0 == name).map_or(0, |it| it.1.len() - 1))
     });
     let user_data = &mut arguments[USER_DATA[index]];
     // SAFETY: `walk` has passed this user data, and the other arguments are the callback's.

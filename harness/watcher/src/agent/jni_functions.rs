@@ -4,7 +4,8 @@
 pub const FIRST: usize = 4;
 pub const TABLE_LENGTH: usize = 233;
 
-const PRIMITIVES: [&str; 8] = ["Boolean", "Byte", "Char", "Short", "Int", "Long", "Float", "Double"];
+const PRIMITIVES: [&str; 8] =
+    ["Boolean", "Byte", "Char", "Short", "Int", "Long", "Float", "Double"];
 
 /// In the order of the table. After a name come a letter for each leading parameter, with `o` for a
 /// reference and `m` for a method that is called, and `>o` if the result is a local reference. A

@@ -1,7 +1,7 @@
-//! Attributes what HotSpot's `-Xcheck:jni` prints to the call that it is about.
+//! Attributes what `-Xcheck:jni` prints to the call that it is about.
 //!
-//! HotSpot prints on the thread of that call, with the C library's `write`. So the watcher takes the
-//! place of that function, for HotSpot's library alone.
+//! A JVM prints on the thread of that call, with the C library's `write`. So the watcher takes the
+//! place of that function, for the JVM's library alone.
 
 use super::libraries::Location;
 use super::scope::Origin;
@@ -12,6 +12,8 @@ use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 use std::fs::File;
 
+/// That of HotSpot, and that of OpenJ9.
+const PRINTERS: [&str; 2] = ["libjvm.so", "libj9prt29.so"];
 const OPENINGS: [&str; 4] =
     ["WARNING in native method: ", "FATAL ERROR in native method: ", "WARNING: ", "Warning: "];
 
@@ -27,9 +29,11 @@ pub fn during<T>(origin: &Origin, call: impl FnOnce() -> T) -> T {
 
 /// # Safety
 ///
-/// The address lies in HotSpot's library, which runs on one thread so far.
-pub unsafe fn intercept(in_the_jvm: usize) {
-    let slots = Location::of(in_the_jvm).and_then(|jvm| slots_of_write(&jvm)).unwrap_or_default();
+/// The JVM prints on one thread at most so far.
+pub unsafe fn intercept() {
+    let printers =
+        Location::of_each_library().into_iter().filter(|it| PRINTERS.contains(&it.file_name()));
+    let slots = Vec::from_iter(printers.filter_map(|it| slots_of_write(&it)).flatten());
     if slots.is_empty() {
         gap("the warnings of -Xcheck:jni");
     }
@@ -49,18 +53,27 @@ fn slots_of_write(jvm: &Location) -> Option<Vec<usize>> {
 }
 
 unsafe extern "C" fn write(file: c_int, bytes: *const c_void, length: usize) -> isize {
-    // SAFETY: `during` borrows the origin further up this thread's stack, and HotSpot passes that
+    // SAFETY: `during` borrows the origin further up this thread's stack, and the JVM passes that
     // many bytes.
     unsafe {
         if let Some(origin) = CALL.get().cast::<Origin>().as_ref().filter(|_| file <= 2) {
-            note(origin, &String::from_utf8_lossy(std::slice::from_raw_parts(bytes.cast(), length)));
+            note(
+                origin,
+                &String::from_utf8_lossy(std::slice::from_raw_parts(bytes.cast(), length)),
+            );
         }
         libc::write(file, bytes, length)
     }
 }
 
 fn note(origin: &Origin, text: &str) {
-    let Some(message) = OPENINGS.iter().find_map(|opening| text.strip_prefix(opening)) else {
+    let openj9s = || {
+        let (opening, message) = text.strip_prefix("JVMJNCK")?.split_once(": ")?;
+        (opening.contains(" JNI error in ") || opening.contains(" JNI warning in "))
+            .then_some(message)
+    };
+    let Some(message) = OPENINGS.iter().find_map(|it| text.strip_prefix(it)).or_else(openj9s)
+    else {
         return;
     };
     let is_the_agents = origin.scope.is_some()

@@ -117,7 +117,8 @@ impl Hook {
             name if name == "FollowReferences" || name.starts_with("Iterate") => Special::Walk,
             _ => Special::Nothing,
         };
-        let is_list = |ty: &str| ty.strip_prefix("*const ").is_some_and(|it| REFERENCES.contains(&it));
+        let is_list =
+            |ty: &str| ty.strip_prefix("*const ").is_some_and(|it| REFERENCES.contains(&it));
         Self {
             function,
             original,
@@ -135,7 +136,8 @@ impl Hook {
     unsafe fn watch(&self, env: &Environment, origin: &Origin, call: &mut Call) -> jint {
         note_once(&self.was_called, Kind::Used, self.function.name);
         let is_native = !env.is_java();
-        let is_forbidden = origin.scope.is_some_and(|it| it.is_restricted) && !self.function.is_safe;
+        let is_forbidden =
+            origin.scope.is_some_and(|it| it.is_restricted) && !self.function.is_safe;
         // SAFETY: the caller of `called` vouches for the arguments.
         unsafe {
             if is_forbidden {
@@ -192,7 +194,9 @@ impl Hook {
         } else if self.special == Special::AddCapabilities {
             // SAFETY: the JVM has just read these 16 bytes.
             let bits = unsafe { (call.argument(1) as *const u128).read_unaligned() };
-            Capabilities(bits).names().for_each(|it| _ = log::add(Incident::new(Kind::Used, it), 1));
+            Capabilities(bits)
+                .names()
+                .for_each(|it| _ = log::add(Incident::new(Kind::Used, it), 1));
         }
     }
 
@@ -217,8 +221,9 @@ impl Hook {
             }
         } else if MISUSES.contains(&code) {
             // The JVM may die under any running callback, which no agent can foresee.
-            let is_overtaken =
-                code == Code::WRONG_PHASE && IS_DYING.load(Relaxed) && !origin.site().is_in_unload();
+            let is_overtaken = code == Code::WRONG_PHASE
+                && IS_DYING.load(Relaxed)
+                && !origin.site().is_in_unload();
             if !is_overtaken {
                 let event = self.event(call).map_or("", |index| EVENTS[index].name);
                 origin.report(Kind::Refused, &format!("{} {event}", code.0));

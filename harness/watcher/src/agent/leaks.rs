@@ -64,7 +64,10 @@ impl Blocks {
     /// The index of the block in which an inverted address lies.
     fn containing(&self, inverted: usize) -> Option<usize> {
         let index = self.0.partition_point(|it| it.0 < inverted);
-        self.0.get(index).filter(|(start, block)| start - inverted < block.size.max(1)).map(|_| index)
+        self.0
+            .get(index)
+            .filter(|(start, block)| start - inverted < block.size.max(1))
+            .map(|_| index)
     }
 
     /// For each block, whether some word of the process points into it.
@@ -102,7 +105,8 @@ fn writable_mappings() -> io::Result<Vec<Range<usize>>> {
         let mut words = line.split_whitespace();
         let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
         let number = |text| usize::from_str_radix(text, 16).ok();
-        let range = first.split_once('-').and_then(|(start, end)| Some(number(start)?..number(end)?));
+        let range =
+            first.split_once('-').and_then(|(start, end)| Some(number(start)?..number(end)?));
         if let Some(range) = range {
             current = second.starts_with("rw").then_some(range);
         } else if ["Rss:", "Swap:"].contains(&first) && second != "0" {

@@ -1,6 +1,6 @@
 //! Tells in which library an address lies.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_void};
 use std::mem::MaybeUninit;
 use std::path::PathBuf;
 
@@ -29,6 +29,23 @@ impl Location {
                 symbol: (!info.dli_sname.is_null()).then(|| text(info.dli_sname)),
             })
         }
+    }
+
+    /// The start of each library that is loaded.
+    pub fn of_each_library() -> Vec<Self> {
+        unsafe extern "C" fn visit(
+            info: *mut libc::dl_phdr_info,
+            _: usize,
+            all: *mut c_void,
+        ) -> i32 {
+            // SAFETY: the C library passes the structure, and the pointer from below.
+            unsafe { (*all.cast::<Vec<usize>>()).push((*info).dlpi_addr as usize) };
+            0
+        }
+        let mut addresses = Vec::<usize>::new();
+        // SAFETY: the vector outlives the call.
+        unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut addresses).cast()) };
+        addresses.into_iter().filter_map(Self::of).collect()
     }
 
     pub fn file_name(&self) -> &str {

@@ -34,7 +34,8 @@ static ENTRIES: LazyLock<Mutex<Entries>> = LazyLock::new(Mutex::default);
 
 pub fn open(folder: &Path) -> std::io::Result<()> {
     let time = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
-    let file = File::create_new(folder.join(format!("{FILE_PREFIX}{}-{time}", std::process::id())))?;
+    let file =
+        File::create_new(folder.join(format!("{FILE_PREFIX}{}-{time}", std::process::id())))?;
     FILE.get_or_init(|| file);
     // SAFETY: the C library runs the function before it unloads this library, if it ever does.
     unsafe { libc::atexit(write_counts) };

@@ -46,7 +46,8 @@ fn shard(address: usize) -> &'static Mutex<Shard> {
 
 /// Each block with its inverted address.
 pub fn all() -> Vec<(usize, Block)> {
-    let of = |shard| Vec::from_iter(locked::<Shard>(shard).blocks.iter().map(|(at, it)| (*at, *it)));
+    let of =
+        |shard| Vec::from_iter(locked::<Shard>(shard).blocks.iter().map(|(at, it)| (*at, *it)));
     SHARDS.iter().flat_map(of).collect()
 }
 

@@ -5,7 +5,7 @@
 mod callbacks;
 mod environments;
 mod jni;
-mod jni_functions;
+pub mod jni_functions;
 mod jni_warnings;
 mod jvmti;
 mod leaks;
@@ -78,9 +78,7 @@ pub unsafe extern "system" fn Agent_OnLoad(vm: *mut JavaVM, text: *const c_char)
     let Some(options) = text.as_deref().and_then(Options::parse) else { return -1 };
     let mut pointer = null_mut();
     // SAFETY: the JVM passes itself.
-    let get_env = unsafe { (**vm).v1_2.GetEnv };
-    // SAFETY: as the JNI specification has it.
-    if unsafe { get_env(vm, &mut pointer, JVMTI_VERSION_1_2) } != 0 {
+    if unsafe { ((**vm).v1_2.GetEnv)(vm, &mut pointer, JVMTI_VERSION_1_2) } != 0 {
         return -1;
     }
     if let Err(error) = log::open(&options.folder) {
@@ -92,7 +90,7 @@ pub unsafe extern "system" fn Agent_OnLoad(vm: *mut JavaVM, text: *const c_char)
         RawEnv::from_pointer(pointer.cast()).and_then(|env| {
             let watcher = WATCHER.get_or_init(|| Watcher { options, env });
             if watcher.options.focus == Focus::JniWarnings {
-                jni_warnings::intercept(get_env as usize);
+                jni_warnings::intercept();
             }
             listen(watcher).map(|()| jvmti::intercept(env))
         })

@@ -67,18 +67,26 @@ fn element(ty: &str) -> Option<Element> {
         "JNINativeInterface_" => Element(super::jni_functions::TABLE_LENGTH * 8, None),
         // The frames lie in the same block.
         "jvmtiStackInfo" => structure!(jvmtiStackInfo { thread: reference }),
-        "jvmtiMonitorStackDepthInfo" => structure!(jvmtiMonitorStackDepthInfo { monitor: reference }),
+        "jvmtiMonitorStackDepthInfo" => {
+            structure!(jvmtiMonitorStackDepthInfo { monitor: reference })
+        }
         "jvmtiThreadInfo" => structure!(jvmtiThreadInfo {
-            name: text, thread_group: reference, context_class_loader: reference
+            name: text,
+            thread_group: reference,
+            context_class_loader: reference
         }),
-        "jvmtiThreadGroupInfo" => structure!(jvmtiThreadGroupInfo { name: text, parent: reference }),
+        "jvmtiThreadGroupInfo" => {
+            structure!(jvmtiThreadGroupInfo { name: text, parent: reference })
+        }
         "jvmtiMonitorUsage" => structure!(jvmtiMonitorUsage {
             owner: reference,
             waiters: array(REFERENCE, waiter_count),
             notify_waiters: array(REFERENCE, notify_waiter_count)
         }),
         "jvmtiLocalVariableEntry" => structure!(jvmtiLocalVariableEntry {
-            name: text, signature: text, generic_signature: text
+            name: text,
+            signature: text,
+            generic_signature: text
         }),
         "jvmtiExtensionFunctionInfo" => structure!(jvmtiExtensionFunctionInfo {
             id: text,
@@ -87,7 +95,9 @@ fn element(ty: &str) -> Option<Element> {
             errors: array(Element(size_of::<jint>(), None), error_count)
         }),
         "jvmtiExtensionEventInfo" => structure!(jvmtiExtensionEventInfo {
-            id: text, short_description: text, params: array(PARAMETER, param_count)
+            id: text,
+            short_description: text,
+            params: array(PARAMETER, param_count)
         }),
         _ => return None,
     })
@@ -158,7 +168,12 @@ impl Outputs<'_> {
         unsafe {
             let text = *(address as *const *const c_char);
             if !text.is_null() {
-                allocated(text.addr(), CStr::from_ptr(text).count_bytes() + 1, Content::Text, self.0);
+                allocated(
+                    text.addr(),
+                    CStr::from_ptr(text).count_bytes() + 1,
+                    Content::Text,
+                    self.0,
+                );
             }
         }
     }
@@ -181,7 +196,8 @@ fn each_pointer_that_a_function_returns_is_known() {
     for function in FUNCTIONS {
         let found = Vec::from_iter(of(function).into_iter().map(|it| it.0));
         for (index, (name, ty)) in (1..).zip(function.parameters) {
-            let is_memory = ty.starts_with("*mut *mut ") && !["data_ptr", "prefixes"].contains(name);
+            let is_memory =
+                ty.starts_with("*mut *mut ") && !["data_ptr", "prefixes"].contains(name);
             assert!(!is_memory || found.contains(&index), "{}: {name}", function.name);
         }
     }

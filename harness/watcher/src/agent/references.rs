@@ -15,7 +15,10 @@ use std::sync::{LazyLock, Mutex};
 
 /// So many runs of each callback get proxies. After that, run n does with a chance of this over n.
 const RUNS_WITH_PROXIES: u64 = 2000;
-const MOST_IN_A_RUN: usize = 256;
+/// The first run of a callback gets so many, and run n this number over n,
+const MOST_IN_THE_FIRST_RUN: u64 = 20_000;
+/// but at least so many.
+const MOST_IN_ANY_RUN: u64 = 256;
 /// Each slows the collections down a little.
 const MOST_PROXIES: usize = 200_000;
 
@@ -44,7 +47,8 @@ pub struct Locals {
     proxies: Vec<usize>,
     /// How many proxies there were at each `PushLocalFrame`.
     frames: Vec<usize>,
-    made: usize,
+    /// How many more it may get.
+    left: u64,
 }
 
 static PROXIES: LazyLock<Mutex<HashMap<usize, Proxy>>> = LazyLock::new(Mutex::default);
@@ -83,6 +87,7 @@ impl Locals {
         let scattered = run.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
         let is_chosen = (scattered * run) >> 32 < RUNS_WITH_PROXIES;
         self.jni = (is_chosen && !jni.is_null() && jni::has_proxies()).then_some(jni);
+        self.left = if is_chosen { MOST_IN_ANY_RUN.max(MOST_IN_THE_FIRST_RUN / run) } else { 0 };
     }
 
     pub fn end(&mut self) {
@@ -114,19 +119,20 @@ impl Scope {
     /// It is null or a local reference of this thread.
     pub unsafe fn lend(&self, local: usize) -> usize {
         let mut locals = self.locals.borrow_mut();
-        let has_room = locals.made < MOST_IN_A_RUN && MADE.load(Relaxed) < MOST_PROXIES;
+        let has_room = locals.left > 0 && MADE.load(Relaxed) < MOST_PROXIES;
         let Some(jni) = locals.jni.filter(|_| local != 0 && has_room) else { return local };
         // SAFETY: the caller's promise, and the environment is this thread's.
         let handle = unsafe { (jni::original().v1_2.NewWeakGlobalRef)(jni, local as _) }.addr();
         if handle == 0 {
             return local;
         }
-        let proxy = Proxy { local, thread: this_thread(), callback: self.name, state: State::Valid };
+        let proxy =
+            Proxy { local, thread: this_thread(), callback: self.name, state: State::Valid };
         locked(&PROXIES).insert(handle, proxy);
         let (byte, bit) = filter_bit(handle);
         byte.fetch_or(bit, Relaxed);
         MADE.fetch_add(1, Relaxed);
-        locals.made += 1;
+        locals.left -= 1;
         locals.proxies.push(handle);
         handle
     }

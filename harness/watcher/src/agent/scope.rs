@@ -1,7 +1,7 @@
 //! Knows in which of the agent's callbacks each thread is.
 
-use super::references::Locals;
 use super::monitors;
+use super::references::Locals;
 use super::stubs::Call;
 use std::cell::{Cell, RefCell};
 

@@ -45,7 +45,8 @@ impl Origin<'_> {
         let key = [self.function.as_ptr().addr(), self.caller, callback, self.depth];
         RECENT.with(|recent| {
             let slot = &recent[(self.caller ^ self.depth) % recent.len()];
-            let site = slot.get().filter(|it| it.0 == key).map_or_else(|| self.find(key), |it| it.1);
+            let site =
+                slot.get().filter(|it| it.0 == key).map_or_else(|| self.find(key), |it| it.1);
             slot.set(Some((key, site)));
             site
         })

@@ -194,7 +194,8 @@ impl VaList {
             true => (&mut self.float_offset, self.float_end, 16),
             false => (&mut self.integer_offset, self.integer_end, 8),
         };
-        (*offset < 0).then(|| end - std::mem::replace(offset, *offset + size).unsigned_abs() as usize)
+        (*offset < 0)
+            .then(|| end - std::mem::replace(offset, *offset + size).unsigned_abs() as usize)
     }
 }
 

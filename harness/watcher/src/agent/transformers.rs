@@ -134,7 +134,8 @@ fn is_in_changed_code(frame: &str) -> bool {
 
 fn report(kind: Kind, subject: &str, message: String, frames: Vec<String>) -> Option<()> {
     // What led to the loading of the class is not the agent's matter, and differs each time.
-    let frames = frames.into_iter().take_while(|it| !it.contains("sun.instrument.TransformerManager"));
+    let frames =
+        frames.into_iter().take_while(|it| !it.contains("sun.instrument.TransformerManager"));
     let callback = if OFFER.get().is_null() { "" } else { "transform" }.to_owned();
     let frames = frames.map(Frame::Java).collect();
     log::add(Incident { message, callback, frames, ..Incident::new(kind, subject) }, 1);
@@ -195,9 +196,12 @@ impl Java {
     unsafe fn frames(&self, throwable: jobject) -> Option<Vec<String>> {
         // SAFETY: the method returns an array of objects.
         unsafe {
-            let array = self.call(throwable, c"getStackTrace", c"()[Ljava/lang/StackTraceElement;")?;
+            let array =
+                self.call(throwable, c"getStackTrace", c"()[Ljava/lang/StackTraceElement;")?;
             let indices = 0..jni!(self.0, GetArrayLength(array)).min(MOST_FRAMES);
-            indices.map(|index| self.text(jni!(self.0, GetObjectArrayElement(array, index)))).collect()
+            indices
+                .map(|index| self.text(jni!(self.0, GetObjectArrayElement(array, index))))
+                .collect()
         }
     }
 

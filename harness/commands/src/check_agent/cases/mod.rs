@@ -61,13 +61,22 @@ impl CaseFindings {
     /// One for each case that the agent is proven to change.
     pub fn findings(&self) -> impl Iterator<Item = Finding> {
         let changes = self.effects.iter().filter_map(|(effect, cases)| match effect {
-            Effect::Breaks(what) | Effect::Shifts(what) => Some(cases.iter().map(move |it| (what, it))),
+            Effect::Breaks(what) | Effect::Shifts(what) => {
+                Some(cases.iter().map(move |it| (what, it)))
+            }
             _ => None,
         });
         changes.flatten().map(|(what, it)| Finding {
             count: it.frequency.map_or(1, |frequency| frequency.counts[1] as u64),
-            details: details(&it.results[1]).lines().map(|it| strip_ansi_codes(it).into_owned()).collect(),
-            ..Finding::new(Rule::Case, it.case(), format!("{}: {}", it.case(), what.replace('\n', " ")))
+            details: details(&it.results[1])
+                .lines()
+                .map(|it| strip_ansi_codes(it).into_owned())
+                .collect(),
+            ..Finding::new(
+                Rule::Case,
+                it.case(),
+                format!("{}: {}", it.case(), what.replace('\n', " ")),
+            )
         })
     }
 

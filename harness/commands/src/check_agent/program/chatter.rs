@@ -56,12 +56,17 @@ fn is_the_jdks(line: &str) -> bool {
 
 /// Those openings of the lines that some class in the jars has.
 fn openings_in(jars: &[PathBuf], text: &str) -> Vec<Vec<u8>> {
-    let openings = text.lines().filter(|it| !is_the_jdks(it)).filter_map(|it| it.as_bytes().get(..OPENING));
-    let mut unseen = Vec::from_iter(BTreeSet::from_iter(openings).into_iter().take(MOST_OPENINGS).map(Finder::new));
+    let openings =
+        text.lines().filter(|it| !is_the_jdks(it)).filter_map(|it| it.as_bytes().get(..OPENING));
+    let mut unseen = Vec::from_iter(
+        BTreeSet::from_iter(openings).into_iter().take(MOST_OPENINGS).map(Finder::new),
+    );
     let (mut scan, mut found) = (Scan::default(), Vec::new());
     scan.inputs.extend(jars.iter().filter(|_| !unseen.is_empty()).cloned());
     scan.each_class(&Silent, |class| {
-        found.extend(unseen.extract_if(.., |it| it.find(class).is_some()).map(|it| it.needle().to_vec()));
+        found.extend(
+            unseen.extract_if(.., |it| it.find(class).is_some()).map(|it| it.needle().to_vec()),
+        );
     });
     found
 }
@@ -69,7 +74,11 @@ fn openings_in(jars: &[PathBuf], text: &str) -> Vec<Vec<u8>> {
 impl Chatter {
     pub fn new(agents: &[String]) -> Self {
         let jars = agents.iter().filter_map(|it| it.strip_prefix("-javaagent:")?.split('=').next());
-        Self { jars: jars.map(PathBuf::from).collect(), own_openings: None, taken: Default::default() }
+        Self {
+            jars: jars.map(PathBuf::from).collect(),
+            own_openings: None,
+            taken: Default::default(),
+        }
     }
 
     /// What is left of one run's stderr.

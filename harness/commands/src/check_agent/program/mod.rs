@@ -40,23 +40,31 @@ pub struct ProgramFindings {
 impl ProgramFindings {
     /// Fails if the program fails without the agent, since nothing can be checked then. `runs` is
     /// how many runs with the agent look for differences, if the user has chosen that.
-    pub fn find(launcher: &mut Launcher, runs: Option<NonZero<usize>>, secrets: &Secrets) -> Result<Self> {
+    pub fn find(
+        launcher: &mut Launcher,
+        runs: Option<NonZero<usize>>,
+        secrets: &Secrets,
+    ) -> Result<Self> {
         let banners = [launcher.banner(false)?, launcher.banner(true)?];
         let (shuffling, mut number) = (launcher.shuffling()?, 0);
         let mut chatter = Chatter::new(launcher.program.agents);
-        let (sampling, differences) = Sampling::run(runs.map(NonZero::get), banners, |has_agent| {
-            number += 1;
-            let run = launcher.run(has_agent, &shuffling(number), &[])?;
-            let ending = Ending::of(&run);
-            if !has_agent && ending != Ending::Success {
-                bail!(
-                    "the program fails without the agent too, so nothing was checked: {ending}\n{}",
-                    last_lines(&run).join("\n")
-                );
-            }
-            let stderr = chatter.filter(has_agent, &run.stderr);
-            Ok(Run { ending, elapsed: run.elapsed, streams: [run.stdout, stderr] })
-        })?;
+        let (sampling, differences) = Sampling::run(
+            runs.map(NonZero::get),
+            banners,
+            |has_agent| {
+                number += 1;
+                let run = launcher.run(has_agent, &shuffling(number), &[])?;
+                let ending = Ending::of(&run);
+                if !has_agent && ending != Ending::Success {
+                    bail!(
+                        "the program fails without the agent too, so nothing was checked: {ending}\n{}",
+                        last_lines(&run).join("\n")
+                    );
+                }
+                let stderr = chatter.filter(has_agent, &run.stderr);
+                Ok(Run { ending, elapsed: run.elapsed, streams: [run.stdout, stderr] })
+            },
+        )?;
         let lines = sampling.compared_lines();
         let gaps = [
             (lines[1] == 0, "the program prints nothing, so no result of it was compared"),
@@ -64,11 +72,15 @@ impl ProgramFindings {
                 lines[0] == 0 && lines[1] > 0,
                 "all that the program prints varies by itself, so no result of it was compared",
             ),
-            (launcher.has_cut_output, "only the first and the last MiB of the output were compared"),
+            (
+                launcher.has_cut_output,
+                "only the first and the last MiB of the output were compared",
+            ),
         ];
         let gaps = gaps.iter().filter(|(is_so, _)| *is_so).map(|(_, it)| it.to_string());
         let idle = launcher.idle_conditions()?.into_iter();
-        let idle = idle.map(|name| format!("the condition {name} did nothing while the program ran"));
+        let idle =
+            idle.map(|name| format!("the condition {name} did nothing while the program ran"));
         let mut findings = Self {
             runs: sampling.counts(),
             searched: sampling.searched(),
@@ -106,13 +118,16 @@ impl ProgramFindings {
     /// Why the agent is not cleared, even if no change is proven.
     pub fn doubt(&self) -> Option<String> {
         let undecided = self.differences.iter().find(|it| it.conclusion == Conclusion::Undecided);
-        let undecided = undecided.map(|it| format!("{}, too rarely to prove the cause", it.title()));
+        let undecided =
+            undecided.map(|it| format!("{}, too rarely to prove the cause", it.title()));
         undecided.or_else(|| self.gaps.first().cloned())
     }
 
     fn mask(&mut self, secrets: &Secrets) {
         secrets.mask_each(self.own_output.iter_mut().chain(&mut self.gaps));
-        for line in self.differences.iter_mut().flat_map(|it| &mut it.lines).chain(&mut self.warnings) {
+        for line in
+            self.differences.iter_mut().flat_map(|it| &mut it.lines).chain(&mut self.warnings)
+        {
             // The sign would make a secret after it look like a part of another word.
             let (sign, text) = line.split_at(usize::from(line.starts_with(['-', '+'])));
             *line = format!("{sign}{}", secrets.mask(text));

@@ -153,7 +153,9 @@ impl Sampling {
         }
         [0, 1].map(|side| {
             let mut banner = BTreeMap::<_, usize>::new();
-            self.banners[side][stream].lines().for_each(|it| *banner.entry(shape(it)).or_default() += 1);
+            self.banners[side][stream]
+                .lines()
+                .for_each(|it| *banner.entry(shape(it)).or_default() += 1);
             // An agent may repeat a line of its own, but must not hide those of the program.
             let mut repeatable = BTreeSet::from_iter(banner.keys().cloned());
             for line in all(0).flatten() {

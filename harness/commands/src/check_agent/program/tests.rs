@@ -1,8 +1,8 @@
 //! Simulated programs, each of which prints a total beside its own kind of noise.
 
 use super::sampling::{Difference, Run, Sampling};
-use crate::check_agent::launcher::Ending;
 use crate::check_agent::frequency::Conclusion;
+use crate::check_agent::launcher::Ending;
 use fastrand::Rng;
 use std::time::Duration;
 
@@ -80,7 +80,8 @@ fn run(ending: Ending, stdout: String, stderr: &str) -> Run {
 }
 
 fn check_runs(mut launch: impl FnMut(bool) -> Run) -> Vec<Difference> {
-    let banners = ["openjdk 21\n", "agent 1.0\n\nopenjdk 21\n"].map(|it| [String::new(), it.to_owned()]);
+    let banners =
+        ["openjdk 21\n", "agent 1.0\n\nopenjdk 21\n"].map(|it| [String::new(), it.to_owned()]);
     Sampling::run(None, banners, |has_agent| Ok(launch(has_agent))).unwrap().1
 }
 

@@ -19,13 +19,23 @@ pub struct Judged {
 }
 
 pub fn judge(record: &Record, places: &mut Places) -> Judged {
-    let (mut judged, mut findings) = (Judged::default(), BTreeMap::<_, (Kind, Finding, Vec<_>)>::new());
+    let (mut judged, mut findings) =
+        (Judged::default(), BTreeMap::<_, (Kind, Finding, Vec<_>)>::new());
     for (incident, count) in &record.incidents {
         let Some((rule, message)) = meaning(incident) else { continue };
         let stack = Vec::from_iter(incident.frames.iter().flat_map(|frame| places.of(frame)));
         let finding = finding(rule, incident, message, &stack);
         if incident.kind == Kind::Refused && is_on_purpose(incident, record) {
-            judged.notes.push(format!("The agent handles an error that it provokes: {}.", finding.id));
+            judged
+                .notes
+                .push(format!("The agent handles an error that it provokes: {}.", finding.id));
+            continue;
+        }
+        if incident.kind == Kind::JniWarning && is_about_capacity(&incident.message) {
+            judged.notes.push(format!(
+                "The agent holds more local references than it has reserved: {}.",
+                finding.id
+            ));
             continue;
         }
         let message = finding.message.clone();
@@ -40,12 +50,20 @@ pub fn judge(record: &Record, places: &mut Places) -> Judged {
         finding.details.extend(others.iter().map(|message| format!("also: {message}")));
         if kind == Kind::Lost && finding.count < SMALLEST_LEAK {
             let blocks = counted(finding.count as usize, "block");
-            judged.notes.push(format!("The agent loses only {blocks} here, which is no growing leak: {}.", finding.id));
+            judged.notes.push(format!(
+                "The agent loses only {blocks} here, which is no growing leak: {}.",
+                finding.id
+            ));
         } else {
             judged.findings.push(finding);
         }
     }
     judged
+}
+
+/// Each JVM makes room for more, and JVMTI returns any number of them. Only old releases warn.
+fn is_about_capacity(warning: &str) -> bool {
+    warning.contains("exceeds capacity") || warning.contains("reference frame capacity")
 }
 
 /// The error and the event of a refused call.
@@ -64,7 +82,9 @@ fn is_on_purpose(incident: &Incident, record: &Record) -> bool {
     };
     match handling::of(&incident.frames, code.0) {
         Handling::Expected => true,
-        Handling::Read => has_worked && [Code::WRONG_PHASE, Code::MUST_POSSESS_CAPABILITY].contains(&code),
+        Handling::Read => {
+            has_worked && [Code::WRONG_PHASE, Code::MUST_POSSESS_CAPABILITY].contains(&code)
+        }
         Handling::Ignored | Handling::Returned => false,
     }
 }
@@ -76,12 +96,18 @@ fn meaning(incident: &Incident) -> Option<(Rule, String)> {
         Kind::Refused => {
             let (code, event) = refusal(incident)?;
             let (rule, how) = match code {
-                Code::WRONG_PHASE if callback == "Agent_OnLoad" => (Rule::Phase, "in the OnLoad phase"),
+                Code::WRONG_PHASE if callback == "Agent_OnLoad" => {
+                    (Rule::Phase, "in the OnLoad phase")
+                }
                 Code::WRONG_PHASE => (Rule::Phase, "in the wrong phase"),
                 Code::MUST_POSSESS_CAPABILITY => (Rule::Capability, "without its capability"),
                 Code::UNATTACHED_THREAD => (Rule::Environment, "on a thread that is not attached"),
-                Code::INVALID_ENVIRONMENT => (Rule::Environment, "with an environment that is gone"),
-                Code::NOT_MONITOR_OWNER => (Rule::Monitor, "for a monitor that the thread does not hold"),
+                Code::INVALID_ENVIRONMENT => {
+                    (Rule::Environment, "with an environment that is gone")
+                }
+                Code::NOT_MONITOR_OWNER => {
+                    (Rule::Monitor, "for a monitor that the thread does not hold")
+                }
                 _ => (Rule::Monitor, "for something that is no raw monitor"),
             };
             let event = if event.is_empty() { String::new() } else { format!(" for {event}") };
@@ -89,15 +115,31 @@ fn meaning(incident: &Incident) -> Option<(Rule, String)> {
         }
         Kind::Forbidden => (Rule::Forbidden, format!("{subject} is called inside {callback}")),
         Kind::Lost => (Rule::Leak, format!("results of {subject} are never deallocated")),
-        Kind::Hoarded => (Rule::Leak, format!("ever more copies of the same results of {subject} are kept, and never deallocated")),
+        Kind::Hoarded => (
+            Rule::Leak,
+            format!(
+                "ever more copies of the same results of {subject} are kept, and never deallocated"
+            ),
+        ),
         Kind::FreedTwice => (Rule::BadFree, format!("memory is freed twice; {message}")),
         Kind::ForeignMemory => (Rule::BadFree, format!("{subject}: {message}")),
-        Kind::StaleReference | Kind::ForeignReference => (Rule::Reference, format!("{subject}: {message}")),
-        Kind::StaleId => (Rule::StaleId, format!("{subject} is given an invalid id, such as one from an unloaded class")),
-        Kind::HeldMonitor => (Rule::Monitor, format!("a raw monitor is entered in {callback}, and never released")),
+        Kind::StaleReference | Kind::ForeignReference => {
+            (Rule::Reference, format!("{subject}: {message}"))
+        }
+        Kind::StaleId => (
+            Rule::StaleId,
+            format!("{subject} is given an invalid id, such as one from an unloaded class"),
+        ),
+        Kind::HeldMonitor => {
+            (Rule::Monitor, format!("a raw monitor is entered in {callback}, and never released"))
+        }
         Kind::JniWarning => (Rule::Jni, format!("{subject}: {message}")),
-        Kind::TransformerThrew => (Rule::Throws, format!("a transformer throws, and the JVM ignores that: {message}")),
-        Kind::Circularity => (Rule::Circularity, format!("a transformer causes a class circularity: {message}")),
+        Kind::TransformerThrew => {
+            (Rule::Throws, format!("a transformer throws, and the JVM ignores that: {message}"))
+        }
+        Kind::Circularity => {
+            (Rule::Circularity, format!("a transformer causes a class circularity: {message}"))
+        }
         Kind::Linkage => (Rule::Linkage, format!("transformed code cannot be linked: {message}")),
     })
 }

@@ -31,11 +31,16 @@ pub fn of(frames: &[Frame], error: i32) -> Handling {
     let in_frame = |frame: &Frame| match frame {
         Frame::Native { library, offset } => {
             let bytes = std::fs::read(library).unwrap_or_default();
-            let file = object::File::parse(&*bytes).ok().filter(|it| it.architecture() == Architecture::X86_64);
+            let file = object::File::parse(&*bytes)
+                .ok()
+                .filter(|it| it.architecture() == Architecture::X86_64);
             let mut segments = file.iter().flat_map(|file| file.segments());
-            let segment = segments.find(|it| (it.address()..it.address() + it.size()).contains(offset));
+            let segment =
+                segments.find(|it| (it.address()..it.address() + it.size()).contains(offset));
             let code = segment.and_then(|it| Some((it.data().ok()?, it.address())));
-            code.map_or(Handling::Read, |(code, start)| after(code, (offset - start) as usize, error))
+            code.map_or(Handling::Read, |(code, start)| {
+                after(code, (offset - start) as usize, error)
+            })
         }
         // The JVM gets it, as the result of a callback that has none.
         _ => Handling::Ignored,
@@ -47,25 +52,35 @@ pub fn of(frames: &[Frame], error: i32) -> Handling {
 fn after(code: &[u8], position: usize, error: i32) -> Handling {
     let (mut factory, mut seen) = (InstructionInfoFactory::new(), BTreeSet::new());
     // Each with whether the error has been read on the way there.
-    let (mut pending, mut handling) = (std::collections::VecDeque::from([(position, false)]), Handling::Ignored);
+    let (mut pending, mut handling) =
+        (std::collections::VecDeque::from([(position, false)]), Handling::Ignored);
     while let Some((position, mut was_read)) = pending.pop_front().filter(|_| seen.len() < REACH) {
         let Some(rest) = code.get(position..).filter(|_| seen.insert(position)) else { continue };
-        let instruction = Decoder::with_ip(64, rest, position as u64, DecoderOptions::NONE).decode();
+        let instruction =
+            Decoder::with_ip(64, rest, position as u64, DecoderOptions::NONE).decode();
         let registers = factory.info(&instruction).used_registers().iter();
-        let accesses = Vec::from_iter(registers.filter(|it| it.register().full_register() == Register::RAX).map(|it| it.access()));
+        let accesses = Vec::from_iter(
+            registers
+                .filter(|it| it.register().full_register() == Register::RAX)
+                .map(|it| it.access()),
+        );
         // Compilers push `rax` to align the stack.
-        was_read |= accesses.iter().any(|it| *it != OpAccess::Write) && instruction.mnemonic() != Mnemonic::Push;
+        was_read |= accesses.iter().any(|it| *it != OpAccess::Write)
+            && instruction.mnemonic() != Mnemonic::Push;
         match was_read {
             true if compares_with(&instruction, error) => return Handling::Expected,
             true => handling = Handling::Read,
             false if !accesses.is_empty() => continue,
             false => {}
         }
-        let (next, target) = (instruction.next_ip() as usize, instruction.near_branch_target() as usize);
+        let (next, target) =
+            (instruction.next_ip() as usize, instruction.near_branch_target() as usize);
         match instruction.flow_control() {
             FlowControl::Next => pending.push_back((next, was_read)),
             FlowControl::UnconditionalBranch => pending.push_back((target, was_read)),
-            FlowControl::ConditionalBranch => pending.extend([(next, was_read), (target, was_read)]),
+            FlowControl::ConditionalBranch => {
+                pending.extend([(next, was_read), (target, was_read)])
+            }
             FlowControl::Return => handling = handling.max(Handling::Returned),
             _ => {}
         }

@@ -11,7 +11,11 @@ const FLAWS: [(&str, Rule, &str); 5] = [
     ("unloadable", Rule::InvalidClass, "it can no longer be loaded"),
     ("refused", Rule::Retransformation, "its retransformation is refused"),
     ("lost", Rule::Retransformation, "its retransformation drops what the agent had changed"),
-    ("unsteady", Rule::Retransformation, "the transformer is not idempotent, so each retransformation gives another class"),
+    (
+        "unsteady",
+        Rule::Retransformation,
+        "the transformer is not idempotent, so each retransformation gives another class",
+    ),
 ];
 /// The kind of the record that tells how many class loaders were not collected.
 pub const KEPT: &str = "kept";
@@ -48,7 +52,11 @@ impl Inspection {
         });
         let of_loaders = new().filter(|it| it[0] == KEPT).map(|[.., share]| Finding {
             count: share.split(' ').next().and_then(|it| it.parse().ok()).unwrap_or(1),
-            ..Finding::new(Rule::LoaderLeak, "", format!("{share} class loaders that the program had dropped were not collected"))
+            ..Finding::new(
+                Rule::LoaderLeak,
+                "",
+                format!("{share} class loaders that the program had dropped were not collected"),
+            )
         });
         of_classes.chain(of_loaders).collect()
     }

@@ -35,6 +35,8 @@ pub enum Presence {
 pub struct Watch<'a, 'b> {
     pub check: &'a mut JdkCheck<'b>,
     places: Places,
+    /// Whether the program is known to fail with the agent, watched or not.
+    is_failing: bool,
 }
 
 /// One run of the program.
@@ -52,8 +54,12 @@ impl Launcher<'_> {
         let side = &self.program.sides[0];
         let suites = self.program.suites.iter().filter(|suite| !suite.agent.is_empty());
         let libraries = suites.filter_map(|suite| side.runner.agent_library(suite, &side.jdk).ok());
-        let own_libraries = libraries.filter_map(|it| Some(it.file_name()?.to_str()?.to_owned())).collect();
-        watcher::option(&Options { focus, own_libraries, folder: self.folder.to_owned() }, side.runner.cache())
+        let own_libraries =
+            libraries.filter_map(|it| Some(it.file_name()?.to_str()?.to_owned())).collect();
+        watcher::option(
+            &Options { focus, own_libraries, folder: self.folder.to_owned() },
+            side.runner.cache(),
+        )
     }
 
     /// Runs the exercise and then the program. Without a focus, nothing is watched.
@@ -77,18 +83,28 @@ impl Launcher<'_> {
 
     fn watch(&mut self, has_agent: bool, first: &[String], last: &[String]) -> Result<Watched> {
         let run = self.run(has_agent, first, last)?;
-        Ok(Watched { ending: Ending::of(&run), run, record: Record::take_from(self.folder)?, refusal: None })
+        Ok(Watched {
+            ending: Ending::of(&run),
+            run,
+            record: Record::take_from(self.folder)?,
+            refusal: None,
+        })
     }
 }
 
 impl<'a, 'b> Watch<'a, 'b> {
-    pub fn new(check: &'a mut JdkCheck<'b>) -> Self {
-        Self { check, places: Places::default() }
+    pub fn new(check: &'a mut JdkCheck<'b>, does_start: bool) -> Self {
+        let is_failing = !does_start || check.findings.iter().any(|it| it.rule == Rule::Ending);
+        Self { check, places: Places::default(), is_failing }
     }
 
     /// Adds the faults in a record, and gives how many there are. `usual` makes the record of a run
     /// without the agent, since the program may have agents of its own.
-    pub fn add(&mut self, record: &Record, usual: impl FnOnce() -> Result<Record>) -> Result<usize> {
+    pub fn add(
+        &mut self,
+        record: &Record,
+        usual: impl FnOnce() -> Result<Record>,
+    ) -> Result<usize> {
         let mut judged = faults::judge(record, &mut self.places);
         if !judged.findings.is_empty() {
             let usual = faults::judge(&usual()?, &mut self.places).findings;
@@ -97,7 +113,10 @@ impl<'a, 'b> Watch<'a, 'b> {
         let count = judged.findings.len();
         judged.findings.into_iter().for_each(|it| self.check.add(it));
         judged.notes.into_iter().for_each(|it| self.check.note(it));
-        let gaps = record.subjects(Kind::Gap).into_iter().map(|it| format!("the watcher could not see {it}"));
+        let gaps = record
+            .subjects(Kind::Gap)
+            .into_iter()
+            .map(|it| format!("the watcher could not see {it}"));
         self.check.doubts.extend(Vec::from_iter(gaps.filter(|it| !self.check.doubts.contains(it))));
         Ok(count)
     }
@@ -115,11 +134,11 @@ impl<'a, 'b> Watch<'a, 'b> {
         self.check.usage.has_native = true;
         self.check.checked.push(format!("The calls of {} were watched.", libraries.join(" and ")));
         if has_ended && !record.has(Kind::Ended) {
-            self.check.doubts.push("the program ends without VMDeath, so no leak was looked for".to_owned());
+            self.check
+                .doubts
+                .push("the program ends without VMDeath, so no leak was looked for".to_owned());
         }
-        if !launcher.jdk().profile.capabilities.contains("vm.hotspot") {
-            self.check.note("The warnings of -Xcheck:jni are read only on HotSpot.".to_owned());
-        } else if has_ended {
+        if has_ended {
             launcher.program.progress.step("Checking the agent's use of JNI");
             self.exercise(launcher, Focus::JniWarnings)?;
             self.check.checked.push("Its JNI calls were checked with -Xcheck:jni.".to_owned());
@@ -128,18 +147,24 @@ impl<'a, 'b> Watch<'a, 'b> {
     }
 
     fn exercise(&mut self, launcher: &mut Launcher, focus: Focus) -> Result<(Record, bool)> {
-        let Watched { run, ending, record, .. } = launcher.exercise(Some(focus), Presence::AtTheStart)?;
-        let faults = self.add(&record, || Ok(launcher.exercise(Some(focus), Presence::Absent)?.record))?;
-        let is_explained = faults > 0 || self.check.findings.iter().any(|it| it.rule == Rule::Ending);
+        let Watched { run, ending, record, .. } =
+            launcher.exercise(Some(focus), Presence::AtTheStart)?;
+        let faults =
+            self.add(&record, || Ok(launcher.exercise(Some(focus), Presence::Absent)?.record))?;
+        let is_explained = faults > 0 || self.is_failing;
         if ending == Ending::Success {
             return Ok((record, true));
         }
         if is_explained {
-            self.check.doubts.push(format!("a watched run was cut short, so more faults may follow: {ending}"));
+            self.check
+                .doubts
+                .push(format!("a watched run was cut short, so more faults may follow: {ending}"));
         } else if launcher.exercise(None, Presence::AtTheStart)?.ending != Ending::Success
             && launcher.exercise(None, Presence::Absent)?.ending == Ending::Success
         {
-            let message = format!("the program fails once threads have come and gone and classes were unloaded: {ending}");
+            let message = format!(
+                "the program fails once threads have come and gone and classes were unloaded: {ending}"
+            );
             let details = last_lines(&run).into_iter().map(str::to_owned).collect();
             self.check.add(Finding { details, ..Finding::new(Rule::Stress, "exercise", message) });
         } else {
@@ -153,7 +178,8 @@ impl<'a, 'b> Watch<'a, 'b> {
     pub fn classes(&mut self, launcher: &mut Launcher) -> Result<()> {
         launcher.program.progress.step("Putting the program's classes through the agent");
         let inspector = own_agent("conform.Inspector", launcher.jdk())?;
-        let watcher = watcher::IS_SUPPORTED.then(|| launcher.watcher(Focus::Transformers)).transpose()?;
+        let watcher =
+            watcher::IS_SUPPORTED.then(|| launcher.watcher(Focus::Transformers)).transpose()?;
         let first = Vec::from_iter(watcher.into_iter().chain([inspector.clone()]));
         let mut last = launcher.flags_if_any(&[NO_SOFT_REFERENCES]);
         last.push(format!("{inspector}={}", launcher.folder.display()));
@@ -161,7 +187,9 @@ impl<'a, 'b> Watch<'a, 'b> {
             Ok((launcher.watch(has_agent, &first, &last)?, Inspection::take_from(launcher.folder)?))
         };
         let unfinished = |ending: &Ending| {
-            format!("no class was inspected, since the JVM did not finish its shutdown hooks: {ending}")
+            format!(
+                "no class was inspected, since the JVM did not finish its shutdown hooks: {ending}"
+            )
         };
         let (without, usual) = inspect(false)?;
         let Some(usual) = usual else {
@@ -170,18 +198,26 @@ impl<'a, 'b> Watch<'a, 'b> {
         };
         let (with, inspection) = inspect(true)?;
         let faults = self.add(&with.record, || Ok(without.record))?;
-        let is_explained = faults > 0 || self.check.findings.iter().any(|it| it.rule == Rule::Ending);
+        let is_explained = faults > 0 || self.is_failing;
         if (inspection.is_none() || with.ending != without.ending) && !is_explained {
-            let message = format!("the program fails in the run in which its classes are retransformed: {}", with.ending);
+            let message = format!(
+                "the program fails in the run in which its classes are retransformed: {}",
+                with.ending
+            );
             let details = last_lines(&with.run).into_iter().map(str::to_owned).collect();
-            self.check.add(Finding { details, ..Finding::new(Rule::Stress, "retransformation", message) });
+            self.check.add(Finding {
+                details,
+                ..Finding::new(Rule::Stress, "retransformation", message)
+            });
         } else if inspection.is_none() {
             self.check.doubts.push(unfinished(&with.ending));
         }
         let Some(inspection) = inspection else { return Ok(()) };
         let changed = inspection.count("changed");
         let all = changed + inspection.count("same");
-        self.check.checked.push(format!("Classes verified: {all}, of which the agent transforms {changed}."));
+        self.check
+            .checked
+            .push(format!("Classes verified: {all}, of which the agent transforms {changed}."));
         if usual.count(inspection::KEPT) > 0 {
             self.check.note("No leak of class loaders was looked for, since System.gc() collects none without the agent either.".to_owned());
         }
