@@ -1,7 +1,6 @@
 package conform;
 
 import java.io.IOException;
-import java.io.PrintStream;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -14,7 +13,6 @@ final class Activities {
 
     private static volatile Object garbage;
     private static Boolean isConcurrent;
-    private static boolean hasParkedPinned;
 
     private Activities() {}
 
@@ -84,21 +82,12 @@ final class Activities {
         });
     }
 
-    /** The JDK prints a stack only the first time, which is before the guest's output starts. */
     static int parkPinned() throws InterruptedException {
-        if (!hasParkedPinned) {
-            hasParkedPinned = true;
-            PrintStream guestOutput = System.out;
-            System.setOut(System.err);
-            try {
-                return parkPinned();
-            } finally {
-                System.setOut(guestOutput);
-            }
-        }
         return runAll(1, new Runnable() {
             @Override
             public synchronized void run() {
+                // The JDK prints this thread's stack to System.out: HotSpot once, and OpenJ9 each time.
+                Report.bystander = Thread.currentThread();
                 LockSupport.parkNanos(BRIEF_NANOS);
             }
         });

@@ -13,6 +13,8 @@ public final class Report {
     /** What the conditions do after each line of the guest, and at its end. */
     static volatile Runnable afterLine;
     static volatile Runnable atFinish;
+    /** A condition's thread, whose output is dropped. As the guest's, it would wait for its own round. */
+    static volatile Thread bystander;
 
     private static GuestLines lines;
 
@@ -76,6 +78,9 @@ public final class Report {
 
         @Override
         public synchronized void write(int octet) throws IOException {
+            if (Thread.currentThread() == bystander) {
+                return;
+            }
             if (line.size() == 0) {
                 line.write(PREFIX);
             }
