@@ -22,6 +22,7 @@ public final class Mutator implements Runnable {
     private static final int REPEATS = 3000;
     /** The exit code if the heap is too full for the code between the steps, or to initialise a class. */
     private static final int NO_ROOM = 3;
+    private static final long LONGEST_CRAMPED_NANOS = 2_000_000_000L;
     private static final AtomicReferenceFieldUpdater<Node, Node> NEXT =
             AtomicReferenceFieldUpdater.newUpdater(Node.class, Node.class, "next");
 
@@ -38,6 +39,8 @@ public final class Mutator implements Runnable {
     private final Deflater deflater = new Deflater(Deflater.BEST_SPEED);
 
     private Node[] nodes = new Node[SLOTS];
+    private boolean isCramped;
+    private long crampedSince;
 
     private Mutator(String[] steps, int seed) {
         this.steps = steps;
@@ -143,7 +146,22 @@ public final class Mutator implements Runnable {
             for (int i = 0; i < (isHeavy ? 8 : REPEATS); i++) {
                 act(step, random.nextInt(SLOTS), random.nextInt(SLOTS), isAlone);
                 sink = new byte[random.nextInt(2048)];
+                if (i % 64 == 63) {
+                    haltIfCramped();
+                }
             }
+        }
+    }
+
+    /** If the live objects only just fit, a JVM may collect at each allocation and never throw. That is no hang. */
+    private void haltIfCramped() {
+        Runtime runtime = Runtime.getRuntime();
+        boolean wasCramped = isCramped;
+        isCramped = runtime.freeMemory() < runtime.totalMemory() / 50;
+        if (!wasCramped) {
+            crampedSince = System.nanoTime();
+        } else if (isCramped && System.nanoTime() - crampedSince > LONGEST_CRAMPED_NANOS) {
+            runtime.halt(NO_ROOM);
         }
     }
 

@@ -12,6 +12,8 @@ public final class ByHand {
     private static final ReferenceQueue<Object> QUEUE = new ReferenceQueue<>();
     private static final Object REFERENT = new Object();
 
+    private static Reference<Object> garbage;
+
     private ByHand() {}
 
     public static void main(String[] arguments) throws Exception {
@@ -34,7 +36,10 @@ public final class ByHand {
         for (Reference<?> reference : ofEachKind(null)) {
             Report.fact("enqueue without a queue", reference.enqueue());
         }
-        Reference<Object> garbage = new WeakReference<>(new Object());
+        // A compiled frame may hold on to an object that it has made, so another thread makes this one.
+        Thread maker = new Thread(() -> garbage = new WeakReference<>(new Object()));
+        maker.start();
+        maker.join();
         Report.fact("garbage is cleared", Collect.untilCleared(garbage));
     }
 
