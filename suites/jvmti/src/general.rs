@@ -89,16 +89,19 @@ fn local_storage_belongs_to_the_environment(vm: &Vm) -> Outcome {
     Ok(())
 }
 
-/// HotSpot's locations are bytecode indices, and it says so.
+/// Locations are bytecode indices if the JVM says so, which HotSpot does.
 #[jvm_test(
-    requires = "vm.hotspot",
     assumes = [NoObsoleteMethods],
     guest = "general.Noisy",
     capabilities = [can_get_bytecodes],
     covers = ["GetJLocationFormat"],
 )]
 fn locations_are_bytecode_indices(vm: &Vm) -> Outcome {
-    check_eq!(vm.get_jlocation_format()?, LocationFormat::BytecodeIndex);
+    let format = vm.get_jlocation_format()?;
+    if format != LocationFormat::BytecodeIndex && !vm.is_hotspot()? {
+        not_applicable!("the format of locations is {format:?}");
+    }
+    check_eq!(format, LocationFormat::BytecodeIndex);
     let frames = vm.at_checkpoints(|vm| Ok(vm.get_frame_location(None, 1)?));
     vm.run("makeNoise", ())?;
     let frame = frames.only()?;

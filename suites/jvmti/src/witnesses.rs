@@ -4,7 +4,7 @@ mod counts;
 mod locks;
 
 use crate::redefinition::revised;
-use crate::support::compiled::{Proof, prove_frame};
+use crate::support::compiled::Proof;
 use crate::support::definer::file_of;
 use jvm_conform_case::agent::{Frame, ThreadState};
 use jvm_conform_case::prelude::*;
@@ -19,13 +19,18 @@ const FRAMES: [(&str, Option<&str>); 3] =
 enum Frames {
     Interpreted,
     Compiled,
+    J9Compiled,
     /// Their class is redefined, with the same lines, while the thread rests.
     Obsolete,
 }
 
 impl Frames {
     fn tier(self) -> Tier {
-        if self == Self::Compiled { Tier::C2 } else { Tier::Interpreted }
+        match self {
+            Self::Compiled => Tier::C2,
+            Self::J9Compiled => Tier::J9Jit,
+            Self::Interpreted | Self::Obsolete => Tier::Interpreted,
+        }
     }
 }
 
@@ -34,9 +39,11 @@ impl Parameter for Frames {
         self.tier().configure(setup);
         match self {
             Self::Interpreted => {}
-            Self::Compiled => {
+            Self::Compiled | Self::J9Compiled => {
                 let guest = setup.guest.as_deref().unwrap_or_default().replace('.', "/");
                 setup.add_flags(format!("-XX:CompileCommand=dontinline,{guest}.*"));
+                let outermost = format!("-XX:CompileCommand=dontinline,{CALLS}.outer");
+                setup.add_flags((self == Self::J9Compiled).then_some(outermost));
             }
             Self::Obsolete => setup.add_capability("can_redefine_classes"),
         }
@@ -106,7 +113,7 @@ fn by_jvmti(vm: &Vm, thread: &Thread) -> Outcome<Vec<Seen>> {
     assumes = [NoOtherTransformer],
     guest = "witnesses.Stand",
     capabilities = [can_get_line_numbers, can_get_owned_monitor_stack_depth_info],
-    each(kind = [Platform, Virtual], frames = [Interpreted, Compiled, Obsolete]),
+    each(kind = [Platform, Virtual], frames = [Interpreted, Compiled, J9Compiled, Obsolete]),
     covers = ["GetStackTrace", "GetOwnedMonitorStackDepthInfo", "Thread.print", "ThreadMXBean.getThreadInfo"],
 )]
 fn all_see_one_stack(vm: &Vm, kind: ThreadKind, frames: Frames) -> Outcome {
@@ -118,7 +125,7 @@ fn all_see_one_stack(vm: &Vm, kind: ThreadKind, frames: Frames) -> Outcome {
     })?;
     match frames {
         Frames::Obsolete => vm.redefine_classes(&[(&calls, &revised(&file).to_bytes())])?,
-        Frames::Compiled if kind == ThreadKind::Platform => prove_frame(vm, &thread, &outer)?,
+        _ if kind == ThreadKind::Platform => frames.tier().prove_frame(vm, &thread, &outer)?,
         _ => frames.tier().prove_code(vm, &[&outer])?,
     }
     // Each has a name, whether it shows monitors, and what it saw.

@@ -146,7 +146,7 @@ fn check_cycles(found: &[String], is_due: impl Fn(bool) -> bool) -> Outcome {
     assumes = [NoOtherTransformer],
     guest = "witnesses.Knot",
     capabilities = [can_get_owned_monitor_info, can_get_current_contended_monitor, can_get_monitor_info],
-    each(kind = [Platform, Virtual], frames = [Interpreted, Compiled, Obsolete]),
+    each(kind = [Platform, Virtual], frames = [Interpreted, Compiled, J9Compiled, Obsolete]),
     covers = [
         "GetCurrentContendedMonitor", "GetObjectMonitorUsage", "GetOwnedMonitorInfo", "Thread.print",
         "ThreadMXBean.getThreadInfo", "ThreadMXBean.findDeadlockedThreads",
@@ -175,7 +175,7 @@ fn all_see_who_waits_for_whom(vm: &Vm, kind: ThreadKind, frames: Frames) -> Outc
         Frames::Obsolete => {
             vm.redefine_classes(&[(&calls, &revised(&file_of(CALLS)?).to_bytes())])?
         }
-        Frames::Compiled => prove_frame(vm, &threads[0], &enter)?,
+        Frames::Compiled | Frames::J9Compiled => prove_frame(vm, &threads[0], &enter)?,
         Frames::Interpreted => {}
     }
     // The two dumps are HotSpot's.

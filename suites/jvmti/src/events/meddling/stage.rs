@@ -62,6 +62,10 @@ impl Stage {
         let has_meddled = work();
         self.switch(events, false)?;
         if !has_meddled? {
+            // Whether a JVM allocates anything outside bytecodes and JNI is its own choice.
+            if events[0] == VMObjectAlloc::KIND && !self.vm.is_hotspot()? {
+                return Ok(());
+            }
             skip!("no {} came", events[0].name);
         }
         if self.meddler().effects == before {
