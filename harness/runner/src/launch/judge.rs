@@ -16,6 +16,8 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 
 const PLAIN_ABORT: &str = "ended by SIGABRT, with no hs_err file";
+/// How the messages start with which OpenJ9 refuses an option.
+const OPENJ9_MESSAGE: &str = "JVMJ9";
 /// What glibc's allocator says before it aborts.
 const HEAP_DAMAGE: [&str; 5] = ["malloc(): ", "free(): ", "realloc(): ", "corrupt", "double free"];
 
@@ -201,7 +203,9 @@ impl Observation {
         let signal =
             Signal::try_from(number).map_or_else(|_| format!("signal {number}"), |s| s.to_string());
         // JNI's `FatalError` and `-Xcheck:jni` leave only this line.
-        let last_words = self.finished.stdout.lines().find(|line| line.starts_with("FATAL ERROR"));
+        let fatal_error = self.finished.stdout.lines().find(|line| line.starts_with("FATAL ERROR"));
+        let refusal = || self.finished.stderr.lines().find(|line| line.starts_with(OPENJ9_MESSAGE));
+        let last_words = fatal_error.or_else(refusal);
         let is_damage = |line: &&str| HEAP_DAMAGE.iter().any(|sign| line.contains(sign));
         let damage = self.finished.stderr.lines().find(is_damage);
         let last_words = (last_words.map(|line| format!("; {line}")))
