@@ -29,7 +29,7 @@ const TOOLS: Generator = Generator::new(generate::scenario)
     .configuring(plan::configure)
     .exporting(export::program)
     .with_settings(plan::is_setting)
-    // A thorough scenario of each topic, and a few broad ones.
+    // A thorough scenario of each topic, and a few that switch events for single threads.
     .with_seeds(topics::TOPICS.len() as u32 + 3)
     .with_weight(10);
 

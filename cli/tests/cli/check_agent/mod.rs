@@ -30,6 +30,8 @@ static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
     let jar = Jar::new(&[("Premain-Class", "Meddler"), ("Can-Retransform-Classes", "true")]);
     let jar = jar.class("Meddler", fs::read(folder.join("Meddler.class")).unwrap());
     fs::write(folder.join("meddler.jar"), jar.to_bytes().unwrap()).unwrap();
+    // On the class path, the agent would get to transform itself.
+    fs::remove_file(folder.join("Meddler.class")).unwrap();
     let unused = fs::read(folder.join("Program$Unused.class")).unwrap();
     let library = Jar::new(&[]).class("Program$Unused", unused);
     fs::write(folder.join("library.jar"), library.to_bytes().unwrap()).unwrap();
@@ -84,7 +86,7 @@ fn a_value_that_changes_at_times_is_found_amid_what_varies() {
 
 #[test]
 fn a_banner_and_a_warning_that_goes_away_are_no_changes() {
-    let ran = check("greets", &["--runs=2", "--", "-cp", ".", "Program", "complains"]);
+    let ran = check("greets", &["--runs=2", "--", "-cp", ".:meddler.jar", "Program", "complains"]);
     ran.expect(
         0,
         &["stdout: Profiling started", "-Meddler attaches itself", "-WARNING: A Java agent"],

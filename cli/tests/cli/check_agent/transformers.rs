@@ -15,9 +15,7 @@ fn each_fault_in_a_class_is_named() {
         ("renames", "retransformation Program$Unused", "retransformation is refused"),
         ("counts", "retransformation Program$Unused", "not idempotent"),
     ] {
-        let mut found = ids(&check_steadily(fault).expect(1, &[sign]));
-        // The agent's own class is on the class path too, and has the texts that it replaces.
-        found.retain(|it| !it.ends_with(" Meddler"));
+        let found = ids(&check_steadily(fault).expect(1, &[sign]));
         assert_eq!(found, [id], "{fault}");
     }
 }

@@ -175,6 +175,10 @@ fn configure(scenario: &Scenario, setup: &mut Setup) -> Outcome {
     if scenario.flags().any(|flag| ODD_HEAPS[..2].contains(&flag)) {
         setup.assumes.extend([Assumption::QuietHeap, Assumption::NoOtherJavaCode]);
     }
+    // Any thread may then be the one that gets the `OutOfMemoryError`.
+    if scenario.named("exhaust").next().is_some() {
+        setup.assumes.push(Assumption::NoOtherJavaCode);
+    }
     if scenario.named(COLLECTOR_LAST).next().is_some() {
         setup.flags.sort_by_key(|flag| flag.starts_with("-XX:+Use") && flag.ends_with("GC"));
     }

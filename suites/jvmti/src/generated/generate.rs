@@ -17,6 +17,7 @@ const BROAD: Breadth = Breadth {
     events: 1..=4,
     other_events: 1..=2,
     is_thorough: false,
+    is_per_thread: false,
 };
 /// A race in a narrow window needs few operations, so that each is made thousands of times.
 const NARROW: Breadth = Breadth {
@@ -25,6 +26,7 @@ const NARROW: Breadth = Breadth {
     events: 1..=2,
     other_events: 0..=0,
     is_thorough: false,
+    is_per_thread: false,
 };
 /// A bug of one value or one place is rarely met by chance, so this has all that its topic has.
 const THOROUGH: Breadth = Breadth {
@@ -33,7 +35,12 @@ const THOROUGH: Breadth = Breadth {
     events: ALL,
     other_events: 0..=0,
     is_thorough: true,
+    is_per_thread: false,
 };
+/// An event of each call or instruction, once it is on for all threads, leaves the program no time
+/// for anything else. So this has those only for a worker and its carrier, while threads mount.
+const PER_THREAD: Breadth = Breadth { is_per_thread: true, ..THOROUGH };
+const FLOODS: [&str; 3] = ["SingleStep", "MethodEntry", "MethodExit"];
 const ALL: RangeInclusive<usize> = usize::MAX..=usize::MAX;
 /// How many virtual threads do nothing but yield. With more than there are carriers, each yield
 /// mounts another one.
@@ -73,6 +80,8 @@ struct Breadth {
     other_events: RangeInclusive<usize>,
     /// Whether each place calls each function with each value, and each event is switched for all threads.
     is_thorough: bool,
+    /// Whether the [`FLOODS`] are switched only for single threads, and virtual threads take part.
+    is_per_thread: bool,
 }
 
 struct Builder<'a> {
@@ -86,9 +95,11 @@ struct Builder<'a> {
 }
 
 pub fn scenario(random: &mut Random, jvm: &Jvm) -> Outcome<Scenario> {
-    let has_virtual_threads = jvm.has("jvmti.can_support_virtual_threads") && random.percent(60);
+    let offers_them = jvm.has("jvmti.can_support_virtual_threads");
+    let has_virtual_threads = offers_them && random.percent(60);
     let mut topics = vec![random.in_turn(TOPICS)];
-    let breadth = random.in_turn(&[THOROUGH, BROAD, NARROW]);
+    let breadth = random.in_turn(&[THOROUGH, PER_THREAD, BROAD, NARROW]);
+    let has_virtual_threads = has_virtual_threads || offers_them && breadth.is_per_thread;
     topics.extend(random.some(TOPICS, breadth.other_topics.clone()));
     let (sources, extension_events) = Default::default();
     let mut builder =
@@ -138,7 +149,8 @@ impl Builder<'_> {
             work.extend(self.some(&Vec::from_iter(topic.work.split_whitespace()), 1..=3));
         }
         // Mounting and unmounting meets every feature.
-        let mounting = self.has_virtual_threads && self.random.percent(60);
+        let mounting =
+            self.has_virtual_threads && (self.random.percent(60) || self.breadth.is_per_thread);
         let mut work = self.on_any_threads(work);
         work.extend(vec![
             format!("{VIRTUAL}yields");
@@ -198,6 +210,9 @@ impl Builder<'_> {
             let threads = step.values("event_thread").iter().map(String::as_str);
             let threads = BTreeSet::from_iter(threads.chain(busy.iter().copied()));
             let step = match self.random.u32(..100) {
+                _ if self.breadth.is_per_thread && FLOODS.contains(&name) => {
+                    for_all.with_each("event_thread", busy)
+                }
                 _ if self.breadth.is_thorough => for_all,
                 0..50 => for_all,
                 50..70 => for_all.with("event_thread", busy[busy.len() - 1]),
@@ -263,7 +278,10 @@ impl Builder<'_> {
             && (must_stand || self.random.percent(40))
         {
             let ways = &Suspension::ALL[..if self.has_virtual_threads { 3 } else { 2 }];
-            step = step.with("while", format_args!("{:?}", self.random.pick(ways)));
+            let way = self.random.pick(ways);
+            // The last way leaves platform threads running, and some call must meet them suspended.
+            let way = if self.breadth.is_thorough && by == ACTORS[0] { ways[0] } else { way };
+            step = step.with("while", format_args!("{way:?}"));
         }
         if row(function).is_some() && self.random.percent(4) {
             step = step.with("environment", "new");
