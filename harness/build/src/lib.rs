@@ -98,7 +98,8 @@ pub fn embed_library() {
     let out_dir = path_from_cargo("OUT_DIR");
     match (!agent::is_being_built()).then(Target::linkable).flatten() {
         Some(target) => {
-            let options = ["--cfg=library", "-Copt-level=2", "-Cdebug-assertions=off"];
+            let options =
+                ["--cfg=library", "-Copt-level=3", "-Ccodegen-units=1", "-Cdebug-assertions=off"];
             agent::build(&out_dir, &target, &options);
         }
         None => fs::write(out_dir.join("agent"), "").expect("OUT_DIR is writable"),

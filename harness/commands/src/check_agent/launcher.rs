@@ -22,6 +22,9 @@ const MOST_SLOWDOWN: u32 = 20;
 /// Has all threads draw their identity hashes from one sequence, which `conform.Shuffle` shifts.
 const SHARED_HASHES: [&str; 2] = ["-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=0"];
 
+/// For the runs in which transformed classes matter. The exercise does without it, since the flight
+/// recorder then fails to start once a virtual thread has run.
+pub const VERIFY_ALL: &str = "-Xverify:all";
 /// How many of the last lines of each stream explain why a program fails.
 const LAST_LINES: usize = 30;
 
@@ -82,7 +85,6 @@ impl Program<'_> {
         }
         let staged = under.combine(&Setup::default(), runner.gate(jdk));
         let mut setup = staged.map_err(|it| anyhow!("a program cannot run {}", it.message))?.setup;
-        setup.add_flags("-Xverify:all");
         setup.add_flags(jdk.kind().crash_folder_option(folder));
         if setup.suite_agent {
             let has_all = |suite: &&&Suite| {
@@ -157,6 +159,10 @@ impl<'a> Launcher<'a> {
 
     /// Runs the program with options that come before the user's, and others that come after.
     pub fn run(&mut self, has_agent: bool, first: &[String], last: &[String]) -> Result<Finished> {
+        // A run with the agent may hang, and takes its time limit from one without.
+        if has_agent && self.longest.is_none() {
+            self.run(false, &[], &[])?;
+        }
         let command = self.command(has_agent, first, &[last, self.program.arguments].concat());
         let run = command.run(self.timeout(has_agent))?;
         self.longest = self.longest.max((!has_agent).then_some(run.elapsed));

@@ -31,9 +31,13 @@ pub fn has_proxies() -> bool {
     HAS_PROXIES.load(SeqCst)
 }
 
+fn table() -> &'static Table {
+    TABLE.get().expect("it is set before any stub is in place")
+}
+
 pub fn original() -> &'static JNINativeInterface_ {
     // SAFETY: the copy is never freed.
-    unsafe { &*(TABLE.wait().original as *const _) }
+    unsafe { &*(table().original as *const _) }
 }
 
 pub fn intercept() -> jvm_conform_jvmti::Result<()> {
@@ -58,7 +62,7 @@ pub fn intercept() -> jvm_conform_jvmti::Result<()> {
 ///
 /// It is a call of the function with this index in the table.
 pub unsafe fn called(mut index: usize, call: Call) -> u64 {
-    let table = TABLE.wait();
+    let table = table();
     let function = &table.functions[index - FIRST];
     // SAFETY: the caller's promise. The list of arguments outlives the call.
     scope::during(function.name, call, |origin, call| unsafe {

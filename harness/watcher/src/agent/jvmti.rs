@@ -78,7 +78,7 @@ pub unsafe fn intercept(env: RawEnv) {
 ///
 /// It is a call of the function with this index in the table.
 pub unsafe fn called(index: usize, call: Call) -> jint {
-    let hook = HOOKS.wait()[index].as_ref().expect("only these have a stub");
+    let hook = HOOKS.get().and_then(|all| all[index].as_ref()).expect("only these have a stub");
     let (address, caller) = (call.argument(0), call.caller);
     // SAFETY: the caller's promise.
     let code = scope::during(hook.function.name, call, |origin, call| unsafe {
@@ -148,8 +148,10 @@ impl Hook {
             let code = Code(match self.special {
                 Special::SetCallbacks => callbacks::set(env, call, self.original),
                 Special::Deallocate if is_native && call.argument(1) != 0 => {
-                    memory::deallocate(call.argument(1), origin);
-                    Code::NONE.0
+                    memory::deallocate(call.argument(1), origin).map_or(Code::NONE.0, |due| {
+                        call.registers.integers[1] = due;
+                        call.forward(self.original)
+                    })
                 }
                 Special::RunThread => callbacks::run_thread(call, self.original),
                 Special::Walk => callbacks::walk(self.function, call, self.original),

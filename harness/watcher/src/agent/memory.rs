@@ -2,9 +2,9 @@
 //!
 //! Addresses are stored inverted, so that the search for pointers to a block does not find these.
 
+use super::locked;
 use super::scope::Origin;
 use super::site::Site;
-use super::{locked, watcher};
 use crate::Kind;
 use foldhash::HashMap;
 use std::collections::VecDeque;
@@ -68,18 +68,21 @@ pub fn hand_over(address: usize) -> bool {
     locked(shard(address)).blocks.remove(&!address).is_some_and(|it| !it.is_freed)
 }
 
-/// Takes the place of `Deallocate`. A wrong call is not passed on, so that the run goes on.
-pub fn deallocate(address: usize, origin: &Origin) {
+/// Takes the place of `Deallocate`. Gives the block that the JVM is to free now, which is mostly an
+/// earlier one. A wrong call is not passed on, so that the run goes on.
+pub fn deallocate(address: usize, origin: &Origin) -> Option<usize> {
     let mut guard = locked(shard(address));
     let Shard { blocks, quarantine } = &mut *guard;
     let Some(block) = blocks.get_mut(&!address) else {
         drop(guard);
-        return origin.report(Kind::ForeignMemory, "it is not JVMTI's, or was freed long before");
+        origin.report(Kind::ForeignMemory, "it is not JVMTI's, or was freed long before");
+        return None;
     };
     if std::mem::replace(&mut block.is_freed, true) {
         let message = format!("it came from {}", block.site.function);
         drop(guard);
-        return origin.report(Kind::FreedTwice, &message);
+        origin.report(Kind::FreedTwice, &message);
+        return None;
     }
     let due = if block.size > LARGEST_IN_QUARANTINE {
         Some(!address)
@@ -87,15 +90,11 @@ pub fn deallocate(address: usize, origin: &Origin) {
         quarantine.push_back(!address);
         (quarantine.len() > QUARANTINE).then(|| quarantine.pop_front()).flatten()
     };
-    let Some((inverted, block)) = due.and_then(|it| blocks.remove_entry(&it)) else { return };
-    drop(guard);
-    // SAFETY: it is a block of this size from JVMTI, which the agent has given up.
-    unsafe {
-        let memory = !inverted as *mut u8;
-        // Its pointers would make blocks look as if the agent still had them.
-        if block.content == Content::Pointers {
-            memory.write_bytes(0, block.size);
-        }
-        _ = watcher().env.Deallocate(memory);
+    let (inverted, block) = blocks.remove_entry(&due?)?;
+    // Its pointers would make blocks look as if the agent still had them.
+    if block.content == Content::Pointers {
+        // SAFETY: it is a block of this size from JVMTI, which the agent has given up.
+        unsafe { (!inverted as *mut u8).write_bytes(0, block.size) };
     }
+    Some(!inverted)
 }

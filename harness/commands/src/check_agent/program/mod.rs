@@ -10,7 +10,7 @@ pub(super) use output::shape;
 pub use sampling::Difference;
 
 use super::frequency::Conclusion;
-use super::launcher::{Ending, Launcher, last_lines};
+use super::launcher::{Ending, Launcher, VERIFY_ALL, last_lines};
 use anyhow::{Result, bail};
 use chatter::Chatter;
 use jvm_conform_jdk::cache::Key;
@@ -53,7 +53,7 @@ impl ProgramFindings {
             banners,
             |has_agent| {
                 number += 1;
-                let run = launcher.run(has_agent, &shuffling(number), &[])?;
+                let run = launcher.run(has_agent, &shuffling(number), &[VERIFY_ALL.to_owned()])?;
                 let ending = Ending::of(&run);
                 if !has_agent && ending != Ending::Success {
                     bail!(

@@ -144,7 +144,7 @@ fn a_change_at_times_is_found_and_counted() {
             run(Ending::Success, format!("{}|{total}", rng.u64(..)), "")
         });
         assert_eq!(conclusion(&differences), Conclusion::Proven);
-        assert_eq!(differences[0].frequency.unwrap().counts, [0, runs / every]);
+        assert_eq!(differences[0].frequency.counts, [0, runs / every]);
     }
 }
 

@@ -4,7 +4,7 @@ mod faults;
 mod handling;
 mod inspection;
 
-use super::launcher::{Ending, Launcher, last_lines};
+use super::launcher::{Ending, Launcher, VERIFY_ALL, last_lines};
 use super::side::own_agent;
 use anyhow::Result;
 use inspection::Inspection;
@@ -123,6 +123,10 @@ impl<'a, 'b> Watch<'a, 'b> {
 
     /// Watches the agent's calls. Gives whether the program has run to its end.
     pub fn calls(&mut self, launcher: &mut Launcher) -> Result<bool> {
+        if !watcher::IS_SUPPORTED {
+            self.check.doubts.push("an agent cannot be watched on this platform".to_owned());
+            return Ok(false);
+        }
         launcher.program.progress.step("Watching the agent's calls");
         let (record, has_ended) = self.exercise(launcher, Focus::References)?;
         self.check.usage.seen = Some(record.subjects(Kind::Used));
@@ -182,7 +186,7 @@ impl<'a, 'b> Watch<'a, 'b> {
             watcher::IS_SUPPORTED.then(|| launcher.watcher(Focus::Transformers)).transpose()?;
         let first = Vec::from_iter(watcher.into_iter().chain([inspector.clone()]));
         let mut last = launcher.flags_if_any(&[NO_SOFT_REFERENCES]);
-        last.push(format!("{inspector}={}", launcher.folder.display()));
+        last.extend([VERIFY_ALL.to_owned(), format!("{inspector}={}", launcher.folder.display())]);
         let mut inspect = |has_agent| -> Result<_> {
             Ok((launcher.watch(has_agent, &first, &last)?, Inspection::take_from(launcher.folder)?))
         };

@@ -53,7 +53,6 @@ pub static PROGRAM_AIDS: Suite = Suite {
         "conform/Disposable.java",
         "conform/Exercise.java",
         "conform/Inspector.java",
-        "conform/Platform.java",
         "conform/Shuffle.java"
     ],
     snapshots: &[],
