@@ -58,3 +58,16 @@ fn the_reproducer_of_a_finding_is_only_its_sources() {
         ["Main.java", "libNullPropertyCrashes.c", "report.md", "run.sh"]
     );
 }
+
+#[test]
+fn the_scenario_of_an_entry_is_played_in_place_of_new_ones() {
+    let sandbox = Sandbox::new();
+    let entry = "[[defect]]\nid = 'aimed'\nbuilds = 'jdk >= 8'\ncase = 'jvmti::generated::*'\n\
+                 symptom = 'never seen'\nmin_rate = 0.99\nscenario = ['work kind=calls', 'STEP']";
+    let verify = |step| {
+        fs::write(sandbox.path("list.toml"), entry.replace("STEP", step)).unwrap();
+        sandbox.run(&["verify", "aimed", "--known-defects", "list.toml"])
+    };
+    verify("GetTime by=actor1").expect(0, &["absent"]);
+    verify("NoSuchStep by=actor1").expect(2, &["NoSuchStep"]);
+}

@@ -29,6 +29,11 @@ pub struct Outputs {
     html: Option<PathBuf>,
 }
 
+/// The stream that none of these reports goes to.
+pub fn terminal_beside(reports: &[(ReportKind, &Path)]) -> Term {
+    if reports.iter().any(|(_, path)| is_stdout(path)) { Term::stderr() } else { Term::stdout() }
+}
+
 impl Outputs {
     /// Finds out before any work that a report could not be written, or would cost a file. The
     /// inputs are `files` and those that `options` name.
@@ -38,11 +43,7 @@ impl Outputs {
 
     /// Where text for people goes, so that it does not end up in a report.
     pub fn terminal(&self) -> Term {
-        if self.reports().iter().any(|(_, path)| is_stdout(path)) {
-            Term::stderr()
-        } else {
-            Term::stdout()
-        }
+        terminal_beside(&self.reports())
     }
 
     fn reports(&self) -> Vec<(ReportKind, &Path)> {

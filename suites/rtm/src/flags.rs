@@ -85,6 +85,8 @@ fn defaults_hold_with_rtm_locking() {}
     guest = "conform.Flags",
     args = [names()],
     flags = [UNLOCK, FLAGS.map(|flag| flag.set_to(flag.other))],
+    // Only one of its values allows `UseRTMForStackLocks`.
+    assumes = [Unset("LockingMode")],
     covers = [names()],
 )]
 fn take_other_values() {}

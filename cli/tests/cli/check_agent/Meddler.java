@@ -72,6 +72,8 @@ public final class Meddler implements ClassFileTransformer {
                 return replace(bytes, "unread", Integer.toString(100_000 + OFFERS.incrementAndGet()));
             case "circles":
                 return name.equals("Program$NeverLoaded") ? load(name, loader) : null;
+            case "mislinks":
+                return name.equals("Program") ? replace(bytes, "answer", "ANSWER") : null;
             case "caches":
                 SEEN.put(loader, name);
                 return null;

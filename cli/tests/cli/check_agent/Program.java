@@ -20,6 +20,14 @@ public final class Program {
                 Meddler.complain();
                 System.out.println("done");
                 break;
+            case "guards":
+                try {
+                    Unused.answer();
+                } catch (LinkageError optional) {
+                    // The program does without it.
+                }
+                System.out.println("done");
+                break;
             case "silent":
                 break;
             case "links":

@@ -85,6 +85,14 @@ static void JNICALL thread_started(jvmtiEnv *ti, JNIEnv *jni, jthread thread) {
   }
 }
 
+static void JNICALL offered(jvmtiEnv *ti, JNIEnv *jni, jclass old, jobject loader, const char *name, jobject domain,
+                            jint length, const unsigned char *file, jint *new_length, unsigned char **new_file) {
+  if (!name || strncmp(name, "example/", 8)) return;
+  if (IS("gives-foreign")) *new_file = malloc(length);
+  else TI(Allocate, length, new_file);
+  memcpy(*new_file, file, *new_length = length);
+}
+
 static void JNICALL collecting(jvmtiEnv *ti) {
   jlong time;
   TI(GetTime, &time);
@@ -121,6 +129,7 @@ static void JNICALL started(jvmtiEnv *ti, JNIEnv *jni, jthread thread) {
     JNI(NewStringUTF, "late");
     (*jni)->ExceptionClear(jni);
   }
+  TI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, NULL);
   TI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_CLASS_PREPARE, NULL);
   TI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_THREAD_START, NULL);
 }
@@ -134,7 +143,8 @@ static jvmtiEnv *begin(JavaVM *vm, char *options) {
   if (IS("leaks-inside")) TI(AddCapabilities, &(jvmtiCapabilities){.can_access_local_variables = 1});
   TI(CreateRawMonitor, "lock", &lock);
   jvmtiEventCallbacks callbacks = {.VMInit = started, .ClassPrepare = prepared, .ThreadStart = thread_started,
-                                   .GarbageCollectionStart = collecting, .GarbageCollectionFinish = collected};
+                                   .GarbageCollectionStart = collecting, .GarbageCollectionFinish = collected,
+                                   .ClassFileLoadHook = offered};
   TI(SetEventCallbacks, &callbacks, sizeof callbacks);
   TI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL);
   TI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_GARBAGE_COLLECTION_START, NULL);

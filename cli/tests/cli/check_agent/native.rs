@@ -120,6 +120,12 @@ fn references_ids_and_monitors_that_are_kept_too_long_are_found() {
 }
 
 #[test]
+fn a_new_class_file_has_to_come_from_allocate() {
+    let ran = check_native(&careless(), "gives-foreign", &["--json=-"]).expect(1, &[]);
+    assert_eq!(ids(&ran), ["bad-deallocation ClassFileLoadHook in offered"]);
+}
+
+#[test]
 fn what_only_looks_like_a_fault_is_none() {
     let sandbox = careless();
     for mode in ["sound-cache", "sound-java", "sound-monitor"] {

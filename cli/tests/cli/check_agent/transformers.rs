@@ -52,3 +52,12 @@ fn a_class_loader_may_be_held_weakly_but_not_strongly() {
     );
     check_steadily("caches").expect(0, &[]);
 }
+
+#[test]
+fn a_linkage_error_that_the_program_catches_is_named() {
+    let ran = check("mislinks", &["--json=-", "--runs=1", "--", "-cp", ".", "Program", "guards"]);
+    assert_eq!(
+        ids(&ran.expect(1, &[])),
+        ["linkage-error java.lang.NoSuchMethodError in Program.main"]
+    );
+}

@@ -44,7 +44,8 @@ impl Bug {
         let mut ways = Vec::from_iter(own.iter().map(way).filter(|way| !way.cases.is_empty()));
         ensure!(!ways.is_empty(), "the entry of `{name}` names no case that can be run");
         ways.sort_by_key(|way| {
-            (way.entry.intermittent, way.entry.min_rate.is_none(), !way.entry.is_aimed())
+            let is_aimed = way.entry.is_aimed() || way.entry.scenario.is_some();
+            (way.entry.intermittent, way.entry.min_rate.is_none(), !is_aimed)
         });
         Ok(Self { defect, ways })
     }

@@ -178,7 +178,8 @@ impl Search<'_> {
     fn attempt(&self, way: &Way, case: &Arc<Case>, run: u32) -> Result<CaseResult> {
         let mut under = self.circumstances(way)?;
         under.seed = under.seed.wrapping_add(run.into());
-        if case.setup.generator.is_some() {
+        under.scenario = way.entry.scenario.clone().filter(|_| case.setup.generator.is_some());
+        if case.setup.generator.is_some() && under.scenario.is_none() {
             match self.scenario(way, case, under.seed) {
                 Ok(scenario) => under.scenario = Some(Arc::new(scenario)),
                 Err(result) => return Ok(*result),

@@ -1,11 +1,12 @@
 //! The files that `check-agent` writes.
 
+use crate::outputs::terminal_beside;
 use anyhow::Result;
 use console::Term;
 use jvm_conform_report::AgentText;
 use jvm_conform_report::guard::{ReportKind, check_outputs};
 use jvm_conform_results::agent_check::AgentCheck;
-use jvm_conform_results::{is_stdout, replace_file};
+use jvm_conform_results::replace_file;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -42,11 +43,7 @@ impl Outputs {
 
     /// Where text for people goes, so that it does not end up in a report.
     pub fn terminal(&self) -> Term {
-        if self.reports().iter().any(|(_, path)| is_stdout(path)) {
-            Term::stderr()
-        } else {
-            Term::stdout()
-        }
+        terminal_beside(&self.reports())
     }
 
     /// One file that cannot be written does not cost the others.

@@ -3,10 +3,11 @@
 use super::{Defect, Need, Places};
 use crate::Harm;
 use anyhow::{Result, ensure};
-use jvm_conform_base::{Condition, Step};
+use jvm_conform_base::{Condition, Scenario, Step};
 use jvm_conform_jdk::text::utf8;
 use jvm_conform_requires::Requirement;
 use serde::Deserialize;
+use std::sync::Arc;
 
 const FORMAT: u32 = 1;
 
@@ -30,6 +31,7 @@ struct Entry {
     crash_in: Option<Several<Texts>>,
     without_symbols: Option<Several<Texts>>,
     steps: Option<Steps>,
+    scenario: Option<Sample>,
     max_rate: Option<Rate>,
     min_rate: Option<Rate>,
     under: Option<Vec<String>>,
@@ -59,6 +61,7 @@ struct Also {
     crash_in: Option<Several<Texts>>,
     without_symbols: Option<Several<Texts>>,
     steps: Option<Steps>,
+    scenario: Option<Sample>,
     max_rate: Option<Rate>,
     min_rate: Option<Rate>,
     under: Option<Vec<String>>,
@@ -142,6 +145,18 @@ impl TryFrom<Several<String>> for Texts {
     }
 }
 
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "Texts")]
+struct Sample(Arc<Scenario>);
+
+impl TryFrom<Texts> for Sample {
+    type Error = String;
+
+    fn try_from(Texts(lines): Texts) -> Result<Self, Self::Error> {
+        Ok(Self(Arc::new(lines.join("\n").parse()?)))
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(try_from = "Texts")]
 struct Steps(Vec<Step>);
@@ -157,8 +172,9 @@ impl TryFrom<Texts> for Steps {
 impl Entry {
     fn listed(&self) -> Vec<Defect> {
         let mut defects = Vec::new();
-        // A lowest rate is measured for one case, so it is not inherited.
-        let first = Also { min_rate: self.min_rate, ..Also::default() };
+        // A lowest rate is measured for one case and one scenario, so these are not inherited.
+        let first =
+            Also { min_rate: self.min_rate, scenario: self.scenario.clone(), ..Also::default() };
         for also in [&first].into_iter().chain(&self.also) {
             // Frames, steps and rates belong to a symptom, so they are inherited only with it.
             let place = |own: &Option<Several<Texts>>, inherited: &Option<Several<Texts>>| {
@@ -193,6 +209,7 @@ impl Entry {
                         frames: place(&also.crash_in, &self.crash_in),
                         without_symbols: place(&also.without_symbols, &self.without_symbols),
                         steps: steps.map(|it| it.0.clone()).unwrap_or_default(),
+                        scenario: also.scenario.as_ref().map(|it| Arc::clone(&it.0)),
                         max_rate,
                         min_rate: also.min_rate.map(|rate| rate.0),
                         breaks: self.breaks.clone(),

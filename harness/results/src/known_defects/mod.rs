@@ -24,6 +24,7 @@ use sha2::{Digest, Sha256};
 use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const MAX_FILE_SIZE: u64 = 4 << 20;
 /// Names a case without its twin.
@@ -68,6 +69,8 @@ pub struct Defect {
     pub without_symbols: Places,
     /// The patterns, each of which some step of a generated scenario must match.
     pub steps: Vec<Step>,
+    /// A scenario that is aimed at it, which `verify` plays in place of generated ones.
+    pub scenario: Option<Arc<Scenario>>,
     /// The highest share of a race's rounds, or else of a case's runs, in which it shows.
     pub max_rate: Option<f64>,
     /// The share of a case's runs in which it shows at least, on a build that has it.
