@@ -39,7 +39,8 @@ kinds! {
     Refused,
     /// The function was called in a callback that forbids it.
     Forbidden,
-    /// Memory from the function is neither deallocated nor referred to.
+    /// Memory from the function is neither deallocated nor referred to. The message names the
+    /// parameter or the member.
     Lost,
     /// Memory from the function is kept, with ever more copies of the same few answers.
     Hoarded,

@@ -23,7 +23,7 @@ fn each_fault_in_a_class_is_named() {
 #[test]
 fn an_exception_that_the_jvm_swallows_is_shown_with_its_line() {
     let ran = check_steadily("throws")
-        .expect(1, &["Program: java.lang.IllegalStateException: cannot change"]);
+        .expect(1, &["class Program: java.lang.IllegalStateException: cannot change"]);
     assert_eq!(
         ids(&ran),
         ["transformer-throws java.lang.IllegalStateException in Meddler.transform"]

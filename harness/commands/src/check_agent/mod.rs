@@ -47,7 +47,7 @@ pub struct CheckAgent {
     jdks: JdkArguments,
     #[command(flatten)]
     execution: ExecutionArguments,
-    /// Look for differences in this many runs of the program with the agent
+    /// Look for differences in at least this many runs of the program with the agent
     /// [default: 30, or down to 10 if the program is slow]
     #[arg(long, value_name = "N", requires = "program")]
     runs: Option<NonZero<usize>>,
@@ -180,7 +180,7 @@ impl OnJdk<'_, '_> {
         {
             Ok(with) => Some(with),
             Err(Err(error)) => {
-                self.check.doubts.push(format!("{error:#}"));
+                self.check.doubts.push(format!("nothing was compared, since {error:#}"));
                 None
             }
             Err(Ok(crash)) => {

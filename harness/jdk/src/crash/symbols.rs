@@ -21,7 +21,8 @@ pub(crate) fn function_at(library: &Path, address: u64) -> Option<String> {
 }
 
 pub(crate) fn demangled(name: &str) -> String {
-    let symbol = cpp_demangle::Symbol::new(name).ok();
+    // The name of a C function may read as a mangled type or operator.
+    let symbol = name.starts_with("_Z").then(|| cpp_demangle::Symbol::new(name).ok()).flatten();
     symbol.and_then(|symbol| symbol.demangle().ok()).unwrap_or_else(|| name.to_owned())
 }
 

@@ -53,6 +53,8 @@ impl Places {
             ..bare.clone()
         });
         let mut places = Vec::from_iter(places);
+        // A compiler may split a function, and inline one part into the other.
+        places.dedup_by(|outer, inner| outer.function == inner.function);
         if places.is_empty() {
             places.push(Place { function: function_at(library, offset + 1), ..bare });
         }
@@ -75,10 +77,10 @@ impl Place {
         }
     }
 
-    /// Whether it is the JDK's code: a Java class of it, or a C++ method from its headers.
-    pub fn is_the_jdks(&self) -> bool {
-        const PREFIXES: [&str; 7] =
-            ["java.", "javax.", "jdk.", "sun.", "com.sun.", "_jvmtiEnv::", "JNIEnv_::"];
+    /// Whether it is a Java class of the JDK or of the harness, or a C++ method from the JDK's headers.
+    pub fn is_foreign(&self) -> bool {
+        const PREFIXES: [&str; 8] =
+            ["conform.", "java.", "javax.", "jdk.", "sun.", "com.sun.", "_jvmtiEnv::", "JNIEnv_::"];
         self.function.as_ref().is_some_and(|name| PREFIXES.iter().any(|it| name.starts_with(it)))
     }
 }

@@ -91,16 +91,18 @@ fn exposure(page: &mut Document, check: &JdkCheck, most: usize) {
 
 /// What a terminal shows for one JDK after the comparisons, which have their own text.
 pub fn faults_on(check: &JdkCheck) -> String {
-    let mut page = Document::new(&format!("The agent's own faults on JDK {}", check.jdk));
+    let mut page = Document::new(&format!("What was watched on JDK {}", check.jdk));
     page.code(&check.checked.join("\n"));
     list(&mut page, "Notes", &check.notes);
     exposure(&mut page, check, MOST_IN_A_TERMINAL);
     let (brief, full): (Vec<_>, Vec<_>) =
         check.findings.iter().partition(|it| it.accepted || it.rule.is_a_comparison());
+    if !full.is_empty() {
+        page.heading("Findings");
+    }
     for own in full.chunk_by(|a, b| a.rule == b.rule) {
         for finding in own.iter().take(MOST_IN_A_TERMINAL) {
-            page.heading(&finding.message);
-            page.code(&particulars(finding));
+            page.code(&format!("* {}\n{}", finding.message, particulars(finding)));
         }
         let rest = own.iter().skip(MOST_IN_A_TERMINAL).map(|it| it.id.clone());
         list(&mut page, "More findings of this rule", &Vec::from_iter(rest));

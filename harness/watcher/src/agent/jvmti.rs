@@ -211,8 +211,9 @@ impl Hook {
             _ => {}
         }
         for (index, output) in &self.outputs {
+            let part = self.function.parameters[index - 1].0;
             // SAFETY: the call has succeeded.
-            unsafe { Outputs(origin).take(call, *index, *output) };
+            unsafe { Outputs { origin, part }.take(call, *index, *output) };
         }
     }
 

@@ -30,20 +30,20 @@ pub fn find() -> io::Result<()> {
     blocks.sort_by_key(|it| it.0);
     let (blocks, memory) = (Blocks(blocks), File::open("/proc/self/mem")?);
     let reached = blocks.reached(&memory)?;
-    let mut sites = HashMap::<*const Site, Vec<(usize, bool)>>::default();
+    let mut sites = HashMap::<(*const Site, &str), Vec<(usize, bool)>>::default();
     // Other threads go on, and what they have freed meanwhile is no leak.
     let left = HashSet::from_iter(memory::all().iter().filter(|it| !it.1.is_freed).map(|it| it.0));
     for (index, (inverted, block)) in blocks.0.iter().enumerate() {
         if can_grow(block) && left.contains(inverted) {
-            sites.entry(block.site).or_default().push((index, reached[index]));
+            sites.entry((block.site, block.part)).or_default().push((index, reached[index]));
         }
     }
     for own in sites.values() {
-        let site = blocks.0[own[0].0].1.site;
+        let Block { site, part, .. } = blocks.0[own[0].0].1;
         let kept = own.iter().filter(|it| it.1).map(|it| blocks.0[it.0]);
         let lost = own.len() - kept.clone().count();
         if lost > 0 {
-            site.report(Kind::Lost, "", lost as i64);
+            site.report(Kind::Lost, part, lost as i64);
         }
         let texts = kept.filter(|it| it.1.content == Content::Text);
         let count = texts.clone().count();

@@ -3,6 +3,7 @@
 //! Addresses are stored inverted, so that the search for pointers to a block does not find these.
 
 use super::locked;
+use super::outputs::Outputs;
 use super::scope::Origin;
 use super::site::Site;
 use crate::Kind;
@@ -19,6 +20,8 @@ const LARGEST_IN_QUARANTINE: usize = 1 << 20;
 pub struct Block {
     /// The call that has allocated it.
     pub site: &'static Site,
+    /// The parameter or the member through which it came.
+    pub part: &'static str,
     pub size: usize,
     pub content: Content,
     pub is_freed: bool,
@@ -51,14 +54,15 @@ pub fn all() -> Vec<(usize, Block)> {
     SHARDS.iter().flat_map(of).collect()
 }
 
-pub fn allocated(address: usize, size: usize, content: Content, origin: &Origin) {
+pub fn allocated(address: usize, size: usize, content: Content, outputs: &Outputs) {
     if address == 0 {
         return;
     }
-    let block = Block { site: origin.site(), size, content, is_freed: false };
+    let block =
+        Block { site: outputs.origin.site(), part: outputs.part, size, content, is_freed: false };
     let replaced = locked(shard(address)).blocks.insert(!address, block);
     if let Some(earlier) = replaced.filter(|it| !it.is_freed) {
-        let message = "it was given to the C library's free, not to Deallocate";
+        let message = "the memory from this call is later given to the C library's free";
         earlier.site.report(Kind::ForeignMemory, message, 1);
     }
 }
@@ -75,7 +79,7 @@ pub fn deallocate(address: usize, origin: &Origin) -> Option<usize> {
     let Shard { blocks, quarantine } = &mut *guard;
     let Some(block) = blocks.get_mut(&!address) else {
         drop(guard);
-        origin.report(Kind::ForeignMemory, "it is not JVMTI's, or was freed long before");
+        origin.report(Kind::ForeignMemory, "the memory is not JVMTI's, or was freed long before");
         return None;
     };
     if std::mem::replace(&mut block.is_freed, true) {

@@ -36,7 +36,12 @@ pub enum Length {
 pub struct Element(usize, Option<unsafe fn(&Outputs, usize)>);
 
 /// The outputs of one call.
-pub struct Outputs<'a>(pub &'a Origin<'a>);
+#[derive(Clone, Copy)]
+pub struct Outputs<'a> {
+    pub origin: &'a Origin<'a>,
+    /// The name of the parameter or the member that is looked at.
+    pub part: &'static str,
+}
 
 /// An [`Element`] for a structure, with the method of [`Outputs`] that takes each field.
 macro_rules! structure {
@@ -45,7 +50,7 @@ macro_rules! structure {
             // SAFETY: the JVM has filled such a structure there.
             unsafe {
                 let it = address as *mut $ty;
-                $(outputs.$how(&raw mut (*it).$field as usize $(, $element, (*it).$count as usize)?);)*
+                $(Outputs { part: stringify!($field), ..*outputs }.$how(&raw mut (*it).$field as usize $(, $element, (*it).$count as usize)?);)*
             }
         }))
     };
@@ -156,7 +161,7 @@ impl Outputs<'_> {
     }
 
     unsafe fn reference(&self, address: usize) {
-        if let Some(scope) = self.0.scope.filter(|scope| scope.has_proxies()) {
+        if let Some(scope) = self.origin.scope.filter(|scope| scope.has_proxies()) {
             let slot = address as *mut usize;
             // SAFETY: JVMTI returns local references.
             unsafe { *slot = scope.lend(*slot) };
@@ -168,12 +173,7 @@ impl Outputs<'_> {
         unsafe {
             let text = *(address as *const *const c_char);
             if !text.is_null() {
-                allocated(
-                    text.addr(),
-                    CStr::from_ptr(text).count_bytes() + 1,
-                    Content::Text,
-                    self.0,
-                );
+                allocated(text.addr(), CStr::from_ptr(text).count_bytes() + 1, Content::Text, self);
             }
         }
     }
@@ -183,7 +183,7 @@ impl Outputs<'_> {
         unsafe {
             let start = *(address as *const usize);
             let content = if visit.is_some() { Content::Pointers } else { Content::Other };
-            allocated(start, size * length, content, self.0);
+            allocated(start, size * length, content, self);
             if let Some(visit) = visit.filter(|_| start != 0) {
                 (0..length).for_each(|index| visit(self, start + index * size));
             }

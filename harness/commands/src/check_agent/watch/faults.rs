@@ -114,7 +114,9 @@ fn meaning(incident: &Incident) -> Option<(Rule, String)> {
             (rule, format!("{subject} is called{event} {how}, and returns {code:?}"))
         }
         Kind::Forbidden => (Rule::Forbidden, format!("{subject} is called inside {callback}")),
-        Kind::Lost => (Rule::Leak, format!("results of {subject} are never deallocated")),
+        Kind::Lost => {
+            (Rule::Leak, format!("results of {subject} are never deallocated: its `{message}`"))
+        }
         Kind::Hoarded => (
             Rule::Leak,
             format!(
@@ -134,9 +136,10 @@ fn meaning(incident: &Incident) -> Option<(Rule, String)> {
             (Rule::Monitor, format!("a raw monitor is entered in {callback}, and never released"))
         }
         Kind::JniWarning => (Rule::Jni, format!("{subject}: {message}")),
-        Kind::TransformerThrew => {
-            (Rule::Throws, format!("a transformer throws, and the JVM ignores that: {message}"))
-        }
+        Kind::TransformerThrew => (
+            Rule::Throws,
+            format!("a transformer throws, and the JVM ignores that, for the class {message}"),
+        ),
         Kind::Circularity => {
             (Rule::Circularity, format!("a transformer causes a class circularity: {message}"))
         }
@@ -145,9 +148,9 @@ fn meaning(incident: &Incident) -> Option<(Rule, String)> {
 }
 
 fn finding(rule: Rule, incident: &Incident, message: String, stack: &[Place]) -> Finding {
-    let place = stack.iter().find(|it| !it.is_the_jdks()).or(stack.first()).cloned();
+    let place = stack.iter().find(|it| !it.is_foreign()).or(stack.first()).cloned();
     let within = match (place.as_ref().and_then(|it| it.function.as_deref()), &*incident.callback) {
-        (Some(function), _) => function.split('(').next().unwrap_or(function),
+        (Some(function), _) => function.split(['(', '[']).next().unwrap_or(function),
         (None, "") => place.as_ref().and_then(|it| it.library.as_deref()).unwrap_or("the agent"),
         (None, callback) => callback,
     };

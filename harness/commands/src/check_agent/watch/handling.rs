@@ -11,7 +11,7 @@ use object::{Architecture, Object, ObjectSegment};
 use std::collections::BTreeSet;
 
 /// How many instructions after a call are looked at, on all paths together.
-const REACH: usize = 48;
+const REACH: usize = 96;
 
 /// In ascending order of care.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,6 +81,8 @@ fn after(code: &[u8], position: usize, error: i32) -> Handling {
             FlowControl::ConditionalBranch => {
                 pending.extend([(next, was_read), (target, was_read)])
             }
+            // A helper may make the comparison.
+            FlowControl::Call if was_read => pending.extend([(next, true), (target, true)]),
             FlowControl::Return => handling = handling.max(Handling::Returned),
             _ => {}
         }
@@ -101,6 +103,7 @@ fn the_code_after_a_call_tells_how_its_error_is_handled() {
     for (parts, expected) in [
         (&[&clear_eax[..], &compare_with_112, &ret][..], Handling::Ignored),
         (&[&call, &test_eax, &ret], Handling::Ignored),
+        (&[&test_eax, &[0xe8, 1, 0, 0, 0], &ret, &compare_with_112], Handling::Expected),
         (&[&ret], Handling::Returned),
         (&[&test_eax, &ret], Handling::Read),
         (&[&test_eax, &skip_one, &ret, &compare_with_112, &ret], Handling::Expected),

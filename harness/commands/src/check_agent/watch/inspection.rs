@@ -55,7 +55,7 @@ impl Inspection {
             ..Finding::new(
                 Rule::LoaderLeak,
                 "",
-                format!("{share} class loaders that the program had dropped were not collected"),
+                format!("{share} class loaders that the check had made and dropped were not collected, once the agent had seen their classes"),
             )
         });
         of_classes.chain(of_loaders).collect()

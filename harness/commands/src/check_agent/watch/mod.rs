@@ -11,6 +11,7 @@ use inspection::Inspection;
 use jvm_conform_jdk::process::Finished;
 use jvm_conform_jdk::watcher::{self, Focus, Kind, Options, Places, Record};
 use jvm_conform_results::agent_check::{Finding, JdkCheck, Rule};
+use std::collections::BTreeSet;
 use std::fs;
 
 /// Its `premain` gives an agent events, and its `main` does nothing.
@@ -21,6 +22,8 @@ const REFUSAL: &str = "attach-refused";
 const SLOW_ACCESSORS: &str = "-XX:-UseFastJNIAccessors";
 /// A class loader that is only softly reachable is not kept alive.
 const NO_SOFT_REFERENCES: &str = "-XX:SoftRefLRUPolicyMSPerMB=0";
+/// A finding of the first rule only repeats one of the second, if both are about the same call.
+const ECHOES: [(Rule, Rule); 2] = [(Rule::Jni, Rule::Reference), (Rule::Leak, Rule::BadFree)];
 const LATE: [&str; 2] = ["-XX:-DisableAttachMechanism", "-XX:+EnableDynamicAgentLoading"];
 
 /// Whether and when the agent comes.
@@ -112,6 +115,13 @@ impl<'a, 'b> Watch<'a, 'b> {
         }
         let count = judged.findings.len();
         judged.findings.into_iter().for_each(|it| self.check.add(it));
+        let ids = BTreeSet::from_iter(self.check.findings.iter().map(|it| it.id.clone()));
+        self.check.findings.retain(|finding| {
+            let cause = ECHOES.iter().find(|it| it.0 == finding.rule);
+            cause.is_none_or(|(echo, cause)| {
+                !ids.contains(&finding.id.replacen(echo.id(), cause.id(), 1))
+            })
+        });
         judged.notes.into_iter().for_each(|it| self.check.note(it));
         let gaps = record
             .subjects(Kind::Gap)
