@@ -88,7 +88,8 @@ impl Observation {
         let crash = self.crash().filter(|crash| !may_abort || !crash.starts_with(PLAIN_ABORT));
         if let Some(crash) = crash.as_ref().filter(|_| setup.exit != Exit::Crash) {
             let failure = Failure::new(FailureKind::Check, format!("the JVM crashed: {crash}"));
-            let stack = self.crash_report().map(Crash::read).unwrap_or_default().stack;
+            let stack =
+                self.crash_report().map_or_else(|| self.refusal(), |it| Crash::read(it).stack);
             return Err(failure.with_stack([stack, self.calls_in_progress()].concat()));
         }
         excuse_missing_module(jdk, &self.finished, &self.journal)?;
@@ -117,6 +118,12 @@ impl Observation {
             }
             _ => Ok(code),
         }
+    }
+
+    /// All that tells where a JVM crashed that had not started far enough to write a report.
+    fn refusal(&self) -> Vec<String> {
+        let message = self.finished.stderr.lines().find(|line| line.starts_with(OPENJ9_MESSAGE));
+        Vec::from_iter(message.map(|line| format!("after the JVM printed: {line}")))
     }
 
     fn calls_in_progress(&self) -> Vec<String> {
@@ -203,9 +210,7 @@ impl Observation {
         let signal =
             Signal::try_from(number).map_or_else(|_| format!("signal {number}"), |s| s.to_string());
         // JNI's `FatalError` and `-Xcheck:jni` leave only this line.
-        let fatal_error = self.finished.stdout.lines().find(|line| line.starts_with("FATAL ERROR"));
-        let refusal = || self.finished.stderr.lines().find(|line| line.starts_with(OPENJ9_MESSAGE));
-        let last_words = fatal_error.or_else(refusal);
+        let last_words = self.finished.stdout.lines().find(|line| line.starts_with("FATAL ERROR"));
         let is_damage = |line: &&str| HEAP_DAMAGE.iter().any(|sign| line.contains(sign));
         let damage = self.finished.stderr.lines().find(is_damage);
         let last_words = (last_words.map(|line| format!("; {line}")))
