@@ -215,7 +215,8 @@ unsafe extern "system" fn Java_conform_Agent_runBelow(env: *mut JNIEnv, _: jclas
             c"()V".as_ptr(),
         );
         if !run.is_null() {
-            (jni.CallVoidMethodA)(env, task, run, std::ptr::null());
+            // OpenJ9's JNI checks refuse null even if there are no arguments.
+            (jni.CallVoidMethodA)(env, task, run, [].as_ptr());
         }
     }
 }
