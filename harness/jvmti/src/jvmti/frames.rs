@@ -60,8 +60,8 @@ impl Jvmti {
         max_frame_count: i32,
     ) -> Result<Vec<Frame>> {
         let room = max_frame_count.max(0) as usize;
-        // The spare element shows a JVM that writes one frame too many.
-        let mut frames = vec![jvmtiFrameInfo::UNWRITTEN; room + 1];
+        // The spare elements show a JVM that writes too many frames, and keep it from doing damage.
+        let mut frames = vec![jvmtiFrameInfo::UNWRITTEN; room + 8];
         // SAFETY: the buffer has room for `max_frame_count` frames.
         let count = output(|count| unsafe {
             self.raw.GetStackTrace(

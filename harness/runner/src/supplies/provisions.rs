@@ -28,7 +28,9 @@ pub(crate) fn provide(
     setup: &mut Setup,
     supplies: &mut Supplies,
 ) -> Outcome {
-    let (jdk, classes) = (gate.jdk, supplies.guests[0].clone());
+    // An earlier provision may have put its jar in front.
+    let classes = supplies.guests.iter().find(|it| it.is_dir()).unwrap_or(&supplies.guests[0]);
+    let (jdk, classes) = (gate.jdk, classes.clone());
     let build = |name: &str, fill: &dyn Fn(&Path) -> Result<()>| {
         products.build(format!("{name} {}", classes.display()), || {
             let mut key = Key::default();
