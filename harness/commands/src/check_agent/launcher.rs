@@ -118,9 +118,9 @@ impl<'a> Launcher<'a> {
         Ok(Self { program, under, folder, setup, longest: None, has_cut_output: false })
     }
 
-    /// Fails if the program cannot run under these conditions too.
-    pub fn also_under(&self, conditions: &[&Condition], seed: u64) -> Result<Self> {
-        let all = self.under.conditions.iter().chain(conditions).map(|it| it.name.to_owned());
+    /// Fails if the program cannot run under this condition too.
+    pub fn also_under(&self, condition: &Condition, seed: u64) -> Result<Self> {
+        let all = self.under.names().into_iter().chain([condition.name.to_owned()]);
         let under = Circumstances::named(&Vec::from_iter(all), seed)?;
         Ok(Self { setup: self.program.stage(&under, self.folder)?, under, ..self.clone() })
     }
@@ -241,7 +241,9 @@ impl fmt::Display for Ending {
     }
 }
 
-pub fn last_lines(run: &Finished) -> Vec<&str> {
+pub fn last_lines(run: &Finished) -> Vec<String> {
     let streams = [&run.stdout, &run.stderr].into_iter();
-    streams.flat_map(|it| it.lines().skip(it.lines().count().saturating_sub(LAST_LINES))).collect()
+    let last =
+        streams.flat_map(|it| it.lines().skip(it.lines().count().saturating_sub(LAST_LINES)));
+    last.map(str::to_owned).collect()
 }

@@ -1,5 +1,6 @@
 //! The files that `check-agent` writes.
 
+use super::side::agent_file;
 use crate::outputs::terminal_beside;
 use anyhow::Result;
 use console::Term;
@@ -49,10 +50,7 @@ impl Outputs {
     /// One file that cannot be written does not cost the others.
     pub fn write(&self, check: &AgentCheck) -> Result<()> {
         let (text, root) = (AgentText(check), std::env::current_dir()?);
-        let agent = check.agents[0]
-            .split_once(':')
-            .and_then(|it| it.1.split('=').next())
-            .unwrap_or_default();
+        let agent = agent_file(&check.agents[0]);
         let write = |(kind, path)| {
             replace_file(path, |out| match kind {
                 ReportKind::Junit => text.write_junit(out),

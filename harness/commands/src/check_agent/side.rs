@@ -24,10 +24,16 @@ pub(super) fn own_agent(class: &str, jdk: &Jdk) -> Result<String> {
     Ok(format!("-javaagent:{}", runtime_agent(&agent, jdk)?.display()))
 }
 
+/// The file or the library that an agent's option names.
+pub fn agent_file(option: &str) -> &str {
+    let rest = option.split_once(':').unwrap_or_default().1;
+    rest.split_once('=').map_or(rest, |it| it.0)
+}
+
 /// The option with an absolute path, since each case has a working directory of its own.
 pub fn agent_option(typed: &str) -> Result<String> {
     let (kind, rest) = typed.split_once(':').unwrap_or_default();
-    let (path, options) = rest.split_at(rest.find('=').unwrap_or(rest.len()));
+    let (path, options) = rest.split_at(agent_file(typed).len());
     match kind {
         "-agentlib" if !path.is_empty() => Ok(typed.to_owned()),
         "-javaagent" | "-agentpath" => {

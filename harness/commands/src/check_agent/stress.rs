@@ -2,6 +2,7 @@
 
 use super::cases::waive_assumptions;
 use super::launcher::{Ending, Launcher, last_lines, suits_a_program};
+use super::side::agent_file;
 use super::watch::{Presence, Watch};
 use anyhow::{Result, bail};
 use jvm_conform_base::{Case, Condition, Family, Random, Suite};
@@ -114,7 +115,7 @@ impl Stress<'_, '_, '_> {
         // A condition that this JDK or this agent rules out is left out.
         let (mut launcher, mut conditions) = (self.launcher.clone(), Vec::new());
         for condition in main.into_iter().chain(random.some(&Vec::from_iter(others), 1..=3)) {
-            if let Ok(staged) = launcher.also_under(&[condition], seed) {
+            if let Ok(staged) = launcher.also_under(condition, seed) {
                 launcher = staged;
                 conditions.push(condition.name);
             }
@@ -148,10 +149,7 @@ impl Stress<'_, '_, '_> {
             );
         } else if faults == 0 {
             conditions.extend(is_late.then_some("a late attach"));
-            let failure = (
-                watched.ending.to_string(),
-                last_lines(&watched.run).into_iter().map(str::to_owned).collect(),
-            );
+            let failure = (watched.ending.to_string(), last_lines(&watched.run));
             self.confirm(
                 &format!("the program under {}", conditions.join(", ")),
                 failure,
@@ -237,7 +235,7 @@ impl Stress<'_, '_, '_> {
                 .program
                 .agents
                 .iter()
-                .filter_map(|it| it.split('=').next()?.rsplit(['/', ':']).next());
+                .filter_map(|it| agent_file(it).rsplit(['/', ':']).next());
             line.contains("C  [") && files.into_iter().any(|file| line.contains(file))
         });
         if count > CONFIRMATIONS || is_in_the_agent {

@@ -1,5 +1,6 @@
 //! Takes the lines out of stderr that are about agents, and so may come and go with one.
 
+use crate::check_agent::side::agent_file;
 use jvm_conform_classfile::{Damage, Listener, Scan};
 use memchr::memmem::Finder;
 use std::collections::BTreeSet;
@@ -73,7 +74,8 @@ fn openings_in(jars: &[PathBuf], text: &str) -> Vec<Vec<u8>> {
 
 impl Chatter {
     pub fn new(agents: &[String]) -> Self {
-        let jars = agents.iter().filter_map(|it| it.strip_prefix("-javaagent:")?.split('=').next());
+        let jars =
+            agents.iter().filter(|it| it.starts_with("-javaagent:")).map(|it| agent_file(it));
         Self {
             jars: jars.map(PathBuf::from).collect(),
             own_openings: None,

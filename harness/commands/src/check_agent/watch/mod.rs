@@ -179,7 +179,7 @@ impl<'a, 'b> Watch<'a, 'b> {
             let message = format!(
                 "the program fails once threads have come and gone and classes were unloaded: {ending}"
             );
-            let details = last_lines(&run).into_iter().map(str::to_owned).collect();
+            let details = last_lines(&run);
             self.check.add(Finding { details, ..Finding::new(Rule::Stress, "exercise", message) });
         } else {
             let lines = last_lines(&run).join("\n");
@@ -218,7 +218,7 @@ impl<'a, 'b> Watch<'a, 'b> {
                 "the program fails in the run in which its classes are retransformed: {}",
                 with.ending
             );
-            let details = last_lines(&with.run).into_iter().map(str::to_owned).collect();
+            let details = last_lines(&with.run);
             self.check.add(Finding {
                 details,
                 ..Finding::new(Rule::Stress, "retransformation", message)
