@@ -39,6 +39,7 @@ fn all_loaded_classes_are_listed_once(jvm: Jvm) -> Outcome {
 /// keep it alive.
 #[jvm_test(
     requires = "gc.reclaims",
+    assumes = [QuietHeap, NoOtherRetransformation],
     agents = [keeper()],
     covers = ["Instrumentation.getAllLoadedClasses"],
 )]

@@ -151,16 +151,16 @@ impl Turn<'_> {
     /// Whether the frame that the call changes is one that bears it, or is not there at all.
     fn is_in_puppet(&self, arguments: &Arguments, thread: Option<&Thread>) -> bool {
         let vm = self.stage.vm;
-        let position = self.call.arguments.iter().position(|it| it.name == "depth");
-        let depth = position.map_or(0, |position| arguments.words[position] as i32);
-        match vm.get_frame_location(thread, depth) {
-            Ok(agent::Frame { method, .. }) => {
-                vm.get_method_declaring_class(method).is_ok_and(|class| class == self.stage.puppet)
-                    // Without a table, the JVM cannot check the class of the value.
-                    && (self.call.step.name != "SetLocalObject" || vm.get_local_variable_table(method).is_ok())
-            }
-            Err(_) => depth != 0,
-        }
+        let number = |name| {
+            let position = self.call.arguments.iter().position(|it| it.name == name);
+            position.map_or(0, |position| arguments.words[position] as i32)
+        };
+        let Ok(frame) = vm.get_frame_location(thread, number("depth")) else {
+            return number("depth") != 0;
+        };
+        vm.get_method_declaring_class(frame.method).is_ok_and(|class| class == self.stage.puppet)
+            && (self.call.step.name != "SetLocalObject"
+                || bears_an_object(&vm, frame, number("slot")).unwrap_or(false))
     }
 
     fn in_environment(&self, call: impl FnOnce(Jvmti)) -> Outcome {
@@ -204,6 +204,15 @@ impl Turn<'_> {
         }
         answer.is_ok()
     }
+}
+
+/// Without a table, the JVM cannot check the class of the value. A slot that the table leaves out
+/// may hold the object of a `synchronized` block, and only HotSpot refuses to set such a slot.
+fn bears_an_object(vm: &Vm, frame: agent::Frame, slot: i32) -> Outcome<bool> {
+    let is_named = vm.get_local_variable_table(frame.method)?.iter().any(|it| {
+        it.slot == slot && (0..it.length.into()).contains(&(frame.location - it.start_location))
+    });
+    Ok(is_named || !(0..vm.get_max_locals(frame.method)?).contains(&slot) || vm.is_hotspot()?)
 }
 
 /// Whether the function may interrupt a thread, rightly or not.

@@ -85,9 +85,9 @@ fn step(index: usize, call: &Call) -> String {
     lines.push(format!("if (!suspend(at, {how}, {thread})) return;"));
     let environment = if call.in_new_environment { "new_environment()" } else { "jvmti" };
     let depth = call.arguments.iter().find(|it| it.name == "depth").map_or("0", |it| it.name);
-    let needs_table = u8::from(name == "SetLocalObject");
+    let object_slot = if name == "SetLocalObject" { "&(jint){slot}" } else { "NULL" };
     let guard = redirects(name)
-        .then(|| format!("if (is_in_puppet(at, {thread}, {depth}, {needs_table})) "));
+        .then(|| format!("if (is_in_puppet(at, {thread}, {depth}, {object_slot})) "));
     let words = String::from_iter(call.arguments.iter().map(|it| format!(", {}", it.name)));
     let errors = String::from_iter(row.errors.iter().map(|code| format!("{}, ", code.0)));
     let on_monitor = |verb: &str| {

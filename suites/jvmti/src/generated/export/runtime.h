@@ -140,7 +140,7 @@ static int suspend(Occasion *at, Suspension how, jthread thread) {
 }
 
 // Whether the thread stands still in code that bears a change of its course, and has acted on the last one.
-static int is_in_puppet(Occasion *at, jthread thread, jint depth, int needs_table) {
+static int is_in_puppet(Occasion *at, jthread thread, jint depth, const jint *object_slot) {
   jthread current;
   jmethodID method;
   jlocation location;
@@ -155,7 +155,12 @@ static int is_in_puppet(Occasion *at, jthread thread, jint depth, int needs_tabl
   if ((*at->jni)->GetObjectArrayElement(at->jni, redirected, 0)) return 0;
   if ((*jvmti)->GetFrameLocation(jvmti, thread, depth, &method, &location)) return depth != 0;
   if ((*jvmti)->GetMethodDeclaringClass(jvmti, method, &class) || !(*at->jni)->IsSameObject(at->jni, class, puppet)) return 0;
-  return !needs_table || !(*jvmti)->GetLocalVariableTable(jvmti, method, &count, &table);
+  if (!object_slot) return 1;
+  if ((*jvmti)->GetLocalVariableTable(jvmti, method, &count, &table)) return 0;
+  // A slot that the table leaves out may hold the object of a synchronized block.
+  for (jvmtiLocalVariableEntry *it = table; it < table + count; it++)
+    if (it->slot == *object_slot && location >= it->start_location && location < it->start_location + it->length) return 1;
+  return !(*jvmti)->GetMaxLocals(jvmti, method, &count) && (*object_slot < 0 || *object_slot >= count);
 }
 
 static jvmtiEnv *new_environment(void) {
