@@ -105,6 +105,15 @@ fn openj9_has_its_own_defects_and_none_of_hotspots() {
     let answer = look_up(&sandbox, &format!("an earlier line\n{printed}").replace('\n', "\r\n"));
     assert_eq!(answer["defects"][0]["id"], "openj9-named-module-crashes", "{answer:#}");
 
+    // A javacore may have only the frame that crashed.
+    let javacore = include_str!("../../../harness/jdk/src/crash/recorded/fault.javacore.txt");
+    let answer = look_up(&sandbox, javacore);
+    assert_eq!(answer["defects"], json!([]));
+    assert!(answer["crash"]["limits"].to_string().contains("lacks the callers"), "{answer:#}");
+    let symbol = "1XHEXCPMODULE  Symbol: findModuleForPackageUTF8\n2XHREGISTER";
+    let found = look_up(&sandbox, &javacore.replace("2XHREGISTER", symbol))["defects"][0].take();
+    assert_eq!([&found["id"], &found["match"]], ["openj9-named-module-crashes", "possible"]);
+
     // `defects` reads only this file of a JDK.
     fs::create_dir_all(sandbox.path("semeru/bin")).unwrap();
     fs::copy(REAL_JDK.join("bin/java"), sandbox.path("semeru/bin/java")).unwrap();

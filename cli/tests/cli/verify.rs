@@ -36,8 +36,17 @@ fn a_race_is_absent_only_after_as_many_runs_as_its_rate_demands() {
     let rated = with_entry("min_rate = 0.5");
     verify(&rated, &["--jobs", "1"]).expect(0, &["did not show in 7 runs", "0.8%"]);
     verify(&rated, &["--runs", "2"]).expect(2, &["inconclusive", "25%"]);
+    verify(&rated, &["--effort", "1"]).expect(2, &["inconclusive", "only from --effort 2"]);
     let unrated = with_entry("intermittent = true");
     verify(&unrated, &["--runs", "2"]).expect(2, &["its rate has not been measured"]);
+}
+
+#[test]
+fn a_plain_reproducer_with_a_rate_decides() {
+    let verify = |id| Sandbox::new().run(&["verify", id]);
+    verify("forced-int-is-taken-for-a-reference").expect(1, &["its plain reproducer showed it"]);
+    // 0.63 to the 10th is the first power below 1%.
+    verify("openj9-thread-root-is-no-thread").expect(0, &["did not show in 10 runs"]);
 }
 
 #[test]

@@ -145,11 +145,13 @@ impl Bench {
             Conclusion::Inconclusive(why) => bail!("JDK {version} is inconclusive: {why}"),
         };
         let _ = writeln!(std::io::stdout(), "{version:<10} {word}");
-        let sample = evidence.sample.expect("a conclusion rests on a run");
-        let reason =
-            defects.first().map(|it| format!("{} ({it})", sample.seen())).unwrap_or_default();
+        let (case, seen) = match &evidence.sample {
+            Some(sample) => (sample.case.as_str(), sample.seen()),
+            None => (bug.main_case(), "its plain reproducer showed it"),
+        };
+        let reason = defects.first().map(|it| format!("{seen} ({it})")).unwrap_or_default();
         let result =
-            CaseResult { case: sample.case, verdict, reason, defects, ..CaseResult::default() };
+            CaseResult { case: case.to_owned(), verdict, reason, defects, ..CaseResult::default() };
         Ok(Trial { version: version.clone(), result })
     }
 

@@ -2,7 +2,6 @@
 
 use crate::arguments::JudgingArguments;
 use crate::bug::{Bug, Conclusion, Evidence, Search};
-use crate::repro::Finding;
 use crate::{JdkArguments, Suites};
 use anyhow::{Result, ensure};
 use jvm_conform_core::Settings;
@@ -56,16 +55,12 @@ impl Verify {
         let Evidence { runs, hits, sample, .. } = &evidence;
         let tried = counted(*runs as usize, "run");
         let (code, answer) = match evidence.conclusion() {
+            Conclusion::Present if evidence.is_by_reproducer => {
+                (1, "present: its plain reproducer showed it.".to_owned())
+            }
             Conclusion::Present => (1, format!("present: it showed in {hits} of {tried}.")),
             Conclusion::Absent(None) => {
                 (0, format!("absent: it would show each time, and did not in {tried}."))
-            }
-            // A plain reproducer may be sharper than the cases, but its rate is not known.
-            _ if self.runs.is_none()
-                && runner.settings.vm_options.0.is_empty()
-                && Finding::that_shows(about, suites, jdk)?.is_some() =>
-            {
-                (1, "present: its plain reproducer showed it.".to_owned())
             }
             Conclusion::Absent(Some(chance)) => (
                 0,

@@ -54,6 +54,11 @@ impl CrashAnswer<'_> {
         let limits = [
             (!report.is_hotspot).then(|| OPENJ9_STANDING.to_owned()),
             report.lacks_stack.then(|| "The report ends before the thread's stack.".to_owned()),
+            report.lacks_callers.then(|| {
+                "The report lacks the callers of the frame that crashed, so most known crashes cannot be \
+                 recognised. OpenJ9 often prints more frames to its standard error than a javacore has."
+                    .to_owned()
+            }),
             is_stripped(&report.stack).then(|| {
                 "The JVM's frames have no names, so most known crashes cannot be recognised. If that build's \
                  libjvm has its symbols, pass its home with --jdk."

@@ -1,10 +1,13 @@
 //! One known defect, as `--bug` and `verify` name it.
 
+mod evidence;
 mod search;
 
-pub use search::{Conclusion, Evidence, Search};
+pub use evidence::{Conclusion, Evidence, runs_to_rule_out};
+pub use search::Search;
 
 use crate::Suites;
+use crate::repro::Finding;
 use anyhow::{Result, ensure};
 use jvm_conform_base::{Case, Version};
 use jvm_conform_core::plan;
@@ -15,6 +18,7 @@ use std::sync::Arc;
 /// A defect, with all ways in which it shows.
 pub struct Bug {
     pub defect: Catalogued,
+    pub finding: Option<Finding>,
     /// The ways that show each time come first.
     ways: Vec<Way>,
 }
@@ -47,7 +51,13 @@ impl Bug {
             let is_aimed = way.entry.is_aimed() || way.entry.scenario.is_some();
             (way.entry.intermittent, way.entry.min_rate.is_none(), !is_aimed)
         });
-        Ok(Self { defect, ways })
+        let finding = Finding::of(&defect.about, list, suites);
+        Ok(Self { defect, finding, ways })
+    }
+
+    /// The name of the case that shows it best.
+    pub fn main_case(&self) -> &str {
+        &self.ways[0].cases[0].name
     }
 
     /// The conditions without which no case shows it.

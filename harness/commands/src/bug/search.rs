@@ -1,20 +1,22 @@
 //! Runs a defect's cases until it shows, or until it is unlikely to be there.
 
-use super::{Bug, Way};
+use super::evidence::runs_to_rule_out;
+use super::{Bug, Conclusion, Evidence, Way};
+use crate::repro::Finding;
 use anyhow::Result;
 use jvm_conform_base::{Case, Scenario};
 use jvm_conform_core::gate::Circumstances;
 use jvm_conform_core::{Runner, execute_under, generate};
 use jvm_conform_jdk::Jdk;
-use jvm_conform_results::{CaseResult, Verdict};
+use jvm_conform_results::CaseResult;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
-/// A defect counts as absent once it would have stayed hidden with less than this chance.
-const DOUBT: f64 = 0.01;
 /// For a defect whose rate is not known.
 const UNRATED_RUNS: u32 = 40;
+/// The effort at which the rates are measured.
+const MEASURED_EFFORT: u32 = 2;
 /// How many seeds are looked at for a scenario that has a defect's steps.
 const SEEDS_PER_RUN: u64 = 5000;
 
@@ -28,87 +30,56 @@ pub struct Search<'a> {
     pub runs: Option<NonZero<u32>>,
 }
 
-pub enum Conclusion {
-    Present,
-    /// With the chance that it is there all the same, which is none if it would show each time.
-    Absent(Option<f64>),
-    Inconclusive(String),
-}
-
-/// What the runs have shown.
-#[derive(Default)]
-pub struct Evidence {
-    /// The runs that showed the defect, or that would have if it had come.
-    pub runs: u32,
-    pub hits: u32,
-    /// The first run that showed it, or else one that did not.
-    pub sample: Option<CaseResult>,
-    /// The logarithm of the chance that a rated way stays hidden in these runs.
-    unseen: f64,
-    is_ruled_out: bool,
-    /// Why some run could not tell.
-    obstacle: Option<String>,
-    /// Whether such a run was of a case that would show the defect each time.
-    is_blocked: bool,
-}
-
-impl Evidence {
-    pub fn conclusion(&self) -> Conclusion {
-        let chance = self.unseen.exp();
-        match &self.obstacle {
-            _ if self.hits > 0 => Conclusion::Present,
-            Some(why) if self.is_blocked => Conclusion::Inconclusive(why.clone()),
-            _ if self.is_ruled_out => Conclusion::Absent(None),
-            _ if chance <= DOUBT => Conclusion::Absent(Some(chance)),
-            Some(why) if self.runs == 0 => Conclusion::Inconclusive(why.clone()),
-            _ if self.runs == 0 => Conclusion::Inconclusive("none of its cases can run".to_owned()),
-            _ if self.unseen == 0.0 => Conclusion::Inconclusive(
-                "it shows only at times, and its rate has not been measured".to_owned(),
-            ),
-            _ => Conclusion::Inconclusive(format!(
-                "on a JDK with the defect, so few runs miss it with a chance of {:.0}%",
-                chance * 100.0
-            )),
-        }
-    }
-
-    fn add(&mut self, bug: &Bug, way: &Way, result: CaseResult) {
-        let shows =
-            bug.ways.iter().any(|it| it.entry.names(&result.case) && it.entry.shows_in(&result));
-        let shows = shows && result.verdict.rule_held() == Some(false);
-        // Another failure may have ended the case early, but a known wrong answer does not.
-        let went_on = result.verdict == Verdict::KnownDefect
-            && result.stack.is_empty()
-            && way.entry.intermittent;
-        if shows {
-            (self.runs, self.hits) = (self.runs + 1, self.hits + 1);
-        } else if result.verdict.rule_held() == Some(true) || went_on {
-            self.runs += 1;
-            self.is_ruled_out |= !way.entry.intermittent;
-            self.unseen += way.entry.min_rate.map_or(0.0, |rate| (1.0 - rate).ln());
-        } else {
-            let CaseResult { case, verdict, reason, .. } = &result;
-            let is_blocked = !way.entry.intermittent && *verdict != Verdict::Skip;
-            if is_blocked || self.obstacle.is_none() {
-                self.obstacle = Some(format!("{case} gives {verdict}: {reason}"));
-            }
-            self.is_blocked |= is_blocked;
-            return;
-        }
-        match self.sample.is_none() || shows && self.hits == 1 {
-            true => self.sample.replace(result).inspect(CaseResult::discard_files),
-            false => Some(result).inspect(CaseResult::discard_files),
-        };
-    }
-}
-
 /// A case, and the way of the defect for which it is run.
 type Attempt<'a> = (&'a Way, &'a Arc<Case>);
 
 impl Search<'_> {
+    /// Tries the cases, and the plain reproducer, which may be sharper.
     pub fn run(&self) -> Result<Evidence> {
-        let (gate, mut attempts) = (self.runner.gate(self.jdk), Vec::<Attempt>::new());
+        let settings = &self.runner.settings;
+        // A reproducer has its own options.
+        let is_plain = self.runs.is_none()
+            && settings.vm_options.0.is_empty()
+            && settings.under.names().is_empty();
+        let Some(finding) = self.bug.finding.as_ref().filter(|_| is_plain) else {
+            return self.run_cases();
+        };
+        let is_as_sharp = |way: &Way| !way.entry.intermittent || way.entry.min_rate >= finding.rate;
+        if self.bug.ways_for(&self.jdk.version).any(is_as_sharp) {
+            return self.run_reproducer(finding, self.run_cases()?);
+        }
+        let evidence = self.run_reproducer(finding, self.no_evidence())?;
+        // It may need a newer JDK than the cases do.
+        if evidence.runs == 0 { self.run_cases() } else { Ok(evidence) }
+    }
+
+    fn run_reproducer(&self, finding: &Finding, mut evidence: Evidence) -> Result<Evidence> {
+        for run in 0..finding.tries() {
+            match evidence.conclusion() {
+                Conclusion::Present | Conclusion::Absent(None) => break,
+                Conclusion::Absent(Some(_)) if run > 0 => break,
+                _ => {}
+            }
+            let Some(shows) = finding.shows_on(self.jdk)? else { break };
+            evidence.add_run_of_reproducer(shows, finding.rate);
+        }
+        Ok(evidence)
+    }
+
+    fn no_evidence(&self) -> Evidence {
         let mut evidence = Evidence::default();
+        if self.runner.settings.effort < MEASURED_EFFORT {
+            evidence.handicap = Some("its rate holds only from --effort 2 on");
+        }
+        if std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1) {
+            evidence.handicap = Some("its rate holds only with two cores or more");
+        }
+        evidence
+    }
+
+    pub fn run_cases(&self) -> Result<Evidence> {
+        let (gate, mut attempts) = (self.runner.gate(self.jdk), Vec::<Attempt>::new());
+        let mut evidence = self.no_evidence();
         for way in self.bug.ways_for(&self.jdk.version) {
             let under = self.circumstances(way)?;
             for case in &way.cases {
@@ -136,9 +107,7 @@ impl Search<'_> {
             (true, rate) => {
                 attempts.retain(|(way, _)| rate.is_none() || way.entry.min_rate.is_some());
                 // Some runs may end in another defect.
-                let needed =
-                    rate.map(|rate| 2 * (DOUBT.ln() / (1.0 - rate).ln()).ceil().max(1.0) as u32);
-                needed.unwrap_or(UNRATED_RUNS)
+                rate.map_or(UNRATED_RUNS, |rate| 2 * runs_to_rule_out(rate))
             }
         };
         if self.runs.is_some() {
@@ -147,10 +116,7 @@ impl Search<'_> {
         let (count, next) = (self.runs.map_or(count, NonZero::get), AtomicU32::new(0));
         let evidence = Mutex::new(evidence);
         let lock = || evidence.lock().expect("nothing panics under this lock");
-        let is_settled = || {
-            self.runs.is_none()
-                && matches!(lock().conclusion(), Conclusion::Present | Conclusion::Absent(Some(_)))
-        };
+        let is_settled = || self.runs.is_none() && lock().is_settled();
         let work = || -> Result<()> {
             while let run = next.fetch_add(1, SeqCst)
                 && run < count

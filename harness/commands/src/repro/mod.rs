@@ -90,7 +90,7 @@ impl Subject {
         scratch: &Path,
     ) -> Result<()> {
         let workers = self.execution.judging.workers()?;
-        let evidence = Search { bug, runner, jdk, workers, runs: None }.run()?;
+        let evidence = Search { bug, runner, jdk, workers, runs: None }.run_cases()?;
         let result = evidence.sample.filter(|_| evidence.hits > 0).with_context(|| {
             format!("there is nothing to reproduce: the defect did not show on JDK {}", jdk.version)
         })?;
@@ -175,8 +175,10 @@ impl Repro {
             let settings = subject.execution.configure(Settings::new(suites)?, suites)?;
             let bug = Bug::named(&id, &settings.known_defects, suites)?;
             let (runner, jdks) = jdks.clone().open(settings)?;
-            if let Some(finding) = Finding::that_shows(&bug.defect.about, suites, &jdks[0])? {
-                return hand_over(&finding, &bug.defect.about, &jdks[0], &out);
+            if let Some(finding) = &bug.finding
+                && finding.ever_shows_on(&jdks[0])?
+            {
+                return hand_over(finding, &bug.defect.about, &jdks[0], &out);
             }
             subject.aim_at(&bug, &runner, &jdks[0], scratch.path())?;
         }
@@ -205,7 +207,8 @@ impl Repro {
         // With a scenario of their own, or a further failure, users want more than the known defect.
         if let ([defect], Verdict::KnownDefect, None) =
             (&*first.defects, verdict, &subject.execution.scenario)
-            && let Some(finding) = Finding::that_shows(defect, suites, jdk)?
+            && let Some(finding) = Finding::of(defect, &runner.settings.known_defects, suites)
+            && finding.ever_shows_on(jdk)?
         {
             return hand_over(&finding, defect, jdk, &out);
         }

@@ -107,8 +107,8 @@ pub fn write_script(folder: &Folder, part: &str, tries: u32) -> Result<()> {
     folder.write_script(&format!("{part}run.sh"), script)
 }
 
-/// Whether the `run.sh` in this folder finds the defect.
-pub fn shows_the_defect(folder: &Path, jdk: &Jdk) -> Result<bool> {
+/// Whether the `run.sh` in this folder finds the defect. Gives none if it has no verdict.
+pub fn shows_the_defect(folder: &Path, jdk: &Jdk) -> Result<Option<bool>> {
     // It keeps the files of a defect.
     let scratch = jdk.cache.new_run_folder("plain")?;
     let mut command = Command::in_user_environment(Path::new("/bin/sh"), folder);
@@ -116,7 +116,8 @@ pub fn shows_the_defect(folder: &Path, jdk: &Jdk) -> Result<bool> {
     command.environment.push(("TMPDIR".to_owned(), scratch.path().display().to_string()));
     command.arguments(["run.sh", &jdk.home.to_string_lossy()]);
     let finished = command.run(SHRINKING_TIME)?;
-    Ok(finished.status.is_some_and(|status| status.code() == Some(1)))
+    let code = finished.status.and_then(|status| status.code());
+    Ok(code.filter(|code| [0, 1].contains(code)).map(|code| code == 1))
 }
 
 /// The files of a jtreg test. Gives none if a tag cannot hold one of the program's words.

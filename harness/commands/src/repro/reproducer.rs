@@ -58,7 +58,7 @@ impl Reproducer<'_> {
         if !is_wanted || !plain::write(self, folder, "")? {
             return Ok(false);
         }
-        if !plain::shows_the_defect(root, self.jdk)? {
+        if plain::shows_the_defect(root, self.jdk)? != Some(true) {
             eprintln!(
                 "note: the plain sources did not show the defect, so the folder has the runner too"
             );

@@ -53,6 +53,7 @@ pub fn parse(text: &str) -> Option<CrashReport> {
         Some(home.parent().filter(|_| home.ends_with("jre")).unwrap_or(home).to_owned())
     });
     Some(CrashReport {
+        lacks_callers: false,
         vm: vm.split([',', ')']).next().unwrap_or_default().replacen(" (", " ", 1),
         is_hotspot: true,
         version: after("# JRE version:")

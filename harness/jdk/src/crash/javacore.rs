@@ -45,17 +45,19 @@ pub fn crash(text: &str) -> Option<Crash> {
         _ => line.contains("SignalHandler") || line.contains("abortHandler"),
     };
     let below = native.iter().rposition(is_reporter).map_or(below, |last| last + 1);
+    let number = |name| u64::from_str_radix(field(text, name)?, 16).ok();
     let mut stack = Vec::from_iter(native[below..].iter().filter_map(|line| native_frame(line)));
     if super::culprit(&stack).is_none() {
         // The stack ends at the signal, or is missing.
         let module = field(text, "Module").and_then(|path| path.rsplit(['/', '\\']).next());
         let symbol = field(text, "Symbol").unwrap_or_default();
-        stack = Vec::from_iter(module.map(|name| native_frame_in(name, "0x?", symbol)));
+        let offset = || number("RIP").or(number("PC"))?.checked_sub(number("Module_base_address")?);
+        let offset = offset().map_or("0x?".to_owned(), |it| format!("{it:#x}"));
+        stack = Vec::from_iter(module.map(|name| native_frame_in(name, &offset, symbol)));
     }
     stack.truncate(NATIVE_FRAMES);
     let compiled = field(text, "Compiled_method").or(field(text, "Compiled method"));
     stack.splice(0..0, compiled.map(|method| format!("J  {}", java_method(method))));
-    let number = |name| u64::from_str_radix(field(text, name)?, 16).ok();
     let signal = number("Signal_Number").and_then(|it| Signal::try_from(it as i32).ok());
     let error = signal.map_or(event, |signal| signal.as_str());
     let place = super::culprit(&stack).map(|frame| format!(", {frame}")).unwrap_or_default();
@@ -79,9 +81,12 @@ pub fn parse(text: &str) -> Option<CrashReport> {
     let options = Some(options).filter(|it| !it.is_empty());
     Some(CrashReport {
         vm: format!("OpenJ9 {vm}").trim().to_owned(),
-        version: version(vm).or_else(|| version(&format!("({})", vm.split(' ').nth(1)?))),
+        version: version(vm),
         headline,
+        lacks_callers: stack.iter().filter_map(|frame| super::library(frame)).count() == 1,
         stack,
+        home: tagged(text, "1CIJAVAHOMEDIR")
+            .find_map(|it| Some(it.split_once(':')?.1.trim().into())),
         lacks_stack: own_thread(text).is_empty() && !text.contains("Stack Backtrace"),
         usage: Usage {
             collector: options.is_some().then_some(collector),
@@ -106,7 +111,9 @@ fn own_thread(text: &str) -> &str {
 }
 
 fn methods(thread: &str) -> impl Iterator<Item = String> {
-    tagged(thread, "4XESTACKTRACE").map(|line| java_method(line.trim_start_matches("at ")))
+    tagged(thread, "4XESTACKTRACE")
+        .map(|line| java_method(line.trim_start_matches("at ")))
+        .filter(|it| !it.is_empty())
 }
 
 /// `a.B.c` for `a/B.c(B.java:1)`.
@@ -129,7 +136,9 @@ fn native_frame_in(library: &str, offset: &str, name: &str) -> String {
 
 /// A javacore has `Name: value` on a line of its own, and the console has several `Name=value`.
 fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
-    let lines = tagged(text, "1XHEXCPCODE").chain(tagged(text, "1XHEXCPMODULE"));
+    let lines = ["1XHEXCPCODE", "1XHEXCPMODULE", "2XHREGISTER"]
+        .into_iter()
+        .flat_map(|tag| tagged(text, tag));
     let mut in_javacore = lines.filter_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
     let words = printed(text).unwrap_or_default().split_whitespace();
     let mut printed = words.filter_map(|word| word.strip_prefix(name)?.strip_prefix('='));

@@ -23,6 +23,8 @@ pub struct CrashReport {
     pub stack: Vec<String>,
     /// Whether it ends before the stack of the thread that crashed.
     pub lacks_stack: bool,
+    /// Whether it has only the native frame that crashed, as a javacore that ran out of room for names.
+    pub lacks_callers: bool,
     /// What the program used.
     pub usage: Usage,
     /// The JDK's home on the machine that crashed.

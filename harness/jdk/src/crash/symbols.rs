@@ -28,18 +28,25 @@ pub(crate) fn demangled(name: &str) -> String {
 
 /// Some builds write a crash report without names, although their library has them.
 pub fn with_names(stack: &[String], home: &Path, vm_name: &str) -> Vec<String> {
-    let (file, vm) = (platform::library_file("jvm"), vm_name.to_lowercase());
-    let is_in_use = |path: &Path| {
-        let folder = path.parent().and_then(Path::file_name).unwrap_or_default().display();
-        path.ends_with(&file) && vm.contains(&format!(" {folder} vm"))
+    let unnamed = stack.iter().filter(|frame| frame.starts_with('V') && frame.ends_with(']'));
+    let is_wanted = |file: &&str| crash::is_stripped(stack) || file.starts_with("libj9");
+    let Some(file) = unnamed.filter_map(|frame| crash::library(frame)).find(is_wanted) else {
+        return stack.to_vec();
     };
-    let files = WalkDir::new(home).max_depth(DEPTH).into_iter().flatten();
-    let library =
-        crash::is_stripped(stack).then(|| files.map(|it| it.into_path()).find(|it| is_in_use(it)));
+    let files = WalkDir::new(home).max_depth(DEPTH).into_iter().flatten().map(|it| it.into_path());
+    let mut copies = Vec::from_iter(files.filter(|path| path.ends_with(file)));
+    if file == platform::library_file("jvm") {
+        copies.retain(|path| {
+            let folder = path.parent().and_then(Path::file_name).unwrap_or_default().display();
+            vm_name.to_lowercase().contains(&format!(" {folder} vm"))
+        });
+    }
     let name = |frame: &String| {
         let offset = frame.strip_prefix(&format!("V  [{file}+0x"))?.strip_suffix(']')?;
         let offset = u64::from_str_radix(offset, 16).ok()?;
-        Some(format!("{frame}  {}", function_at(library.as_ref()?.as_ref()?, offset)?))
+        // The wrong one of two copies would give wrong names.
+        let [library] = &copies[..] else { return None };
+        Some(format!("{frame}  {}", function_at(library, offset)?))
     };
     stack.iter().map(|frame| name(frame).unwrap_or_else(|| frame.clone())).collect()
 }

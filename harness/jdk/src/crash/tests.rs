@@ -32,7 +32,8 @@ fn a_fault_has_its_signal_its_frames_and_its_address() {
 fn the_code_that_reports_a_crash_is_never_its_place() {
     // This javacore has no names for the frames from the signal on.
     let report = CrashReport::parse(FAULT[0]).unwrap();
-    assert_eq!(report.stack[0], "V  [libj9vm29.so+0x?]");
+    assert_eq!(report.stack[0], "V  [libj9vm29.so+0x5cadb]");
+    assert!(report.lacks_callers && !CrashReport::parse(FAULT[1]).unwrap().lacks_callers);
     assert_eq!((report.origin(), report.is_hotspot), (Origin::Jdk, false));
     assert_eq!(report.version.unwrap().to_string(), "21.0.12");
 

@@ -34,6 +34,8 @@ pub const INHERITED_VARIABLES: [&str; 2] = ["PATH", platform::LIBRARY_PATH];
 /// A process that the machine has starved gets its timeout again, up to this many in all.
 const MOST_TIMEOUTS: u32 = 5;
 const SAMPLING_INTERVAL: Duration = Duration::from_secs(1);
+/// For how many such intervals a crashed JVM may write its report, which takes a fraction of one.
+const REPORT_INTERVALS: u32 = 5;
 
 /// A crash that a case provokes must not write gigabytes. Children inherit the limit.
 pub fn forbid_core_dumps() -> Result<()> {
@@ -174,13 +176,19 @@ impl Running {
     pub fn finish(self, started: Instant, timeout: Duration) -> Result<Finished> {
         let Self { group, child, directory, is_expendable, kind, stdout, stderr } = self;
         let (mut status, mut times) = (None, ThreadTimes::default());
-        for round in 1..=MOST_TIMEOUTS {
+        let (crash_mark, mut since_crash) = (kind.crash_mark().filter(|_| is_expendable), 0);
+        'waiting: for round in 1..=MOST_TIMEOUTS {
             let deadline = started + timeout * round;
             while status.is_none() {
                 let next = deadline.min(Instant::now() + SAMPLING_INTERVAL);
                 status = child.wait_deadline(next)?.map(|output| output.status);
                 if status.is_none() {
                     times.sample(child.pids()[0]);
+                    since_crash +=
+                        u32::from(crash_mark.is_some_and(|it| stderr.wait_for(it, Duration::ZERO)));
+                    if since_crash > REPORT_INTERVALS {
+                        break 'waiting;
+                    }
                 }
                 if next == deadline {
                     break;
@@ -192,7 +200,7 @@ impl Running {
         }
         let elapsed = started.elapsed();
         let (mut stuck, mut own_output) = (Vec::new(), None);
-        if status.is_none() {
+        if status.is_none() && since_crash == 0 {
             let has_dumped = hang::dump_threads(group.id, &stdout, kind);
             stuck = hang::native_frames(group.id, &directory);
             if is_expendable && !has_dumped {

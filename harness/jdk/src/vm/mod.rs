@@ -57,6 +57,11 @@ pub trait Implementation: Debug + Sync {
     /// Whether it gives this name to a crash report.
     fn is_crash_report(&self, file_name: &str) -> bool;
 
+    /// What it writes to stderr as it begins a crash report, if it may never finish that.
+    fn crash_mark(&self) -> Option<&'static str> {
+        None
+    }
+
     /// What it has printed about its own crash.
     fn printed_crash<'a>(&self, finished: &'a Finished) -> Option<&'a str>;
 

@@ -39,8 +39,10 @@ impl Catalogue {
     /// The surest first. The catalogue is that of `list`, with its history.
     pub fn matching(&self, list: &KnownDefects, report: &CrashReport) -> Vec<CrashMatch<'_>> {
         let finding = format!("the JVM crashed: {}", report.headline);
-        let fits =
-            |way: &&Defect| finding.contains(&way.symptom) && way.has_place_of(&report.stack);
+        let fits = |way: &&Defect| {
+            finding.contains(&way.symptom)
+                && (way.has_place_of(&report.stack) || has_its_only_frame(way, report))
+        };
         let is_of_this_vm =
             |it: &CrashMatch| (it.defect.only_on == Some(VmVariant::OpenJ9)) != report.is_hotspot;
         let ways = list.iter().filter(fits);
@@ -51,6 +53,13 @@ impl Catalogue {
         matches.sort_by_key(|it| it.confidence);
         matches
     }
+}
+
+/// A place names its innermost frame first.
+fn has_its_only_frame(way: &Defect, report: &CrashReport) -> bool {
+    let name = report.stack.first().and_then(|frame| frame.split_once(']')).map(|it| it.1);
+    let mut innermost = way.frames.0.iter().filter_map(|place| place.first());
+    report.lacks_callers && name.is_some_and(|name| innermost.any(|it| name.contains(it)))
 }
 
 fn weigh<'a>(defect: &'a Catalogued, way: &Defect, report: &CrashReport) -> CrashMatch<'a> {
@@ -78,6 +87,7 @@ fn weigh<'a>(defect: &'a Catalogued, way: &Defect, report: &CrashReport) -> Cras
             || frame.to_lowercase().contains("jvmti")
     };
     let doubt = match () {
+        () if has_its_only_frame(way, report) => Some("the report has only the innermost frame"),
         () if !way.frames.is_in(&report.stack) => {
             Some("the match does not rest on names of frames")
         }

@@ -75,6 +75,8 @@ pub struct Defect {
     pub max_rate: Option<f64>,
     /// The share of a case's runs in which it shows at least, on a build that has it.
     pub min_rate: Option<f64>,
+    /// The same for the runs of its plain reproducer.
+    pub reproducer_rate: Option<f64>,
     /// The promise that it breaks.
     pub breaks: Option<String>,
     /// What it does to a program.

@@ -52,8 +52,10 @@ public final class Mutator implements Runnable {
 
     /** Takes steps such as {@code allocate:node}. */
     public static void main(String[] steps) throws Exception {
-        // Halting needs this class, and there may be no room for it then.
+        // There may be no room later to load and link what halting needs.
         Class.forName("java.lang.Shutdown");
+        Runtime.getRuntime();
+        isOutOfRoom(new Error());
         System.out.println("started = true");
         try {
             playAll(steps);
@@ -70,12 +72,19 @@ public final class Mutator implements Runnable {
     }
 
     private static void haltIfOutOfRoom(Error thrown) {
-        for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
-            if (cause instanceof OutOfMemoryError || cause instanceof NoClassDefFoundError) {
-                Runtime.getRuntime().halt(NO_ROOM);
-            }
+        if (isOutOfRoom(thrown)) {
+            Runtime.getRuntime().halt(NO_ROOM);
         }
         throw thrown;
+    }
+
+    private static boolean isOutOfRoom(Error thrown) {
+        for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+            if (cause instanceof OutOfMemoryError || cause instanceof NoClassDefFoundError) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static void playAll(String[] steps) throws IOException, InterruptedException {

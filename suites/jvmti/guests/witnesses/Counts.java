@@ -43,9 +43,14 @@ public final class Counts implements Runnable {
         return thread;
     }
 
-    static void end(Thread thread) throws InterruptedException {
+    /** Gives the counts. A join that has to be woken would return after the JVM has cleaned up. */
+    static long[] end(Thread thread) throws InterruptedException {
         thread.interrupt();
+        while (thread.isAlive()) {
+            Thread.yield();
+        }
         thread.join();
+        return threads();
     }
 
     /** How often a new thread was blocked, and how often it waited, in doing this once. */

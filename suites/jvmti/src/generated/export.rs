@@ -2,6 +2,7 @@
 
 use super::occasion::{ACTORS, NATIVE};
 use super::plan::{Argument, Call, Plan};
+use super::play::OVERTIME;
 use super::topics::redirects;
 use super::values::{Kind, Value};
 use jvm_conform_case::agent::events::EVENT_CALLBACKS;
@@ -19,7 +20,7 @@ pub fn program(scenario: &Scenario) -> Outcome<Program> {
     let plan = Plan::of(scenario)?;
     let main = (include_str!("export/Main.java").replace("{poses}", &plan.poses.join(" ")))
         .replace("{work}", &plan.work.join(" "))
-        .replace("{milliseconds}", &(plan.milliseconds * plan.phases).to_string());
+        .replace("{milliseconds}", &(plan.milliseconds * plan.phases * OVERTIME).to_string());
     let own = [("Main.java", main.as_str()), ("runtime.h", include_str!("export/runtime.h"))];
     let mut files =
         Vec::from_iter(own.iter().chain(&GUESTS).map(|it| (it.0.to_owned(), it.1.to_owned())));

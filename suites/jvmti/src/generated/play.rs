@@ -14,6 +14,10 @@ use std::time::{Duration, Instant};
 
 /// On a busy machine the time may be up before a call has followed another.
 const FEWEST_ROUNDS: u32 = 3;
+/// A flood of one event leaves little time for the others. So while a callback has had only a few
+/// turns, a scenario goes on, for up to so many times its own time.
+pub const OVERTIME: u32 = 5;
+const FEW_TURNS: std::ops::Range<u32> = 1..100;
 /// After its calls, a callback does nothing for so many times as long, or the program would stall.
 const REST: u32 = 2;
 const UNPOISONED: &str = "nothing panics under this lock";
@@ -134,13 +138,24 @@ impl Stage {
 
     fn perform(&self, name: &'static str, time: Duration) {
         let started = Instant::now();
-        for round in (0..).take_while(|round| *round < FEWEST_ROUNDS || started.elapsed() < time) {
+        let goes_on = |round: &u32| {
+            let elapsed = started.elapsed();
+            *round < FEWEST_ROUNDS
+                || elapsed < time
+                || elapsed < time * OVERTIME && self.has_starved_callback()
+        };
+        for round in (0..).take_while(goes_on) {
             self.make_calls(&Occasion { name, ..Occasion::default() });
             // Some states need a moment to come about, and some races need haste.
             if round % 4 == 0 {
                 std::thread::sleep(Duration::from_micros(500));
             }
         }
+    }
+
+    fn has_starved_callback(&self) -> bool {
+        let mut callbacks = self.callers.iter().filter(|(name, _)| !ACTORS.contains(name));
+        callbacks.any(|(_, (calls, _))| FEW_TURNS.contains(&self.turns[calls[0]].load(SeqCst)))
     }
 
     fn make_calls(&self, occasion: &Occasion) {

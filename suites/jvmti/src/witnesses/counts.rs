@@ -63,9 +63,8 @@ fn bean_counts_the_live_threads(vm: &Vm) -> Outcome {
     let first: Vec<i64> = read.call(())?;
     let mut findings = Findings::default();
     for round in 1..=200 * i64::from(vm.effort()) {
-        let mut judge = |moment: &str, alive: i64| {
+        let mut judge = |moment: &str, alive: i64, now: Vec<i64>| {
             findings.rule(moment, || {
-                let now: Vec<i64> = read.call(())?;
                 let changes =
                     Vec::from_iter(now.iter().zip(&first).map(|(now, first)| now - first));
                 let due = [alive, alive, alive * (round % 2), round];
@@ -74,9 +73,8 @@ fn bean_counts_the_live_threads(vm: &Vm) -> Outcome {
             });
         };
         let thread: Thread = start.call(round % 2 == 1)?;
-        judge("counts after start", 1);
-        end.call::<()>(&thread)?;
-        judge("counts after join", 0);
+        judge("counts after start", 1, read.call(())?);
+        judge("counts after join", 0, end.call(&thread)?);
     }
     findings.verdict()
 }

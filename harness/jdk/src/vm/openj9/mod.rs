@@ -116,6 +116,11 @@ impl Implementation for OpenJ9 {
         file_name.starts_with("javacore.crash.")
     }
 
+    /// The report waits for locks that the crashed thread may hold.
+    fn crash_mark(&self) -> Option<&'static str> {
+        Some("JVMDUMP039I Processing dump event \"gpf\"")
+    }
+
     fn printed_crash<'a>(&self, finished: &'a Finished) -> Option<&'a str> {
         javacore::printed(&finished.stderr)
     }
