@@ -98,12 +98,12 @@ fn exception_of_native_code(vm: &Vm, tier: Tier) -> Outcome {
     let env = agent::Jni::current()?.pointer();
     // SAFETY: the environment is this thread's, and the exception is cleared at once.
     let has_thrown = unsafe {
-        let is_refused = ((**env).v1_6.NewByteArray)(env, -1).is_null();
+        let is_refused = ((**env).v1_6.MonitorExit)(env, thread.raw()) != 0;
         let has_thrown = is_refused && ((**env).v1_6.ExceptionCheck)(env);
         ((**env).v1_6.ExceptionClear)(env);
         has_thrown
     };
-    check!(has_thrown, "an array of negative length threw nothing");
+    check!(has_thrown, "the exit from a monitor that is not held threw nothing");
     let caught: Object = method.call(())?;
     trace.switch(false, &BOTH, Some(&thread))?;
     check_eq!(throws.take(), [(caught.clone(), Some(handler.clone()))]);

@@ -110,6 +110,10 @@ impl Search<'_> {
                 rate.map_or(UNRATED_RUNS, |rate| 2 * runs_to_rule_out(rate))
             }
         };
+        let needed = best.entry.min_rate.map(runs_to_rule_out).filter(|it| *it > UNRATED_RUNS);
+        if let (Some(needed), None) = (needed, self.runs) {
+            eprintln!("note: this defect is rare, so it takes {needed} runs to rule it out");
+        }
         if self.runs.is_some() {
             attempts.retain(|(way, _)| std::ptr::eq(*way, best));
         }

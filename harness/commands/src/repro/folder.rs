@@ -68,9 +68,15 @@ impl<'a> Folder<'a> {
         names.find(|name| !self.has(name)).expect("there is no last number")
     }
 
-    pub fn take_program(&mut self) -> Result<()> {
+    /// Blanks these parts of it, so that an archive of the folder is as small as if they were gone.
+    pub fn take_program(&mut self, unused: &[&[u8]]) -> Result<()> {
         let program = std::env::current_exe()?;
         let mut bytes = fs::read(&program)?;
+        for part in unused {
+            if let Some(start) = memmem::find(&bytes, part) {
+                bytes[start..start + part.len()].fill(0);
+            }
+        }
         blank_build_folders(&mut bytes);
         self.note(&program, PROGRAM);
         self.write_script(PROGRAM, bytes)

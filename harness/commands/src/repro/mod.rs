@@ -243,9 +243,21 @@ impl Repro {
             it.strip_prefix("--under=")
                 .is_none_or(|name| result.under.iter().any(|own| own == name))
         });
-        let inventory =
-            Reproducer { runner, case, jdk, result, needs: &needs, options, runs: *runs, tries }
-                .write(&out)?;
+        let unused =
+            suites.iter().filter(|suite| cases.iter().all(|it| it.suite.name != suite.name));
+        let unused_agents = unused.map(|suite| suite.agent).collect();
+        let inventory = Reproducer {
+            runner,
+            case,
+            jdk,
+            result,
+            unused_agents,
+            needs: &needs,
+            options,
+            runs: *runs,
+            tries,
+        }
+        .write(&out)?;
         let lines = [format!("{} {}", result.verdict, case.name)].into_iter().chain(inventory);
         let last = format!("Wrote {}; report.md tells what is in it.", out.display());
         writeln!(

@@ -21,6 +21,8 @@ pub struct Reproducer<'a> {
     pub case: &'a Case,
     pub jdk: &'a Jdk,
     pub result: &'a CaseResult,
+    /// The agents of the suites that have no part in it.
+    pub unused_agents: Vec<&'static [u8]>,
     /// The user's options and jars with which it ran.
     pub needs: &'a Needs,
     /// The other options that bear on the verdict, as they would be typed.
@@ -85,7 +87,7 @@ impl Reproducer<'_> {
     fn fill(&self, mut folder: Folder) -> Result<Vec<String>> {
         folder.take_users_files(self.needs)?;
         let is_private = self.needs.names_users_files();
-        folder.take_program()?;
+        folder.take_program(&self.unused_agents)?;
         let mut is_movable = true;
         for launch in &self.result.launches {
             is_movable = folder.take_products(&launch.words(), self.runner.cache())?;

@@ -82,7 +82,7 @@ impl Jni {
             let class = throwable.class()?;
             let (name, descriptor) = (c"toString".as_ptr(), c"()Ljava/lang/String;".as_ptr());
             let method = jni!(self, GetMethodID, class.raw(), name, descriptor);
-            let text = jni!(self, CallObjectMethodA, throwable.raw(), method, null_mut());
+            let text = jni!(self, CallObjectMethodA, throwable.raw(), method, [].as_ptr());
             self.take_exception()?;
             Object::take_local(text)?
         };

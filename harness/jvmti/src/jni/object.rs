@@ -183,7 +183,7 @@ impl Object {
         let name = unsafe {
             let (name, descriptor) = (c"getName".as_ptr(), c"()Ljava/lang/String;".as_ptr());
             let method = jni!(env, GetMethodID, class.class()?.raw(), name, descriptor);
-            env.returned(jni!(env, CallObjectMethodA, class.raw(), method, null_mut()))?
+            env.returned(jni!(env, CallObjectMethodA, class.raw(), method, [].as_ptr()))?
         };
         Ok(format!("{article} {}", name.to_text()?))
     }

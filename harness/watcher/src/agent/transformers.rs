@@ -178,7 +178,8 @@ impl Java {
             let class = jni!(self.0, GetObjectClass(object));
             let method = jni!(self.0, GetMethodID(class, name.as_ptr(), descriptor.as_ptr()));
             let method = Some(method).filter(|it| !it.is_null())?;
-            Some(jni!(self.0, CallObjectMethodA(object, method, null()))).filter(|it| !it.is_null())
+            Some(jni!(self.0, CallObjectMethodA(object, method, [].as_ptr())))
+                .filter(|it| !it.is_null())
         }
     }
 
@@ -210,7 +211,8 @@ impl Java {
         unsafe {
             let class = *LINKAGE_ERROR.get()? as jclass;
             let constructor = jni!(self.0, GetMethodID(class, c"<init>".as_ptr(), c"()V".as_ptr()));
-            Some(jni!(self.0, NewObjectA(class, constructor, null()))).filter(|it| !it.is_null())
+            Some(jni!(self.0, NewObjectA(class, constructor, [].as_ptr())))
+                .filter(|it| !it.is_null())
         }
     }
 }

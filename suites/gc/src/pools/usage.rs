@@ -111,9 +111,11 @@ impl Survey {
         Ok(())
     }
 
-    fn check_reset(&self) -> Outcome {
-        for Pool { name, usage, peak, later, .. } in &self.pools {
-            check_within!(peak.used, usage.used..=later.used, "once reset, the peak of {name}");
+    fn check_reset(&self, gc: Collector) -> Outcome {
+        for Pool { name, kind, usage, peak, later, .. } in &self.pools {
+            // OpenJ9's other pools have the JIT's scratch memory, which comes and goes at any time.
+            let most = if gc.is_of_openj9() && kind != "HEAP" { u64::MAX } else { later.used };
+            check_within!(peak.used, usage.used..=most, "once reset, the peak of {name}");
         }
         Ok(())
     }
@@ -157,7 +159,7 @@ fn follows_the_collector(jvm: Jvm, gc: Collector) -> Outcome {
     for [earlier, survey] in surveys.array_windows() {
         findings.rule("usage", || survey.check_usage(earlier, gc));
         match survey.step {
-            RESET => findings.rule("reset", || survey.check_reset()),
+            RESET => findings.rule("reset", || survey.check_reset(gc)),
             _ => findings.rule("peaks", || survey.check_peaks(earlier, gc)),
         }
     }

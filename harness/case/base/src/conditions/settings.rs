@@ -31,6 +31,11 @@ fn has_no_code_to_choose(setup: &Setup) -> Option<&'static str> {
     }
 }
 
+fn needs_real_cores(setup: &Setup) -> Option<&'static str> {
+    let is_real_time = Collector::Metronome.flags().iter().all(|flag| setup.flags.contains(flag));
+    is_real_time.then_some("Metronome refuses more threads than the machine has cores")
+}
+
 fn chooses_an_archive(setup: &Setup) -> Option<&'static str> {
     let chooses = setup.flags.iter().any(|flag| flag.starts_with("-Xshare:"));
     chooses.then_some("an AOT cache does not go with -Xshare")
@@ -159,7 +164,8 @@ pub(super) const CONDITIONS: &[Condition] = &[
         "The JVM counts 32 processors",
         "flag.ActiveProcessorCount",
         "-XX:ActiveProcessorCount=32"
-    ),
+    )
+    .unless(needs_real_cores),
     flags!(
         "verify-heap",
         "HotSpot verifies the heap around each collection",
