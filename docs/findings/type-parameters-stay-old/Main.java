@@ -1,7 +1,6 @@
 /*
  * @test
  * @summary A redefinition does not update the type parameters that reflection has cached
- * @requires jdk.version.major >= 9
  * @modules java.instrument
  * @run driver AgentJar
  * @run main/othervm -javaagent:agent.jar Main
@@ -10,6 +9,8 @@
 import java.lang.instrument.ClassDefinition;
 import java.lang.instrument.Instrumentation;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Paths;
 
 public class Main {
     private static Instrumentation instrumentation;
@@ -25,7 +26,7 @@ public class Main {
     public static void main(String[] arguments) throws Exception {
         // Without this line, the answer after the redefinition is right.
         System.out.println("before: " + Before.class.getTypeParameters()[0]);
-        byte[] bytes = Main.class.getResourceAsStream("Main$Second.class").readAllBytes();
+        byte[] bytes = Files.readAllBytes(Paths.get(Main.class.getResource("Main$Second.class").toURI()));
         String file = new String(bytes, StandardCharsets.ISO_8859_1);
         byte[] changed = file.replace("Second", "Before").getBytes(StandardCharsets.ISO_8859_1);
         instrumentation.redefineClasses(new ClassDefinition(Before.class, changed));
