@@ -56,6 +56,7 @@ public final class Mutator implements Runnable {
         Class.forName("java.lang.Shutdown");
         Runtime.getRuntime();
         isOutOfRoom(new Error());
+        Thread.setDefaultUncaughtExceptionHandler(new Bystanders());
         System.out.println("started = true");
         try {
             playAll(steps);
@@ -78,13 +79,29 @@ public final class Mutator implements Runnable {
         throw thrown;
     }
 
-    private static boolean isOutOfRoom(Error thrown) {
+    private static boolean isOutOfRoom(Throwable thrown) {
         for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
             if (cause instanceof OutOfMemoryError || cause instanceof NoClassDefFoundError) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** A thread of the JDK may be the first to run out of room. */
+    private static final class Bystanders implements Thread.UncaughtExceptionHandler {
+        private final Thread.UncaughtExceptionHandler usual = Thread.getDefaultUncaughtExceptionHandler();
+
+        @Override
+        public void uncaughtException(Thread thread, Throwable thrown) {
+            if (isOutOfRoom(thrown)) {
+                Runtime.getRuntime().halt(NO_ROOM);
+            } else if (usual != null) {
+                usual.uncaughtException(thread, thrown);
+            } else {
+                thrown.printStackTrace();
+            }
+        }
     }
 
     private static void playAll(String[] steps) throws IOException, InterruptedException {

@@ -116,6 +116,16 @@ pub fn thread(stage: &Stage, thread: Option<&Thread>) -> Outcome {
         (vm.get_owned_monitor_info(thread), vm.get_owned_monitor_stack_depth_info(thread))
     {
         let check = || {
+            if at_depths.len() != owned.len() {
+                let again = [
+                    vm.get_owned_monitor_info(thread)?.len(),
+                    vm.get_owned_monitor_stack_depth_info(thread)?.len(),
+                ];
+                check!(
+                    again == [owned.len(), at_depths.len()],
+                    "they change although the thread stands still"
+                );
+            }
             // Each frame that has locked a monitor may have an entry.
             if vm.is_hotspot()? || at_depths.len() < owned.len() {
                 check_eq!(at_depths.len(), owned.len(), "their number");

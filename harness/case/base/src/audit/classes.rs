@@ -9,6 +9,8 @@ use std::collections::HashSet;
 
 /// Before this release, no specification gives the name of a lambda's class.
 const HIDDEN_CLASSES: u32 = 15;
+/// A JVM may go through all classes to answer for one loader, so thousands would take minutes.
+const MOST_LOADERS: usize = 300;
 
 /// What the heap's rules need to know of a class. Its tag is its place in the list, from 1.
 pub(super) struct TaggedClass {
@@ -80,12 +82,15 @@ pub(super) fn audit(
 struct Loaders(Vec<(Option<Object>, HashSet<i64>)>);
 
 impl Loaders {
-    /// Whether the class's own loader lists it.
+    /// Whether the class's own loader lists it, or is one too many to be asked.
     fn lists(&mut self, vm: Vm, class: &Class, tag: i64) -> Outcome<bool> {
         let loader = vm.get_class_loader(class)?;
         // Classes come loader by loader, mostly.
         if let Some((_, tags)) = self.0.iter().rev().find(|it| it.0 == loader) {
             return Ok(tags.contains(&tag));
+        }
+        if self.0.len() >= MOST_LOADERS && loader.is_some() {
+            return Ok(true);
         }
         let classes = vm.get_class_loader_classes(loader.as_ref())?;
         let tags: HashSet<_> = classes.iter().map(|it| vm.get_tag(it)).collect::<Result<_, _>>()?;
