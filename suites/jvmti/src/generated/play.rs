@@ -18,6 +18,9 @@ const FEWEST_ROUNDS: u32 = 3;
 /// turns, a scenario goes on, for up to so many times its own time.
 pub const OVERTIME: u32 = 5;
 const FEW_TURNS: std::ops::Range<u32> = 1..100;
+/// So long after its overtime, an actor makes no more calls. On HotSpot 8 one suspension can take
+/// six seconds, and a round of those would be taken for a hang.
+const GRACE: Duration = Duration::from_secs(4);
 /// After its calls, a callback does nothing for so many times as long, or the program would stall.
 const REST: u32 = 2;
 const UNPOISONED: &str = "nothing panics under this lock";
@@ -92,7 +95,7 @@ pub fn act(occasion: Occasion) {
     let Some((_, next)) = stage.callers.get(occasion.name) else { return };
     let begun = stage.started.elapsed();
     if begun.as_micros() as u64 >= next.load(SeqCst) {
-        stage.make_calls(&occasion);
+        stage.make_calls(&occasion, || true);
         let ended = stage.started.elapsed();
         next.store((ended + (ended - begun) * REST).as_micros() as u64, SeqCst);
     }
@@ -145,7 +148,8 @@ impl Stage {
                 || elapsed < time * OVERTIME && self.has_starved_callback()
         };
         for round in (0..).take_while(goes_on) {
-            self.make_calls(&Occasion { name, ..Occasion::default() });
+            let is_in_time = || started.elapsed() < time * OVERTIME + GRACE;
+            self.make_calls(&Occasion { name, ..Occasion::default() }, is_in_time);
             // Some states need a moment to come about, and some races need haste.
             if round % 4 == 0 {
                 std::thread::sleep(Duration::from_micros(500));
@@ -158,11 +162,11 @@ impl Stage {
         callbacks.any(|(_, (calls, _))| FEW_TURNS.contains(&self.turns[calls[0]].load(SeqCst)))
     }
 
-    fn make_calls(&self, occasion: &Occasion) {
+    fn make_calls(&self, occasion: &Occasion, goes_on: impl Fn() -> bool) {
         let Ok(jni) = Jni::current() else { return };
         let roles = Arc::clone(&self.roles.read().expect(UNPOISONED));
         IS_CALLING.set(true);
-        for &index in &self.callers[occasion.name].0 {
+        for &index in self.callers[occasion.name].0.iter().take_while(|_| goes_on()) {
             let (call, turn): (&Call, _) =
                 (&self.plan.calls[index], self.turns[index].fetch_add(1, SeqCst));
             super::call::Turn { stage: self, call, occasion, roles: &roles, jni, turn }.take();
