@@ -21,6 +21,6 @@ pub const COLLECTORS: [Collector; 8] = [
 
 /// The collector that a case's flags select, in its default mode.
 fn collector_of(jvm: &Jvm) -> Collector {
-    let is_selected = |gc: &Collector| gc.flags().iter().all(|it| jvm.setup().flags.contains(it));
+    let is_selected = |gc: &Collector| gc.is_selected_by(&jvm.setup().flags);
     Collector::of_any_jvm().find(is_selected).expect("each case has a collector")
 }

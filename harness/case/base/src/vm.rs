@@ -2,7 +2,7 @@
 
 use crate::agent::events::{Recorder, patience};
 use crate::agent::journal::{self, Kind};
-use crate::agent::{Arguments, Class, Error, FromValue, JavaMethod, Jvmti, Object, Result};
+use crate::agent::{Arguments, Class, Error, FromValue, JavaMethod, Jvmti, Object, Result, Thread};
 use crate::protocol::EFFORT_VARIABLE;
 use crate::session::{Session, report};
 use crate::{Failure, Outcome, Scenario, ThreadKind};
@@ -58,6 +58,11 @@ impl Vm {
     /// Whether this JVM is HotSpot, of which a case may expect more than the specification promises.
     pub fn is_hotspot(&self) -> Result<bool> {
         Ok(crate::protocol::names_hotspot(&self.get_system_property("java.vm.name")?))
+    }
+
+    /// Whether the thread is one of those on which the JDK's scheduler runs virtual threads.
+    pub fn is_carrier(&self, thread: &Thread) -> Result<bool> {
+        Ok(self.get_class_signature(&thread.class()?)?.signature.ends_with("/CarrierThread;"))
     }
 
     /// What `--effort` says: how many times longer than in a default run a case may go on.

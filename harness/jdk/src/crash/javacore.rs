@@ -76,7 +76,7 @@ pub fn parse(text: &str) -> Option<CrashReport> {
     let Crash { headline, stack } = crash(text).or_else(|| crash(printed(text)?))?;
     let vm = tagged(text, "1CIJAVAVERSION").next().unwrap_or_default();
     let options = Vec::from_iter(tagged(text, "2CIUSERARG").map(str::to_owned));
-    let is_named = |gc: &Collector| gc.flags().iter().all(|flag| options.contains(flag));
+    let is_named = |gc: &Collector| gc.is_selected_by(&options);
     let collector = Collector::of_openj9().find(is_named).unwrap_or(Collector::Gencon);
     let options = Some(options).filter(|it| !it.is_empty());
     Some(CrashReport {

@@ -94,10 +94,11 @@ impl Turn<'_> {
         let is_alone =
             earlier[0] == earlier[1] && changes()[0] == earlier[0] + u32::from(interrupts(name));
         let is_interrupted = (after - before).contains(ThreadState::INTERRUPTED);
+        // A carrier takes on the interrupt status of each virtual thread that it mounts.
         if is_alone
             && is_interrupted
             && name != "InterruptThread"
-            && !is_carrier(&stage.vm, thread)?
+            && !stage.vm.is_carrier(thread)?
         {
             stage.note(
                 Some(&format!("effect of {name}")),
@@ -217,11 +218,6 @@ fn bears_an_object(vm: &Vm, frame: agent::Frame, slot: i32) -> Outcome<bool> {
         it.slot == slot && (0..it.length.into()).contains(&(frame.location - it.start_location))
     });
     Ok(is_named || !(0..vm.get_max_locals(frame.method)?).contains(&slot) || vm.is_hotspot()?)
-}
-
-/// A carrier takes on the interrupt status of each virtual thread that it mounts.
-fn is_carrier(vm: &Vm, thread: &Thread) -> Outcome<bool> {
-    Ok(vm.get_class_signature(&thread.class()?)?.signature.ends_with("/CarrierThread;"))
 }
 
 /// Whether the function may interrupt a thread, rightly or not.

@@ -79,7 +79,7 @@ fn state_in_java(vm: Vm, thread: &Thread) -> Outcome {
         (ThreadState::RUNNABLE, "RUNNABLE"),
     ];
     // A carrier waits for its virtual thread as JVMTI sees it, and runs as Java sees it.
-    if vm.get_class_signature(&thread.class()?)?.signature.ends_with("/CarrierThread;") {
+    if vm.is_carrier(thread)? {
         return Ok(());
     }
     let get_state = Object::find_class("java/lang/Thread")?.method("getState")?;

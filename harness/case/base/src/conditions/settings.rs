@@ -32,7 +32,7 @@ fn has_no_code_to_choose(setup: &Setup) -> Option<&'static str> {
 }
 
 fn needs_real_cores(setup: &Setup) -> Option<&'static str> {
-    let is_real_time = Collector::Metronome.flags().iter().all(|flag| setup.flags.contains(flag));
+    let is_real_time = Collector::Metronome.is_selected_by(&setup.flags);
     is_real_time.then_some("Metronome refuses more threads than the machine has cores")
 }
 

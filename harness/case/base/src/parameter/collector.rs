@@ -86,6 +86,11 @@ impl Collector {
         Self::of_openj9().any(|policy| policy == self)
     }
 
+    /// Whether these options of a JVM have all of its flags.
+    pub fn is_selected_by(self, options: &[String]) -> bool {
+        self.flags().iter().all(|flag| options.contains(flag))
+    }
+
     /// Whether a JVM that can sample allocations for JVMTI can do so under it.
     pub fn allows_sampling(self) -> bool {
         self != Self::Metronome
